@@ -1,0 +1,19 @@
+include(CMakePackageConfigHelpers)
+
+set(takt_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/takt)
+
+install(TARGETS takt_core EXPORT takt-targets)
+if(TARGET takt_cli)
+  install(TARGETS takt_cli EXPORT takt-targets)
+endif()
+if(TARGET takt_command)
+  install(TARGETS takt_command)
+endif()
+install(DIRECTORY include/takt DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT takt-targets NAMESPACE takt:: DESTINATION ${takt_package_dir})
+
+configure_package_config_file(cmake/takt-config.cmake.in takt-config.cmake
+                              INSTALL_DESTINATION ${takt_package_dir})
+write_basic_package_version_file(takt-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/takt-config.cmake ${PROJECT_BINARY_DIR}/takt-config-version.cmake
+        DESTINATION ${takt_package_dir})

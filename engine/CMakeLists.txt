@@ -1,0 +1,29 @@
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(TBB 2021 REQUIRED)
+find_package(spdlog REQUIRED)
+find_path(TAKT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(TAKT_RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+     text/*.cpp numeric/*.cpp types/*.cpp state/*.cpp rules/*.cpp transaction/*.cpp schedule/*.cpp)
+add_library(takt_core STATIC ${core_sources})
+add_library(takt::core ALIAS takt_core)
+takt_own_code(takt_core)
+set_target_properties(takt_core PROPERTIES EXPORT_NAME core)
+target_compile_features(takt_core PUBLIC cxx_std_20)
+target_compile_options(takt_core PUBLIC ${takt_determinism_options})
+target_include_directories(takt_core
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(takt_core SYSTEM PRIVATE
+  ${TAKT_XXHASH_INCLUDE_DIR} ${TAKT_RANDOM123_INCLUDE_DIR})
+target_link_libraries(takt_core PUBLIC Boost::headers PRIVATE TBB::tbb spdlog::spdlog)
+
+if(TAKT_SANITIZE MATCHES "thread")
+  set_source_files_properties(schedule/task_pool.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS TAKT_THREAD_SANITIZER)
+endif()
+
+if(TAKT_BUILD_CLI)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,98 @@
+#include <takt/rules.hpp>
+
+#include "rules/rule_book.hpp"
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+using detail::Rule;
+using detail::RuleKind;
+
+/// Moves the row parameter of a rule that is not per-entity from `columns` to `subject`.
+void settle_subject(Rule& rule, const Type& given) {
+    if (rule.kind == RuleKind::system || rule.kind == RuleKind::agent ||
+        rule.kind == RuleKind::invariant) {
+        return;
+    }
+    rule.subject = given || rule.columns.empty() ? given : rule.columns.front().type;
+    for (const detail::ColumnUse& row : std::exchange(rule.columns, {})) {
+        const detail::TypeInfo& expected = detail::row_type(rule.subject.info());
+        if (&row.type.info() != &expected) {
+            throw Error{placed_label_of(rule) + " takes " + row.type.name() + ", but is given " +
+                        expected.name + ": change its parameter"};
+        }
+    }
+    const bool needs_subject = rule.kind == RuleKind::translator ||
+                               rule.kind == RuleKind::acceptor || rule.kind == RuleKind::handler ||
+                               rule.kind == RuleKind::batch_resolver;
+    if (needs_subject && (!rule.subject || rule.subject.kind() != Kind::record)) {
+        throw Error{placed_label_of(rule) +
+                    " needs a record to work on: take a described struct, "
+                    "or pass a Type::record and take a ValueView"};
+    }
+}
+
+void check_components(const Rule& rule) {
+    for (auto column = rule.columns.begin(); column != rule.columns.end(); ++column) {
+        if (column->type.kind() != Kind::record) {
+            throw Error{placed_label_of(rule) + " takes " + column->type.name() +
+                        " as a component, but only a record can be one"};
+        }
+        const auto same_rewrite = [&](const detail::ColumnUse& other) {
+            return other.rewrites && other.type == column->type;
+        };
+        if (column->rewrites && std::any_of(rule.columns.begin(), column, same_rewrite)) {
+            throw Error{placed_label_of(rule) + " rewrites " + column->type.name() +
+                        " twice: make one of them const"};
+        }
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const void> detail::share(const void* object, void (*deleter)(const void*)) {
+    return {object, deleter};
+}
+
+RuleBuilder RuleBuilder::before(std::string other) {
+    book_->edit(rule_).before.push_back(std::move(other));
+    return *this;
+}
+
+RuleBuilder RuleBuilder::after(std::string other) {
+    book_->edit(rule_).after.push_back(std::move(other));
+    return *this;
+}
+
+RuleBuilder RuleBuilder::priority(std::int32_t priority) {
+    Rule& rule = book_->edit(rule_);
+    if (rule.kind != RuleKind::handler) {
+        throw Error{placed_label_of(rule) +
+                    " proposes no sets, so it has no priority: call set_priority on a set instead"};
+    }
+    rule.priority = priority;
+    return *this;
+}
+
+detail::RuleBook& Rules::book() const {
+    if (book_ == nullptr) {
+        throw Error{"this schedule has been moved from: copy it instead of moving it"};
+    }
+    return *book_;
+}
+
+detail::RuleId Rules::enter(RuleName name, const Type& subject, Rule&& rule) {
+    rule.name = std::move(name.text);
+    rule.where = name.where;
+    settle_subject(rule, subject);
+    check_components(rule);
+    const detail::RuleId id = book().add(std::move(rule));
+    if (system_ != no_system) {
+        book().edit(id).principal = system_;
+    }
+    return id;
+}
+
+}  // namespace takt

@@ -1,0 +1,99 @@
+// Per-entity rules over run-time types: the loops of row_loop.hpp, interpreted.
+
+#include <takt/schedule.hpp>
+
+#include "rules/rule_book.hpp"
+
+#include <boost/container/static_vector.hpp>
+
+namespace takt {
+namespace {
+
+using detail::Batch;
+using detail::Rule;
+
+template <class T>
+using Row = boost::container::static_vector<T, detail::max_columns>;
+
+struct RunTimeInvariant {
+    std::vector<Type> components;
+    std::function<bool(Entity, std::span<const ValueView>)> body;
+
+    static bool holds(const void* callable, Entity entity, const void* const* rows) {
+        const auto& self = *static_cast<const RunTimeInvariant*>(callable);
+        Row<ValueView> views;
+        for (const Type& type : self.components) {
+            views.emplace_back(type.info(), rows[views.size()]);
+        }
+        return self.body(entity, {views.data(), views.size()});
+    }
+};
+
+struct RunTimeEach {
+    std::function<void(Context&, std::span<const ValueRef>, std::span<const ValueView>)> body;
+
+    static void run(const void* callable, Batch& batch, Context& context) {
+        const Rule& rule = detail::ContextAccess::rule(context);
+        batch.matches.for_each([&](std::uint32_t slot) {
+            Row<ValueRef> rewrites;
+            Row<ValueView> reads;
+            for (std::size_t i = 0; i != rule.columns.size(); ++i) {
+                const detail::TypeInfo& type = rule.columns[i].type.info();
+                void* row = static_cast<std::byte*>(batch.rows[i]) + slot * type.size;
+                if (!rule.columns[i].rewrites) {
+                    reads.emplace_back(type, row);
+                    continue;
+                }
+                if (batch.dense != 0) {
+                    std::memcpy(row,
+                                static_cast<const std::byte*>(batch.sources[i]) + slot * type.size,
+                                type.size);
+                }
+                rewrites.emplace_back(type, row);
+            }
+            batch.failed_slot = slot;
+            detail::ContextAccess::enter(context,
+                                         detail::entity_at(batch.first, slot, batch.generations));
+            static_cast<const RunTimeEach*>(callable)->body(
+                context, {rewrites.data(), rewrites.size()}, {reads.data(), reads.size()});
+        });
+    }
+};
+
+Rule rule_over(const RuleName& name, detail::RuleKind kind, const Query& query) {
+    Rule rule;
+    rule.kind = kind;
+    for (const Type& type : query.rewrites) {
+        rule.columns.push_back({type, true});
+    }
+    for (const Type& type : query.reads) {
+        rule.columns.push_back({type, false});
+    }
+    if (rule.columns.empty() || rule.columns.size() > detail::max_columns) {
+        throw Error{"rule \"" + name.text + "\" must take from 1 to 32 components"};
+    }
+    return rule;
+}
+
+}  // namespace
+
+RuleBuilder Rules::invariant(RuleName name, const std::vector<Type>& components,
+                             std::function<bool(Entity, std::span<const ValueView>)> body) {
+    Rule rule = rule_over(name, Kinds::invariant, {.reads = components});
+    rule.callable =
+        std::make_shared<RunTimeInvariant>(RunTimeInvariant{components, std::move(body)});
+    rule.holds = RunTimeInvariant::holds;
+    return {book(), enter(std::move(name), {}, std::move(rule))};
+}
+
+SystemBuilder Schedule::each(
+    RuleName name, Stage stage, const Query& query,
+    std::function<void(Context&, std::span<const ValueRef>, std::span<const ValueView>)> body) {
+    Rule rule = rule_over(name, Kinds::system, query);
+    rule.stage = std::move(stage);
+    rule.callable = std::make_shared<RunTimeEach>(RunTimeEach{std::move(body)});
+    rule.run_batch = RunTimeEach::run;
+    return {book(), enter(std::move(name), {}, std::move(rule))};
+}
+
+}  // namespace takt

@@ -1,0 +1,31 @@
+// Phase 7, commit: the staged state is already in place, so what is left is to post the mail.
+
+#include "schedule/mail.hpp"
+#include "schedule/stage_runner.hpp"
+
+namespace takt::detail {
+
+void StageRunner::commit() {
+    transaction_.commit();
+    const std::vector<SystemPlan>& systems = moment_.stage->systems;
+    for (std::size_t position = 0; position != systems.size(); ++position) {
+        const Rule& rule = *systems[position].rule;
+        const SystemWork& work = work_->systems[position];
+        if (work.ran && !rule.events.empty()) {
+            mark_events_seen(transaction_.edit(), rule);
+        }
+        if (work.ran && rule.reads_receipts) {
+            store_receipts(transaction_.edit(), plan_, rule, work);
+        }
+    }
+    for (const PendingEvent& event : events_for_readers_) {
+        for (const Rule* reader : plan_.of(event.value.info()).readers) {
+            deliver(transaction_.edit(), *reader, event.value);
+        }
+    }
+    events_for_readers_.clear();
+    validator_.commit();
+    resolver_lane_.reset(0);
+}
+
+}  // namespace takt::detail

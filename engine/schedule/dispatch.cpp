@@ -1,0 +1,110 @@
+// Phase 6, dispatch: hands a round's events to their handlers, whose sets make the next round.
+
+#include "schedule/stage_runner.hpp"
+#include "transaction/exception_text.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+constexpr std::uint32_t max_rounds = 64;
+
+}  // namespace
+
+/// Whether there is another round.
+bool StageRunner::dispatch() {
+    if (!validator_.has_events()) {
+        return false;
+    }
+    validator_.take_events(events_);
+    order_.clear();
+    draws_.next_round();
+    ++moment_.round;
+    for (std::size_t i = 0; i != handlers_.size(); ++i) {
+        HandlerWork& work = handlers_[i];
+        // The sets of earlier rounds stay in the arena, since the undo log points into them.
+        if (moment_.round == 1) {
+            work.lane.reset(moment_.lane_signature(*plan_.handlers[i].rule));
+        }
+        work.lane.sets.clear();
+        work.has_events = false;
+        work.failed = nullptr;
+    }
+    for (const PendingEvent& event : events_) {
+        reporter_.event(event);
+        const TypeRules& rules = plan_.of(event.value.info());
+        if (!rules.readers.empty()) {
+            events_for_readers_.push_back(event);
+        }
+        for (const std::uint32_t position : rules.handlers) {
+            call_handler(position, event, transaction_.snapshot());
+        }
+    }
+    gather_reactions();
+    return !order_.empty();
+}
+
+void StageRunner::call_handler(std::uint32_t position, const PendingEvent& event,
+                               const World& snapshot) {
+    const Rule& handler = *plan_.handlers[position].rule;
+    HandlerWork& work = handlers_[position];
+    work.has_events = true;
+    // Once it has failed, all that is left to learn is the lowest entity that it throws for.
+    if (work.failed != nullptr && event.actor >= work.thrown.entity) {
+        return;
+    }
+    Context context{
+        snapshot.storage(),
+        {&moment_, &handler, &plan_.rules[event.origin], event.actor, &work.lane, &draws_}};
+    const void* const value = event.value.data();
+    try {
+        handler({.context = &context, .rows = &value});
+    } catch (...) {
+        work.thrown = {event.actor, exception_text()};
+        work.failed = &handler;
+    }
+}
+
+void StageRunner::gather_reactions() {
+    for (std::size_t position = 0; position != handlers_.size(); ++position) {
+        const Ordered& planned = plan_.handlers[position];
+        HandlerWork& work = handlers_[position];
+        const auto blocker = std::ranges::find_if(planned.predecessors, [&](std::uint32_t earlier) {
+            return handlers_[earlier].failed != nullptr;
+        });
+        if (blocker != planned.predecessors.end()) {
+            work.failed = handlers_[*blocker].failed;
+            if (work.has_events) {
+                reporter_.skipped_after(*planned.rule, *work.failed);
+            }
+        } else if (work.failed != nullptr) {
+            reporter_.threw(*planned.rule, work.thrown.entity, work.thrown.detail);
+        } else {
+            enforce_cascade_limits(*planned.rule, work.lane);
+            order_.add(work.lane);
+        }
+    }
+}
+
+void StageRunner::enforce_cascade_limits(const Rule& handler, Lane& lane) {
+    const std::size_t budget = plan_.settings.cascade_budget;
+    const bool too_late = moment_.round > max_rounds;
+    const std::size_t allowed = too_late ? 0 : std::min(lane.sets.size(), budget - cascade_sets_);
+    cascade_sets_ += allowed;
+    if (allowed == lane.sets.size()) {
+        return;
+    }
+    const std::string reason =
+        label_of(handler) +
+        (too_late ? " was still proposing after " + std::to_string(max_rounds) + " rounds"
+                  : " went past the stage's budget of " + std::to_string(budget) + " sets");
+    const Outcome* outcome =
+        lane.arena.keep(Outcome{Code::cascade_limit, handler.id, lane.arena.copy(reason)});
+    for (SetRecord* set : std::span{lane.sets}.subspan(allowed)) {
+        set->outcome = outcome;
+    }
+    reporter_.failed(*outcome);
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,85 @@
+// Checks one page of a system's rewrites against owners and invariants.
+
+#include "schedule/query_task.hpp"
+#include "transaction/exception_text.hpp"
+#include "types/canonical.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+
+void QueryTask::guard(std::uint32_t number) {
+    std::vector<RejectedRewrite>& rejected = chunk_.rejected_rewrites;
+    const auto rejected_before = static_cast<std::ptrdiff_t>(rejected.size());
+    for (std::size_t i = 0; i != system_.columns.size(); ++i) {
+        if (system_.columns[i].foreign_owner != nullptr) {
+            guard_ownership(i, number);
+        }
+    }
+    for (const InvariantPlan& invariant : system_.invariants) {
+        guard_invariant(invariant, number);
+    }
+    std::ranges::sort(rejected.begin() + rejected_before, rejected.end(), {},
+                      &RejectedRewrite::entity);
+}
+
+void QueryTask::guard_ownership(std::size_t column, std::uint32_t number) {
+    const ColumnPlan& plan = system_.columns[column];
+    const Page& rewritten = *shadows_[plan.target].pages[number];
+    Mask{batch_.matches}.for_each([&](std::uint32_t slot) {
+        if (!equal(*plan.type, rewritten.row(slot), sources_[column]->row(slot))) {
+            take_back(slot, Code::not_owner, *plan.foreign_owner,
+                      label_of(*system_.rule) + " may not change " + plan.type->name + ", which " +
+                          label_of(*plan.foreign_owner) + " owns");
+        }
+    });
+}
+
+void QueryTask::guard_invariant(const InvariantPlan& invariant, std::uint32_t number) {
+    const Rule& rule = *invariant.rule;
+    Pages pages;
+    Batch checked;
+    checked.matches = batch_.matches;
+    if (!join(invariant.columns, number, pages, checked)) {
+        return;
+    }
+    // One tight loop clears nearly every page. Only a page that fails it is searched row by row.
+    try {
+        if (rule.holds_for_batch != nullptr && rule.holds_for_batch(rule.callable.get(), checked)) {
+            return;
+        }
+    } catch (...) {
+        exception_text();
+    }
+    checked.matches.for_each([&](std::uint32_t slot) {
+        std::array<const void*, max_columns> rows;
+        for (std::size_t i = 0; i != invariant.columns.size(); ++i) {
+            rows[i] = pages[i]->row(slot);
+        }
+        try {
+            const Entity entity = entity_at(checked.first, slot, checked.generations);
+            if (!rule.holds(rule.callable.get(), entity, rows.data())) {
+                take_back(slot, Code::invariant, rule, rule.name);
+            }
+        } catch (...) {
+            take_back(slot, Code::threw, rule, threw_reason(rule), exception_text());
+        }
+    });
+}
+
+/// Gives one entity its old rows again, and leaves it out of the checks that follow.
+void QueryTask::take_back(std::uint32_t slot, Code code, const Rule& rule, std::string_view reason,
+                          std::string_view detail) {
+    for (std::size_t i = 0; i != system_.columns.size(); ++i) {
+        if (const ColumnPlan& column = system_.columns[i]; column.target != no_shadow) {
+            void* row = static_cast<std::byte*>(batch_.rows[i]) + slot * column.type->size;
+            assign(*column.type, row, sources_[i]->row(slot));
+        }
+    }
+    batch_.matches.reset(slot);
+    Arena& arena = chunk_.lane.arena;
+    chunk_.rejected_rewrites.push_back({entity_at(batch_.first, slot, batch_.generations),
+                                        {code, rule.id, arena.copy(reason), arena.copy(detail)}});
+}
+
+}  // namespace takt::detail

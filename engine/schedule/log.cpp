@@ -1,0 +1,39 @@
+#include "schedule/log.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+namespace takt::detail {
+namespace {
+
+/// The default is not in spdlog's registry, which belongs to the host.
+spdlog::logger& logger_of(const Options& options) {
+    static spdlog::logger& to_standard_error = []() -> spdlog::logger& {
+        auto* logger =
+            new spdlog::logger{"takt", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+        logger->set_pattern("takt: %l: %v");
+        return *logger;
+    }();
+    return options.logger ? *options.logger : to_standard_error;
+}
+
+}  // namespace
+
+void log_warnings(const Options& options, const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        logger_of(options).warn("{}", warning);
+    }
+}
+
+void log_failures(const Options& options, std::uint64_t tick,
+                  const std::vector<Explanation>& failures) {
+    constexpr std::size_t most = 10;
+    for (std::size_t i = 0; i != std::min(failures.size(), most); ++i) {
+        logger_of(options).error("tick {}: {}", tick, to_string(failures[i]));
+    }
+    if (failures.size() > most) {
+        logger_of(options).error("tick {}: {} more failures", tick, failures.size() - most);
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,99 @@
+#include "schedule/mail.hpp"
+
+#include "state/own_stores.hpp"
+
+namespace takt {
+
+template <>
+const detail::TypeInfo& detail::info_of<Value>() {
+    static const TypeInfo& type = []() -> const TypeInfo& {
+        TypeInfo any = basic_info<Value>(Kind::any);
+        any.name = "any";
+        return keep_forever(std::move(any));
+    }();
+    return type;
+}
+
+TAKT_DESCRIBE_AS(AgentReceipt, "takt.AgentReceipt", accepted, code, reason, rule, result)
+
+namespace detail {
+namespace {
+
+using ReceiptList = std::vector<AgentReceipt>;
+
+AgentReceipt receipt_for(const Plan& plan, const SetRecord& set) {
+    if (set.outcome == nullptr) {
+        return {true, Code::none, {}, {}, {}};
+    }
+    const Outcome& outcome = *set.outcome;
+    return {!set.rejected(), outcome.code, std::string{outcome.reason},
+            set.rejected() ? plan.rules[outcome.rule].name : std::string{}, Value{outcome.result}};
+}
+
+template <class Visit>
+void for_each_index(const Column& column, Visit visit) {
+    for (std::uint32_t number = 0; number < column.page_count(); ++number) {
+        if (const Page* page = column.page(number)) {
+            Mask{page->present}.for_each(
+                [&](std::uint32_t slot) { visit(number * page_slots + slot); });
+        }
+    }
+}
+
+}  // namespace
+
+void deliver(WorldData& world, const Rule& reader, ValueView event) {
+    const Slot slot = world.ensure(event.info(), mailbox_tag(reader.name_hash), false);
+    Column& events = world.write(slot).column;
+    events.insert(static_cast<std::uint32_t>(events.size()), event.data());
+}
+
+void mark_events_seen(WorldData& world, const Rule& reader) {
+    for (const Type& type : reader.events) {
+        const Slot slot = world.slot_of(type.info(), mailbox_tag(reader.name_hash));
+        if (slot != no_slot && world.store(slot).size() != 0) {
+            world.write(slot).column.clear();
+        }
+    }
+}
+
+// Lists are emptied and refilled rather than made anew, so that they keep their memory.
+void store_receipts(WorldData& world, const Plan& plan, const Rule& agent, const SystemWork& work) {
+    const Slot slot = world.ensure(info_of<ReceiptList>(), mailbox_tag(agent.name_hash), true);
+    Column& lists = world.write(slot).column;
+    const auto list_at = [&](std::uint32_t index) -> ReceiptList& {
+        return *static_cast<ReceiptList*>(lists.write(index));
+    };
+    for_each_index(lists, [&](std::uint32_t index) { list_at(index).clear(); });
+    const ReceiptList empty;
+    for (const auto& chunk : work.results()) {
+        for (const SetRecord* set : chunk->lane.sets) {
+            if (!set->wants_receipt || !world.alive(set->actor)) {
+                continue;
+            }
+            if (lists.find(set->actor.index) == nullptr) {
+                lists.insert(set->actor.index, &empty);
+            }
+            list_at(set->actor.index).push_back(receipt_for(plan, *set));
+        }
+    }
+    for_each_index(lists, [&](std::uint32_t index) {
+        if (list_at(index).empty()) {
+            lists.erase(index);
+        }
+    });
+}
+
+const Column* ContextAccess::unseen_events(const Context& context, const TypeInfo& type) {
+    const Store* store = context.data().find(type, mailbox_tag(rule(context).name_hash));
+    return store == nullptr ? nullptr : &store->column;
+}
+
+Receipts ContextAccess::receipts(const Context& context) {
+    const Column* lists = unseen_events(context, info_of<ReceiptList>());
+    const void* list = lists == nullptr ? nullptr : lists->find(context.entity().index);
+    return list == nullptr ? Receipts{} : Receipts{*static_cast<const ReceiptList*>(list)};
+}
+
+}  // namespace detail
+}  // namespace takt

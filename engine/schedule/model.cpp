@@ -1,0 +1,94 @@
+#include <takt/model.hpp>
+
+#include "text/words.hpp"
+
+#include <algorithm>
+
+namespace takt {
+
+using detail::in_quotes;
+
+Model::Model(std::string name, std::string summary)
+    : name_{std::move(name)}, summary_{std::move(summary)} {
+    if (name_.empty()) {
+        throw Error{"a model needs a name"};
+    }
+}
+
+Model& Model::parameters(ValueView defaults) {
+    if (defaults.info().kind != Kind::record) {
+        throw Error{"the parameters of model " + in_quotes(name_) + " must be a described struct"};
+    }
+    defaults_ = Value{defaults};
+    return *this;
+}
+
+Model& Model::help(std::string_view parameter, std::string text) {
+    if (!defaults_) {
+        throw Error{"model " + in_quotes(name_) +
+                    " has no parameters yet: call parameters before help"};
+    }
+    help_.emplace_back(detail::member_named(defaults_.info(), parameter).name, std::move(text));
+    return *this;
+}
+
+std::string Model::help(std::string_view parameter) const {
+    const auto found = std::ranges::find(help_, parameter, &decltype(help_)::value_type::first);
+    return found == help_.end() ? std::string{} : found->second;
+}
+
+Model& Model::setup(std::function<void(Simulation&)> body) {
+    setup_ = std::move(body);
+    return *this;
+}
+
+Model& Model::on_new_name(std::function<void(Simulation&, std::string_view)> body) {
+    on_new_name_ = std::move(body);
+    return *this;
+}
+
+Model& Model::add_metric(std::string name, std::function<Value(const World&)> body) {
+    if (name.empty() || name == "tick" || std::ranges::count(metric_names_, name) != 0) {
+        throw Error{"model " + in_quotes(name_) + " cannot have a metric named " + in_quotes(name) +
+                    ": each needs its own name, other than \"tick\""};
+    }
+    metric_names_.push_back(std::move(name));
+    metrics_.push_back(std::move(body));
+    return *this;
+}
+
+Simulation Model::start(Options options, ValueView parameters) const {
+    Simulation sim{schedule_, std::move(options)};
+    if (parameters) {
+        sim.set_resource({defaults_.info(), parameters.data_as(defaults_.info())});
+    } else if (defaults_) {
+        sim.set_resource(defaults_);
+    }
+    if (setup_) {
+        setup_(sim);
+    }
+    return sim;
+}
+
+Entity Model::entity_named(Simulation& sim, std::string_view name) const {
+    if (const Entity known = sim.world().find(name); known || !on_new_name_) {
+        return known;
+    }
+    on_new_name_(sim, name);
+    return sim.world().find(name);
+}
+
+std::vector<Value> Model::measure(const World& world) const {
+    std::vector<Value> values;
+    values.reserve(metrics_.size());
+    for (const auto& metric : metrics_) {
+        try {
+            values.push_back(metric(world));
+        } catch (const Error& error) {
+            throw Error{"metric " + in_quotes(metric_names_[values.size()]) + ": " + error.what()};
+        }
+    }
+    return values;
+}
+
+}  // namespace takt

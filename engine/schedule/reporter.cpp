@@ -1,0 +1,122 @@
+#include "schedule/reporter.hpp"
+
+#include "text/words.hpp"
+#include "transaction/exception_text.hpp"
+
+#include <ostream>
+
+namespace takt {
+namespace detail {
+
+void Reporter::begin(Report& report) {
+    report_ = &report;
+    report.accepted_sets = 0;
+    report.events.clear();
+    for (std::vector<Explanation>* list : {&report.skips, &report.failures, &report.rejections}) {
+        for (; !list->empty(); list->pop_back()) {
+            spare_.push_back(std::move(list->back()));
+        }
+    }
+}
+
+void Reporter::explain(Explanation& entry, const Outcome& outcome, Writer origin) const {
+    const Rule& rule = moment_.plan->rules[outcome.rule];
+    entry.code = outcome.code;
+    entry.reason = outcome.reason;
+    entry.rule = rule.name;
+    entry.where = rule.where;
+    entry.detail = outcome.detail;
+    entry.stage = moment_.stage->stage.name();
+    entry.origin = moment_.plan->rules[origin.origin].name;
+    entry.actor = origin.actor;
+}
+
+void Reporter::add(std::vector<Explanation>& list, const Outcome& outcome, Writer origin) {
+    if (spare_.empty()) {
+        list.emplace_back();
+    } else {
+        list.push_back(std::move(spare_.back()));
+        spare_.pop_back();
+    }
+    explain(list.back(), outcome, origin);
+}
+
+void Reporter::rejected(const Outcome& outcome, Writer origin) {
+    add(report_->rejections, outcome, origin);
+    if (outcome.code == Code::threw) {
+        add(report_->failures, outcome, origin);
+    }
+}
+
+void Reporter::failed(const Outcome& outcome, Entity entity) {
+    add(report_->failures, outcome, {outcome.rule, entity});
+}
+
+void Reporter::threw(const Rule& rule, Entity entity, std::string_view detail) {
+    failed({Code::threw, rule.id, threw_reason(rule), detail}, entity);
+}
+
+void Reporter::skipped_as_disabled(const Rule& rule) {
+    add(report_->skips, {Code::disabled, rule.id, "the system is disabled"}, {rule.id, {}});
+}
+
+void Reporter::skipped_after(const Rule& rule, const Rule& failed_rule) {
+    const std::string reason = "it runs after " + label_of(failed_rule) + ", which failed";
+    add(report_->skips, {Code::dependency_failed, rule.id, reason}, {rule.id, {}});
+}
+
+void Reporter::event(const PendingEvent& event) {
+    report_->events.push_back({Value{event.value}, event.actor});
+}
+
+void Reporter::write_receipt(Receipt& receipt, const SetRecord& set) const {
+    const bool explained_before = receipt.code != Code::none;
+    receipt.accepted = !set.rejected();
+    if (set.rejected()) {
+        explain(receipt, *set.outcome, {set.origin, set.actor});
+    } else if (explained_before) {
+        receipt.code = Code::none;
+        receipt.where = {};
+        for (std::string* text :
+             {&receipt.reason, &receipt.rule, &receipt.detail, &receipt.stage, &receipt.origin}) {
+            text->clear();
+        }
+    }
+    receipt.actor = set.actor;
+    receipt.spawned.clear();
+    if (set.outcome != nullptr) {
+        receipt.result = Value{set.outcome->result};
+        receipt.spawned.assign(set.outcome->spawned.begin(), set.outcome->spawned.end());
+    } else if (receipt.result) {
+        receipt.result = {};
+    }
+}
+
+}  // namespace detail
+
+std::string to_string(Code code) {
+    return to_string(ValueView::of(code));
+}
+
+std::ostream& operator<<(std::ostream& out, Code code) {
+    return out << to_string(code);
+}
+
+std::string to_string(const Explanation& explanation) {
+    std::string text = explanation.reason;
+    if (!explanation.detail.empty()) {
+        text += ": " + explanation.detail;
+    }
+    text += " [" + to_string(explanation.code) + "; rule " + detail::in_quotes(explanation.rule);
+    if (explanation.where.line != 0) {
+        text += std::string{" at "} + explanation.where.file + ':' +
+                std::to_string(explanation.where.line);
+    }
+    text += "; stage " + explanation.stage;
+    if (explanation.actor) {
+        text += "; entity " + to_string(explanation.actor);
+    }
+    return text + ']';
+}
+
+}  // namespace takt

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "transaction/validator.hpp"
+
+namespace takt::detail {
+
+/// Writes what happens into a Report. It reuses the strings of earlier entries, so that a steady
+/// stream of rejections allocates nothing.
+class Reporter {
+public:
+    explicit Reporter(const Moment& moment) : moment_{moment} {}
+
+    /// Empties `report`, and writes to it from now on.
+    void begin(Report& report);
+
+    void accepted(std::size_t sets) { report_->accepted_sets += sets; }
+
+    /// A set or a rewrite was rejected. If that was for a throw, it is a failure too.
+    void rejected(const Outcome& outcome, Writer origin);
+    void failed(const Outcome& outcome, Entity entity = {});
+    void threw(const Rule& rule, Entity entity, std::string_view detail);
+    void skipped_as_disabled(const Rule& rule);
+    void skipped_after(const Rule& rule, const Rule& failed_rule);
+    void event(const PendingEvent& event);
+
+    void write_receipt(Receipt& receipt, const SetRecord& set) const;
+
+private:
+    void add(std::vector<Explanation>& list, const Outcome& outcome, Writer origin);
+    void explain(Explanation& entry, const Outcome& outcome, Writer origin) const;
+
+    const Moment& moment_;
+    Report* report_ = nullptr;
+    std::vector<Explanation> spare_;
+};
+
+}  // namespace takt::detail

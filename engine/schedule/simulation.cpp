@@ -1,0 +1,132 @@
+#include <takt/simulation.hpp>
+
+#include "schedule/log.hpp"
+#include "schedule/simulation_state.hpp"
+#include "types/digest.hpp"
+
+namespace takt {
+
+Simulation::Simulation(const Schedule& schedule, Options options) {
+    const World empty{options.seed};
+    state_ = std::make_unique<State>(schedule.plan(), empty, std::move(options));
+    detail::log_warnings(state_->options, state_->plan->warnings);
+}
+
+Simulation::Simulation(std::unique_ptr<State> state) : state_{std::move(state)} {}
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+Simulation::State& Simulation::state() const {
+    if (!state_) {
+        throw Error{"this simulation has been moved from: assign it another before using it"};
+    }
+    state_->require_idle();
+    return *state_;
+}
+
+const World& Simulation::world() const {
+    // Filling an edit may read the world, which has not been touched yet.
+    return state_ && state_->condition == State::Condition::filling ? state_->world : state().world;
+}
+
+Duration Simulation::accumulator() const {
+    return world().storage()->clock.accumulator;
+}
+
+std::size_t Simulation::submit(Entity actor, ValueView action) {
+    State& self = state();
+    if (self.plan->of(action.info()).translators.empty()) {
+        throw Error{"cannot submit " + action.info().name +
+                    ", which no rule translates: register one with translate or action"};
+    }
+    self.queue.push_back({actor, Value{action}});
+    return self.queue.size() - 1;
+}
+
+const TickReport& Simulation::tick() {
+    return tick(state().plan->settings.step);
+}
+
+const TickReport& Simulation::tick(Duration elapsed) {
+    State& self = state();
+    if (elapsed < Duration::zero() || elapsed > Duration::max() - self.world.total_elapsed()) {
+        throw Error{"a tick of " + std::to_string(elapsed.count()) +
+                    " ns is out of range: time cannot go backwards, or past 292 years in all"};
+    }
+    const auto start =
+        self.options.on_failure == OnFailure::stop ? std::optional{self.world} : std::nullopt;
+    TickReport& report = self.work().tick_report;
+    self.guarded([&] { self.run_stages(elapsed, report); });
+    if (!report.failures.empty()) {
+        detail::log_failures(self.options, report.tick, report.failures);
+        if (start) {
+            const std::string message = "tick " + std::to_string(report.tick) +
+                                        " was undone: " + to_string(report.failures.front());
+            self.go_back_to(*start);
+            throw Error{message};
+        }
+    }
+    self.queue.clear();
+    return report;
+}
+
+const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
+    State& self = state();
+    State::Workspace& work = self.work();
+    UpdateSet set = work.runner.open_edit();
+    self.condition = State::Condition::filling;
+    try {
+        call(fill, set);
+    } catch (...) {
+        self.condition = State::Condition::idle;
+        throw;
+    }
+    self.guarded([&] {
+        work.runner.report_to(work.edit_report);
+        work.runner.run_edit(work.edit_report);
+    });
+    detail::log_failures(self.options, self.world.tick(), work.edit_report.failures);
+    return work.edit_report;
+}
+
+const EditReport& Simulation::require_accepted(const EditReport& report) {
+    if (!report.accepted) {
+        throw Error{"the edit was rejected: " + to_string(report)};
+    }
+    return report;
+}
+
+void Simulation::set_resource(ValueView value) {
+    const Address address = Address::resource(value.type());
+    const bool exists = static_cast<bool>(world().try_get(address));
+    must_edit(
+        [&](UpdateSet& set) { exists ? set.set(address, value) : set.insert(address, value); });
+}
+
+void Simulation::disable(std::string_view system) {
+    state().set_disabled(system, true);
+}
+
+void Simulation::enable(std::string_view system) {
+    state().set_disabled(system, false);
+}
+
+Rng Simulation::rng(std::string_view name) const {
+    return Rng{world().seed(), {0, detail::digest(name), world().tick(), detail::digest("host")}};
+}
+
+Simulation Simulation::fork() const {
+    const State& self = state();
+    auto copy = std::make_unique<State>(self.plan, self.world, self.options);
+    copy->queue = self.queue;
+    return Simulation{std::move(copy)};
+}
+
+void Simulation::restore(const World& world) {
+    State& self = state_ && state_->condition == State::Condition::broken ? *state_ : state();
+    self.go_back_to(world);
+    self.queue.clear();
+}
+
+}  // namespace takt

@@ -1,0 +1,103 @@
+#include "schedule/stage_runner.hpp"
+
+namespace takt::detail {
+
+StageRunner::StageRunner(const Plan& plan, World& world, const Options& options)
+    : plan_{plan},
+      options_{options},
+      moment_{.plan = &plan, .seed = world.seed()},
+      transaction_{world},
+      validator_{transaction_, moment_, draws_},
+      reporter_{moment_},
+      stages_(plan.stages.size() + 1),
+      handlers_(plan.handlers.size()) {
+    for (const StagePlan& stage : plan.stages) {
+        stages_[stage.number].systems.resize(stage.systems.size());
+        stages_[stage.number].shadows.resize(stage.shadows.size());
+    }
+}
+
+void StageRunner::run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
+                      std::span<Receipt> receipts) {
+    if (stage.systems.empty() && inputs.empty()) {
+        return;
+    }
+    begin(stage, elapsed);
+    propose();
+    translate(inputs);
+    resolve();
+    stage_rewrites();
+    settle(receipts);
+    commit();
+}
+
+UpdateSet StageRunner::open_edit() {
+    begin(plan_.host_stage, Duration::zero());
+    moment_.edit = transaction_.staged().clock.drawing_edits;
+    outside_lane_.reset(moment_.lane_signature(plan_.rules[host_id]));
+    SetRecord& set = outside_lane_.open(host_id, {}, 0);
+    set.wants_receipt = true;
+    return {outside_lane_, set, host_id};
+}
+
+void StageRunner::run_edit(Receipt& receipt) {
+    draws_.take_used();
+    order_.add(outside_lane_);
+    settle({&receipt, 1});
+    // The next edit must not repeat this one's draws. Edits that draw nothing are not counted, so
+    // that equal worlds hash alike however many edits built them.
+    if (draws_.take_used() && receipt.accepted) {
+        ++transaction_.edit().clock.drawing_edits;
+    }
+    commit();
+}
+
+void StageRunner::begin(const StagePlan& stage, Duration elapsed) {
+    const Clock& clock = transaction_.staged().clock;
+    moment_.stage = &stage;
+    moment_.elapsed = elapsed;
+    moment_.time = stage.in_fixed_loop ? clock.step : clock.tick;
+    moment_.edit = 0;
+    moment_.round = 0;
+    work_ = &stage == &plan_.host_stage ? &stages_.back() : &stages_[stage.number];
+    order_.clear();
+    draws_.next_round();
+    cascade_sets_ = 0;
+}
+
+/// Validates the first round, and then the rounds that its events lead to.
+void StageRunner::settle(std::span<Receipt> receipts) {
+    validate();
+    for (std::size_t i = 0; i != receipts.size(); ++i) {
+        reporter_.write_receipt(receipts[i], *outside_lane_.sets[i]);
+    }
+    while (dispatch()) {
+        resolve();
+        validate();
+    }
+}
+
+// This waits until the first round is resolved, so that until then the world is its own snapshot.
+void StageRunner::stage_rewrites() {
+    for (std::size_t id = 0; id != work_->shadows.size(); ++id) {
+        if (work_->shadows[id].live) {
+            transaction_.stage(moment_.stage->shadows[id], work_->shadows[id]);
+        }
+    }
+}
+
+void StageRunner::validate() {
+    if (order_.empty()) {
+        return;
+    }
+    const std::span<SetRecord* const> sets = order_.sets();
+    const std::size_t accepted = validator_.validate(sets);
+    reporter_.accepted(accepted);
+    for (const SetRecord* set : sets.first(accepted == sets.size() ? 0 : sets.size())) {
+        if (set->rejected()) {
+            reporter_.rejected(*set->outcome, {set->origin, set->actor});
+        }
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "schedule/reporter.hpp"
+#include "schedule/set_order.hpp"
+#include "schedule/system_work.hpp"
+
+#include <takt/simulation.hpp>
+
+namespace takt::detail {
+
+/// A submitted action.
+struct Input {
+    Entity actor;
+    Value action;
+};
+
+/// Takes one world through a stage. Each phase is in the file of its name.
+/// Invariant: between stages it holds nothing that could affect a result, only memory to reuse.
+class StageRunner {
+public:
+    StageRunner(const Plan& plan, World& world, const Options& options);
+
+    /// Empties `report`. Stages and edits write to it from now on.
+    void report_to(Report& report) { reporter_.begin(report); }
+
+    /// Runs one stage. Each of `inputs` gets the receipt at its position.
+    void run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
+             std::span<Receipt> receipts);
+
+    /// Opens the set of a host edit. Nothing has happened until `run_edit`.
+    UpdateSet open_edit();
+    void run_edit(Receipt& receipt);
+
+private:
+    struct Task {
+        std::uint32_t system;
+        std::uint32_t chunk;
+        std::uint32_t pages;  ///< Of the whole system.
+    };
+
+    struct HandlerWork {
+        Lane lane;
+        bool has_events = false;
+        const Rule* failed = nullptr;  ///< Itself if it threw, or the one that it depends on.
+        Thrown thrown;
+    };
+
+    void begin(const StagePlan& stage, Duration elapsed);
+    void settle(std::span<Receipt> receipts);
+
+    // propose.cpp
+    void propose();
+    void admit(std::uint32_t position);
+    void run_tasks();
+    void run_task(const Task& task);
+    void conclude(std::uint32_t position);
+    void gather_proposals();
+
+    // translate.cpp
+    void translate(std::span<const Input> inputs);
+
+    // resolve.cpp
+    void resolve();
+    void resolve_each(const Rule& resolver, const World& snapshot);
+    void resolve_together(const Rule& resolver, const World& snapshot);
+
+    // stage_runner.cpp
+    void stage_rewrites();
+    void validate();
+
+    // dispatch.cpp
+    bool dispatch();
+    void call_handler(std::uint32_t position, const PendingEvent& event, const World& snapshot);
+    void gather_reactions();
+    void enforce_cascade_limits(const Rule& handler, Lane& lane);
+
+    // commit.cpp
+    void commit();
+
+    const Plan& plan_;
+    const Options& options_;
+    Moment moment_;
+    DrawCounts draws_;
+    Transaction transaction_;
+    Validator validator_;
+    Reporter reporter_;
+    SetOrder order_;
+
+    std::vector<StageWork> stages_;
+    StageWork* work_ = nullptr;
+    std::vector<Task> tasks_;
+    Lane outside_lane_;  ///< Submitted actions, or a host edit.
+    Lane resolver_lane_;
+    std::vector<Proposal> proposals_;
+    std::vector<SetRecord*>
+        concerned_;  ///< The sets behind `proposals_`, which a resolver may sort.
+    std::vector<HandlerWork> handlers_;
+    std::vector<PendingEvent> events_;
+    std::vector<PendingEvent> events_for_readers_;
+    std::size_t cascade_sets_ = 0;
+};
+
+}  // namespace takt::detail

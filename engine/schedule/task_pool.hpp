@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+namespace takt::detail {
+
+/// How many threads `requested` comes to: 0 means all, and the pool's size is the most.
+unsigned usable_threads(unsigned requested);
+
+/// Runs `task(data, 0)` to `task(data, count - 1)` on the pool that all simulations share, and
+/// waits for them. If any throws, one of the exceptions is rethrown.
+void run_in_parallel(unsigned threads, std::size_t count,
+                     void (*task)(void* data, std::size_t index), void* data);
+
+}  // namespace takt::detail

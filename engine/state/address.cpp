@@ -1,0 +1,57 @@
+#include <takt/address.hpp>
+
+#include <takt/error.hpp>
+
+namespace takt {
+
+Address::Address(Role role, Type type) : role_{role}, type_{std::move(type)} {
+    if (role == Role::table && type_.kind() != Kind::table) {
+        throw Error{type_.name() + " is not a table: use Address::component or Address::resource"};
+    }
+    if (role != Role::table && type_.kind() != Kind::record) {
+        throw Error{type_.name() + " cannot be a component or a resource: only a record can"};
+    }
+}
+
+Address Address::component(Type type, Entity entity) {
+    Address address{Role::component, std::move(type)};
+    address.entity_ = entity;
+    return address;
+}
+
+Address Address::component(Type type, IfAlive entity) {
+    Address address = component(std::move(type), entity.entity);
+    address.if_alive_ = true;
+    return address;
+}
+
+Address Address::resource(Type type) {
+    return {Role::resource, std::move(type)};
+}
+
+Address Address::table(Type table, ValueView key) {
+    Address address{Role::table, std::move(table)};
+    const detail::TypeInfo& key_type = *address.type_.info().key;
+    address.key_ = Value{ValueView{key_type, key.data_as(key_type)}};
+    return address;
+}
+
+Address Address::field(std::string_view name) const {
+    const detail::TypeInfo& row = detail::row_type(type_.info());
+    if (offset_ != detail::whole_row || row.kind != Kind::record) {
+        throw Error{"only the fields of a row that is a record can be addressed, not " +
+                    std::string{name} + " in " + type_.name()};
+    }
+    Address address = *this;
+    address.offset_ = static_cast<std::uint32_t>(detail::member_named(row, name).offset);
+    return address;
+}
+
+std::string_view Address::field() const {
+    if (offset_ == detail::whole_row) {
+        return {};
+    }
+    return detail::field_at(detail::row_type(type_.info()), offset_).name;
+}
+
+}  // namespace takt

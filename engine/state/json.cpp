@@ -1,0 +1,168 @@
+// Written by hand because a JSON library holds numbers as doubles, and a Decimal must stay exact.
+
+#include <takt/json.hpp>
+
+#include "types/children.hpp"
+
+#include <cmath>
+#include <ostream>
+
+namespace takt {
+namespace {
+
+/// The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
+std::size_t sequence_length(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const auto length = static_cast<std::size_t>(std::countl_one(lead));
+    if (length < 2 || length > 4 || length > text.size()) {
+        return length == 0 ? 1 : 0;
+    }
+    std::uint32_t code = lead & (0x7FU >> length);
+    for (const char next : text.substr(1, length - 1)) {
+        if ((static_cast<unsigned char>(next) & 0xC0U) != 0x80U) {
+            return 0;
+        }
+        code = (code << 6U) | (static_cast<unsigned char>(next) & 0x3FU);
+    }
+    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+void write_string(std::string& out, std::string_view text) {
+    constexpr std::string_view hex = "0123456789abcdef";
+    out += '"';
+    while (!text.empty()) {
+        const auto lead = static_cast<unsigned char>(text[0]);
+        const std::size_t length = sequence_length(text);
+        if (lead == '"' || lead == '\\') {
+            out += {'\\', text[0]};
+        } else if (lead < 0x20U || length == 0) {  // A stray byte stands for its Latin-1 letter.
+            out += {'\\', 'u', '0', '0', hex[lead >> 4U], hex[lead & 15U]};
+        } else {
+            out += text.substr(0, length);
+        }
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    out += '"';
+}
+
+void write_key(std::string& out, std::string_view key) {
+    out += out.ends_with('{') ? "" : ",";
+    write_string(out, key);
+    out += ':';
+}
+
+void write_value(std::string& out, ValueView value);
+
+void write_pair(std::string& out, ValueView key, ValueView value) {
+    out += '[';
+    write_value(out, key);
+    out += ',';
+    write_value(out, value);
+    out += ']';
+}
+
+void write_children(std::string& out, ValueView value) {
+    const detail::TypeInfo& type = value.info();
+    const bool named = type.kind == Kind::record || type.kind == Kind::variant;
+    out += named ? '{' : '[';
+    for (std::size_t i = 0; i != value.size(); ++i) {
+        if (named) {
+            write_key(out,
+                      type.kind == Kind::record ? type.members[i].name : value.at(0).info().name);
+        } else if (i != 0) {
+            out += ',';
+        }
+        if (type.kind == Kind::map) {
+            write_pair(out, value.key_at(i), value.at(i));
+        } else {
+            write_value(out, value.at(i));
+        }
+    }
+    out += named ? '}' : ']';
+}
+
+bool is_null(ValueView value) {
+    return !value || (value.info().kind == Kind::optional && value.size() == 0) ||
+           (value.info().kind == Kind::entity && !value.as<Entity>());
+}
+
+void write_value(std::string& out, ValueView value) {
+    if (is_null(value)) {
+        out += "null";
+        return;
+    }
+    const Kind kind = value.info().kind;
+    if (kind == Kind::optional) {
+        write_value(out, value.at(0));
+    } else if (kind == Kind::any) {
+        write_value(out, *static_cast<const Value*>(value.data()));
+    } else if (detail::has_children(kind)) {
+        write_children(out, value);
+    } else if (kind > Kind::decimal ||
+               (detail::is_float(kind) && !std::isfinite(detail::load_float(kind, value.data())))) {
+        write_string(out, to_string(value));
+    } else {
+        out += to_string(value);
+    }
+}
+
+void write_entities(std::ostream& out, const World& world) {
+    const std::vector<Type> components = world.types(Role::component);
+    const char* separator = "\n";
+    world.each([&](Entity entity) {
+        std::string line = "  {\"id\":" + to_json(ValueView::of(entity));
+        if (const std::string_view name = world.name_of(entity); !name.empty()) {
+            write_key(line, "name");
+            write_string(line, name);
+        }
+        line += ",\"components\":{";
+        for (const Type& type : components) {
+            if (const ValueView row = world.try_get(Address::component(type, entity))) {
+                write_key(line, type.name());
+                write_value(line, row);
+            }
+        }
+        out << std::exchange(separator, ",\n") << line << "}}";
+    });
+}
+
+void write_tables(std::ostream& out, const World& world) {
+    const char* table_separator = "\n";
+    for (const Type& type : world.types(Role::table)) {
+        out << std::exchange(table_separator, ",\n") << "  " << to_json(ValueView::of(type.name()))
+            << ":[";
+        const char* separator = "\n";
+        for (const auto& [key, value] : world.table(type)) {
+            std::string line;
+            write_pair(line, key, value);
+            out << std::exchange(separator, ",\n") << "    " << line;
+        }
+        out << ']';
+    }
+}
+
+}  // namespace
+
+std::string to_json(ValueView value) {
+    std::string out;
+    write_value(out, value);
+    return out;
+}
+
+void write_json(std::ostream& out, const World& world) {
+    std::string resources = "{";
+    for (const Type& type : world.types(Role::resource)) {
+        write_key(resources, type.name());
+        write_value(resources, world.try_get(Address::resource(type)));
+    }
+    out << "{\"tick\":" << std::to_string(world.tick()) << ",\n\"resources\":" << resources
+        << "},\n\"entities\":[";
+    write_entities(out, world);
+    out << "],\n\"tables\":{";
+    write_tables(out, world);
+    out << "}}\n";
+}
+
+}  // namespace takt

@@ -1,0 +1,36 @@
+#pragma once
+
+// The stores that the engine keeps for itself, beside the user's.
+
+#include <takt/describe.hpp>
+#include <takt/detail/world_data.hpp>
+#include <takt/table.hpp>
+
+namespace takt::detail {
+
+inline constexpr StoreTag own_tag = 3;
+
+/// The tag of the store that holds what the rule with this name has yet to see.
+constexpr StoreTag mailbox_tag(std::uint64_t name_hash) {
+    return name_hash | (StoreTag{1} << 63U);
+}
+
+struct Living {};
+TAKT_DESCRIBE_AS(Living, "takt.Living")
+
+/// The hash of a name in the high 32 bits, and its entity's index in the low. Searching integers is
+/// faster than searching strings, and the name is stored only once.
+struct NameIndex : Table<NameIndex, std::uint64_t, Living> {};
+TAKT_DESCRIBE_AS(NameIndex, "takt.NameIndex")
+
+std::uint64_t name_key(std::string_view name, std::uint32_t index);
+
+Entity find_name(const WorldData& world, std::string_view name);
+
+/// An entity as messages show it: `"ann"` if it has a name, else `#3`.
+std::string label_of(const WorldData& world, Entity entity);
+
+/// Throws the error for two different types that go by one name.
+[[noreturn]] void throw_name_collision(const TypeInfo& type);
+
+}  // namespace takt::detail

@@ -1,0 +1,114 @@
+#include <takt/reader.hpp>
+
+#include "state/own_stores.hpp"
+#include "state/view_cache.hpp"
+
+#include <algorithm>
+
+namespace takt {
+
+using detail::Store;
+using detail::TypeInfo;
+
+const detail::Clock& Reader::clock() const {
+    if (observer_ != nullptr) {
+        observer_->on_read(detail::info_of<detail::Living>(), detail::clock_tag);
+    }
+    return data().clock;
+}
+
+const Store& Reader::own_store(detail::Slot slot) const {
+    const Store& rows = data().store(slot);
+    if (observer_ != nullptr) {
+        observer_->on_read(rows.type.info(), rows.tag);
+    }
+    return rows;
+}
+
+bool Reader::alive(Entity entity) const {
+    return own_store(detail::living_slot).column.find(entity.index) != nullptr &&
+           data().current(entity);
+}
+
+std::size_t Reader::entity_count() const {
+    return own_store(detail::living_slot).size();
+}
+
+Entity Reader::find(std::string_view name) const {
+    return own_store(detail::name_slot).size() == 0 ? Entity{} : detail::find_name(data(), name);
+}
+
+std::string_view Reader::name_of(Entity entity) const {
+    const void* name = own_store(detail::name_slot).column.find(entity.index);
+    if (name == nullptr || !data().current(entity)) {
+        return {};
+    }
+    return *static_cast<const std::string*>(name);
+}
+
+std::vector<Type> Reader::types(Role role) const {
+    if (observer_ != nullptr) {
+        observer_->on_read(detail::info_of<detail::Living>(), detail::catalogue_tag);
+    }
+    std::vector<Type> types;
+    for (const auto& rows : data().stores()) {
+        if (rows->tag == detail::tag_of(role) && rows->size() != 0) {
+            types.push_back(rows->type);
+        }
+    }
+    std::ranges::sort(types, {}, &Type::name);
+    return types;
+}
+
+ValueView Reader::try_get(const Address& address) const {
+    const Store* rows = store(address.type().info(), address.role());
+    const bool component = address.role() == Role::component;
+    if (rows == nullptr || (component && !data().current(address.entity()))) {
+        return {};
+    }
+    const void* row = rows->find({component ? address.entity().index : 0, address.key().data()});
+    if (row == nullptr) {
+        return {};
+    }
+    return {detail::part_type(detail::row_type(address.type().info()), address.offset()),
+            detail::part_of(row, address.offset())};
+}
+
+TableView<ValueView, ValueView> Reader::table(const Type& type) const {
+    if (type.kind() != Kind::table) {
+        throw Error{type.name() + " is not a table"};
+    }
+    return TableView<ValueView, ValueView>{table_store(type.info())};
+}
+
+detail::Shared<Store> Reader::table_store(const TypeInfo& type) const {
+    if (store(type, Role::table) == nullptr) {
+        return {};
+    }
+    return data().stores()[data().slot_of(type, detail::tag_of(Role::table))];
+}
+
+const void* Reader::find_view(const detail::ViewRecipe& recipe) const {
+    return data().views().get(recipe, *world_, observer_);
+}
+
+void Reader::throw_no_component(const TypeInfo& type, Entity entity) const {
+    const std::string asked = "cannot get " + type.name + " of " + detail::label_of(data(), entity);
+    if (!entity) {
+        throw Error{asked + ": the handle is null"};
+    }
+    if (detail::is_provisional(entity)) {
+        throw Error{asked + ": it exists only once its update set is accepted"};
+    }
+    if (!data().alive(entity)) {
+        throw Error{asked + ": the entity is gone; test alive() or use try_get"};
+    }
+    throw Error{asked + ": it has none; test has() or use try_get"};
+}
+
+void Reader::throw_no_resource(const TypeInfo& type) {
+    throw Error{"the world has no resource " + type.name +
+                ": give it one with Simulation::set_resource, or use try_resource"};
+}
+
+}  // namespace takt

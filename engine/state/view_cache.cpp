@@ -1,0 +1,94 @@
+#include "state/view_cache.hpp"
+
+#include "types/digest.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+std::uint64_t version_of(const WorldData& world, const TypeInfo& type, StoreTag tag) {
+    if (tag == clock_tag) {
+        return digest_words({world.clock.tick, world.clock.step});
+    }
+    if (tag == catalogue_tag) {
+        std::uint64_t sum = 0;
+        for (const Shared<Store>& store : world.stores()) {
+            sum += store->version;
+        }
+        return sum;
+    }
+    const Store* store = world.find(type, tag);
+    return store == nullptr ? 0 : store->version;
+}
+
+}  // namespace
+
+struct ViewCache::Built final : ReadObserver {
+    const ViewRecipe* recipe = nullptr;
+    std::shared_ptr<const void> view;
+    std::vector<Input> inputs;
+
+    void on_read(const TypeInfo& type, StoreTag tag) override {
+        const auto same = [&](const Input& input) {
+            return &input.type.info() == &type && input.tag == tag;
+        };
+        if (std::ranges::none_of(inputs, same)) {
+            inputs.push_back({Type{type}, tag, 0});
+        }
+    }
+
+    [[nodiscard]] bool current_in(const WorldData& world) const {
+        return std::ranges::all_of(inputs, [&](const Input& input) {
+            return version_of(world, input.type.info(), input.tag) == input.version;
+        });
+    }
+};
+
+ViewCache::ViewCache(const ViewCache& other) {
+    const std::lock_guard lock{other.mutex_};
+    views_ = other.views_;
+}
+
+const void* ViewCache::get(const ViewRecipe& recipe, const Shared<WorldData>& world,
+                           ReadObserver* observer) {
+    const std::lock_guard lock{mutex_};
+    const auto find = [&] { return std::ranges::find(views_, &recipe, &Built::recipe); };
+    auto entry = find();
+    if (entry == views_.end() || !(*entry)->current_in(*world)) {
+        if (entry != views_.end()) {
+            views_.erase(entry);
+        }
+        views_.push_back(build(recipe, world));
+        entry = find();
+    }
+    if (observer != nullptr) {
+        for (const Input& input : (*entry)->inputs) {
+            observer->on_read(input.type.info(), input.tag);
+        }
+    }
+    return (*entry)->view.get();
+}
+
+std::shared_ptr<const ViewCache::Built> ViewCache::build(const ViewRecipe& recipe,
+                                                         const Shared<WorldData>& world) {
+    if (std::ranges::find(building_, &recipe) != building_.end()) {
+        throw Error{"a derived view asks for itself while it is being built: break the cycle"};
+    }
+    const auto built = std::make_shared<Built>();
+    built->recipe = &recipe;
+    building_.push_back(&recipe);
+    try {
+        built->view = recipe.build(Reader{world, built.get()});
+    } catch (...) {
+        building_.pop_back();
+        throw;
+    }
+    building_.pop_back();
+    for (Input& input : built->inputs) {
+        input.version = version_of(*world, input.type.info(), input.tag);
+    }
+    return built;
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,77 @@
+#include <takt/detail/world_data.hpp>
+
+#include "state/own_stores.hpp"
+#include "state/view_cache.hpp"
+
+namespace takt::detail {
+
+WorldData::WorldData(Seed world_seed) : seed{world_seed}, views_{std::make_unique<ViewCache>()} {
+    reindex();
+    ensure(info_of<Living>(), own_tag, true);
+    ensure(info_of<std::uint32_t>(), own_tag, false);
+    ensure(info_of<std::string>(), own_tag, true);
+    ensure(info_of<NameIndex>(), own_tag, false);
+}
+
+WorldData::WorldData(const WorldData& other)
+    : Counted{other},
+      seed{other.seed},
+      clock{other.clock},
+      disabled{other.disabled},
+      free_from{other.free_from},
+      stores_{other.stores_},
+      index_{other.index_},
+      index_mask_{other.index_mask_},
+      views_{std::make_unique<ViewCache>(*other.views_)} {}
+
+WorldData::~WorldData() = default;
+
+Slot WorldData::ensure(const TypeInfo& type, StoreTag tag, bool per_entity) {
+    if (const Slot slot = slot_of(type, tag); slot != no_slot) {
+        return slot;
+    }
+    for (const Shared<Store>& store : stores_) {
+        if (&store->type.info() != &type && store->type.name() == type.name) {
+            throw_name_collision(type);
+        }
+    }
+    if (stores_.size() == no_slot) {
+        throw Error{"a world holds at most 65,535 types, and " + type.name + " is one too many"};
+    }
+    stores_.push_back(Shared<Store>{new Store{Type{type}, tag, per_entity}});
+    reindex();
+    return static_cast<Slot>(stores_.size() - 1);
+}
+
+void WorldData::reindex() {
+    std::vector<Entry> index(std::bit_ceil(2 * stores_.size() + 1));
+    const std::size_t mask = index.size() - 1;
+    for (std::size_t slot = 0; slot != stores_.size(); ++slot) {
+        const Store& store = *stores_[slot];
+        std::size_t probe = store.type.info().name_hash + store.tag;
+        while (index[probe & mask].type != nullptr) {
+            ++probe;
+        }
+        index[probe & mask] = {&store.type.info(), store.tag, static_cast<Slot>(slot)};
+    }
+    index_ = std::move(index);
+    index_mask_ = mask;
+}
+
+void WorldData::detach(Shared<Store>& store) {
+    store = Shared<Store>{new Store{*store}};
+}
+
+void detach(Shared<WorldData>& world) {
+    world = Shared<WorldData>{new WorldData{*world}};
+}
+
+void dispose(Store* store) noexcept {
+    delete store;
+}
+
+void dispose(WorldData* world) noexcept {
+    delete world;
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+// The pieces that error messages are made of.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace takt::detail {
+
+/// `text` in double quotes, shortened if long, with control characters made visible.
+std::string in_quotes(std::string_view text);
+
+std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+std::string ascii_lower(std::string_view text);
+
+/// How many letters must be inserted, removed, changed or swapped, ignoring case.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
+/// `the nearest is "x" (of: x, y)`, or `there are none`.
+std::string nearest_of(std::string_view wrong, const std::vector<std::string>& valid);
+
+/// The name of each of `items`.
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const auto& item : items) {
+        names.push_back(item.name);
+    }
+    return names;
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,56 @@
+#include <takt/context.hpp>
+
+#include "transaction/moment.hpp"
+#include "types/digest.hpp"
+
+namespace takt {
+
+Context::Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call)
+    : Reader{world}, call_{call}, id_{call.rule->id}, priority_{call.rule->priority} {}
+
+const Stage& Context::stage() const {
+    return call_.moment->stage->stage;
+}
+
+Duration Context::elapsed() const {
+    return call_.moment->elapsed;
+}
+
+void Context::start_rng() {
+    rng_ = stream(0, detail::bits_of(call_.entity));
+}
+
+Rng Context::rng(std::uint64_t key) {
+    return stream(1, key);
+}
+
+// The low half of the first word counts blocks, so a stream holds 2^34 draws.
+Rng Context::stream(std::uint64_t domain, std::uint64_t key) {
+    if (call_.counts != nullptr) {
+        call_.number = std::exchange(call_.counts, nullptr)->next(call_);
+    }
+    const detail::Moment& now = *call_.moment;
+    const std::uint64_t who =
+        detail::digest_words({domain, now.stage->name_hash, now.edit, now.round,
+                              call_.rule->name_hash, call_.origin->name_hash});
+    return Rng{now.seed, {std::uint64_t{call_.number} << 32U, key, now.time, who}};
+}
+
+void Context::throw_cannot_propose() const {
+    throw Error{label_of(*call_.rule) +
+                " cannot propose: only systems, agents and handlers can. Write into the set that "
+                "it is given, or emit an event for a handler"};
+}
+
+void detail::ContextAccess::provide(Context& context, const Rule& provider, void* result) {
+    const Invocation& asker = context.call_;
+    Context own{context.source(), {asker.moment, &provider, asker.rule, asker.entity}};
+    // Providers run for one entity after another, and often ask for the same view each time.
+    own.last_recipe_ = context.last_recipe_;
+    own.last_view_ = context.last_view_;
+    provider({.context = &own, .result = result});
+    context.last_recipe_ = own.last_recipe_;
+    context.last_view_ = own.last_view_;
+}
+
+}  // namespace takt

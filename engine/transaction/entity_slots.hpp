@@ -1,0 +1,39 @@
+#pragma once
+
+#include "transaction/transaction.hpp"
+
+namespace takt::detail {
+
+/// Creates and destroys entities in the staged state.
+/// Invariant: an index that is destroyed in a stage is not handed out again until it has committed.
+class EntitySlots {
+public:
+    explicit EntitySlots(Transaction& transaction)
+        : transaction_{transaction}, search_from_{transaction.staged().free_from} {}
+
+    /// Takes the lowest free index. `name`, if any, must be unused.
+    Entity spawn(const std::string* name);
+
+    /// Removes a living entity with all its rows.
+    void destroy(Entity entity);
+
+    /// Call before the set in hand is undone.
+    void forget_set();
+
+    void commit();
+
+private:
+    [[nodiscard]] bool dying(std::uint32_t index) const {
+        return index < dying_.size() && dying_[index];
+    }
+    [[nodiscard]] std::uint32_t lowest_free() const;
+    RowId name_row(const std::string& name, std::uint32_t index);
+
+    Transaction& transaction_;
+    std::uint32_t search_from_;
+    std::vector<bool> dying_;
+    std::vector<std::uint32_t> destroyed_;
+    Arena name_keys_;
+};
+
+}  // namespace takt::detail

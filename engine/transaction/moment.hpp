@@ -1,0 +1,47 @@
+#pragma once
+
+#include "rules/plan.hpp"
+
+namespace takt::detail {
+
+/// When a rule is running. With the rule's name and entity, it keys the rule's random draws.
+struct Moment {
+    const Plan* plan = nullptr;
+    const StagePlan* stage = nullptr;
+    Duration elapsed{};
+    Seed seed{};
+    std::uint64_t time = 0;  ///< The step in the fixed loop, else the tick.
+    std::uint64_t edit = 0;  ///< Tells apart the host edits between two ticks.
+    std::uint32_t round = 0;
+
+    /// What sets the provisional handles of one lane apart from every other lane's.
+    [[nodiscard]] std::uint64_t lane_signature(const Rule& rule, std::uint64_t task = 0) const {
+        return rule.name_hash + (task << 40U) + time;
+    }
+};
+
+/// Numbers the calls of one rule for one origin and actor within a round. Only calls that draw are
+/// counted, so the rest cost nothing.
+class DrawCounts {
+public:
+    std::uint32_t next(const Invocation& call) {
+        used_ = true;
+        const std::uint32_t rules = (std::uint32_t{call.rule->id} << 16U) | call.origin->id;
+        return counts_[{rules, bits_of(call.entity)}]++;
+    }
+
+    void next_round() {
+        if (!counts_.empty()) {
+            counts_.clear();
+        }
+    }
+
+    /// Whether anything has drawn since this was last asked.
+    bool take_used() { return std::exchange(used_, false); }
+
+private:
+    boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> counts_;
+    bool used_ = false;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,83 @@
+#include "transaction/target.hpp"
+
+#include "state/own_stores.hpp"
+
+#include <takt/json.hpp>
+
+namespace takt::detail {
+namespace {
+
+constexpr std::string_view foreign_handle =
+    "a provisional handle is valid only in the set that spawned it";
+
+}  // namespace
+
+const Validator::Binding& Validator::bind_anew(const TypeInfo& type, Role role) {
+    const Slot slot = transaction_.edit().ensure(type, tag_of(role), role == Role::component);
+    const TypeRules& rules = plan_.of(type);
+    if (role == Role::component && !rules.invariants.empty()) {
+        invariants_by_slot_.resize(std::max<std::size_t>(invariants_by_slot_.size(), slot + 1U));
+        invariants_by_slot_[slot] = &rules.invariants;
+    }
+    return bindings_[cache_line_for(type, role)] = {&type, &rules, role, slot};
+}
+
+Validator::Next Validator::locate_slowly(UpdateRecord& update, Target& target) {
+    if (update.mode.role == Role::component) {
+        if (const Next next = locate_entity(update); next != Next::proceed) {
+            return next;
+        }
+        target.row = {update.entity().index};
+    } else if (update.mode.role == Role::resource) {
+        target.row = {};
+    } else if (resolve_handles(update, *update.type->key, update.key)) {
+        target.row = {0, update.key};
+    } else {
+        return Next::stop;
+    }
+    target.staged = transaction_.staged().store(target.slot).find(target.row);
+    return Next::proceed;
+}
+
+Validator::Next Validator::locate_entity(UpdateRecord& update) {
+    Entity entity = update.entity();
+    if (!handles_.resolve(entity)) {
+        reject(Code::foreign_handle, update.author, foreign_handle);
+        return Next::stop;
+    }
+    update.entity_bits = bits_of(entity);
+    if (transaction_.staged().alive(entity)) {
+        return Next::proceed;
+    }
+    if (update.mode.if_alive) {
+        return Next::skip;
+    }
+    reject(Code::gone, update.author,
+           entity ? "entity " + to_string(entity) + " is gone" : "the entity handle is null");
+    return Next::stop;
+}
+
+bool Validator::resolve_handles(const UpdateRecord& update, const TypeInfo& type, void* value) {
+    return handles_.resolve(type, value) ||
+           reject(Code::foreign_handle, update.author, foreign_handle);
+}
+
+std::string Validator::describe_row(const UpdateRecord& update) const {
+    std::string text = update.type->name;
+    if (update.mode.role == Role::table) {
+        text += '[' + to_json({*update.type->key, update.key}) + ']';
+    }
+    if (update.offset != whole_row) {
+        text += '.' + field_at(row_type(*update.type), update.offset).name;
+    }
+    if (update.mode.role == Role::component) {
+        text += " of " + label_of(transaction_.staged(), update.entity());
+    }
+    return text;
+}
+
+bool Validator::reject_row(Code code, const UpdateRecord& update, std::string_view problem) {
+    return reject(code, update.author, describe_row(update).append(" ").append(problem));
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,67 @@
+#include "transaction/transaction.hpp"
+
+namespace takt::detail {
+
+const World& Transaction::snapshot() {
+    if (snapshot_) {
+        return *snapshot_;
+    }
+    if (log_.size() == 0 && rewrites_.empty()) {
+        return world_;
+    }
+    World rewound = world_;
+    WorldData& world = writable(rewound.storage());
+    log_.undo(world, 0);
+    for (auto rewrite = rewrites_.rbegin(); rewrite != rewrites_.rend(); ++rewrite) {
+        Column& column = world.write(rewrite->slot).column;
+        for (std::uint32_t number = 0; number != rewrite->before->pages.size(); ++number) {
+            if (Shared<Page> old = rewrite->before->pages[number]) {
+                column.swap_page(number, old);
+            }
+        }
+    }
+    return snapshot_.emplace(rewound);
+}
+
+void Transaction::stage(const ShadowPlan& plan, Shadow& shadow) {
+    const Slot slot = staged().slot_of(*plan.type, tag_of(Role::component));
+    Column& column = edit().write(slot).column;
+    for (std::uint32_t number = 0; number != shadow.pages.size(); ++number) {
+        if (shadow.pages[number]) {
+            column.swap_page(number, shadow.pages[number]);
+        }
+    }
+    rewrites_.push_back({slot, plan.rewriter, &shadow});
+}
+
+void Transaction::undo_set() {
+    log_.undo(edit(), set_start_);
+    log_.truncate(set_start_);
+}
+
+void Transaction::write(Slot slot, RowId row, std::uint32_t offset, const void* value) {
+    Store& store = edit().write(slot);
+    const TypeInfo& type = part_type(row_type(store.type.info()), offset);
+    void* part = part_of(store.write(row), offset);
+    log_.note_write(*set_, slot, row, offset, {type, part});
+    assign(type, part, value);
+}
+
+void Transaction::insert(Slot slot, RowId row, const void* value) {
+    edit().write(slot).insert(row, value);
+    log_.note_insert(*set_, slot, row);
+}
+
+void Transaction::erase(Slot slot, RowId row) {
+    Store& store = edit().write(slot);
+    log_.note_erase(*set_, slot, row, {row_type(store.type.info()), store.find(row)});
+    store.erase(row);
+}
+
+void Transaction::commit() {
+    log_.clear();
+    rewrites_.clear();
+    snapshot_.reset();
+}
+
+}  // namespace takt::detail

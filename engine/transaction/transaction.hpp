@@ -1,0 +1,77 @@
+#pragma once
+
+#include "transaction/shadow.hpp"
+#include "transaction/undo_log.hpp"
+
+#include <takt/world.hpp>
+
+namespace takt::detail {
+
+/// A shadow whose pages have been swapped into the world.
+struct StagedRewrite {
+    Slot slot;
+    const Rule* rewriter;
+    const Shadow* before;
+};
+
+/// The staged state of one stage. It is the simulation's own world, written in place, together with
+/// what it takes to undo a set or to get the snapshot back.
+class Transaction {
+public:
+    explicit Transaction(World& world) : world_{world} {}
+
+    [[nodiscard]] const Shared<WorldData>& storage() const { return world_.storage(); }
+    [[nodiscard]] const WorldData& staged() const { return *world_.storage(); }
+    [[nodiscard]] WorldData& edit() { return writable(world_.storage()); }
+
+    [[nodiscard]] const UndoLog& log() const { return log_; }
+    [[nodiscard]] const std::vector<StagedRewrite>& rewrites() const { return rewrites_; }
+
+    /// The world as the stage found it. Before the first write that is the world itself, so the
+    /// reference is good only until the next write.
+    const World& snapshot();
+
+    /// Rewrites are staged in plan order, before any set.
+    void stage(const ShadowPlan& plan, Shadow& shadow);
+
+    void begin_set(const SetRecord& set) {
+        set_ = &set;
+        set_start_ = log_.size();
+    }
+
+    /// Where in the log the set in hand starts.
+    [[nodiscard]] std::size_t set_start() const { return set_start_; }
+
+    void undo_set();
+
+    /// Overwrites a number in a row that is present.
+    template <class Number>
+    void write_number(Slot slot, RowId row, std::uint32_t offset, Number value) {
+        void* field = part_of(edit().write(slot).write(row), offset);
+        if constexpr (sizeof value <= sizeof(Change::old_bits)) {
+            log_.note_number(*set_, slot, row, offset, load<Number>(field));
+        } else {
+            const TypeInfo& type = part_type(row_type(staged().store(slot).type.info()), offset);
+            log_.note_write(*set_, slot, row, offset, {type, field});
+        }
+        std::memcpy(field, &value, sizeof value);
+    }
+
+    /// Overwrites a row that is present, or one of its fields.
+    void write(Slot slot, RowId row, std::uint32_t offset, const void* value);
+    void insert(Slot slot, RowId row, const void* value);
+    void erase(Slot slot, RowId row);
+
+    /// Makes the staged state the next snapshot, by forgetting the way back.
+    void commit();
+
+private:
+    World& world_;
+    UndoLog log_;
+    std::vector<StagedRewrite> rewrites_;
+    std::optional<World> snapshot_;
+    const SetRecord* set_ = nullptr;
+    std::size_t set_start_ = 0;
+};
+
+}  // namespace takt::detail

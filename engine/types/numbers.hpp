@@ -1,0 +1,70 @@
+#pragma once
+
+#include <takt/detail/type_info.hpp>
+
+namespace takt::detail {
+
+constexpr bool is_integer(Kind kind) {
+    return kind >= Kind::i8 && kind <= Kind::u64;
+}
+
+constexpr bool is_float(Kind kind) {
+    return kind == Kind::f32 || kind == Kind::f64;
+}
+
+constexpr bool is_number(Kind kind) {
+    return kind >= Kind::i8 && kind <= Kind::decimal;
+}
+
+/// Calls `visit` with a zero of the C++ type that a number of `kind` is stored as.
+template <class Visit>
+decltype(auto) with_number(Kind kind, Visit&& visit) {
+    switch (kind) {
+        case Kind::i8:
+            return visit(std::int8_t{});
+        case Kind::i16:
+            return visit(std::int16_t{});
+        case Kind::i32:
+            return visit(std::int32_t{});
+        case Kind::u8:
+            return visit(std::uint8_t{});
+        case Kind::u16:
+            return visit(std::uint16_t{});
+        case Kind::u32:
+            return visit(std::uint32_t{});
+        case Kind::u64:
+            return visit(std::uint64_t{});
+        case Kind::f32:
+            return visit(float{});
+        case Kind::f64:
+            return visit(double{});
+        case Kind::decimal:
+            return visit(Int128{});
+        default:  // i64 and fixed
+            return visit(std::int64_t{});
+    }
+}
+
+/// An integer, or the units of a fixed-point or decimal number.
+inline Int128 load_units(Kind kind, const void* from) {
+    return with_number(kind,
+                       [&](auto zero) { return static_cast<Int128>(load<decltype(zero)>(from)); });
+}
+
+/// The inverse of `load_units`. False, and nothing is written, if `units` does not fit.
+inline bool store_units(Kind kind, void* to, Int128 units) {
+    return with_number(kind, [&](auto zero) {
+        const auto narrowed = static_cast<decltype(zero)>(units);
+        if (static_cast<Int128>(narrowed) != units) {
+            return false;
+        }
+        std::memcpy(to, &narrowed, sizeof narrowed);
+        return true;
+    });
+}
+
+inline double load_float(Kind kind, const void* from) {
+    return kind == Kind::f32 ? load<float>(from) : load<double>(from);
+}
+
+}  // namespace takt::detail

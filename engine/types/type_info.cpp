@@ -1,0 +1,131 @@
+#include <takt/detail/type_info.hpp>
+
+#include "text/words.hpp"
+#include "types/digest.hpp"
+#include "types/numbers.hpp"
+
+#include <takt/detail/reflect.hpp>
+#include <takt/error.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+std::string derived_name(const TypeInfo& type) {
+    switch (type.kind) {
+        case Kind::decimal:
+            return "decimal<" + std::to_string(type.places) + ">";
+        case Kind::array:
+            return "array<" + type.element->name + ", " + std::to_string(type.length) + ">";
+        case Kind::vector:
+            return "vector<" + type.element->name + ">";
+        case Kind::map:
+            return "map<" + type.key->name + ", " + type.element->name + ">";
+        case Kind::optional:
+            return "optional<" + type.element->name + ">";
+        case Kind::variant:
+            return "variant<" + join(names_of(type.members)) + ">";
+        default:
+            throw Error{"a record, enumeration or table needs a name"};
+    }
+}
+
+bool is_plain(const TypeInfo& type) {
+    if (type.kind == Kind::array) {
+        return type.trivial && type.element->plain && type.length != 0;
+    }
+    if (type.kind == Kind::record) {
+        std::size_t end = 0;
+        for (const Member& field : type.members) {
+            if (!field.type->plain || field.offset != end) {
+                return false;
+            }
+            end += field.type->size;
+        }
+        return end == type.size;
+    }
+    return type.kind <= Kind::enumeration && type.kind != Kind::string && !is_float(type.kind);
+}
+
+void check_names(const TypeInfo& type) {
+    std::vector<std::string> names = names_of(type.members);
+    std::ranges::sort(names);
+    if (!names.empty() && names.front().empty()) {
+        throw Error{"type " + in_quotes(type.name) + " has a part without a name: name it"};
+    }
+    if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
+        throw Error{"type " + in_quotes(type.name) + " has two parts named " + in_quotes(*twice) +
+                    ": rename one"};
+    }
+}
+
+template <class T>
+const TypeInfo* built_in(const char* name) {
+    TypeInfo type = basic_info<T>(built_in_kind<T>());
+    type.name = name;
+    return &keep_forever(std::move(type));
+}
+
+}  // namespace
+
+void complete(TypeInfo& type) {
+    const auto holds_entity = [](const TypeInfo* part) {
+        return part != nullptr && part->has_entity;
+    };
+    type.has_entity =
+        type.kind == Kind::entity || holds_entity(type.element) || holds_entity(type.key);
+    for (Member& member : type.members) {
+        type.has_entity = type.has_entity || holds_entity(member.type);
+        if (type.kind == Kind::variant) {
+            member.name = member.type->name;
+        }
+    }
+    if (type.name.empty()) {
+        type.name = derived_name(type);
+    }
+    check_names(type);
+    type.name_hash = digest(type.name);
+    type.plain = is_plain(type);
+}
+
+const TypeInfo& keep_forever(TypeInfo&& type) {
+    complete(type);
+    return *new TypeInfo{std::move(type)};
+}
+
+const TypeInfo& built_in_info(Kind kind) {
+    static const std::array types{
+        built_in<bool>("bool"),           built_in<std::int8_t>("i8"),
+        built_in<std::int16_t>("i16"),    built_in<std::int32_t>("i32"),
+        built_in<std::int64_t>("i64"),    built_in<std::uint8_t>("u8"),
+        built_in<std::uint16_t>("u16"),   built_in<std::uint32_t>("u32"),
+        built_in<std::uint64_t>("u64"),   built_in<float>("f32"),
+        built_in<double>("f64"),          built_in<Fixed>("fixed"),
+        built_in<Entity>("entity"),       built_in<std::string>("string"),
+        built_in<std::monostate>("none"),
+    };
+    return **std::ranges::find(types, kind, &TypeInfo::kind);
+}
+
+const Member& field_at(const TypeInfo& record, std::size_t offset) {
+    const auto field = std::ranges::find(record.members, offset, &Member::offset);
+    if (record.kind != Kind::record || field == record.members.end()) {
+        throw Error{"that member is not a described field of " + record.name};
+    }
+    return *field;
+}
+
+const Member& member_named(const TypeInfo& type, std::string_view name) {
+    const auto member = std::ranges::find(type.members, name, &Member::name);
+    if (member == type.members.end()) {
+        const char* what = type.kind == Kind::enumeration ? "value"
+                           : type.kind == Kind::variant   ? "alternative"
+                                                          : "field";
+        throw Error{type.name + " has no " + what + " " + in_quotes(name) + ": " +
+                    nearest_of(name, names_of(type.members))};
+    }
+    return *member;
+}
+
+}  // namespace takt::detail

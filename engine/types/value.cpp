@@ -1,0 +1,169 @@
+#include <takt/value.hpp>
+
+#include "types/canonical.hpp"
+#include "types/children.hpp"
+
+#include <takt/error.hpp>
+
+namespace takt {
+namespace {
+
+using detail::TypeInfo;
+
+void require(bool condition, const TypeInfo& type, const char* wanted) {
+    if (!condition) {
+        throw Error{type.name + " is not " + wanted};
+    }
+}
+
+void check_index(const ValueView& value, std::size_t index) {
+    if (index >= value.size()) {
+        throw Error{"index " + std::to_string(index) + " is past the end of a " +
+                    value.info().name + " of size " + std::to_string(value.size())};
+    }
+}
+
+ValueRef as_ref(ValueView view) {
+    return {view.info(), const_cast<void*>(view.data())};
+}
+
+}  // namespace
+
+const TypeInfo& ValueView::info() const {
+    if (data_ == nullptr) {
+        throw Error{"this value is empty: test it before use"};
+    }
+    return *type_;
+}
+
+const void* ValueView::data_as(const TypeInfo& expected) const {
+    if (&info() != &expected) {
+        throw Error{"expected a value of type " + expected.name + ", but got " + type_->name};
+    }
+    return data_;
+}
+
+ValueView ValueView::operator[](std::string_view field) const {
+    require(info().kind == Kind::record, *type_, "a record, so it has no fields");
+    const detail::Member& member = detail::member_named(*type_, field);
+    return {*member.type, static_cast<const std::byte*>(data_) + member.offset};
+}
+
+std::size_t ValueView::size() const {
+    require(detail::has_children(info().kind), *type_, "a container");
+    return detail::child_count(*type_, data_);
+}
+
+ValueView ValueView::at(std::size_t index) const {
+    check_index(*this, index);
+    return {detail::child_type(*type_, data_, index), detail::child_of(*type_, data_, index)};
+}
+
+ValueView ValueView::key_at(std::size_t index) const {
+    require(info().kind == Kind::map, *type_, "a map");
+    check_index(*this, index);
+    return {*type_->key, type_->container.key(data_, index)};
+}
+
+bool operator==(const ValueView& a, const ValueView& b) {
+    if (!a || !b) {
+        return !a && !b;
+    }
+    return a.type_ == b.type_ && detail::equal(*a.type_, a.data_, b.data_);
+}
+
+ValueRef ValueRef::operator[](std::string_view field) const {
+    return as_ref(ValueView::operator[](field));
+}
+
+ValueRef ValueRef::at(std::size_t index) const {
+    return as_ref(ValueView::at(index));
+}
+
+void ValueRef::assign(ValueView other) const {
+    detail::assign(info(), data(), other.data_as(info()));
+}
+
+void ValueRef::resize(std::size_t size) const {
+    const Kind kind = info().kind;
+    require(kind == Kind::vector || (kind == Kind::optional && size <= 1) ||
+                (kind == Kind::map && size == 0),
+            *type_, "a container that can take this size");
+    type_->container.resize(*type_, data(), size);
+}
+
+ValueRef ValueRef::emplace(ValueView key) const {
+    require(info().kind == Kind::map, *type_, "a map");
+    return {*type_->element, type_->container.emplace(*type_, data(), key.data_as(*type_->key))};
+}
+
+ValueRef ValueRef::select(std::string_view alternative) const {
+    require(info().kind == Kind::variant, *type_, "a variant");
+    const auto index = &detail::member_named(*type_, alternative) - type_->members.data();
+    type_->container.resize(*type_, data(), static_cast<std::size_t>(index));
+    return at(0);
+}
+
+Value::Value(Type type) : owner_{std::move(type)} {
+    require(owner_.kind() != Kind::table, owner_.info(), "a value but a table");
+    construct(nullptr);
+}
+
+Value::Value(ValueView source) : owner_{source.type()} {
+    if (source) {
+        construct(source.data());
+    }
+}
+
+Value& Value::operator=(const Value& other) {
+    if (this != &other) {
+        *this = Value{other};
+    }
+    return *this;
+}
+
+Value& Value::operator=(Value&& other) noexcept {
+    if (this != &other) {
+        if (data_ != nullptr) {
+            release();
+        }
+        take(other);
+    }
+    return *this;
+}
+
+void Value::construct(const void* source) {
+    const TypeInfo& type = owner_.info();
+    const auto free_storage = [](void* storage) { ::operator delete(storage); };
+    std::unique_ptr<void, decltype(free_storage)> heap{
+        type.size > inline_size ? ::operator new(type.size) : nullptr, free_storage};
+    void* storage = heap ? heap.get() : inline_.data();
+    if (source == nullptr) {
+        type.lifetime.construct(type, storage);
+    } else {
+        detail::copy_construct(type, storage, source);
+    }
+    type_ = &type;
+    data_ = heap ? heap.release() : storage;
+}
+
+void Value::take(Value& other) noexcept {
+    owner_ = std::move(other.owner_);
+    type_ = std::exchange(other.type_, nullptr);
+    data_ = std::exchange(other.data_, nullptr);
+    if (data_ == other.inline_.data()) {
+        type_->lifetime.move(*type_, inline_.data(), other.inline_.data());
+        detail::destroy(*type_, other.inline_.data());
+        data_ = inline_.data();
+    }
+}
+
+void Value::release() noexcept {
+    void* storage = const_cast<void*>(std::exchange(data_, nullptr));
+    detail::destroy(*type_, storage);
+    if (storage != inline_.data()) {
+        ::operator delete(storage);
+    }
+}
+
+}  // namespace takt

@@ -1,0 +1,164 @@
+// Single values to and from text.
+
+#include "numeric/numeral.hpp"
+#include "text/words.hpp"
+#include "types/numbers.hpp"
+
+#include <takt/error.hpp>
+#include <takt/json.hpp>
+#include <takt/value.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <ostream>
+
+namespace takt {
+namespace {
+
+using detail::in_quotes;
+using detail::TypeInfo;
+
+[[noreturn]] void out_of_range(std::string_view text, const TypeInfo& type) {
+    throw Error{in_quotes(text) + " is out of range for " + type.name};
+}
+
+bool parse_bool(std::string_view text) {
+    const std::string word = detail::ascii_lower(text);
+    if (word == "true" || word == "yes" || word == "1") {
+        return true;
+    }
+    if (word == "false" || word == "no" || word == "0") {
+        return false;
+    }
+    throw Error{in_quotes(text) + " is neither true nor false"};
+}
+
+void parse_integer(std::string_view text, const TypeInfo& type, void* to) {
+    const auto number = detail::Numeral::parse(text);
+    if (!number.fits_places(0)) {
+        throw Error{in_quotes(text) + " is not a whole number"};
+    }
+    const auto whole = number.scaled(0);
+    if (!whole || !detail::store_units(type.kind, to, *whole)) {
+        out_of_range(text, type);
+    }
+}
+
+template <class Float>
+void parse_float(std::string_view text, const TypeInfo& type, void* to) {
+    const auto number = detail::Numeral::parse(text);
+    const std::string plain =
+        (number.negative ? "-0" : "0") + number.digits + 'e' + std::to_string(number.exponent);
+    Float value = 0;
+    if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec != std::errc{}) {
+        out_of_range(text, type);
+    }
+    std::memcpy(to, &value, sizeof value);
+}
+
+void parse_enumerator(std::string_view text, const TypeInfo& type, void* to) {
+    const auto same_but_case = [&](const detail::Member& member) {
+        return detail::ascii_lower(member.name) == detail::ascii_lower(text);
+    };
+    const detail::Member& member = std::ranges::count_if(type.members, same_but_case) == 1
+                                       ? *std::ranges::find_if(type.members, same_but_case)
+                                       : detail::member_named(type, text);
+    std::memcpy(to, &member.value, type.size);
+}
+
+template <class Float>
+std::string format_float(Float value) {
+    if (std::isnan(value)) {
+        return "nan";
+    }
+    std::array<char, 32> text{};
+    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::string format_enumerator(const TypeInfo& type, const void* value) {
+    const detail::Int128 number = detail::load_units(type.element->kind, value);
+    const auto member =
+        std::ranges::find(type.members, static_cast<std::int64_t>(number), &detail::Member::value);
+    return member == type.members.end() ? detail::format_decimal(number, 0) : member->name;
+}
+
+}  // namespace
+
+void ValueRef::parse(std::string_view text) const {
+    const TypeInfo& type = info();
+    switch (type.kind) {
+        case Kind::boolean:
+            as<bool>() = parse_bool(text);
+            break;
+        case Kind::f32:
+            parse_float<float>(text, type, data());
+            break;
+        case Kind::f64:
+            parse_float<double>(text, type, data());
+            break;
+        case Kind::fixed:
+            as<Fixed>() = Fixed::parse(text);
+            break;
+        case Kind::decimal:
+            detail::store_units(type.kind, data(), detail::parse_decimal(text, type.places));
+            break;
+        case Kind::string:
+            as<std::string>() = text;
+            break;
+        case Kind::enumeration:
+            parse_enumerator(text, type, data());
+            break;
+        default:
+            if (!detail::is_integer(type.kind)) {
+                throw Error{"a value of type " + type.name + " cannot be read from plain text"};
+            }
+            parse_integer(text, type, data());
+    }
+}
+
+std::string to_string(ValueView value) {
+    if (!value) {
+        return {};
+    }
+    const TypeInfo& type = value.info();
+    switch (type.kind) {
+        case Kind::boolean:
+            return value.as<bool>() ? "true" : "false";
+        case Kind::f32:
+            return format_float(value.as<float>());
+        case Kind::f64:
+            return format_float(value.as<double>());
+        case Kind::fixed:
+            return to_string(value.as<Fixed>());
+        case Kind::entity:
+            return to_string(value.as<Entity>());
+        case Kind::string:
+            return value.as<std::string>();
+        case Kind::enumeration:
+            return format_enumerator(type, value.data());
+        default:
+            if (detail::is_number(type.kind)) {
+                return detail::format_decimal(detail::load_units(type.kind, value.data()),
+                                              type.places);
+            }
+            return to_json(value);
+    }
+}
+
+std::string to_string(Entity entity) {
+    if (!entity) {
+        return "none";
+    }
+    if (detail::is_provisional(entity)) {
+        return "a provisional entity";
+    }
+    std::string text = '#' + std::to_string(entity.index);
+    return entity.generation == 0 ? text : text + '.' + std::to_string(entity.generation);
+}
+
+std::ostream& operator<<(std::ostream& out, Entity entity) {
+    return out << to_string(entity);
+}
+
+}  // namespace takt

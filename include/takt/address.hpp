@@ -1,0 +1,71 @@
+#pragma once
+
+#include <takt/entity.hpp>
+#include <takt/value.hpp>
+
+namespace takt {
+
+/// The three ways in which a world holds rows.
+enum class Role : std::uint8_t { component, resource, table };
+
+/// Stands where an entity would, to mean the one resource of a type.
+///
+///     set.add(takt::resource, &Treasury::coins, tax);
+inline constexpr struct ResourcePlace {
+} resource;
+
+/// An entity whose update is skipped, not rejected, if it has been destroyed.
+struct IfAlive {
+    Entity entity;
+};
+
+///     set.subtract(takt::if_alive(target), &Health::points, 5);
+constexpr IfAlive if_alive(Entity entity) {
+    return {entity};
+}
+
+/// A row, or one field of it, named through run-time types. Code that knows the C++ types gives
+/// an entity, `takt::resource` or `Table::row(key)` instead.
+///
+///     set.add(takt::Address::component(purse, ann).field("coins"), takt::ValueView::of(5));
+class Address {
+public:
+    static Address component(Type type, Entity entity);
+    static Address component(Type type, IfAlive entity);
+    static Address resource(Type type);
+    static Address table(Type table, ValueView key);
+
+    /// One field of this row.
+    [[nodiscard]] Address field(std::string_view name) const;
+
+    [[nodiscard]] Role role() const { return role_; }
+
+    /// The component, resource or table.
+    [[nodiscard]] const Type& type() const { return type_; }
+
+    /// Null unless the row is a component.
+    [[nodiscard]] Entity entity() const { return entity_; }
+
+    /// Empty unless the row is in a table.
+    [[nodiscard]] ValueView key() const { return key_; }
+
+    /// Empty if the whole row is meant.
+    [[nodiscard]] std::string_view field() const;
+
+    [[nodiscard]] bool skips_if_gone() const { return if_alive_; }
+
+    /// For the engine.
+    [[nodiscard]] std::uint32_t offset() const { return offset_; }
+
+private:
+    Address(Role role, Type type);
+
+    Role role_;
+    bool if_alive_ = false;
+    std::uint32_t offset_ = detail::whole_row;
+    Entity entity_;
+    Type type_;
+    Value key_;
+};
+
+}  // namespace takt

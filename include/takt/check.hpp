@@ -1,0 +1,69 @@
+#pragma once
+
+#include <takt/context.hpp>
+#include <takt/proposal.hpp>
+#include <takt/world.hpp>
+
+namespace takt {
+
+/// What a constraint works on: one set that has just been applied. It reads the staged state, with
+/// that set in it.
+///
+///     schedule.constraint("spend at most 100 a stage", [](takt::Check& check) {
+///         for (const takt::Entity payer : check.written<Purse>()) {
+///             const Purse* before = check.snapshot().try_get<Purse>(payer);
+///             const Purse* after = check.try_get<Purse>(payer);
+///             if (before && after && before->coins - after->coins > 100) {
+///                 check.raise(Flagged{payer});
+///                 return false;
+///             }
+///         }
+///         return true;
+///     });
+class Check : public Context {
+public:
+    [[nodiscard]] const Proposal& set() const { return set_; }
+
+    /// The stage's snapshot. The first call in a stage copies the pages that the stage has written.
+    [[nodiscard]] const World& snapshot() const;
+
+    /// The entities whose `T` this set wrote, created or removed, itself or through an acceptor, in
+    /// index order.
+    template <class T>
+    [[nodiscard]] std::vector<Entity> written() const {
+        return written(type_of<T>());
+    }
+    [[nodiscard]] std::vector<Entity> written(const Type& type) const;
+
+    /// Rejects the set with a reason. Returning false does so with the constraint's name.
+    void reject(std::string_view reason);
+
+    /// Sends an event if, and only if, this constraint rejects the set.
+    template <detail::Described E>
+    void raise(const E& event) {
+        raise(ValueView::of(event));
+    }
+    void raise(ValueView event);
+
+    /// For the engine.
+    Check(detail::Validator& validator, const Proposal& set, const detail::Invocation& call);
+
+private:
+    detail::Validator* validator_;
+    Proposal set_;
+    detail::RuleId constraint_;
+};
+
+/// What an owner is asked: whether someone else's set may create or remove one of its rows.
+///
+///     builder.owns<Purse>([](const takt::RowRequest& request, const Purse& purse) {
+///         return purse.coins == 0;  // only empty purses come and go
+///     });
+struct RowRequest {
+    bool creates = false;     ///< Else it removes.
+    Entity entity;            ///< Null unless the row is a component.
+    ValueView key;            ///< Empty unless the row is in a table.
+    std::string_view author;  ///< The name of the rule that asks, or "host".
+};
+
+}  // namespace takt

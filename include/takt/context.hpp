@@ -1,0 +1,100 @@
+#pragma once
+
+#include <takt/random.hpp>
+#include <takt/reader.hpp>
+#include <takt/stage.hpp>
+#include <takt/update_set.hpp>
+
+#include <optional>
+
+namespace takt {
+namespace detail {
+
+struct Moment;
+struct Rule;
+class DrawCounts;
+
+/// Which rule is running, when, and for whom.
+struct Invocation {
+    const Moment* moment;
+    const Rule* rule;
+    const Rule* origin;  ///< Of the set that the rule works on; else the rule itself.
+    Entity entity{};
+    Lane* lane = nullptr;          ///< Null for a rule that may not propose.
+    DrawCounts* counts = nullptr;  ///< If set, gives `number` at the first draw.
+    std::uint32_t number = 0;
+};
+
+class ContextAccess;
+
+}  // namespace detail
+
+/// What a rule sees of the simulation while it runs. Systems, agents, providers, translators,
+/// resolvers and handlers read the stage's snapshot through it; the others read the staged state.
+///
+///     schedule.system("rain", takt::Stage::update, [](takt::Context& ctx) {
+///         ctx.propose().add(takt::resource, &Lake::depth, ctx.rng().uniform(0, 3));
+///     });
+class Context : public Reader {
+public:
+    [[nodiscard]] const Stage& stage() const;
+
+    /// The step in the fixed stage, and the tick's elapsed time in every other.
+    [[nodiscard]] Duration elapsed() const;
+
+    /// The entity that an `each` or an agent is running for, or the actor behind an action,
+    /// operation or event. Null if there is none.
+    [[nodiscard]] Entity entity() const { return call_.entity; }
+
+    /// The random stream of this call. No other rule, entity or call shares or shifts it.
+    Rng& rng() {
+        if (!rng_) {
+            start_rng();
+        }
+        return *rng_;
+    }
+
+    /// A stream for your own key in place of the entity. The same key starts the same stream again.
+    [[nodiscard]] Rng rng(std::uint64_t key);
+
+    /// Opens an update set whose actor is `entity()`. Only systems, agents and handlers propose.
+    UpdateSet propose() { return propose(call_.entity); }
+
+    /// Opens an update set on behalf of `actor`.
+    UpdateSet propose(Entity actor) {
+        if (call_.lane == nullptr) [[unlikely]] {
+            throw_cannot_propose();
+        }
+        return {*call_.lane, call_.lane->open(id_, actor, priority_), id_};
+    }
+
+    /// As `Reader::derived`. Asking again in the same task takes no lock.
+    template <class View>
+    [[nodiscard]] const View& derived() const {
+        if (last_recipe_ != &detail::view_recipe<View>) {
+            last_view_ = find_view(detail::view_recipe<View>);
+            last_recipe_ = &detail::view_recipe<View>;
+        }
+        return *static_cast<const View*>(last_view_);
+    }
+
+    /// For the engine.
+    Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call);
+
+private:
+    friend detail::ContextAccess;
+
+    void start_rng();
+    [[nodiscard]] Rng stream(std::uint64_t domain, std::uint64_t key);
+    [[noreturn]] void throw_cannot_propose() const;
+
+    detail::Invocation call_;
+    detail::RuleId id_;
+    std::int32_t priority_;
+    std::uint32_t actions_ = 0;
+    std::optional<Rng> rng_;
+    mutable const detail::ViewRecipe* last_recipe_ = nullptr;
+    mutable const void* last_view_ = nullptr;
+};
+
+}  // namespace takt

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <takt/detail/platform.hpp>
+
+#include <compare>
+#include <concepts>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+namespace takt {
+namespace detail {
+
+constexpr Int128 power_of_ten(int exponent) {
+    Int128 power = 1;
+    for (int i = 0; i < exponent; ++i) {
+        power *= 10;
+    }
+    return power;
+}
+
+[[noreturn]] void decimal_overflow();
+
+/// a * b / divisor, rounded to nearest with ties to even. The product cannot overflow.
+Int128 multiply_divide(Int128 a, Int128 b, Int128 divisor);
+Int128 parse_decimal(std::string_view text, int places);
+std::string format_decimal(Int128 units, int places);
+std::ostream& print_decimal(std::ostream& out, Int128 units, int places);
+
+}  // namespace detail
+
+/// An exact amount with `Places` decimal places and 38 digits in all. Sums are exact; products and
+/// quotients round to nearest, ties to even. Overflow and division by zero throw `Error`.
+///
+///     using Money = takt::Decimal<2>;
+///     Money bill = Money::parse("19.99") * 3;  // 59.97
+template <int Places>
+class Decimal {
+    static_assert(Places >= 0 && Places <= 18, "takt::Decimal has from 0 to 18 decimal places");
+
+public:
+    static constexpr int places = Places;
+
+    constexpr Decimal() = default;
+
+    template <std::integral Whole>
+    constexpr Decimal(Whole whole) : units_{whole * one} {}
+
+    /// The amount `units` / 10^Places.
+    static constexpr Decimal from_units(detail::Int128 units) {
+        Decimal result;
+        result.units_ = units;
+        return result;
+    }
+
+    /// Reads a text such as "-12.5" or "1e6". Throws rather than round.
+    static Decimal parse(std::string_view text) {
+        return from_units(detail::parse_decimal(text, Places));
+    }
+
+    /// The amount in its smallest unit, as a 128-bit integer.
+    [[nodiscard]] constexpr detail::Int128 units() const { return units_; }
+
+    [[nodiscard]] constexpr double to_double() const {
+        return static_cast<double>(units_) / static_cast<double>(one);
+    }
+
+    /// The nearest amount with another number of places, ties to even.
+    template <int Other>
+    [[nodiscard]] Decimal<Other> rounded() const {
+        return Decimal<Other>::from_units(
+            detail::multiply_divide(units_, detail::power_of_ten(Other), one));
+    }
+
+    friend constexpr Decimal operator+(Decimal a, Decimal b) {
+        if (__builtin_add_overflow(a.units_, b.units_, &a.units_)) {
+            detail::decimal_overflow();
+        }
+        return a;
+    }
+    friend constexpr Decimal operator-(Decimal a, Decimal b) {
+        if (__builtin_sub_overflow(a.units_, b.units_, &a.units_)) {
+            detail::decimal_overflow();
+        }
+        return a;
+    }
+    friend Decimal operator*(Decimal a, Decimal b) {
+        return from_units(detail::multiply_divide(a.units_, b.units_, one));
+    }
+    friend Decimal operator/(Decimal a, Decimal b) {
+        return from_units(detail::multiply_divide(a.units_, one, b.units_));
+    }
+    constexpr Decimal operator-() const { return Decimal{} - *this; }
+
+    constexpr Decimal& operator+=(Decimal other) { return *this = *this + other; }
+    constexpr Decimal& operator-=(Decimal other) { return *this = *this - other; }
+    Decimal& operator*=(Decimal other) { return *this = *this * other; }
+    Decimal& operator/=(Decimal other) { return *this = *this / other; }
+
+    friend constexpr auto operator<=>(Decimal, Decimal) = default;
+
+    friend std::ostream& operator<<(std::ostream& out, Decimal value) {
+        return detail::print_decimal(out, value.units_, Places);
+    }
+
+private:
+    static constexpr detail::Int128 one = detail::power_of_ten(Places);
+
+    detail::Int128 units_ = 0;
+};
+
+/// The exact amount, without trailing zeros: "12.5", "-3".
+template <int Places>
+std::string to_string(Decimal<Places> value) {
+    return detail::format_decimal(value.units(), Places);
+}
+
+}  // namespace takt

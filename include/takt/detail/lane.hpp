@@ -1,0 +1,116 @@
+#pragma once
+
+// Update sets as the engine holds them: linked records in an arena.
+
+#include <takt/address.hpp>
+#include <takt/code.hpp>
+#include <takt/detail/arena.hpp>
+#include <takt/verb.hpp>
+
+#include <span>
+
+namespace takt::detail {
+
+/// A rule's position in its schedule.
+using RuleId = std::uint16_t;
+
+/// What a `require` compares with.
+struct Requirement {
+    void* operand;
+    std::string_view reason;
+    Is comparison;
+};
+
+/// How an update is to be applied, in one byte.
+struct UpdateMode {
+    Role role : 2;
+    bool if_alive : 1;
+    bool erased : 1;  ///< By a resolver.
+    std::uint8_t number_bits : 4;
+
+    /// The kind of field that an add or subtract changes.
+    [[nodiscard]] Kind number() const { return static_cast<Kind>(number_bits); }
+    void set_number(Kind kind) { number_bits = static_cast<std::uint8_t>(kind) & 15U; }
+};
+
+/// One update. It is kept to 40 bytes, because a stage writes and reads every one of them.
+struct UpdateRecord {
+    UpdateRecord* next;
+    const TypeInfo* type;  ///< The component, resource, table, event or operation.
+    union {
+        std::uint64_t entity_bits;
+        void* key;  ///< If the role is table.
+    };
+    union {
+        void* value;           ///< Also an amount of over 8 bytes, and a spawn's name.
+        std::uint64_t amount;  ///< In the field's own representation.
+        Requirement* requirement;
+    };
+    std::uint32_t offset;
+    RuleId author;
+    Verb verb;
+    UpdateMode mode;
+
+    [[nodiscard]] Entity entity() const { return std::bit_cast<Entity>(entity_bits); }
+
+    [[nodiscard]] const void* amount_data() const {
+        return mode.number() == Kind::decimal ? value : static_cast<const void*>(&amount);
+    }
+};
+
+/// Why a set was rejected, or what an accepted one has for its receipt.
+struct Outcome {
+    Code code = Code::none;
+    RuleId rule = 0;
+    std::string_view reason{};
+    std::string_view detail{};
+    ValueView result{};
+    std::span<const Entity> spawned{};
+};
+
+struct SetRecord {
+    UpdateRecord* first;
+    UpdateRecord** tail;  ///< Where the next update is linked in.
+    const Outcome*
+        outcome;  ///< Null for a set that is pending, or was accepted with nothing to say.
+    Entity actor;
+    std::int32_t priority;
+    RuleId origin;
+    bool wants_receipt;
+
+    [[nodiscard]] bool rejected() const {
+        return outcome != nullptr && outcome->code != Code::none;
+    }
+};
+
+/// The sets that one task proposed, in order. No two threads share a lane.
+struct Lane {
+    Arena arena;
+    std::vector<SetRecord*> sets;
+    bool prioritised = false;     ///< Some set's priority is not 0.
+    std::uint32_t spawns = 0;     ///< Numbers the provisional handles.
+    std::uint64_t signature = 0;  ///< Tells this lane's provisional handles from other lanes'.
+
+    SetRecord& open(RuleId origin, Entity actor, std::int32_t priority) {
+        SetRecord* set =
+            arena.keep(SetRecord{nullptr, nullptr, nullptr, actor, priority, origin, false});
+        set->tail = &set->first;
+        sets.push_back(set);
+        prioritised = prioritised || priority != 0;
+        return *set;
+    }
+
+    void reset(std::uint64_t new_signature) {
+        arena.reset();
+        sets.clear();
+        prioritised = false;
+        spawns = 0;
+        signature = new_signature;
+    }
+};
+
+/// Gives a set its reason for rejection, unless it has one. The texts are copied to `arena`.
+void reject(SetRecord& set, Arena& arena, Code code, RuleId rule, std::string_view reason,
+            std::string_view detail = {});
+
+}  // namespace takt::detail

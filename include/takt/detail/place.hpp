@@ -1,0 +1,113 @@
+#pragma once
+
+// Turns the typed arguments of an UpdateSet's functions into the fields of an UpdateRecord.
+
+#include <takt/detail/lane.hpp>
+#include <takt/table.hpp>
+
+#include <limits>
+#include <optional>
+#include <utility>
+
+namespace takt::detail {
+
+template <class P>
+concept Place = std::is_same_v<P, Entity> || std::is_same_v<P, IfAlive> ||
+    std::is_same_v<P, ResourcePlace> || is_instance<P, TableRow>;
+
+template <class P, class T>
+struct RowAt {
+    static_assert(!std::is_void_v<T>, "name the row's type, as in set.remove<Purse>(entity)");
+    static_assert(std::is_void_v<T> || (Described<T> && std::is_class_v<T> && !TableType<T>),
+                  "a component or resource is a struct with TAKT_DESCRIBE in its namespace");
+    using Row = T;
+    using Stored = T;
+};
+
+template <class Table, class T>
+struct RowAt<TableRow<Table>, T> {
+    using Row = typename Table::Mapped;
+    using Stored = Table;
+};
+
+/// The type of the row at a place. A table knows it; elsewhere it is the `T` that the caller gave.
+template <class P, class T>
+using RowType = typename RowAt<P, T>::Row;
+
+/// Lets a table's value be written in braces.
+template <class P>
+struct Implied {
+    using Row = void;
+};
+template <class Table>
+struct Implied<TableRow<Table>> {
+    using Row = typename Table::Mapped;
+};
+
+template <class T>
+concept Whole = std::is_integral_v<T> && !std::is_same_v<T, bool>;
+
+template <class T>
+concept Number =
+    Whole<T> || std::is_floating_point_v<T> || std::is_same_v<T, Fixed> || is_decimal<T>;
+
+template <class To, class From>
+std::optional<To> fit_decimal(From value) {
+    if constexpr (From::places > To::places) {
+        constexpr Int128 factor = power_of_ten(From::places - To::places);
+        if (value.units() % factor != 0) {
+            return std::nullopt;
+        }
+        return To::from_units(value.units() / factor);
+    } else {
+        constexpr Int128 factor = power_of_ten(To::places - From::places);
+        constexpr Int128 most = static_cast<Int128>(~UInt128{0} >> 1U) / factor;
+        if (value.units() > most || value.units() < -most) {
+            return std::nullopt;
+        }
+        return To::from_units(value.units() * factor);
+    }
+}
+
+/// `value` as a `To`, unless a whole or exact number would change or a float overflow.
+template <class To, class From>
+std::optional<To> fit(const From& value) {
+    if constexpr (std::is_same_v<To, From>) {
+        return value;
+    } else if constexpr (Whole<From> && (Whole<To> || std::is_same_v<To, Fixed>)) {
+        using Range = std::conditional_t<Whole<To>, To, std::int32_t>;
+        return std::in_range<Range>(value) ? std::optional<To>{static_cast<Range>(value)}
+                                           : std::nullopt;
+    } else if constexpr (is_decimal<To> && is_decimal<From>) {
+        return fit_decimal<To>(value);
+    } else if constexpr (std::is_floating_point_v<To> && std::is_arithmetic_v<From>) {
+        const auto wide = static_cast<double>(value);
+        const bool fits =
+            !__builtin_isfinite(wide) || __builtin_fabs(wide) <= std::numeric_limits<To>::max();
+        return fits ? std::optional<To>{static_cast<To>(value)} : std::nullopt;
+    } else {
+        static_assert(!(std::is_floating_point_v<From> && Number<To>),
+                      "a float cannot go into an exact field: round it yourself, on purpose");
+        static_assert(std::is_constructible_v<To, const From&> || std::is_floating_point_v<From>,
+                      "this value does not convert to the type of the row or field");
+        return std::optional<To>{std::in_place, value};
+    }
+}
+
+template <class T, Place P>
+void locate(UpdateRecord& update, const P& place, Arena& arena) {
+    update.type = &info_of<typename RowAt<P, T>::Stored>();
+    if constexpr (std::is_same_v<P, Entity>) {
+        update.entity_bits = bits_of(place);
+    } else if constexpr (std::is_same_v<P, IfAlive>) {
+        update.entity_bits = bits_of(place.entity);
+        update.mode.if_alive = true;
+    } else if constexpr (std::is_same_v<P, ResourcePlace>) {
+        update.mode.role = Role::resource;
+    } else {
+        update.key = arena.keep(place.key);
+        update.mode.role = Role::table;
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,133 @@
+#pragma once
+
+// A registered callable with its types erased. Everything that a schedule holds is a Rule.
+
+#include <takt/context.hpp>
+#include <takt/error.hpp>
+#include <takt/parameters.hpp>
+
+#include <string>
+#include <vector>
+
+namespace takt::detail {
+
+enum class RuleKind : std::uint8_t {
+    outside,  ///< Stands for "host" and "submitted" as origins.
+    system,
+    agent,
+    provider,
+    translator,
+    acceptor,
+    resolver,
+    batch_resolver,
+    invariant,
+    constraint,
+    handler,
+    merge,
+    gate,  ///< An owner's answer to a RowRequest.
+};
+
+inline constexpr std::size_t max_columns = 32;
+
+/// One page of entities for a per-entity rule to run over.
+struct Batch {
+    std::uint32_t first = 0;  ///< The index of slot 0.
+
+    /// If not 0, the matches are the slots below this, and the rule's loop must itself copy each
+    /// row that it rewrites from `sources`. Else the engine has copied them.
+    std::uint32_t dense = 0;
+
+    std::uint32_t failed_slot = 0;  ///< Set when the rule throws.
+    Mask matches;
+    const Page* generations = nullptr;
+    std::array<void*, max_columns> rows;
+    std::array<const void*, max_columns> sources;
+};
+
+/// The arguments of one call. Which of them are set depends on the kind of rule.
+struct Call {
+    Context* context = nullptr;
+    void* tool = nullptr;  ///< The UpdateSet, Staged, Proposal, span of them, Check or RowRequest.
+    const void* const* rows = nullptr;  ///< The action, operation, event or row; a merge has three.
+    void* result = nullptr;             ///< A Value, or a provider's std::optional.
+};
+
+/// A component that a per-entity rule or an invariant takes.
+struct ColumnUse {
+    Type type;
+    bool rewrites = false;
+};
+
+/// A C++ class that is not described. Never part of any data: its name is for messages only.
+struct ClassId {
+    std::string_view pretty_name;
+
+    /// Catches the pointer that `thrower` throws, if it points to this class or one derived from
+    /// it.
+    const void* (*catch_pointer)(void (*thrower)(const void*), const void* object);
+};
+
+/// A `Need` or a `Given`.
+struct Dependency {
+    const ClassId* wanted;
+    bool provided;
+    const void* found = nullptr;  ///< The system's object, or the provider's Rule.
+};
+
+struct Rule {
+    RuleKind kind = RuleKind::outside;
+    bool is_action = false;  ///< An acceptor whose operation can also be submitted.
+    bool reads_receipts = false;
+    RuleId id = 0;
+    RuleId principal = 0;  ///< The system that it is part of, or its own id.
+    std::int32_t priority = 0;
+    std::uint64_t name_hash = 0;
+    std::string name;
+    SourceLocation where;
+    Stage stage = Stage::update;
+    std::vector<std::string> before;
+    std::vector<std::string> after;
+
+    Type subject;  ///< Its action, operation or event, or the type that it merges or guards.
+    std::vector<ColumnUse> columns;
+    std::vector<Dependency> dependencies;
+    std::vector<Type> events;   ///< That a system reads.
+    std::vector<Type> actions;  ///< That an agent can return.
+    std::vector<Type> owned;
+    const ClassId* provides = nullptr;
+
+    std::shared_ptr<const void> callable;
+    bool (*invoke)(const void* callable, const Call&) = nullptr;
+    void (*run_batch)(const void* callable, Batch&, Context&) = nullptr;
+    bool (*holds)(const void* callable, Entity, const void* const* rows) = nullptr;
+    bool (*holds_for_batch)(const void* callable, const Batch&) = nullptr;
+
+    // A system that is a class.
+    std::shared_ptr<const void> object;
+    void (*throw_object)(const void*) = nullptr;
+
+    /// True unless the callable returned false.
+    bool operator()(const Call& call) const { return invoke(callable.get(), call); }
+};
+
+/// The parts of a Context that only the glue between engine and callables uses.
+class ContextAccess {
+public:
+    /// Begins the call for another entity.
+    static void enter(Context& context, Entity entity) {
+        context.call_.entity = entity;
+        context.rng_.reset();
+        context.actions_ = 0;
+    }
+
+    static const Rule& rule(const Context& context) { return *context.call_.rule; }
+
+    static void provide(Context& context, const Rule& provider, void* result);
+    static const Column* unseen_events(const Context& context, const TypeInfo& type);
+    static Receipts receipts(const Context& context);
+
+    /// Translates one action that an agent returned.
+    static void act(Context& context, ValueView action);
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <utility>
+
+namespace takt::detail {
+
+/// A reference count. A copy of a counted object is a new object, so its count starts afresh.
+struct Counted {
+    Counted() = default;
+    Counted(const Counted& /*unused*/) {}
+    Counted& operator=(const Counted&) = delete;
+    ~Counted() = default;
+
+    mutable std::atomic<std::uint32_t> references{1};
+};
+
+/// A pointer to copy-on-write storage, which `dispose(T*)` frees.
+/// Invariant: storage is written only through a pointer that is `unique`.
+template <class T>
+class Shared {
+public:
+    Shared() = default;
+
+    /// Adopts a new object.
+    explicit Shared(T* fresh) : object_{fresh} {}
+
+    Shared(const Shared& other) : object_{other.object_} {
+        if (object_ != nullptr) {
+            object_->references.fetch_add(1, std::memory_order_relaxed);
+        }
+    }
+    Shared(Shared&& other) noexcept : object_{std::exchange(other.object_, nullptr)} {}
+    Shared& operator=(Shared other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ~Shared() {
+        if (object_ != nullptr &&
+            object_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+            dispose(object_);
+        }
+    }
+
+    void swap(Shared& other) noexcept { std::swap(object_, other.object_); }
+
+    /// Acquires, so that the reads of a thread that has let go come before our writes.
+    [[nodiscard]] bool unique() const {
+        return object_->references.load(std::memory_order_acquire) == 1;
+    }
+
+    [[nodiscard]] T* get() const { return object_; }
+    T* operator->() const { return object_; }
+    T& operator*() const { return *object_; }
+    explicit operator bool() const { return object_ != nullptr; }
+
+private:
+    T* object_ = nullptr;
+};
+
+/// A hash that any reader of shared storage may fill in. Racing readers store the same value.
+class CachedHash {
+public:
+    CachedHash() = default;
+    CachedHash(const CachedHash& other) noexcept : value_{other.peek()} {}
+    CachedHash& operator=(const CachedHash&) = delete;
+    ~CachedHash() = default;
+
+    template <class Compute>
+    std::uint64_t get(Compute compute) const {
+        std::uint64_t value = peek();
+        if (value == unknown) {
+            value = compute();
+            value_.store(value, std::memory_order_relaxed);
+        }
+        return value;
+    }
+
+    [[nodiscard]] bool known() const { return peek() != unknown; }
+    void forget() { value_.store(unknown, std::memory_order_relaxed); }
+
+private:
+    static constexpr std::uint64_t unknown = 0;
+
+    [[nodiscard]] std::uint64_t peek() const { return value_.load(std::memory_order_relaxed); }
+
+    mutable std::atomic<std::uint64_t> value_{unknown};
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <takt/address.hpp>
+#include <takt/detail/column.hpp>
+#include <takt/detail/tree.hpp>
+
+namespace takt::detail {
+
+/// Tells apart the stores of one type: a `Role`, one of the engine's own, or a reader's mailbox.
+using StoreTag = std::uint64_t;
+
+constexpr StoreTag tag_of(Role role) {
+    return static_cast<StoreTag>(role);
+}
+
+/// A row within a store: a table's by `key`, any other by `index`. A resource has index 0.
+struct RowId {
+    std::uint32_t index = 0;
+    const void* key = nullptr;
+};
+
+/// All rows of one type in one role. A table uses the tree, and everything else the column.
+struct Store : Counted {
+    Store(Type stored, StoreTag store_tag, bool by_entity)
+        : type{std::move(stored)},
+          tag{store_tag},
+          per_entity{by_entity},
+          column{type.info()},
+          tree{type.info()} {}
+
+    [[nodiscard]] std::size_t size() const { return column.size() + tree.size(); }
+
+    [[nodiscard]] const void* find(RowId row) const {
+        return row.key == nullptr ? column.find(row.index) : tree.find(row.key);
+    }
+    void* write(RowId row) {
+        return row.key == nullptr ? column.write(row.index) : tree.write(row.key);
+    }
+    void insert(RowId row, const void* value) {
+        row.key == nullptr ? column.insert(row.index, value) : tree.insert(row.key, value);
+    }
+    void erase(RowId row) { row.key == nullptr ? column.erase(row.index) : tree.erase(row.key); }
+
+    Type type;
+    StoreTag tag;
+    bool per_entity;            ///< Its rows go when their entity is destroyed.
+    std::uint64_t version = 0;  ///< Grows with every write, so derived views know when to rebuild.
+    Column column;
+    Tree tree;
+};
+
+void dispose(Store* store) noexcept;
+
+}  // namespace takt::detail

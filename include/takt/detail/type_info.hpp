@@ -1,0 +1,118 @@
+#pragma once
+
+#include <takt/detail/platform.hpp>
+#include <takt/kind.hpp>
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace takt::detail {
+
+struct TypeInfo;
+
+/// A record's field, a variant's alternative or an enumeration's name.
+struct Member {
+    std::string name;
+    const TypeInfo* type = nullptr;
+    std::size_t offset = 0;
+    std::int64_t value = 0;
+};
+
+/// How values of one type come and go. `construct`, `copy` and `move` write to raw memory.
+struct Lifetime {
+    void (*construct)(const TypeInfo&, void* to) = nullptr;
+    void (*copy)(const TypeInfo&, void* to, const void* from) = nullptr;
+    void (*move)(const TypeInfo&, void* to, void* from) = nullptr;
+    void (*assign)(const TypeInfo&, void* to, const void* from) = nullptr;
+    void (*destroy)(const TypeInfo&, void* value) = nullptr;
+};
+
+/// Reaches into an array, vector, map, optional or variant. For a variant, `count` is the index of
+/// the alternative that it holds, and `resize` selects one.
+struct Container {
+    std::size_t (*count)(const void* self) = nullptr;
+    void* (*child)(const void* self, std::size_t index) = nullptr;
+    void (*resize)(const TypeInfo&, void* self, std::size_t count) = nullptr;
+    const void* (*key)(const void* self, std::size_t index) = nullptr;
+    void* (*emplace)(const TypeInfo&, void* self, const void* key) = nullptr;
+};
+
+/// All that the engine knows of a type. Two types are the same when their addresses are.
+struct TypeInfo {
+    Kind kind = Kind::record;
+    bool trivial = false;     ///< Copied with memcpy, and needs no destructor.
+    bool plain = false;       ///< Its bytes in memory are its canonical bytes.
+    bool has_entity = false;  ///< Holds an Entity at some depth.
+    bool run_time = false;
+    int places = 0;          ///< Of a decimal.
+    std::size_t length = 0;  ///< Of an array.
+    std::size_t size = 0;
+    std::size_t alignment = 1;
+    std::uint64_t name_hash = 0;
+    std::string name;
+    std::vector<Member> members;
+    const TypeInfo* element = nullptr;  ///< Also a table's value and an enumeration's integer.
+    const TypeInfo* key = nullptr;
+    Lifetime lifetime;
+    Container container;
+
+    // A type defined at run time is reference counted, and keeps its parts alive.
+    std::weak_ptr<const TypeInfo> self;
+    std::vector<std::shared_ptr<const TypeInfo>> parts;
+};
+
+/// Derives the name of an unnamed type and the flags, and refuses names that collide.
+void complete(TypeInfo& type);
+
+/// Completes a C++ type's description. It is never freed, so worlds may outlive `main`.
+const TypeInfo& keep_forever(TypeInfo&& type);
+
+/// The offset that stands for a whole row rather than one field.
+inline constexpr std::uint32_t whole_row = UINT32_MAX;
+
+const Member& field_at(const TypeInfo& record, std::size_t offset);
+const Member& member_named(const TypeInfo& type, std::string_view name);
+
+/// The type of the rows that `stored` puts in a world: itself, or a table's value.
+inline const TypeInfo& row_type(const TypeInfo& stored) {
+    return stored.kind == Kind::table ? *stored.element : stored;
+}
+
+inline const TypeInfo& part_type(const TypeInfo& row, std::uint32_t offset) {
+    return offset == whole_row ? row : *field_at(row, offset).type;
+}
+
+inline void* part_of(void* row, std::uint32_t offset) {
+    return offset == whole_row ? row : static_cast<std::byte*>(row) + offset;
+}
+
+inline const void* part_of(const void* row, std::uint32_t offset) {
+    return offset == whole_row ? row : static_cast<const std::byte*>(row) + offset;
+}
+
+inline void copy_construct(const TypeInfo& type, void* to, const void* from) {
+    type.lifetime.copy(type, to, from);
+}
+
+inline void assign(const TypeInfo& type, void* to, const void* from) {
+    type.lifetime.assign(type, to, from);
+}
+
+inline void destroy(const TypeInfo& type, void* value) {
+    if (!type.trivial) {
+        type.lifetime.destroy(type, value);
+    }
+}
+
+template <class T>
+T load(const void* from) {
+    T value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+}
+
+}  // namespace takt::detail

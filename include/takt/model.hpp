@@ -1,0 +1,87 @@
+#pragma once
+
+#include <takt/simulation.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace takt {
+
+/// A whole simulation that the command line can list and run: rules, parameters, a set-up and
+/// metrics. Its actions are those that its schedule translates.
+///
+///     takt::Model model{"town", "Tenants pay rent."};
+///     model.parameters(Rents{.weekly = 3}).help("weekly", "coins that a tenant pays");
+///     model.schedule().each("pay", takt::Stage::update, pay);
+///     model.setup([](takt::Simulation& sim) { sim.spawn("ann", Purse{10}); });
+///     model.metric("people", [](const takt::World& world) { return world.entity_count(); });
+class Model {
+public:
+    Model(std::string name, std::string summary);
+
+    [[nodiscard]] Schedule& schedule() { return schedule_; }
+    [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+
+    /// Makes each field of a described struct a parameter, with its value here as the default.
+    /// Rules read the parameters as the resource `T`.
+    template <detail::Described T>
+    Model& parameters(const T& defaults) {
+        return parameters(ValueView::of(defaults));
+    }
+    Model& parameters(ValueView defaults);
+
+    /// Says what a parameter means.
+    Model& help(std::string_view parameter, std::string text);
+
+    /// Builds the first world. The parameters are already in it: throw `Error` to refuse them.
+    Model& setup(std::function<void(Simulation&)> body);
+
+    /// Lets an input file name entities that do not exist yet: `body` must spawn one with that
+    /// name. Without this, an unknown name is an error in the file.
+    Model& on_new_name(std::function<void(Simulation&, std::string_view name)> body);
+
+    /// A figure to report: `T(const World&)`, for any `T` that a field may have.
+    template <class F>
+    Model& metric(std::string name, F body) {
+        return add_metric(std::move(name), [body](const World& world) {
+            if constexpr (std::is_same_v<decltype(body(world)), Value>) {
+                return body(world);
+            } else {
+                return Value::of(body(world));
+            }
+        });
+    }
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::string& summary() const { return summary_; }
+
+    /// The parameters' defaults. Empty if there are none.
+    [[nodiscard]] const Value& defaults() const { return defaults_; }
+    [[nodiscard]] std::string help(std::string_view parameter) const;
+    [[nodiscard]] const std::vector<std::string>& metric_names() const { return metric_names_; }
+
+    /// A simulation that has been set up, with the given parameters or else the defaults.
+    [[nodiscard]] Simulation start(Options options = {}, ValueView parameters = {}) const;
+
+    /// The entity with this name, spawned through `on_new_name` if need be. Else the null handle.
+    Entity entity_named(Simulation& sim, std::string_view name) const;
+
+    /// The metrics, in the order of `metric_names`.
+    [[nodiscard]] std::vector<Value> measure(const World& world) const;
+
+private:
+    Model& add_metric(std::string name, std::function<Value(const World&)> body);
+
+    std::string name_;
+    std::string summary_;
+    Schedule schedule_;
+    Value defaults_;
+    std::vector<std::pair<std::string, std::string>> help_;
+    std::function<void(Simulation&)> setup_;
+    std::function<void(Simulation&, std::string_view)> on_new_name_;
+    std::vector<std::string> metric_names_;
+    std::vector<std::function<Value(const World&)>> metrics_;
+};
+
+}  // namespace takt

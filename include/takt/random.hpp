@@ -1,0 +1,93 @@
+#pragma once
+
+#include <takt/detail/platform.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <iterator>
+#include <span>
+#include <utility>
+
+namespace takt {
+
+/// The 128 bits that every draw of a simulation derives from.
+struct Seed {
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+
+    constexpr Seed() = default;
+    constexpr Seed(std::uint64_t low_bits, std::uint64_t high_bits = 0)
+        : low{low_bits}, high{high_bits} {}
+
+    friend constexpr bool operator==(Seed, Seed) = default;
+};
+
+/// A stream of random numbers: Philox4x64-10 with the seed as its key. Rules get theirs from
+/// `Context::rng`. It is not a standard random bit generator, on purpose: the standard
+/// distributions differ between libraries. Bad arguments throw `Error`.
+///
+///     const int die = ctx.rng().uniform(1, 6);
+///     ctx.rng().shuffle(deck.cards);
+class Rng {
+public:
+    using Counter = std::array<std::uint64_t, 4>;
+
+    /// The stream that starts at `counter` and counts up in its first word.
+    explicit Rng(Seed seed, const Counter& counter = {}) : seed_{seed}, counter_{counter} {}
+
+    /// 64 uniform bits.
+    std::uint64_t next() {
+        if (left_ == 0) {
+            refill();
+        }
+        return block_[block_.size() - left_--];
+    }
+
+    /// A whole number from `low` to `high`, both included, without bias.
+    template <std::integral Whole>
+    Whole uniform(Whole low, std::type_identity_t<Whole> high) {
+        if (low > high) {
+            empty_range();
+        }
+        const auto start = static_cast<std::uint64_t>(low);
+        return static_cast<Whole>(start + up_to(static_cast<std::uint64_t>(high) - start));
+    }
+
+    /// A number from `low` up to, but not including, `high`.
+    double uniform(double low = 0.0, double high = 1.0);
+
+    /// True with the given probability.
+    bool chance(double probability);
+
+    double normal(double mean = 0.0, double deviation = 1.0);
+
+    /// The wait for an event that happens `rate` times per unit of time.
+    double exponential(double rate = 1.0);
+
+    /// The index of one weight, chosen in proportion to it.
+    std::size_t weighted(std::span<const double> weights);
+
+    /// Puts a random-access range into a uniformly random order.
+    template <class Range>
+    void shuffle(Range&& range) {
+        const auto first = std::begin(range);
+        for (auto last = std::end(range) - first - 1; last > 0; --last) {
+            using std::swap;
+            swap(first[last], first[uniform<decltype(last)>(0, last)]);
+        }
+    }
+
+private:
+    [[noreturn]] static void empty_range();
+    void refill();
+    std::uint64_t up_to(std::uint64_t most);
+    double unit();
+
+    Seed seed_;
+    Counter counter_;
+    Counter block_{};
+    std::size_t left_ = 0;
+};
+
+}  // namespace takt

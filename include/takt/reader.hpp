@@ -1,0 +1,231 @@
+#pragma once
+
+#include <takt/detail/signature.hpp>
+#include <takt/detail/world_data.hpp>
+#include <takt/table.hpp>
+
+#include <string_view>
+#include <vector>
+
+namespace takt {
+
+class Reader;
+class World;
+
+namespace detail {
+
+/// Learns which stores a reader touches.
+class ReadObserver {
+public:
+    virtual void on_read(const TypeInfo& type, StoreTag tag) = 0;
+
+protected:
+    ~ReadObserver() = default;
+};
+
+/// Builds one type of derived view. Its address identifies that type.
+struct ViewRecipe {
+    std::shared_ptr<const void> (*build)(const Reader&);
+};
+
+template <class View>
+inline constexpr ViewRecipe view_recipe{[](const Reader& reader) -> std::shared_ptr<const void> {
+    return std::make_shared<const View>(reader);
+}};
+
+}  // namespace detail
+
+/// The ways to read a world, shared by `World` and by the `Context` that rules get. References stay
+/// valid until that world is next written, so those into a copy of a `World` last as long as it.
+///
+///     std::int64_t total = 0;
+///     world.each([&](const Purse& purse) { total += purse.coins; });
+class Reader {
+public:
+    /// The number of the tick that is running or, between ticks, of the last one. The first is 1.
+    [[nodiscard]] std::uint64_t tick() const { return clock().tick; }
+
+    /// How many fixed steps have started, the running one included.
+    [[nodiscard]] std::uint64_t step() const { return clock().step; }
+
+    /// The sum of every tick's elapsed time, the running tick's included.
+    [[nodiscard]] std::chrono::nanoseconds total_elapsed() const { return clock().total; }
+
+    [[nodiscard]] bool alive(Entity entity) const;
+    [[nodiscard]] std::size_t entity_count() const;
+
+    /// The entity with this name, or the null handle.
+    [[nodiscard]] Entity find(std::string_view name) const;
+
+    /// Empty if the entity has no name or is gone.
+    [[nodiscard]] std::string_view name_of(Entity entity) const;
+
+    /// An entity's component, or null if it has none or is gone.
+    template <class T>
+    [[nodiscard]] const T* try_get(Entity entity) const {
+        const detail::Store* rows = store(detail::info_of<T>(), Role::component);
+        if (rows == nullptr || !data().current(entity)) {
+            return nullptr;
+        }
+        return static_cast<const T*>(rows->column.find(entity.index));
+    }
+
+    /// An entity's component. Throws `Error` if it has none or is gone.
+    template <class T>
+    [[nodiscard]] const T& get(Entity entity) const {
+        const T* row = try_get<T>(entity);
+        if (row == nullptr) {
+            throw_no_component(detail::info_of<T>(), entity);
+        }
+        return *row;
+    }
+
+    template <class T>
+    [[nodiscard]] bool has(Entity entity) const {
+        return try_get<T>(entity) != nullptr;
+    }
+
+    /// How many entities have the component.
+    template <class T>
+    [[nodiscard]] std::size_t count() const {
+        const detail::Store* rows = store(detail::info_of<T>(), Role::component);
+        return rows == nullptr ? 0 : rows->size();
+    }
+
+    /// Calls `visit` for each entity that has all the components it takes, in index order. It takes
+    /// any of `const T&` and `Entity`, and sees the world as it was when `each` began.
+    template <class Visit>
+    void each(Visit&& visit) const {
+        scan(visit, typename detail::Signature<Visit>::Parameters{});
+    }
+
+    /// A resource, or null if there is none.
+    template <class T>
+    [[nodiscard]] const T* try_resource() const {
+        const detail::Store* rows = store(detail::info_of<T>(), Role::resource);
+        return rows == nullptr ? nullptr : static_cast<const T*>(rows->column.find(0));
+    }
+
+    /// A resource. Throws `Error` if there is none.
+    template <class T>
+    [[nodiscard]] const T& resource() const {
+        const T* row = try_resource<T>();
+        if (row == nullptr) {
+            throw_no_resource(detail::info_of<T>());
+        }
+        return *row;
+    }
+
+    /// A table. One that was never written is empty.
+    template <detail::TableType T>
+    [[nodiscard]] TableView<typename T::Key, typename T::Mapped> table() const {
+        return TableView<typename T::Key, typename T::Mapped>{table_store(detail::info_of<T>())};
+    }
+
+    /// A lookup structure that is a pure function of this world: `View{reader}`, built on first use
+    /// and again only after something that it read was written. It must copy what it keeps.
+    ///
+    ///     struct Richest {
+    ///         explicit Richest(const takt::Reader& world) { world.each(...); }
+    ///     };
+    ///     const Richest& richest = ctx.derived<Richest>();
+    template <class View>
+    [[nodiscard]] const View& derived() const {
+        return *static_cast<const View*>(find_view(detail::view_recipe<View>));
+    }
+
+    /// The types that have rows in a role, by name.
+    [[nodiscard]] std::vector<Type> types(Role role) const;
+
+    /// A row or field through run-time types. Empty if it is absent.
+    [[nodiscard]] ValueView try_get(const Address& address) const;
+
+    /// A table through its run-time type.
+    [[nodiscard]] TableView<ValueView, ValueView> table(const Type& type) const;
+
+    /// For the engine. `world` must outlive the reader.
+    explicit Reader(const detail::Shared<detail::WorldData>& world,
+                    detail::ReadObserver* observer = nullptr)
+        : world_{&world}, observer_{observer} {}
+
+    // A copy would dangle where a copy of a World is what was meant.
+    Reader(const Reader&) = delete;
+    Reader& operator=(const Reader&) = delete;
+    ~Reader() = default;
+
+protected:
+    [[nodiscard]] const detail::WorldData& data() const { return **world_; }
+    [[nodiscard]] const void* find_view(const detail::ViewRecipe& recipe) const;
+
+    [[nodiscard]] const detail::Shared<detail::WorldData>& source() const { return *world_; }
+
+private:
+    [[nodiscard]] const detail::Clock& clock() const;
+    [[nodiscard]] const detail::Store& own_store(detail::Slot slot) const;
+    [[nodiscard]] detail::Shared<detail::Store> table_store(const detail::TypeInfo& type) const;
+    [[noreturn]] void throw_no_component(const detail::TypeInfo& type, Entity entity) const;
+    [[noreturn]] static void throw_no_resource(const detail::TypeInfo& type);
+
+    [[nodiscard]] const detail::Store* store(const detail::TypeInfo& type, Role role) const {
+        if (observer_ != nullptr) {
+            observer_->on_read(type, detail::tag_of(role));
+        }
+        return data().find(type, detail::tag_of(role));
+    }
+
+    template <class P>
+    [[nodiscard]] const detail::Store* store_for() const {
+        using T = std::remove_cvref_t<P>;
+        static_assert(!std::is_same_v<P, T&>,
+                      "a world is read-only: take const T&, and change rows with an update set");
+        if constexpr (std::is_same_v<T, Entity>) {
+            return &own_store(detail::living_slot);
+        } else {
+            return store(detail::info_of<T>(), Role::component);
+        }
+    }
+
+    template <class Visit, class... P>
+    void scan(Visit& visit, detail::TypeList<P...> /*unused*/) const {
+        static_assert(sizeof...(P) != 0, "each needs an Entity or a const T& to visit");
+        const detail::Shared<detail::WorldData> pinned = *world_;
+        const std::array stores{store_for<P>()...};
+        const detail::Column& generations = pinned->store(detail::generation_slot).column;
+        for (const detail::Store* rows : stores) {
+            if (rows == nullptr) {
+                return;
+            }
+        }
+        for (std::uint32_t number = 0; number != stores[0]->column.page_count(); ++number) {
+            std::array<const detail::Page*, sizeof...(P)> pages{};
+            detail::Mask matches;
+            matches.words.fill(UINT64_MAX);
+            for (std::size_t i = 0; i != pages.size(); ++i) {
+                pages[i] = stores[i]->column.page(number);
+                matches &= pages[i] == nullptr ? detail::Mask{} : pages[i]->present;
+            }
+            matches.for_each([&](std::uint32_t slot) {
+                const Entity entity =
+                    detail::entity_at(number * detail::page_slots, slot, generations.page(number));
+                [&]<std::size_t... I>(std::index_sequence<I...>) {
+                    visit(argument<std::remove_cvref_t<P>>(*pages[I], slot, entity)...);
+                }
+                (std::index_sequence_for<P...>{});
+            });
+        }
+    }
+
+    template <class T>
+    static const T& argument(const detail::Page& page, std::uint32_t slot, const Entity& entity) {
+        if constexpr (std::is_same_v<T, Entity>) {
+            return entity;
+        } else {
+            return reinterpret_cast<const T*>(page.rows())[slot];
+        }
+    }
+
+    const detail::Shared<detail::WorldData>* world_;
+    detail::ReadObserver* observer_;
+};
+
+}  // namespace takt

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <takt/report.hpp>
+#include <takt/schedule.hpp>
+#include <takt/world.hpp>
+
+namespace spdlog {
+class logger;
+}
+
+namespace takt {
+
+/// What a tick does when a rule throws.
+enum class OnFailure : std::uint8_t {
+    isolate,  ///< Drops that rule's work, commits the rest, and lists the failure in the report.
+    stop,     ///< Throws `Error`, with world and queue as they were before the tick.
+};
+
+/// How a simulation is run. `threads`, `parallel_from` and `logger` never change a result.
+struct Options {
+    Seed seed{};
+
+    /// The most threads that a tick uses. 0 means one for each core.
+    unsigned threads = 0;
+
+    OnFailure on_failure = OnFailure::isolate;
+
+    /// Where failures are logged. By default, standard error.
+    std::shared_ptr<spdlog::logger> logger{};
+
+    /// A world with fewer entities than this never wakes a thread.
+    std::size_t parallel_from = 8192;
+};
+
+/// A world, the rules that change it, and a queue of submitted actions. Use one from one thread at
+/// a time, and never from inside its own rules.
+///
+///     takt::Simulation sim{schedule, {.seed = 7}};
+///     const auto ann = sim.spawn(Purse{10});
+///     sim.submit(ann, Pay{bob, 7});
+///     const takt::TickReport& report = sim.tick();
+class Simulation {
+public:
+    /// Simulations built from one schedule share its rules. Throws `Error` if they are unsound.
+    explicit Simulation(const Schedule& schedule, Options options = {});
+    Simulation(Simulation&& other) noexcept;
+    Simulation& operator=(Simulation&& other) noexcept;
+    ~Simulation();
+
+    /// The current world. Copy it to keep a snapshot.
+    [[nodiscard]] const World& world() const;
+    [[nodiscard]] std::uint64_t hash() const { return world().hash(); }
+
+    /// The elapsed time that no fixed step has used yet.
+    [[nodiscard]] Duration accumulator() const;
+
+    /// Queues an action for the next tick, and gives the position of its receipt. Throws `Error` if
+    /// no rule translates it.
+    template <detail::Described Action>
+    std::size_t submit(Entity actor, const Action& action) {
+        return submit(actor, ValueView::of(action));
+    }
+    std::size_t submit(Entity actor, ValueView action);
+
+    /// Queues an action that has no actor.
+    template <class Action>
+    std::size_t submit(const Action& action) {
+        return submit(Entity{}, action);
+    }
+
+    /// Runs every stage. The report is good until the next tick; copy it to keep it. If memory runs
+    /// out, throws `std::bad_alloc` and refuses to go on until `restore` is called.
+    const TickReport& tick(Duration elapsed);
+
+    /// A tick of exactly one fixed step.
+    const TickReport& tick();
+
+    /// Commits one update set at once. Invariants and owners check it, and handlers get its events;
+    /// resolvers and constraints do not see it.
+    ///
+    ///     const auto edit = sim.edit([&](takt::UpdateSet& set) { set.destroy(ann); });
+    template <class Fill>
+    [[nodiscard]] EditReport edit(const Fill& fill) {
+        return run_edit(&fill, call_fill<Fill>);
+    }
+
+    /// An edit that spawns one entity, with the arguments of `UpdateSet::spawn`. Throws `Error` if
+    /// it is rejected.
+    template <class... Arguments>
+    Entity spawn(const Arguments&... arguments) {
+        return must_edit([&](UpdateSet& set) { set.spawn(arguments...); }).spawned.front();
+    }
+
+    /// An edit that creates or replaces a resource. Throws `Error` if it is rejected.
+    template <detail::Described T>
+    void set_resource(const T& value) {
+        set_resource(ValueView::of(value));
+    }
+    void set_resource(ValueView value);
+
+    /// Stops or resumes a system's body. Its parts and its ownership stay in force.
+    void disable(std::string_view system);
+    void enable(std::string_view system);
+
+    /// A random stream for set-up and other host code, keyed by the seed, the tick and `name`.
+    [[nodiscard]] Rng rng(std::string_view name) const;
+
+    /// An independent simulation with the same rules, world, queue and options. It shares storage,
+    /// so its cost does not depend on the size of the world.
+    [[nodiscard]] Simulation fork() const;
+
+    /// Goes on from `world`, with an empty queue. To get a queue back too, assign a fork.
+    void restore(const World& world);
+
+private:
+    struct State;
+    using FillFunction = void (*)(const void* fill, UpdateSet& set);
+
+    template <class Fill>
+    static void call_fill(const void* fill, UpdateSet& set) {
+        (*static_cast<const Fill*>(fill))(set);
+    }
+
+    template <class Fill>
+    const EditReport& must_edit(const Fill& fill) {
+        return require_accepted(run_edit(&fill, call_fill<Fill>));
+    }
+
+    explicit Simulation(std::unique_ptr<State> state);
+    [[nodiscard]] State& state() const;
+    const EditReport& run_edit(const void* fill, FillFunction call);
+    static const EditReport& require_accepted(const EditReport& report);
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace takt

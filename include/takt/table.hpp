@@ -1,0 +1,189 @@
+#pragma once
+
+#include <takt/detail/store.hpp>
+#include <takt/error.hpp>
+
+#include <iterator>
+
+namespace takt {
+
+/// One row of a table, as the target of an update. Made by `Table::row`.
+template <class Table>
+struct TableRow {
+    typename Table::Key key;
+};
+
+/// The base of a table's type: an ordered map in the world, whose rows are written one by one. Keys
+/// are ordered by their fields in described order, strings by their bytes.
+///
+///     struct Stock : takt::Table<Stock, std::string, std::int64_t> {};
+///     TAKT_DESCRIBE(Stock)
+///
+///     set.insert(Stock::row("iron"), 40);
+///     for (const auto& [good, amount] : world.table<Stock>().range("a", "m")) { ... }
+template <class Self, class KeyType, class MappedType>
+struct Table {
+    using TaktTable = Self;
+    using Key = KeyType;
+    using Mapped = MappedType;
+
+    static TableRow<Self> row(Key key) { return {std::move(key)}; }
+};
+
+namespace detail {
+
+/// How a `TableView` shows a key or a value: as a `T`, or as a `ValueView`.
+template <class T>
+struct TablePart {
+    using Reference = const T&;
+    using Found = const T*;
+
+    static Reference show(const TypeInfo& /*unused*/, const void* part) {
+        return *static_cast<const T*>(part);
+    }
+    static Found found(const TypeInfo& /*unused*/, const void* part) {
+        return static_cast<const T*>(part);
+    }
+    static const void* data(const TypeInfo& /*unused*/, Reference part) { return &part; }
+};
+
+template <>
+struct TablePart<ValueView> {
+    using Reference = ValueView;
+    using Found = ValueView;
+
+    static ValueView show(const TypeInfo& type, const void* part) { return {type, part}; }
+    static ValueView found(const TypeInfo& type, const void* part) { return {type, part}; }
+    static const void* data(const TypeInfo& type, ValueView part) { return part.data_as(type); }
+};
+
+/// Whether key `a` comes before key `b`.
+bool key_before(const TypeInfo& key, const void* a, const void* b);
+
+}  // namespace detail
+
+/// The rows of a table in key order, as they were when the view was taken: later writes do not
+/// change it. Its iterators and pointers last as long as it does, or until the table is written.
+///
+///     const auto asks = world.table<Asks>();
+///     if (!asks.empty()) { const auto& [key, order] = asks.front(); }
+template <class Key, class Mapped>
+class TableView {
+    using KeyPart = detail::TablePart<Key>;
+    using MappedPart = detail::TablePart<Mapped>;
+    using KeyReference = typename KeyPart::Reference;
+
+public:
+    struct Row {
+        KeyReference key;
+        typename MappedPart::Reference value;
+    };
+
+    class Iterator {
+    public:
+        using iterator_category = std::bidirectional_iterator_tag;
+        using value_type = Row;
+        using reference = Row;
+        using pointer = void;
+        using difference_type = std::ptrdiff_t;
+
+        Iterator() = default;
+
+        Row operator*() const {
+            const detail::TreeNode* node = cursor_.node();
+            if (node == nullptr) {
+                throw Error{"there is no row at the end of a table: test for empty() or end()"};
+            }
+            return {KeyPart::show(*node->table->key, node->key()),
+                    MappedPart::show(*node->table->element, node->value())};
+        }
+        Iterator& operator++() {
+            cursor_.step(true);
+            return *this;
+        }
+        Iterator& operator--() {
+            cursor_.step(false);
+            return *this;
+        }
+        Iterator operator++(int) { return std::exchange(*this, ++Iterator{*this}); }
+        Iterator operator--(int) { return std::exchange(*this, --Iterator{*this}); }
+
+        friend bool operator==(const Iterator& a, const Iterator& b) {
+            return a.cursor_.node() == b.cursor_.node();
+        }
+
+    private:
+        friend TableView;
+        explicit Iterator(const detail::TreeNode* root) : cursor_{root} {}
+
+        detail::TreeCursor cursor_;
+    };
+
+    /// Consecutive rows. Keeps them alive, so it can be iterated straight from a temporary view.
+    class Range {
+    public:
+        [[nodiscard]] Iterator begin() const { return begin_; }
+        [[nodiscard]] Iterator end() const { return end_; }
+
+    private:
+        friend TableView;
+        detail::Shared<detail::Store> store_;
+        Iterator begin_;
+        Iterator end_;
+    };
+
+    /// For the engine.
+    explicit TableView(detail::Shared<detail::Store> store) : store_{std::move(store)} {}
+
+    [[nodiscard]] std::size_t size() const { return store_ ? store_->tree.size() : 0; }
+    [[nodiscard]] bool empty() const { return size() == 0; }
+
+    [[nodiscard]] Iterator begin() const { return ++end(); }
+    [[nodiscard]] Iterator end() const { return Iterator{store_ ? store_->tree.root() : nullptr}; }
+    [[nodiscard]] auto rbegin() const { return std::reverse_iterator{end()}; }
+    [[nodiscard]] auto rend() const { return std::reverse_iterator{begin()}; }
+    [[nodiscard]] Row front() const { return *begin(); }
+    [[nodiscard]] Row back() const { return *--end(); }
+
+    /// The value at `key`, or null.
+    [[nodiscard]] typename MappedPart::Found try_get(KeyReference key) const {
+        if (!store_) {
+            return {};
+        }
+        return MappedPart::found(*store_->type.info().element, store_->tree.find(data_of(key)));
+    }
+
+    /// The first row whose key is not below `key`.
+    [[nodiscard]] Iterator lower_bound(KeyReference key) const { return seek(key, false); }
+
+    /// The first row whose key is above `key`.
+    [[nodiscard]] Iterator upper_bound(KeyReference key) const { return seek(key, true); }
+
+    /// The rows from `low` up to, but not including, `high`.
+    [[nodiscard]] Range range(KeyReference low, KeyReference high) const {
+        Range rows;
+        if (store_ && detail::key_before(*store_->type.info().key, data_of(low), data_of(high))) {
+            rows.store_ = store_;
+            rows.begin_ = lower_bound(low);
+            rows.end_ = lower_bound(high);
+        }
+        return rows;
+    }
+
+private:
+    [[nodiscard]] const void* data_of(KeyReference key) const {
+        return KeyPart::data(*store_->type.info().key, key);
+    }
+
+    [[nodiscard]] Iterator seek(KeyReference key, bool after) const {
+        Iterator position = end();
+        if (store_) {
+            position.cursor_.seek(data_of(key), after);
+        }
+        return position;
+    }
+
+    detail::Shared<detail::Store> store_;
+};
+
+}  // namespace takt

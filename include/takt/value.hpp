@@ -1,0 +1,144 @@
+#pragma once
+
+#include <takt/type.hpp>
+
+#include <cstddef>
+#include <string_view>
+
+namespace takt {
+
+class Value;
+
+/// Reads a value of any type through its description. Owns nothing, and may be empty. Asking for
+/// something that the type does not have throws `Error`.
+///
+///     std::int64_t coins = view["coins"].as<std::int64_t>();
+class ValueView {
+public:
+    ValueView() = default;
+    ValueView(const detail::TypeInfo& type, const void* data) : type_{&type}, data_{data} {}
+
+    /// A view of a C++ value.
+    template <class T>
+    static ValueView of(const T& value) {
+        return {detail::info_of<T>(), &value};
+    }
+
+    explicit operator bool() const { return data_ != nullptr; }
+    [[nodiscard]] Type type() const { return data_ == nullptr ? Type{} : Type{*type_}; }
+
+    /// The value if it is a `T`, else null.
+    template <class T>
+    [[nodiscard]] const T* try_as() const {
+        return type_ == &detail::info_of<T>() ? static_cast<const T*>(data_) : nullptr;
+    }
+
+    template <class T>
+    [[nodiscard]] const T& as() const {
+        return *static_cast<const T*>(data_as(detail::info_of<T>()));
+    }
+
+    /// A field of a record.
+    ValueView operator[](std::string_view field) const;
+
+    /// How many elements an array, vector, map or optional holds. A variant holds one.
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] ValueView at(std::size_t index) const;
+
+    /// The key of a map's element.
+    [[nodiscard]] ValueView key_at(std::size_t index) const;
+
+    /// Same type and same canonical bits: every NaN equals every other, and -0 differs from 0.
+    friend bool operator==(const ValueView& a, const ValueView& b);
+
+    /// For the engine.
+    [[nodiscard]] const detail::TypeInfo& info() const;
+    [[nodiscard]] const void* data() const { return data_; }
+    [[nodiscard]] const void* data_as(const detail::TypeInfo& expected) const;
+
+protected:
+    const detail::TypeInfo* type_ = nullptr;
+    const void* data_ = nullptr;
+};
+
+/// Reads and edits a value of any type. Owns nothing.
+///
+///     row["coins"].as<std::int64_t>() += 1;
+class ValueRef : public ValueView {
+public:
+    ValueRef() = default;
+    ValueRef(const detail::TypeInfo& type, void* data) : ValueView{type, data} {}
+
+    template <class T>
+    [[nodiscard]] T& as() const {
+        return const_cast<T&>(ValueView::as<T>());
+    }
+
+    ValueRef operator[](std::string_view field) const;
+    [[nodiscard]] ValueRef at(std::size_t index) const;
+
+    /// Copies a value of the same type.
+    void assign(ValueView other) const;
+
+    /// Reads a number, "true" or "false", an enumeration's name or a string. Never rounds a whole
+    /// number or a `Decimal`.
+    void parse(std::string_view text) const;
+
+    /// Resizes a vector or an optional, or empties a map.
+    void resize(std::size_t size) const;
+
+    /// The element of a map at `key`, added if it is new.
+    [[nodiscard]] ValueRef emplace(ValueView key) const;
+
+    /// Makes a variant hold the named alternative at its default, and gives that.
+    [[nodiscard]] ValueRef select(std::string_view alternative) const;
+
+    /// For the engine.
+    [[nodiscard]] void* data() const { return const_cast<void*>(data_); }
+};
+
+/// Owns a value of any type, or nothing. Up to 32 bytes need no allocation.
+///
+///     takt::Value purse{purse_type};
+///     purse.edit()["coins"].parse("10");
+class Value : public ValueView {
+public:
+    Value() = default;
+
+    /// The type's default value.
+    explicit Value(Type type);
+    explicit Value(ValueView source);
+
+    template <class T>
+    static Value of(const T& value) {
+        return Value{ValueView::of(value)};
+    }
+
+    Value(const Value& other) : Value{static_cast<const ValueView&>(other)} {}
+    Value(Value&& other) noexcept { take(other); }
+    Value& operator=(const Value& other);
+    Value& operator=(Value&& other) noexcept;
+    ~Value() {
+        if (data_ != nullptr) {
+            release();
+        }
+    }
+
+    /// A reference through which the value can be changed.
+    [[nodiscard]] ValueRef edit() { return {info(), const_cast<void*>(data_)}; }
+
+private:
+    static constexpr std::size_t inline_size = 32;
+
+    void construct(const void* source);
+    void take(Value& other) noexcept;
+    void release() noexcept;
+
+    Type owner_;
+    alignas(detail::max_alignment) std::array<std::byte, inline_size> inline_;
+};
+
+/// A number, name or string as `ValueRef::parse` reads it, and anything else as JSON.
+std::string to_string(ValueView value);
+
+}  // namespace takt
