@@ -1,0 +1,166 @@
+// The only file that sees CLI11. It gathers arguments as text, and leaves their meaning to the
+// commands.
+
+#include <takt/cli.hpp>
+
+#include "cli/commands.hpp"
+#include "text/words.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <iostream>
+
+namespace takt {
+namespace {
+
+using detail::Console;
+
+constexpr int bad_usage = 2;
+
+const Model& find_model(const std::vector<Model>& models, const std::string& name) {
+    std::vector<std::string> names;
+    for (const Model& model : models) {
+        if (model.name() == name) {
+            return model;
+        }
+        names.push_back(model.name());
+    }
+    throw Error{"there is no model " + detail::in_quotes(name) + ": " +
+                detail::nearest_of(name, names)};
+}
+
+void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
+    const auto optional = [&](const char* name, const char* kind, std::optional<std::string>& value,
+                              const std::string& help) {
+        return run
+            .add_option_function<std::string>(
+                name, [&value](const std::string& text) { value = text; }, help)
+            ->type_name(kind);
+    };
+    const auto repeated = [&](const char* name, const char* kind, std::vector<std::string>& values,
+                              const char* help) {
+        return run.add_option(name, values, help)->type_name(kind)->allow_extra_args(false);
+    };
+    optional("--ticks", "N", arguments.ticks,
+             "Ticks to run (default: until the inputs end, or " +
+                 std::to_string(detail::default_ticks) + ")");
+    run.add_option("--seed", arguments.seed, "Seed of every random draw (default: 0)")
+        ->type_name("S");
+    repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter");
+    run.add_option("--threads", arguments.threads, "Most threads to use (default: all cores)")
+        ->type_name("N");
+    run.add_flag("--json", arguments.json, "Print the result as one JSON object");
+    CLI::Option* inputs = optional("--inputs", "FILE", arguments.inputs,
+                                   "Actions as CSV or JSON Lines; - is standard input");
+    repeated("--map", "FIELD=COLUMN", arguments.mappings,
+             "Read a field from a column of another name")
+        ->needs(inputs);
+    optional("--batch-by", "COLUMN", arguments.batch_by,
+             "Make a tick of each run of rows that agree in this column")
+        ->needs(inputs);
+    optional("--decimal-mark", "point|comma", arguments.decimal_mark,
+             "Say how the inputs write numbers")
+        ->needs(inputs);
+    optional("--receipts", "FILE.csv", arguments.receipts, "Write what became of each input");
+    optional("--metrics", "FILE.csv", arguments.metrics, "Write the metrics after each tick");
+    optional("--dump", "FILE.json", arguments.dump, "Write the final world");
+}
+
+/// Refuses an argument that nothing took, naming the nearest that `command` knows.
+void refuse_extras(const CLI::App& command) {
+    if (command.remaining().empty()) {
+        return;
+    }
+    const std::string extra = command.remaining().front();
+    const bool is_option = extra.starts_with("--");
+    std::vector<std::string> known;
+    for (const CLI::Option* option : command.get_options()) {
+        if (is_option && !option->get_lnames().empty()) {
+            known.push_back("--" + option->get_lnames().front());
+        }
+    }
+    for (const CLI::App* subcommand :
+         command.get_subcommands([&](const CLI::App*) { return !is_option; })) {
+        known.push_back(subcommand->get_name());
+    }
+    const std::string problem = "unexpected argument " + detail::in_quotes(extra);
+    throw Error{known.empty()
+                    ? problem
+                    : problem + ": " + detail::nearest_of(extra.substr(0, extra.find('=')), known)};
+}
+
+int dispatch(const std::string& program, std::span<const std::string> words,
+             const std::vector<Model>& models, const Console& console) {
+    CLI::App app{"Runs deterministic simulations.", program};
+    app.allow_extras()->require_subcommand(0, 1)->set_version_flag("--version",
+                                                                   "takt " TAKT_VERSION);
+    app.get_formatter()->column_width(34);
+    std::string model;
+    CLI::App& list = *app.add_subcommand("models", "List the models, or describe one");
+    list.add_option("MODEL", model, "The model to describe")->type_name("");
+    CLI::App& run = *app.add_subcommand("run", "Run a model");
+    run.add_option("MODEL", model, "The model to run")->type_name("")->required();
+    detail::RunArguments arguments;
+    add_run_options(run, arguments);
+
+    try {
+        app.parse(std::vector<std::string>{words.rbegin(), words.rend()});
+    } catch (const CLI::Success& request) {
+        return app.exit(request, console.out, console.err);
+    } catch (const CLI::ParseError& error) {
+        refuse_extras(run);
+        throw Error{error.what() + (": see " + program) +
+                    (run.parsed() ? " run --help" : " --help")};
+    }
+    for (const CLI::App* command : {&app, &list, &run}) {
+        refuse_extras(*command);
+    }
+    if (run.parsed()) {
+        return detail::run_model(find_model(models, model), arguments, console);
+    }
+    if (list.parsed()) {
+        return model.empty() ? detail::list_models(models, console)
+                             : detail::describe_model(find_model(models, model), console);
+    }
+    console.err << app.help();
+    return bad_usage;
+}
+
+int run_on(const std::vector<std::string>& arguments, const std::vector<Model>& models,
+           const Console& console) {
+    const std::string program =
+        arguments.empty() ? "takt" : std::filesystem::path{arguments[0]}.filename().string();
+    try {
+        const int status = dispatch(
+            program, std::span{arguments}.subspan(arguments.empty() ? 0 : 1), models, console);
+        if (!console.out.flush()) {
+            throw Error{"cannot write to standard output"};
+        }
+        return status;
+    } catch (const Error& error) {
+        console.err << program << ": " << error.what() << '\n';
+        return bad_usage;
+    } catch (const std::bad_alloc&) {
+        console.err << program << ": out of memory\n";
+    } catch (const std::exception& error) {
+        console.err << program << ": " << error.what() << '\n';
+    }
+    return 1;
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv, const std::vector<Model>& models) {
+    return run_on({argv, argv + argc}, models,
+                  {std::cout, std::cerr, ::isatty(STDERR_FILENO) == 1});
+}
+
+int run_command_line(const std::vector<std::string>& arguments, const std::vector<Model>& models,
+                     std::ostream& out, std::ostream& err) {
+    return run_on(arguments, models, {out, err});
+}
+
+}  // namespace takt

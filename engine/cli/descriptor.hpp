@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace takt::detail {
+
+/// An open file. Every failure throws `Error` with the file's name and the system's reason.
+class Descriptor {
+public:
+    Descriptor() = default;
+    Descriptor(Descriptor&& other) noexcept
+        : number_{std::exchange(other.number_, -1)}, name_{std::move(other.name_)} {}
+    Descriptor& operator=(Descriptor&& other) noexcept;
+    ~Descriptor();
+
+    static Descriptor open(const std::string& path, int flags, std::string name);
+
+    /// A new file in `folder`, whose path goes to `path`. Messages call it `name`.
+    static Descriptor create_in(const std::string& folder, std::string name, std::string& path);
+
+    /// A file in `folder` that has no path, so it vanishes however the process ends.
+    static Descriptor scratch_in(const std::string& folder, std::string name);
+
+    /// A second handle to a standard stream.
+    static Descriptor duplicate(int stream, std::string name);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] bool is_regular() const;
+    [[nodiscard]] std::uint64_t size() const;
+
+    /// Reads at an offset, so that several readers can share the file. Short only at its end.
+    [[nodiscard]] std::size_t read_at(std::uint64_t offset, char* to, std::size_t most) const;
+    void write(std::string_view bytes) const;
+
+    /// Writes all that `source` holds or, if it is a pipe, all that comes through it.
+    void copy_from(const Descriptor& source) const;
+
+    /// Sets the permissions, and waits until the contents are on disk.
+    void finish(unsigned mode) const;
+
+private:
+    Descriptor(int number, std::string name, const char* doing);
+    [[noreturn]] void fail(const char* doing) const;
+
+    int number_ = -1;
+    std::string name_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,79 @@
+#include "cli/input/csv_header.hpp"
+
+#include "cli/input/unicode.hpp"
+
+#include <takt/error.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+constexpr int max_title_lines = 100;
+
+/// How much a record looks like the header. Greater is more.
+struct Likeness {
+    bool complete = false;
+    std::size_t wanted_columns = 0;
+    std::size_t cells = 0;
+
+    friend auto operator<=>(const Likeness&, const Likeness&) = default;
+};
+
+Likeness likeness_of(std::span<const std::string> cells, const std::vector<WantedColumn>& wanted) {
+    std::vector<std::string> names;
+    std::ranges::transform(cells, std::back_inserter(names), folded);
+    std::erase(names, "");
+    Likeness likeness{true, 0, names.size()};
+    for (const WantedColumn& each : wanted) {
+        const bool found = std::ranges::count(names, folded(each.column)) != 0;
+        likeness.wanted_columns += found ? 1 : 0;
+        likeness.complete = likeness.complete && (found || !each.required);
+    }
+    likeness.complete = likeness.complete && likeness.wanted_columns != 0;
+    return likeness;
+}
+
+}  // namespace
+
+CsvReader find_header(const LineReader& start, const std::vector<WantedColumn>& wanted) {
+    std::optional<CsvReader> best;
+    Likeness best_likeness;
+    std::string separators = ",;\t";
+    LineReader lines = start;
+    std::string line;
+    for (int tried = 0; tried != max_title_lines && !best_likeness.complete;) {
+        const LineReader before = lines;
+        if (!lines.next(line)) {
+            break;
+        }
+        if (line.size() == 5 && folded(line.substr(0, 4)) == "sep=") {  // Excel's way to name it.
+            separators = line.substr(4);
+            continue;
+        }
+        if (trimmed(line).empty()) {
+            continue;
+        }
+        ++tried;
+        for (const char separator : separators) {
+            CsvReader candidate{before, separator};
+            try {
+                candidate.next_even_if_blank();
+            } catch (const Error&) {
+                continue;  // A title need not be CSV, nor a header under the wrong separator.
+            }
+            if (const Likeness likeness = likeness_of(candidate.cells(), wanted);
+                likeness > best_likeness) {
+                best = std::move(candidate);
+                best_likeness = likeness;
+            }
+        }
+    }
+    if (!best) {
+        best.emplace(start, separators.front());
+        best->next();
+    }
+    return std::move(*best);
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,178 @@
+#include "cli/input/decoder.hpp"
+
+#include "cli/input/unicode.hpp"
+#include "text/words.hpp"
+#include "types/children.hpp"
+
+#include <takt/error.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+using Form = Datum::Form;
+
+void require_form(const Datum& datum, Form form, const TypeInfo& type) {
+    if (datum.form != form) {
+        throw Error{type.name + " is written as a JSON " +
+                    (form == Form::list ? "list" : "object")};
+    }
+}
+
+/// Adds the part of a composite value that an error is about.
+template <class Decode>
+void within(const std::string& part, Decode decode) {
+    try {
+        decode();
+    } catch (const Error& error) {
+        throw Error{part + ": " + error.what()};
+    }
+}
+
+}  // namespace
+
+std::string folded(std::string_view name) {
+    std::string result = ascii_lower(composed(trimmed(name)));
+    std::erase_if(result, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '\n'; });
+    return result;
+}
+
+std::optional<DecimalMark> mark_beside_commas(std::string_view text, bool whole) {
+    return whole || text.find('.') != std::string_view::npos ? std::optional{DecimalMark::point}
+                                                             : std::nullopt;
+}
+
+bool is_blank(const Datum& datum) {
+    return datum.form == Form::null || (datum.form == Form::cell && trimmed(datum.text).empty());
+}
+
+void Decoder::decode(const Datum& datum, ValueRef into) const {
+    const TypeInfo& type = into.info();
+    if (type.kind == Kind::optional) {
+        into.resize(is_blank(datum) ? 0 : 1);
+        if (!is_blank(datum)) {
+            decode(datum, into.at(0));
+        }
+    } else if (type.kind == Kind::string && datum.form <= Form::boolean) {
+        into.parse(datum.text);
+    } else if (is_blank(datum) || (datum.form == Form::string && trimmed(datum.text).empty())) {
+        throw Error{std::string{"there is nothing here, but "} +
+                    (type.kind == Kind::entity ? "a name"
+                     : is_number(type.kind)    ? "a number"
+                                               : "a value") +
+                    " is needed"};
+    } else if (has_children(type.kind)) {
+        decode_composite(datum.form == Form::cell ? parse_json(datum.text) : datum, into);
+    } else if (datum.form >= Form::list ||
+               (datum.form == Form::boolean && type.kind != Kind::boolean)) {
+        throw Error{"a JSON list, object or boolean cannot be read as " + type.name};
+    } else if (type.kind == Kind::entity) {
+        into.as<Entity>() = find_entity(composed(trimmed(datum.text)));
+    } else if (is_number(type.kind)) {
+        decode_number(datum, into);
+    } else {
+        into.parse(trimmed(datum.text));
+    }
+}
+
+void Decoder::decode_number(const Datum& datum, ValueRef into) const {
+    if (datum.form == Form::number) {
+        into.parse(datum.text);
+        return;
+    }
+    const NumberReadings readings = read_number(datum.text);
+    std::optional<DecimalMark> mark = chosen_mark ? chosen_mark : readings.evidence();
+    if (!mark && readings.ambiguous()) {
+        mark = infer_mark(datum.text, is_integer(into.info().kind));
+        if (!mark) {
+            throw Error{
+                in_quotes(datum.text) + " could mean " + *readings.with_point + " or " +
+                *readings.with_comma +
+                ": write it without a thousands separator, or give --decimal-mark point or comma"};
+        }
+    }
+    const std::optional<std::string>& plain = readings.with(mark.value_or(DecimalMark::point));
+    if (!plain) {
+        const char* convention =
+            mark == DecimalMark::point ? " with a decimal point" : " with a decimal comma";
+        throw Error{in_quotes(datum.text) + " is not a number" +
+                    (readings.evidence() ? convention : "")};
+    }
+    into.parse(*plain);
+}
+
+void Decoder::decode_composite(const Datum& datum, ValueRef into) const {
+    switch (into.info().kind) {
+        case Kind::record:
+            decode_record(datum, into);
+            break;
+        case Kind::map:
+            decode_map(datum, into);
+            break;
+        case Kind::variant:
+            if (datum.keys.size() != 1) {
+                throw Error{into.info().name + " is written as a JSON object with one key"};
+            }
+            within(datum.keys[0], [&] { decode(datum.items[0], into.select(datum.keys[0])); });
+            break;
+        default:
+            decode_list(datum, into);
+    }
+}
+
+void Decoder::decode_record(const Datum& datum, ValueRef into) const {
+    require_form(datum, Form::object, into.info());
+    for (const std::string& key : datum.keys) {
+        member_named(into.info(), key);
+    }
+    for (const Member& field : into.info().members) {
+        const auto key = std::ranges::find(datum.keys, field.name);
+        within(field.name, [&] {
+            if (std::count(key, datum.keys.end(), field.name) > 1) {
+                throw Error{"the key is given twice"};
+            }
+            const auto position = static_cast<std::size_t>(key - datum.keys.begin());
+            const Datum missing{Form::null};
+            decode(key == datum.keys.end() ? missing : datum.items[position], into[field.name]);
+        });
+    }
+}
+
+void Decoder::decode_list(const Datum& datum, ValueRef into) const {
+    require_form(datum, Form::list, into.info());
+    if (into.info().kind == Kind::vector) {
+        into.resize(datum.items.size());
+    } else if (into.size() != datum.items.size()) {
+        throw Error{into.info().name + " cannot be read from a list of " +
+                    std::to_string(datum.items.size())};
+    }
+    for (std::size_t i = 0; i != datum.items.size(); ++i) {
+        within("item " + std::to_string(i + 1), [&] { decode(datum.items[i], into.at(i)); });
+    }
+}
+
+// Either an object, or a list of [key, value] as `to_json` writes it.
+void Decoder::decode_map(const Datum& datum, ValueRef into) const {
+    if (datum.form != Form::list) {
+        require_form(datum, Form::object, into.info());
+    }
+    into.resize(0);
+    for (std::size_t i = 0; i != datum.items.size(); ++i) {
+        within("entry " + std::to_string(i + 1), [&] {
+            const Datum& item = datum.items[i];
+            const bool paired = datum.form == Form::list;
+            if (paired && (item.form != Form::list || item.items.size() != 2)) {
+                throw Error{"expected [key, value]"};
+            }
+            Value key{into.type().key()};
+            decode(paired ? item.items[0] : Datum{Form::string, datum.keys[i]}, key.edit());
+            decode(paired ? item.items[1] : item, into.emplace(key));
+            if (into.size() != i + 1) {
+                throw Error{"the key is given twice"};
+            }
+        });
+    }
+}
+
+}  // namespace takt::detail

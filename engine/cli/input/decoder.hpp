@@ -1,0 +1,44 @@
+#pragma once
+
+#include "cli/input/datum.hpp"
+#include "cli/input/number_text.hpp"
+
+#include <takt/value.hpp>
+
+#include <functional>
+
+namespace takt::detail {
+
+/// A name as columns, keys and actions are matched: without case, spaces, hyphens or underscores.
+std::string folded(std::string_view name);
+
+/// Turns what a file holds into a value of a described type. Throws `Error` with the cause alone:
+/// the caller knows the place.
+struct Decoder {
+    /// The one convention that numbers may follow, if the user has chosen.
+    std::optional<DecimalMark> chosen_mark;
+
+    /// Which convention an ambiguous number follows. It is told whether the number must be whole.
+    std::function<std::optional<DecimalMark>(std::string_view text, bool whole)> infer_mark;
+
+    /// The entity with a name. May throw.
+    std::function<Entity(const std::string& name)> find_entity;
+
+    void decode(const Datum& datum, ValueRef into) const;
+
+private:
+    void decode_number(const Datum& datum, ValueRef into) const;
+    void decode_record(const Datum& datum, ValueRef into) const;
+    void decode_list(const Datum& datum, ValueRef into) const;
+    void decode_map(const Datum& datum, ValueRef into) const;
+    void decode_composite(const Datum& datum, ValueRef into) const;
+};
+
+/// How text with commas between its parts is read: a point is a decimal point, and a comma in a
+/// whole number groups digits.
+std::optional<DecimalMark> mark_beside_commas(std::string_view text, bool whole);
+
+/// Whether there is nothing there: an empty cell or a JSON null.
+bool is_blank(const Datum& datum);
+
+}  // namespace takt::detail

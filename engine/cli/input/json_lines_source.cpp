@@ -1,0 +1,70 @@
+#include "cli/input/row_source.hpp"
+#include "cli/input/unicode.hpp"
+
+#include <takt/error.hpp>
+
+namespace takt::detail {
+namespace {
+
+class JsonLinesSource final : public RowSource {
+public:
+    JsonLinesSource(LineReader lines, const std::vector<WantedColumn>& wanted)
+        : wanted_{wanted}, lines_{std::move(lines)}, positions_(wanted.size(), SIZE_MAX) {}
+
+    bool next() override {
+        do {
+            if (!lines_.next(text_)) {
+                return false;
+            }
+        } while (trimmed(text_).empty());
+        try {
+            read_row();
+        } catch (const Error& error) {
+            lines_.fail(line(), error.what());
+        }
+        return true;
+    }
+
+    [[nodiscard]] const Datum* cell(std::size_t wanted) const override {
+        return positions_[wanted] == SIZE_MAX ? nullptr : &row_.items[positions_[wanted]];
+    }
+    [[nodiscard]] const std::vector<std::string>& names() const override { return row_.keys; }
+    [[nodiscard]] std::uint64_t line() const override { return lines_.number(); }
+    [[nodiscard]] const LineReader& lines() const override { return lines_; }
+
+    std::optional<DecimalMark> infer_mark(std::string_view text, bool whole) override {
+        return mark_beside_commas(text, whole);
+    }
+
+private:
+    void read_row() {
+        Datum row = parse_json(trimmed(text_));
+        if (row.form != Datum::Form::object) {
+            throw Error{"each line of JSON Lines must be one object"};
+        }
+        if (row.keys != row_.keys) {
+            positions_ = match_columns(wanted_, row.keys);
+        }
+        row_ = std::move(row);
+        for (std::size_t i = 0; i != wanted_.size(); ++i) {
+            if (wanted_[i].required && positions_[i] == SIZE_MAX) {
+                throw Error{missing_column(wanted_[i], row_.keys)};
+            }
+        }
+    }
+
+    const std::vector<WantedColumn>& wanted_;
+    LineReader lines_;
+    std::string text_;
+    Datum row_;
+    std::vector<std::size_t> positions_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> read_json_lines(const LineReader& lines,
+                                           const std::vector<WantedColumn>& wanted) {
+    return std::make_unique<JsonLinesSource>(lines, wanted);
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,163 @@
+#include "cli/input/line_reader.hpp"
+
+#include "cli/input/unicode.hpp"
+
+#include <takt/error.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+namespace takt::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t block_size = std::size_t{1} << 16U;
+
+/// Stands for broken UTF-16 until its line is known. It is never valid UTF-8.
+constexpr char broken_mark = '\xFF';
+
+}  // namespace
+
+Descriptor open_input(const std::string& path) {
+    Descriptor file = path == "-" ? Descriptor::duplicate(STDIN_FILENO, "standard input")
+                                  : Descriptor::open(path, O_RDONLY, path);
+    if (file.is_regular()) {
+        return file;
+    }
+    Descriptor copy = Descriptor::scratch_in(std::filesystem::temp_directory_path(), file.name());
+    copy.copy_from(file);
+    return copy;
+}
+
+LineReader::LineReader(const Descriptor& file) : file_{&file} {
+    detect_encoding();
+}
+
+void LineReader::detect_encoding() {
+    std::string head(512, '\0');
+    head.resize(file_->read_at(0, head.data(), head.size()));
+    for (const auto& [magic, what] : {std::pair{"PK\3\4"sv, "a workbook or zip archive"},
+                                      {"\xD0\xCF\x11\xE0"sv, "an Excel workbook"},
+                                      {"\x1F\x8B"sv, "compressed"},
+                                      {"\xFF\xFE\0\0"sv, "UTF-32"},
+                                      {"\0\0\xFE\xFF"sv, "UTF-32"}}) {
+        if (head.starts_with(magic)) {
+            throw Error{file_->name() + ": this file is " + what + ": save it as CSV in UTF-8"};
+        }
+    }
+    if (head.starts_with("\xEF\xBB\xBF")) {
+        encoding_ = Encoding::utf8;
+        offset_ = 3;
+    } else if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
+        encoding_ = head[0] == '\xFF' ? Encoding::utf16_little : Encoding::utf16_big;
+        offset_ = 2;
+    } else {
+        // Without a mark, UTF-16 shows in the zero half of each digit and separator.
+        std::array<std::size_t, 2> zeros{};
+        for (std::size_t i = 0; i != head.size(); ++i) {
+            zeros[i % 2] += head[i] == '\0' ? 1U : 0U;
+        }
+        if (std::max(zeros[0], zeros[1]) >
+            std::max<std::size_t>(head.size() / 8, 4 * std::min(zeros[0], zeros[1]))) {
+            encoding_ = zeros[1] > zeros[0] ? Encoding::utf16_little : Encoding::utf16_big;
+        }
+    }
+}
+
+bool LineReader::refill() {
+    position_ = 0;
+    buffer_.resize(block_size);
+    buffer_.resize(file_->read_at(offset_, buffer_.data(), buffer_.size()));
+    if (encoding_ == Encoding::utf16_little || encoding_ == Encoding::utf16_big) {
+        const std::string bytes = std::exchange(buffer_, {});
+        decode_utf16(bytes, bytes.size() < block_size);
+    } else {
+        offset_ += buffer_.size();
+    }
+    return !buffer_.empty();
+}
+
+void LineReader::decode_utf16(std::string_view bytes, bool at_end) {
+    const std::size_t high = encoding_ == Encoding::utf16_little ? 1 : 0;
+    const auto unit_at = [&](std::size_t i) -> std::uint32_t {
+        return static_cast<unsigned char>(bytes[i + high]) * 256U +
+               static_cast<unsigned char>(bytes[i + 1 - high]);
+    };
+    // A block's last unit may be half of a pair, so it is left for the next block to start with.
+    std::size_t i = 0;
+    for (; i + (at_end ? 0 : 2) < bytes.size(); i += 2) {
+        const std::uint32_t unit = i + 1 < bytes.size() ? unit_at(i) : 0xDC00;
+        if (unit / 0x400 == 0xD800 / 0x400 && i + 3 < bytes.size() &&
+            unit_at(i + 2) / 0x400 == 0xDC00 / 0x400) {
+            i += 2;
+            append_utf8(buffer_, 0x10000 + unit % 0x400 * 0x400 + unit_at(i) % 0x400);
+        } else if (unit >= 0xD800 && unit <= 0xDFFF) {
+            buffer_ += broken_mark;
+        } else {
+            append_utf8(buffer_, unit);
+        }
+    }
+    offset_ += i;
+}
+
+bool LineReader::next(std::string& line) {
+    line.clear();
+    bool ended = false;
+    while (!ended && (position_ != buffer_.size() || refill())) {
+        if (std::exchange(after_carriage_return_, false) && buffer_[position_] == '\n') {
+            ++position_;
+            continue;
+        }
+        const auto start = buffer_.begin() + static_cast<std::ptrdiff_t>(position_);
+        const auto end =
+            std::find_if(start, buffer_.end(), [](char c) { return c == '\n' || c == '\r'; });
+        line.append(&*start, static_cast<std::size_t>(end - start));
+        ended = end != buffer_.end();
+        after_carriage_return_ = ended && *end == '\r';
+        position_ = static_cast<std::size_t>(end - buffer_.begin()) + (ended ? 1 : 0);
+        if (line.size() > max_line_bytes) {
+            fail(number_ + 1, "the line is longer than the limit of 1 MiB");
+        }
+    }
+    if (!ended && line.ends_with('\x1A')) {  // The end-of-file mark of DOS.
+        line.pop_back();
+    }
+    if (!ended && line.empty()) {
+        return false;
+    }
+    ++number_;
+    check(line);
+    return true;
+}
+
+// An unmarked file is judged line by line, because files are often joined from several sources.
+void LineReader::check(std::string& line) const {
+    if (line.find('\0') != std::string::npos) {
+        fail(number_, "the line holds a NUL byte, so this is not a text file");
+    }
+    if (is_ascii(line) || is_utf8(line)) {
+        return;
+    }
+    if (encoding_ != Encoding::unmarked) {
+        fail(number_, std::string{"the line is not valid "} +
+                          (encoding_ == Encoding::utf8 ? "UTF-8" : "UTF-16") +
+                          ", which the file's start says it is");
+    }
+    line = from_windows_1252(line);
+}
+
+double LineReader::progress() const {
+    const std::uint64_t size = file_->size();
+    return size == 0 ? 1 : static_cast<double>(offset_) / static_cast<double>(size);
+}
+
+void LineReader::fail(std::uint64_t line, const std::string& problem) const {
+    throw Error{file_->name() + ':' + std::to_string(line) + ": " + problem};
+}
+
+}  // namespace takt::detail

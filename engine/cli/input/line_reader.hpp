@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cli/descriptor.hpp"
+
+namespace takt::detail {
+
+inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20U;
+
+/// Opens a file for `LineReader`. "-" is standard input. A pipe is copied to a scratch file, since
+/// settling what "1,234" means can take a second pass.
+Descriptor open_input(const std::string& path);
+
+/// Reads a text file line by line as UTF-8, whatever its encoding and line ends. A copy reads on
+/// from the same place, independently.
+class LineReader {
+public:
+    /// `file` must outlive the reader and its copies.
+    explicit LineReader(const Descriptor& file);
+
+    /// False at the end of the file.
+    bool next(std::string& line);
+
+    /// Of the line last read. The first is 1.
+    [[nodiscard]] std::uint64_t number() const { return number_; }
+
+    /// How much of the file has been read, from 0 to 1.
+    [[nodiscard]] double progress() const;
+
+    /// Throws `Error` for a line of this file.
+    [[noreturn]] void fail(std::uint64_t line, const std::string& problem) const;
+
+private:
+    enum class Encoding : std::uint8_t { unmarked, utf8, utf16_little, utf16_big };
+
+    void detect_encoding();
+    bool refill();
+    void decode_utf16(std::string_view bytes, bool at_end);
+    void check(std::string& line) const;
+
+    const Descriptor* file_;
+    Encoding encoding_ = Encoding::unmarked;
+    std::uint64_t offset_ = 0;
+    std::uint64_t number_ = 0;
+    std::string buffer_;
+    std::size_t position_ = 0;
+    bool after_carriage_return_ = false;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,68 @@
+#include "cli/input/row_source.hpp"
+
+#include "cli/input/unicode.hpp"
+#include "text/words.hpp"
+
+#include <takt/error.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+
+std::vector<std::size_t> match_columns(const std::vector<WantedColumn>& wanted,
+                                       const std::vector<std::string>& names) {
+    std::vector<std::string> folded_names;
+    folded_names.reserve(names.size());
+    for (const std::string& name : names) {
+        folded_names.push_back(folded(name));
+    }
+    std::vector<std::size_t> positions;
+    for (const WantedColumn& each : wanted) {
+        const std::string target = folded(each.column);
+        // The exact spelling settles between two like names, but only if the user gave it.
+        const bool exact = each.column != each.field && std::ranges::count(names, each.column) == 1;
+        std::size_t found = SIZE_MAX;
+        for (std::size_t i = 0; i != names.size(); ++i) {
+            if (exact ? names[i] != each.column : folded_names[i] != target) {
+                continue;
+            }
+            if (found != SIZE_MAX) {
+                throw Error{"columns " + std::to_string(found + 1) + " and " +
+                            std::to_string(i + 1) + " could both be " + in_quotes(each.column) +
+                            ": rename one"};
+            }
+            found = i;
+        }
+        positions.push_back(found);
+    }
+    return positions;
+}
+
+std::string missing_column(const WantedColumn& wanted, const std::vector<std::string>& names) {
+    std::vector<std::string> named = names;
+    std::erase(named, "");
+    const std::string problem =
+        "there is no column " + in_quotes(wanted.column) + ": " + nearest_of(wanted.column, named);
+    if (wanted.column != wanted.field) {
+        return problem;
+    }
+    return problem + ". To read it from another column, give --map " + wanted.field + "=COLUMN";
+}
+
+std::unique_ptr<RowSource> read_rows(const Descriptor& file,
+                                     const std::vector<WantedColumn>& wanted) {
+    const LineReader start{file};
+    LineReader ahead = start;
+    std::string line;
+    while (ahead.next(line) && trimmed(line).empty()) {
+    }
+    const std::string_view first = trimmed(line);
+    if (first == "[" || first.starts_with("[{") || first == "{") {
+        ahead.fail(ahead.number(),
+                   "this is a JSON document, not JSON Lines: put one whole object on each line");
+    }
+    return first.starts_with('{') || first.empty() ? read_json_lines(start, wanted)
+                                                   : read_csv(start, wanted);
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace takt::detail {
+
+bool is_ascii(std::string_view text);
+bool is_utf8(std::string_view text);
+void append_utf8(std::string& text, std::uint32_t code_point);
+std::string from_windows_1252(std::string_view bytes);
+
+/// Normal form C, so that a name is the same whether its accents are composed or not.
+std::string composed(std::string_view text);
+
+/// Without leading and trailing spaces, tabs, no-break spaces and zero-width marks.
+std::string_view trimmed(std::string_view text);
+
+}  // namespace takt::detail

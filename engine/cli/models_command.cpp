@@ -1,0 +1,63 @@
+#include "cli/commands.hpp"
+#include "cli/output/text_table.hpp"
+#include "text/words.hpp"
+
+#include <ostream>
+
+namespace takt::detail {
+namespace {
+
+/// A type as someone who writes an input file thinks of it.
+std::string spelled(const Type& type) {
+    if (type.kind() == Kind::enumeration) {
+        return join(names_of(type.fields()), "|");
+    }
+    return type.kind() == Kind::entity ? "name" : type.name();
+}
+
+void print_section(std::ostream& out, const char* title, const TextTable& rows) {
+    out << '\n' << title << '\n';
+    print_table(out, rows.empty() ? TextTable{{"none"}} : rows, "  ");
+}
+
+}  // namespace
+
+int list_models(const std::vector<Model>& models, const Console& console) {
+    TextTable rows;
+    for (const Model& model : models) {
+        rows.push_back({model.name(), model.summary()});
+    }
+    print_table(console.out, rows);
+    return 0;
+}
+
+int describe_model(const Model& model, const Console& console) {
+    console.out << model.name() << ": " << model.summary() << '\n';
+
+    TextTable parameters;
+    for (const Field& field :
+         model.defaults() ? model.defaults().type().fields() : std::vector<Field>{}) {
+        parameters.push_back({field.name + '=' + to_string(model.defaults()[field.name]),
+                              spelled(field.type), model.help(field.name)});
+    }
+    print_section(console.out, "Parameters (--set NAME=VALUE)", parameters);
+
+    TextTable actions;
+    for (const Type& action : model.schedule().actions()) {
+        std::vector<std::string> fields;
+        for (const Field& field : action.fields()) {
+            fields.push_back(field.name + " (" + spelled(field.type) + ')');
+        }
+        actions.push_back({action.name(), join(fields)});
+    }
+    print_section(console.out, "Actions (the columns of --inputs)", actions);
+
+    TextTable metrics;
+    for (const std::string& name : model.metric_names()) {
+        metrics.push_back({name});
+    }
+    print_section(console.out, "Metrics", metrics);
+    return 0;
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,26 @@
+#include "cli/output/progress_bar.hpp"
+
+#include <algorithm>
+#include <ostream>
+#include <string>
+
+namespace takt::detail {
+
+ProgressBar::~ProgressBar() {
+    if (drawn_) {
+        *terminal_ << erase_line << std::flush;
+    }
+}
+
+void ProgressBar::draw(double fraction, std::uint64_t tick) {
+    constexpr std::size_t width = 30;
+    const auto percent = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * 100);
+    const std::size_t filled = percent * width / 100;
+    *terminal_ << erase_line + ('[' + std::string(filled, '#')) + std::string(width - filled, '.') +
+                      "] " + std::to_string(percent) + "%  tick " + std::to_string(tick)
+               << std::flush;
+    drawn_ = true;
+    next_ = Clock::now() + std::chrono::milliseconds{100};
+}
+
+}  // namespace takt::detail

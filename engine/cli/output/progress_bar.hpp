@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <iosfwd>
+
+namespace takt::detail {
+
+/// Clears the line that the cursor is on.
+inline constexpr const char* erase_line = "\r\x1b[K";
+
+/// One line on a terminal that shows how far a run is. A short run never shows it, and it erases
+/// itself at the end.
+class ProgressBar {
+public:
+    /// With a null `terminal` it draws nothing.
+    explicit ProgressBar(std::ostream* terminal) : terminal_{terminal} {}
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar();
+
+    /// Whether it is time to draw again.
+    [[nodiscard]] bool due() const { return terminal_ != nullptr && Clock::now() >= next_; }
+
+    void draw(double fraction, std::uint64_t tick);
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    std::ostream* terminal_;
+    Clock::time_point next_ = Clock::now() + std::chrono::milliseconds{200};
+    bool drawn_ = false;
+};
+
+}  // namespace takt::detail
