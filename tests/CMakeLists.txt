@@ -1,0 +1,25 @@
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(TBB REQUIRED)
+find_package(spdlog REQUIRED)
+
+add_library(takt_test_support STATIC support/main.cpp support/toys.cpp)
+takt_own_code(takt_test_support)
+target_include_directories(takt_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(takt_test_support PUBLIC takt::core Catch2::Catch2 TBB::tbb spdlog::spdlog)
+# Tests are long and run briefly, so optimising them costs more than it saves. The programs in
+# conformance/ cover optimised code.
+target_compile_options(takt_test_support PUBLIC -O0)
+
+# One program for each folder.
+function(takt_test_folder folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${folder} ${sources})
+  takt_own_code(test_${folder})
+  target_link_libraries(test_${folder} PRIVATE takt_test_support ${ARGN})
+  add_test(NAME ${folder} COMMAND test_${folder})
+  set_tests_properties(${folder} PROPERTIES TIMEOUT 900
+    ENVIRONMENT "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp")
+endfunction()
+
+takt_test_folder(reference rapidcheck)
