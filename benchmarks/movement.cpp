@@ -12,6 +12,8 @@ constexpr auto advance = [](Position& position, const Velocity& velocity) {
     position.y += velocity.y;
 };
 
+/// With `Guarded`, an invariant checks every row, so the old rows must be kept until it has.
+template <bool Guarded>
 class TaktMove final : public Contender {
 public:
     explicit TaktMove(std::size_t count) : sim_{with_bodies(rules(), count)} {}
@@ -23,6 +25,10 @@ private:
     static takt::Schedule rules() {
         takt::Schedule schedule;
         schedule.each("move", takt::Stage::update, advance);
+        if constexpr (Guarded) {
+            schedule.invariant("on the map",
+                               [](const Position& position) { return position.x < 1e30F; });
+        }
         return schedule;
     }
 
@@ -70,20 +76,23 @@ private:
     Columns columns_;
 };
 
-Workload moving(std::string name, std::size_t count, double times_faster) {
+template <bool Guarded>
+Workload moving(std::string name, std::size_t count, std::optional<double> target) {
     return {std::move(name),
             count,
             false,
-            {entry<TaktMove>("Takt", count), entry<EnttMove>("EnTT owning group", count),
+            {entry<TaktMove<Guarded>>("Takt", count), entry<EnttMove>("EnTT owning group", count),
              entry<ArrayMove>("plain arrays", count)},
-            1 / times_faster};
+            target};
 }
 
 }  // namespace
 
 std::vector<Workload> movement() {
-    return {moving("move, 100k entities, each", 100'000, 2),
-            moving("move, 1M entities, each", 1'000'000, 1.5)};
+    return {moving<false>("move, 100k entities, each", 100'000, 1 / 2.0),
+            moving<false>("move, 1M entities, each", 1'000'000, 1 / 1.5),
+            moving<true>("move under an invariant, 100k entities, each", 100'000, {}),
+            moving<true>("move under an invariant, 1M entities, each", 1'000'000, {})};
 }
 
 }  // namespace bench

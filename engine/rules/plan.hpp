@@ -38,6 +38,9 @@ struct ColumnPlan {
     ShadowId source = no_shadow;  ///< The last of the shadows that lie over the snapshot.
     ShadowId target = no_shadow;  ///< The shadow that it rewrites.
     const Rule* foreign_owner = nullptr;
+
+    /// Nothing can see or need the old rows, so a stage with no submitted action skips the shadow.
+    bool in_place = false;
 };
 
 /// An invariant as one rewriter must check it.
@@ -50,7 +53,6 @@ struct SystemPlan : Ordered {
     std::vector<ColumnPlan> columns;
     std::vector<InvariantPlan> invariants;
     bool guarded = false;  ///< Its rewrites have an invariant or an owner to pass.
-    bool can_be_dense = true;
 };
 
 struct StagePlan {
@@ -78,6 +80,11 @@ public:
     [[nodiscard]] const TypeRules& of(const TypeInfo& type) const {
         const auto found = by_type_.find(&type);
         return found == by_type_.end() ? no_rules_ : found->second;
+    }
+
+    /// Whether someone other than `author`'s system owns the type.
+    [[nodiscard]] bool is_foreign(const TypeRules& type, RuleId author) const {
+        return type.owner != nullptr && rules[author].principal != type.owner->id;
     }
 
     std::vector<Rule> rules;  ///< By id.

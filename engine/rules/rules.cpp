@@ -56,6 +56,13 @@ std::shared_ptr<const void> detail::share(const void* object, void (*deleter)(co
     return {object, deleter};
 }
 
+void detail::note_self_contained(Rule& rule, bool (*never_throws)(const void*, Batch*)) {
+    // Through a volatile, so that not even link-time optimisation sees that the probe gets null.
+    Batch* volatile no_batch = nullptr;
+    rule.self_contained = true;
+    rule.never_throws = never_throws(rule.callable.get(), no_batch);
+}
+
 RuleBuilder RuleBuilder::before(std::string other) {
     book_->edit(rule_).before.push_back(std::move(other));
     return *this;

@@ -40,16 +40,11 @@ struct RunTimeEach {
             for (std::size_t i = 0; i != rule.columns.size(); ++i) {
                 const detail::TypeInfo& type = rule.columns[i].type.info();
                 void* row = static_cast<std::byte*>(batch.rows[i]) + slot * type.size;
-                if (!rule.columns[i].rewrites) {
+                if (rule.columns[i].rewrites) {
+                    rewrites.emplace_back(type, row);
+                } else {
                     reads.emplace_back(type, row);
-                    continue;
                 }
-                if (batch.dense != 0) {
-                    std::memcpy(row,
-                                static_cast<const std::byte*>(batch.sources[i]) + slot * type.size,
-                                type.size);
-                }
-                rewrites.emplace_back(type, row);
             }
             batch.failed_slot = slot;
             detail::ContextAccess::enter(context,

@@ -2,6 +2,8 @@
 
 #include "rules/plan.hpp"
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include <algorithm>
 
 namespace takt::detail {
@@ -51,7 +53,6 @@ private:
         stage_.shadows.push_back({&type, system.rule, column.source});
         latest_[&type] = column.target;
         system.guarded = system.guarded || column.foreign_owner != nullptr;
-        system.can_be_dense = system.can_be_dense && type.trivial;
         return column;
     }
 
@@ -83,6 +84,28 @@ private:
     std::uint32_t wave_ = 0;
 };
 
+/// Old rows are needed to undo a throw or a rejected rewrite, by those who read the snapshot, and
+/// to judge sets. Where every system is self-contained there are no sets, and the readers are
+/// known.
+void allow_rewrites_in_place(StagePlan& stage) {
+    boost::unordered_flat_set<const TypeInfo*> needed;
+    for (const SystemPlan& system : stage.systems) {
+        if (system.rule->callable && !system.rule->self_contained) {
+            return;
+        }
+        for (const ColumnPlan& column : system.columns) {
+            if (column.target == no_shadow || system.guarded || !system.rule->never_throws) {
+                needed.insert(column.type);
+            }
+        }
+    }
+    for (SystemPlan& system : stage.systems) {
+        for (ColumnPlan& column : system.columns) {
+            column.in_place = !needed.contains(column.type);
+        }
+    }
+}
+
 }  // namespace
 
 void plan_systems(StagePlan& stage, std::vector<Ordered> order, const Plan& plan) {
@@ -90,6 +113,7 @@ void plan_systems(StagePlan& stage, std::vector<Ordered> order, const Plan& plan
     for (Ordered& system : order) {
         planner.add(std::move(system));
     }
+    allow_rewrites_in_place(stage);
 }
 
 }  // namespace takt::detail

@@ -39,8 +39,15 @@ void QueryTask::guard_invariant(const InvariantPlan& invariant, std::uint32_t nu
     const Rule& rule = *invariant.rule;
     Pages pages;
     Batch checked;
+    checked.first = batch_.first;
+    checked.generations = batch_.generations;
     checked.matches = batch_.matches;
-    if (!join(invariant.columns, number, pages, checked)) {
+    for (std::size_t i = 0; i != invariant.columns.size(); ++i) {
+        const Store* store = snapshot_.find(*invariant.columns[i].type, tag_of(Role::component));
+        pages[i] =
+            page_for(invariant.columns[i], store == nullptr ? nullptr : &store->column, number);
+    }
+    if (!join({pages.data(), invariant.columns.size()}, checked)) {
         return;
     }
     // One tight loop clears nearly every page. Only a page that fails it is searched row by row.

@@ -28,24 +28,17 @@ void StageRunner::propose() {
 void StageRunner::admit(std::uint32_t position) {
     const SystemPlan& system = moment_.stage->systems[position];
     const Rule& rule = *system.rule;
-    const WorldData& snapshot = transaction_.staged();
+    const std::vector<std::string>& disabled = transaction_.staged().disabled;
     SystemWork& work = work_->systems[position];
     work.failed = nullptr;
     for (const std::uint32_t earlier : system.predecessors) {
         work.failed = work.failed != nullptr ? work.failed : work_->systems[earlier].failed;
     }
-    work.ran = rule.callable && work.failed == nullptr &&
-               !std::ranges::binary_search(snapshot.disabled, rule.name);
+    work.ran =
+        rule.callable && work.failed == nullptr && !std::ranges::binary_search(disabled, rule.name);
 
     const bool per_entity = !system.columns.empty();
-    const std::uint32_t pages =
-        work.ran && per_entity ? QueryTask::page_count(system, snapshot) : 0;
-    for (const ColumnPlan& column : system.columns) {
-        if (column.target != no_shadow) {
-            work_->shadows[column.target].live = pages != 0;
-            work_->shadows[column.target].pages.resize(pages);
-        }
-    }
+    const std::uint32_t pages = bind_columns(system, work);
     work.chunks_in_use =
         per_entity || !work.ran ? (pages + pages_per_chunk - 1) / pages_per_chunk : 1;
     for (std::uint32_t chunk = 0; chunk != work.chunks_in_use; ++chunk) {
@@ -54,6 +47,40 @@ void StageRunner::admit(std::uint32_t position) {
         }
         tasks_.push_back({position, chunk, pages});
     }
+    // Sweeping back and forth starts each pass on the rows that the last one left in the cache.
+    if (rule.never_throws && work.chunks_in_use > 1 && std::exchange(backwards_, !backwards_)) {
+        std::reverse(tasks_.end() - static_cast<std::ptrdiff_t>(work.chunks_in_use), tasks_.end());
+    }
+}
+
+/// Finds a system's components and readies its shadows. Gives how many pages can hold a match.
+std::uint32_t StageRunner::bind_columns(const SystemPlan& system, SystemWork& work) {
+    std::uint32_t pages = work.ran && !system.columns.empty() ? UINT32_MAX : 0;
+    work.columns.clear();
+    for (const ColumnPlan& column : system.columns) {
+        const Slot slot = transaction_.staged().slot_of(*column.type, tag_of(Role::component));
+        BoundColumn& bound = work.columns.emplace_back();
+        if (pages == 0 || slot == no_slot) {
+            pages = 0;
+            continue;
+        }
+        if (column.in_place && !has_inputs_) {
+            bound.in_place = &transaction_.edit().write(slot).column;
+        }
+        bound.snapshot = &transaction_.staged().store(slot).column;
+        pages = std::min(pages, bound.snapshot->page_count());
+    }
+    for (std::size_t i = 0; i != system.columns.size(); ++i) {
+        if (system.columns[i].target != no_shadow) {
+            Shadow& shadow = work_->shadows[system.columns[i].target];
+            shadow.live = pages != 0 && work.columns[i].in_place == nullptr;
+            if (shadow.live) {
+                shadow.pages.resize(pages);
+                work.columns[i].shadow = &shadow;
+            }
+        }
+    }
+    return pages;
 }
 
 void StageRunner::run_tasks() {
@@ -85,7 +112,8 @@ void StageRunner::run_task(const Task& task) {
     Context context{transaction_.storage(), {&moment_, &rule, &rule, {}, &chunk.lane}};
     if (!system.columns.empty()) {
         const std::uint32_t first = task.chunk * pages_per_chunk;
-        QueryTask query{system, *moment_.stage, work_->shadows, transaction_.staged(), chunk};
+        QueryTask query{system,         work_->systems[task.system], *moment_.stage,
+                        work_->shadows, transaction_.staged(),       chunk};
         query.run(first, std::min(first + pages_per_chunk, task.pages), context);
         return;
     }

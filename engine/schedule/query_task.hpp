@@ -8,11 +8,8 @@ namespace takt::detail {
 /// rewrite, and takes back each rewrite that an owner or an invariant does not allow.
 class QueryTask {
 public:
-    QueryTask(const SystemPlan& system, const StagePlan& stage, std::span<Shadow> shadows,
-              const WorldData& snapshot, Chunk& chunk);
-
-    /// How many pages can hold a match.
-    static std::uint32_t page_count(const SystemPlan& system, const WorldData& snapshot);
+    QueryTask(const SystemPlan& system, const SystemWork& work, const StagePlan& stage,
+              std::span<Shadow> shadows, const WorldData& snapshot, Chunk& chunk);
 
     /// Runs pages `first` up to `last`. A throw ends up in the chunk.
     void run(std::uint32_t first, std::uint32_t last, Context& context);
@@ -20,10 +17,11 @@ public:
 private:
     using Pages = std::array<const Page*, max_columns>;
 
-    [[nodiscard]] const Page* page_for(const ColumnPlan& column, std::uint32_t number) const;
-    bool join(const std::vector<ColumnPlan>& columns, std::uint32_t number, Pages& pages,
-              Batch& batch) const;
-    void prepare_shadows(std::uint32_t number);
+    [[nodiscard]] const Page* page_for(const ColumnPlan& column, const Column* snapshot,
+                                       std::uint32_t number) const;
+    static bool join(std::span<const Page* const> pages, Batch& batch);
+    void open_pages(std::uint32_t number);
+    void look_ahead(std::uint32_t number, bool in_next_chunk);
     void drop_shadows(std::uint32_t number);
 
     // guard_rewrites.cpp
@@ -34,6 +32,7 @@ private:
                    std::string_view detail = {});
 
     const SystemPlan& system_;
+    std::span<const BoundColumn> columns_;
     const StagePlan& stage_;
     std::span<Shadow> shadows_;
     const WorldData& snapshot_;

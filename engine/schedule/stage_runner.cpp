@@ -23,6 +23,7 @@ void StageRunner::run(const StagePlan& stage, Duration elapsed, std::span<const 
         return;
     }
     begin(stage, elapsed);
+    has_inputs_ = !inputs.empty();
     propose();
     translate(inputs);
     resolve();
@@ -91,12 +92,10 @@ void StageRunner::validate() {
         return;
     }
     const std::span<SetRecord* const> sets = order_.sets();
-    const std::size_t accepted = validator_.validate(sets);
-    reporter_.accepted(accepted);
-    for (const SetRecord* set : sets.first(accepted == sets.size() ? 0 : sets.size())) {
-        if (set->rejected()) {
-            reporter_.rejected(*set->outcome, {set->origin, set->actor});
-        }
+    const std::span<const SetRecord* const> rejected = validator_.validate(sets);
+    reporter_.accepted(sets.size() - rejected.size());
+    for (const SetRecord* set : rejected) {
+        reporter_.rejected(*set->outcome, {set->origin, set->actor});
     }
 }
 

@@ -51,6 +51,7 @@ private:
     // propose.cpp
     void propose();
     void admit(std::uint32_t position);
+    std::uint32_t bind_columns(const SystemPlan& system, SystemWork& work);
     void run_tasks();
     void run_task(const Task& task);
     void conclude(std::uint32_t position);
@@ -88,6 +89,8 @@ private:
 
     std::vector<StageWork> stages_;
     StageWork* work_ = nullptr;
+    bool has_inputs_ = false;
+    bool backwards_ = false;
     std::vector<Task> tasks_;
     Lane outside_lane_;  ///< Submitted actions, or a host edit.
     Lane resolver_lane_;

@@ -28,10 +28,18 @@ struct alignas(64) Chunk {
     std::optional<Thrown> thrown;
 };
 
+/// One of a system's components, as found in this stage's world.
+struct BoundColumn {
+    const Column* snapshot = nullptr;
+    Column* in_place = nullptr;  ///< The same column, if it is rewritten without a shadow.
+    Shadow* shadow = nullptr;
+};
+
 struct SystemWork {
     bool ran = false;              ///< To its end, in this stage.
     const Rule* failed = nullptr;  ///< Itself if it threw, or the one that it depends on.
     std::size_t chunks_in_use = 0;
+    boost::container::small_vector<BoundColumn, 4> columns;
     std::vector<std::unique_ptr<Chunk>> chunks;
 
     [[nodiscard]] std::span<const std::unique_ptr<Chunk>> results() const {

@@ -9,7 +9,7 @@ namespace {
 /// Of the canonical bytes of the rows that are present, one after another.
 std::uint64_t hash_rows(const Page& page) {
     const TypeInfo& type = *page.type;
-    if (type.plain && page.present.first_gap() == page.count) {
+    if (page.present.first_gap() == page.count && is_canonical(type, page.rows(), page.count)) {
         return digest(page.rows(), page.count * type.size);
     }
     thread_local std::string bytes;

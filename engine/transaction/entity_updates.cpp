@@ -2,7 +2,7 @@
 
 #include "state/own_stores.hpp"
 #include "text/words.hpp"
-#include "transaction/target.hpp"
+#include "transaction/validator.hpp"
 
 namespace takt::detail {
 
@@ -25,7 +25,7 @@ bool Validator::destroy(UpdateRecord& update) {
     for (const TypeInfo* type : plan_.owned) {
         const Store* store = transaction_.staged().find(*type, tag_of(Role::component));
         const void* row = store == nullptr ? nullptr : store->column.find(update.entity().index);
-        if (row != nullptr && is_foreign(plan_.of(*type), update.author) &&
+        if (row != nullptr && plan_.is_foreign(plan_.of(*type), update.author) &&
             !owner_allows(update, *type, row)) {
             return false;
         }

@@ -1,6 +1,6 @@
 // What happens when an update is about a row that its author does not own.
 
-#include "transaction/target.hpp"
+#include "transaction/validator.hpp"
 
 #include <takt/check.hpp>
 

@@ -1,7 +1,8 @@
-// set, insert, remove and the two requires.
+// add, subtract, set, insert, remove and the two requires.
 
 #include "state/own_stores.hpp"
-#include "transaction/target.hpp"
+#include "transaction/sum.hpp"
+#include "transaction/validator.hpp"
 #include "types/canonical.hpp"
 
 namespace takt::detail {
@@ -36,6 +37,9 @@ bool Validator::apply_to_row(UpdateRecord& update) {
         return next == Next::skip;
     }
     switch (update.verb) {
+        case Verb::add:
+        case Verb::subtract:
+            return add(update, target);
         case Verb::set:
             return set(update, target);
         case Verb::insert:
@@ -49,6 +53,25 @@ bool Validator::apply_to_row(UpdateRecord& update) {
     }
 }
 
+bool Validator::add(const UpdateRecord& update, const Target& target) {
+    if (target.staged == nullptr) {
+        return reject_row(Code::absent, update, "does not exist");
+    }
+    if (plan_.is_foreign(*target.rules, update.author)) {
+        return reject_foreign(update, *target.rules);
+    }
+    return with_number(update.mode.number(), [&](auto number) {
+        number = load<decltype(number)>(part_of(target.staged, update.offset));
+        if (const Code code = add_amount(update, number); code != Code::none) {
+            return reject_row(code, update,
+                              code == Code::overflow ? "would overflow"
+                                                     : "cannot take an amount that is not finite");
+        }
+        transaction_.write_number(target.slot, target.row, update.offset, number);
+        return true;
+    });
+}
+
 bool Validator::set(UpdateRecord& update, const Target& target) {
     // An acceptor has read the staged row, so it overwrites nothing unseen.
     const std::optional<Writer> earlier =
@@ -57,7 +80,7 @@ bool Validator::set(UpdateRecord& update, const Target& target) {
         return earlier ? reject_conflict(update, *earlier)
                        : reject_row(Code::absent, update, "does not exist");
     }
-    if (is_foreign(*target.rules, update.author)) {
+    if (plan_.is_foreign(*target.rules, update.author)) {
         return reject_foreign(update, *target.rules);
     }
     if (!resolve_handles(update, targeted_type(update), update.value)) {
@@ -110,7 +133,7 @@ bool Validator::insert(UpdateRecord& update, const Target& target) {
         return reject_row(Code::present, update, "already exists");
     }
     if (!resolve_handles(update, row_type(*update.type), update.value) ||
-        (is_foreign(*target.rules, update.author) &&
+        (plan_.is_foreign(*target.rules, update.author) &&
          !owner_allows(update, *update.type, update.value))) {
         return false;
     }
@@ -122,7 +145,7 @@ bool Validator::remove(const UpdateRecord& update, const Target& target) {
     if (target.staged == nullptr) {
         return reject_row(Code::absent, update, "does not exist");
     }
-    if (is_foreign(*target.rules, update.author) &&
+    if (plan_.is_foreign(*target.rules, update.author) &&
         !owner_allows(update, *update.type, target.staged)) {
         return false;
     }

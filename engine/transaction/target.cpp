@@ -1,6 +1,7 @@
-#include "transaction/target.hpp"
+// Finds the row that an update is about, and names it in messages.
 
 #include "state/own_stores.hpp"
+#include "transaction/validator.hpp"
 
 #include <takt/json.hpp>
 
@@ -12,17 +13,24 @@ constexpr std::string_view foreign_handle =
 
 }  // namespace
 
-const Validator::Binding& Validator::bind_anew(const TypeInfo& type, Role role) {
+const Validator::Binding& Validator::bind(const TypeInfo& type, Role role) {
+    Binding& cached = bindings_[(type.name_hash + tag_of(role)) % bindings_.size()];
+    if (cached.type == &type && cached.role == role) {
+        return cached;
+    }
     const Slot slot = transaction_.edit().ensure(type, tag_of(role), role == Role::component);
     const TypeRules& rules = plan_.of(type);
     if (role == Role::component && !rules.invariants.empty()) {
         invariants_by_slot_.resize(std::max<std::size_t>(invariants_by_slot_.size(), slot + 1U));
         invariants_by_slot_[slot] = &rules.invariants;
     }
-    return bindings_[cache_line_for(type, role)] = {&type, &rules, role, slot};
+    return cached = {&type, &rules, role, slot};
 }
 
-Validator::Next Validator::locate_slowly(UpdateRecord& update, Target& target) {
+Validator::Next Validator::locate(UpdateRecord& update, Target& target) {
+    const Binding& binding = bind(*update.type, update.mode.role);
+    target.rules = binding.rules;
+    target.slot = binding.slot;
     if (update.mode.role == Role::component) {
         if (const Next next = locate_entity(update); next != Next::proceed) {
             return next;

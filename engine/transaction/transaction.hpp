@@ -25,6 +25,7 @@ public:
     [[nodiscard]] WorldData& edit() { return writable(world_.storage()); }
 
     [[nodiscard]] const UndoLog& log() const { return log_; }
+    [[nodiscard]] UndoLog& log() { return log_; }
     [[nodiscard]] const std::vector<StagedRewrite>& rewrites() const { return rewrites_; }
 
     /// The world as the stage found it. Before the first write that is the world itself, so the
@@ -48,12 +49,7 @@ public:
     template <class Number>
     void write_number(Slot slot, RowId row, std::uint32_t offset, Number value) {
         void* field = part_of(edit().write(slot).write(row), offset);
-        if constexpr (sizeof value <= sizeof(Change::old_bits)) {
-            log_.note_number(*set_, slot, row, offset, load<Number>(field));
-        } else {
-            const TypeInfo& type = part_type(row_type(staged().store(slot).type.info()), offset);
-            log_.note_write(*set_, slot, row, offset, {type, field});
-        }
+        log_.note_number(*set_, slot, row, offset == whole_row ? 0 : offset, load<Number>(field));
         std::memcpy(field, &value, sizeof value);
     }
 

@@ -3,8 +3,8 @@
 namespace takt::detail {
 
 void Change::restore(const TypeInfo& row_type, void* row) const {
-    if (what == What::wrote_bits) {
-        std::memcpy(part_of(row, offset), &old_bits, size);
+    if (what <= What::wrote_8_bytes) {
+        std::memcpy(part_of(row, offset), &old_bits, static_cast<std::size_t>(what));
     } else {
         assign(part_type(row_type, offset), part_of(row, offset), old_value);
     }
@@ -23,23 +23,27 @@ void Change::undo(WorldData& world) const {
 
 void UndoLog::note_write(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
                          ValueView old) {
-    Change change = blank(set, slot, row, offset, Change::What::wrote_value);
-    change.old_value = old_values_.copy(old.info(), old.data());
-    changes_.push_back(change);
+    const void* kept = old_values_.copy(old.info(), old.data());
+    add(set, slot, row, offset, Change::What::wrote_value).old_value = kept;
 }
 
 void UndoLog::note_insert(const SetRecord& set, Slot slot, RowId row) {
-    changes_.push_back(blank(set, slot, row, whole_row, Change::What::inserted));
+    add(set, slot, row, whole_row, Change::What::inserted);
 }
 
 void UndoLog::note_erase(const SetRecord& set, Slot slot, RowId row, ValueView old) {
     note_write(set, slot, row, whole_row, old);
-    changes_.back().what = Change::What::erased;
+    changes_[size_ - 1].what = Change::What::erased;
+}
+
+void UndoLog::grow() {
+    changes_.resize(std::max<std::size_t>(2 * size_, 16));
+    capacity_ = changes_.size();
 }
 
 void UndoLog::undo(WorldData& world, std::size_t position) const {
     // Newest first: a row written twice must end at its oldest value.
-    for (std::size_t i = changes_.size(); i-- != position;) {
+    for (std::size_t i = size_; i-- != position;) {
         changes_[i].undo(world);
     }
 }

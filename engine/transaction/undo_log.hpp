@@ -3,11 +3,14 @@
 #include <takt/detail/lane.hpp>
 #include <takt/detail/world_data.hpp>
 
+#include <algorithm>
+
 namespace takt::detail {
 
 /// One write to the staged state, with what it replaced.
 struct Change {
-    enum class What : std::uint8_t { wrote_bits, wrote_value, inserted, erased };
+    /// Up to `wrote_8_bytes`, the value is how many bytes of `old_bits` were overwritten.
+    enum class What : std::uint8_t { wrote_8_bytes = 8, wrote_value, inserted, erased };
 
     const SetRecord* set;
     union {
@@ -21,8 +24,7 @@ struct Change {
     std::uint32_t offset;
     Slot slot;
     What what;
-    std::uint8_t size : 7;  ///< Of `old_bits`.
-    bool keyed : 1;
+    bool keyed;
 
     [[nodiscard]] RowId row() const {
         return keyed ? RowId{0, key} : RowId{static_cast<std::uint32_t>(index), nullptr};
@@ -39,18 +41,20 @@ struct Change {
 /// Invariant: it holds the writes of accepted sets, and then those of the set in hand.
 class UndoLog {
 public:
-    [[nodiscard]] std::size_t size() const { return changes_.size(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const Change& operator[](std::size_t position) const {
         return changes_[position];
     }
 
-    /// Notes a number of up to 8 bytes that is about to be overwritten.
+    /// Notes a number that is about to be overwritten.
     template <class Number>
     void note_number(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset, Number old) {
-        Change change = blank(set, slot, row, offset, Change::What::wrote_bits);
-        std::memcpy(&change.old_bits, &old, sizeof old);
-        change.size = sizeof old;
-        changes_.push_back(change);
+        constexpr std::size_t piece = std::min(sizeof old, sizeof(Change::old_bits));
+        for (std::uint32_t done = 0; done != sizeof old; done += piece) {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, reinterpret_cast<const std::byte*>(&old) + done, piece);
+            add(set, slot, row, offset + done, static_cast<Change::What>(piece)).old_bits = bits;
+        }
     }
 
     /// Notes a row or field that is about to be overwritten.
@@ -62,24 +66,38 @@ public:
     /// Undoes in `world` the changes from `position` on.
     void undo(WorldData& world, std::size_t position) const;
 
-    void truncate(std::size_t position) { changes_.resize(position); }
+    void truncate(std::size_t position) { size_ = position; }
 
     void clear() {
-        changes_.clear();
+        size_ = 0;
         old_values_.reset();
     }
 
 private:
-    static Change blank(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
-                        Change::What what) {
-        Change change{&set, {row.index}, {0}, offset, slot, what, 0, row.key != nullptr};
-        if (change.keyed) {
-            change.key = row.key;
+    Change& add(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
+                Change::What what) {
+        if (size_ == capacity_) [[unlikely]] {
+            grow();
         }
+        Change& change = changes_[size_++];
+        change.set = &set;
+        if (row.key != nullptr) {
+            change.key = row.key;
+        } else {
+            change.index = row.index;
+        }
+        change.offset = offset;
+        change.slot = slot;
+        change.what = what;
+        change.keyed = row.key != nullptr;
         return change;
     }
 
-    std::vector<Change> changes_;
+    void grow();
+
+    std::vector<Change> changes_;  // Those past `size_` are spare.
+    std::size_t size_ = 0;
+    std::size_t capacity_ = 0;
     Arena old_values_;
 };
 

@@ -19,22 +19,23 @@ void detail::reject(SetRecord& set, Arena& arena, Code code, RuleId rule, std::s
 
 Entity UpdateSet::spawn_bare(std::string_view name) {
     const auto lane_tag = static_cast<std::uint32_t>(detail::digest_words({lane_->signature}));
-    Record update = blank(Verb::spawn);
+    Record& update = blank(Verb::spawn);
     update.entity_bits = detail::bits_of({lane_->spawns++, lane_tag | detail::provisional_bit});
     if (!name.empty()) {
         update.value = lane_->arena.keep(std::string{name});
     }
-    return finish(update).entity();
+    finish(update);
+    return update.entity();
 }
 
 void UpdateSet::destroy(Entity entity) {
-    Record update = blank(Verb::destroy);
+    Record& update = blank(Verb::destroy);
     update.entity_bits = detail::bits_of(entity);
     finish(update);
 }
 
 void UpdateSet::destroy(IfAlive entity) {
-    Record update = blank(Verb::destroy);
+    Record& update = blank(Verb::destroy);
     update.entity_bits = detail::bits_of(entity.entity);
     update.mode.if_alive = true;
     finish(update);
@@ -47,7 +48,7 @@ void UpdateSet::misfit(const TypeInfo& type, std::uint32_t offset) {
                                    detail::part_type(row, offset).name + ')');
 }
 
-void UpdateSet::finish_comparison(Record update, Is comparison, void* value,
+void UpdateSet::finish_comparison(Record& update, Is comparison, void* value,
                                   std::string_view reason) {
     if (value != nullptr) {
         update.requirement =
@@ -56,13 +57,13 @@ void UpdateSet::finish_comparison(Record update, Is comparison, void* value,
     }
 }
 
-UpdateRecord UpdateSet::begin(Verb verb, const Address& address) {
+UpdateRecord& UpdateSet::begin(Verb verb, const Address& address) {
     const bool whole_rows_only = verb == Verb::insert || verb == Verb::remove;
     if (whole_rows_only && address.offset() != detail::whole_row) {
         throw Error{"insert and remove work on a whole row of " + address.type().name() +
                     ", not on its field " + std::string{address.field()}};
     }
-    Record update = blank(verb);
+    Record& update = blank(verb);
     update.type = &address.type().info();
     update.offset = address.offset();
     update.mode.role = address.role();
@@ -117,7 +118,7 @@ void UpdateSet::store_amount(Record& update, ValueView amount) {
 }
 
 void UpdateSet::write_dynamic(Verb verb, const Address& address, ValueView value) {
-    Record update = begin(verb, address);
+    Record& update = begin(verb, address);
     if (verb == Verb::add || verb == Verb::subtract) {
         store_amount(update, value);
     } else {
@@ -132,7 +133,7 @@ void UpdateSet::send_dynamic(Verb verb, ValueView value) {
     if (value.info().kind != Kind::record) {
         throw Error{"an event or operation is a record, and " + value.info().name + " is not"};
     }
-    Record update = blank(verb);
+    Record& update = blank(verb);
     update.type = &value.info();
     update.value = lane_->arena.copy(value.info(), value.data());
     finish(update);
@@ -160,7 +161,7 @@ void UpdateSet::remove(const Address& address) {
 
 void UpdateSet::require(const Address& address, Is comparison, ValueView value,
                         std::string_view reason) {
-    const Record update = begin(Verb::require, address);
+    Record& update = begin(Verb::require, address);
     finish_comparison(update, comparison, operand(update, value), reason);
 }
 

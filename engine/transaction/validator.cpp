@@ -1,14 +1,8 @@
-// The path that every set takes. `add` is here too, so that a transfer compiles to one function.
-
 #include "transaction/validator.hpp"
 
 #include "transaction/exception_text.hpp"
-#include "transaction/target.hpp"
-#include "types/numbers.hpp"
 
 #include <takt/check.hpp>
-
-#include <cmath>
 
 namespace takt::detail {
 
@@ -18,22 +12,25 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
       plan_{*moment.plan},
       draws_{draws},
       history_{transaction},
-      entities_{transaction} {}
+      entities_{transaction},
+      sums_{transaction, plan_} {}
 
-std::size_t Validator::validate(std::span<SetRecord* const> sets) {
-    // The rows of the sets ahead are known, so their cache misses can overlap with this set's work.
-    constexpr std::size_t lookahead = 8;
-    std::size_t accepted = 0;
-    for (std::size_t i = 0; i != sets.size(); ++i) {
-        if (i + lookahead < sets.size()) {
-            prefetch(*sets[i + lookahead]);
+std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
+    rejected_.clear();
+    while (!sets.empty()) {
+        const std::size_t quick = plan_.constraints.empty() ? sums_.accept_leading(sets) : 0;
+        if (quick == sets.size()) {
+            break;
         }
-        accepted += validate(*sets[i]) ? 1U : 0U;
+        if (!validate(*sets[quick])) {
+            rejected_.push_back(sets[quick]);
+        }
+        sets = sets.subspan(quick + 1);
     }
-    return accepted;
+    return rejected_;
 }
 
-inline bool Validator::validate(SetRecord& set) {
+bool Validator::validate(SetRecord& set) {
     if (set.rejected()) {
         return false;
     }
@@ -50,7 +47,7 @@ inline bool Validator::validate(SetRecord& set) {
     return accepted;
 }
 
-inline bool Validator::apply_updates() {
+bool Validator::apply_updates() {
     for (UpdateRecord* update = set_->first; update != nullptr; update = update->next) {
         try {
             if (!update->mode.erased && !apply(*update)) {
@@ -65,9 +62,6 @@ inline bool Validator::apply_updates() {
 
 bool Validator::apply(UpdateRecord& update) {
     switch (update.verb) {
-        case Verb::add:
-        case Verb::subtract:
-            return add(update);
         case Verb::spawn:
             return spawn(update);
         case Verb::destroy:
@@ -81,47 +75,7 @@ bool Validator::apply(UpdateRecord& update) {
     }
 }
 
-inline bool Validator::add(UpdateRecord& update) {
-    Target target{};
-    if (const Next next = locate(update, target); next != Next::proceed) {
-        return next == Next::skip;
-    }
-    if (target.staged == nullptr) {
-        return reject_row(Code::absent, update, "does not exist");
-    }
-    if (is_foreign(*target.rules, update.author)) {
-        return reject_foreign(update, *target.rules);
-    }
-    return with_number(update.mode.number(),
-                       [&](auto zero) { return add_number<decltype(zero)>(update, target); });
-}
-
-template <class Number>
-bool Validator::add_number(const UpdateRecord& update, const Target& target) {
-    const auto old = load<Number>(part_of(target.staged, update.offset));
-    const auto amount =
-        load<Number>(sizeof(Number) > sizeof update.amount ? update.value : &update.amount);
-    Number result{};
-    bool overflows = false;
-    if constexpr (std::is_floating_point_v<Number>) {
-        if (!std::isfinite(amount)) {
-            return reject_row(Code::does_not_fit, update,
-                              "cannot take an amount that is not finite");
-        }
-        result = update.verb == Verb::add ? old + amount : old - amount;
-        overflows = std::isfinite(old) && !std::isfinite(result);
-    } else {
-        overflows = update.verb == Verb::add ? __builtin_add_overflow(old, amount, &result)
-                                             : __builtin_sub_overflow(old, amount, &result);
-    }
-    if (overflows) {
-        return reject_row(Code::overflow, update, "would overflow");
-    }
-    transaction_.write_number(target.slot, target.row, update.offset, result);
-    return true;
-}
-
-inline bool Validator::invariants_hold() {
+bool Validator::invariants_hold() {
     const UndoLog& log = transaction_.log();
     for (std::size_t i = transaction_.set_start(); i != log.size(); ++i) {
         const Change& change = log[i];
@@ -130,7 +84,7 @@ inline bool Validator::invariants_hold() {
             continue;
         }
         for (const Rule* invariant : *invariants_by_slot_[change.slot]) {
-            if (!holds(*invariant, change.slot, change.row().index)) {
+            if (!holds(*invariant, change.row().index)) {
                 return false;
             }
         }
@@ -138,29 +92,17 @@ inline bool Validator::invariants_hold() {
     return true;
 }
 
-inline bool Validator::holds(const Rule& invariant, Slot slot, std::uint32_t index) {
+bool Validator::holds(const Rule& invariant, std::uint32_t index) {
     const WorldData& world = transaction_.staged();
-    std::array<const void*, max_columns> rows;
-    for (std::size_t i = 0; i != invariant.columns.size(); ++i) {
-        const Store* store =
-            invariant.columns.size() == 1
-                ? &world.store(slot)
-                : world.find(invariant.columns[i].type.info(), tag_of(Role::component));
-        rows[i] = store == nullptr ? nullptr : store->column.find(index);
-        if (rows[i] == nullptr) {
-            return true;
-        }
-    }
     try {
-        return invariant.holds(invariant.callable.get(), {index, world.generation(index)},
-                               rows.data()) ||
+        return invariant_holds(invariant, world, {index, world.generation(index)}) ||
                reject(Code::invariant, invariant.id, invariant.name);
     } catch (...) {
         return reject_for_throw(invariant);
     }
 }
 
-inline bool Validator::constraints_hold() {
+bool Validator::constraints_hold() {
     if (plan_.constraints.empty() || set_->origin == host_id) {
         return true;
     }
@@ -183,19 +125,6 @@ inline bool Validator::constraints_hold() {
         raised_.resize(raised_before);
     }
     return true;
-}
-
-inline void Validator::prefetch(const SetRecord& set) const {
-    const WorldData& world = transaction_.staged();
-    for (const UpdateRecord* update = set.first; update != nullptr; update = update->next) {
-        if (update->type == nullptr) {
-            continue;
-        }
-        const Binding& cached = bindings_[cache_line_for(*update->type, Role::component)];
-        if (cached.type == update->type) {
-            world.store(cached.slot).column.prefetch(update->entity().index);
-        }
-    }
 }
 
 void Validator::keep_results() {

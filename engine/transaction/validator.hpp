@@ -3,6 +3,7 @@
 #include "transaction/entity_slots.hpp"
 #include "transaction/handles.hpp"
 #include "transaction/moment.hpp"
+#include "transaction/quick_sums.hpp"
 #include "transaction/row_history.hpp"
 
 namespace takt::detail {
@@ -23,9 +24,8 @@ class Validator {
 public:
     Validator(Transaction& transaction, const Moment& moment, DrawCounts& draws);
 
-    /// Validates `sets` in order, and leaves each one's outcome in it. Gives how many were
-    /// accepted.
-    std::size_t validate(std::span<SetRecord* const> sets);
+    /// Validates `sets` in order, and leaves each one's outcome in it. Gives those it rejected.
+    std::span<const SetRecord* const> validate(std::span<SetRecord* const> sets);
 
     /// Replaces `events` with those since the last call: the constraints' first, then the sets'.
     void take_events(std::vector<PendingEvent>& events);
@@ -65,22 +65,15 @@ private:
     bool validate(SetRecord& set);
     bool apply_updates();
     bool apply(UpdateRecord& update);
-    bool add(UpdateRecord& update);
-    template <class Number>
-    bool add_number(const UpdateRecord& update, const Target& target);
     bool invariants_hold();
-    bool holds(const Rule& invariant, Slot slot, std::uint32_t index);
+    bool holds(const Rule& invariant, std::uint32_t index);
     bool constraints_hold();
-    void prefetch(const SetRecord& set) const;
     void keep_results();
     void undo(std::size_t events_before);
 
-    // target.hpp and target.cpp
-    [[nodiscard]] static std::size_t cache_line_for(const TypeInfo& type, Role role);
+    // target.cpp
     const Binding& bind(const TypeInfo& type, Role role);
-    const Binding& bind_anew(const TypeInfo& type, Role role);
     Next locate(UpdateRecord& update, Target& target);
-    Next locate_slowly(UpdateRecord& update, Target& target);
     Next locate_entity(UpdateRecord& update);
     bool resolve_handles(const UpdateRecord& update, const TypeInfo& type, void* value);
     [[nodiscard]] std::string describe_row(const UpdateRecord& update) const;
@@ -88,6 +81,7 @@ private:
 
     // row_updates.cpp
     bool apply_to_row(UpdateRecord& update);
+    bool add(const UpdateRecord& update, const Target& target);
     bool set(UpdateRecord& update, const Target& target);
     bool merge(const UpdateRecord& update, const Target& target);
     bool reject_conflict(const UpdateRecord& update, Writer earlier);
@@ -101,7 +95,6 @@ private:
     bool destroy(UpdateRecord& update);
 
     // ownership.cpp
-    [[nodiscard]] bool is_foreign(const TypeRules& rules, RuleId author) const;
     bool reject_foreign(const UpdateRecord& update, const TypeRules& rules);
     bool owner_allows(const UpdateRecord& update, const TypeInfo& type, const void* row);
 
@@ -112,7 +105,7 @@ private:
     [[nodiscard]] Invocation invocation_of(const Rule& rule);
     bool reject_for_throw(const Rule& rule);
 
-    static constexpr std::size_t binding_cache_size = 64;
+    static constexpr std::size_t binding_cache_size = 32;
 
     Transaction& transaction_;
     const Moment& moment_;
@@ -120,8 +113,10 @@ private:
     DrawCounts& draws_;
     RowHistory history_;
     EntitySlots entities_;
+    QuickSums sums_;
     Handles handles_;
     Lane lane_;  ///< Holds outcomes, and the updates that acceptors make.
+    std::vector<const SetRecord*> rejected_;
     std::vector<PendingEvent> emitted_;
     std::vector<PendingEvent> raised_;
     std::array<Binding, binding_cache_size> bindings_;

@@ -28,6 +28,15 @@ std::int64_t rank_of(double value) {
     return bits < 0 ? bits ^ INT64_MAX : bits;
 }
 
+template <class Float>
+bool has_nan(const std::byte* bytes, std::size_t size) {
+    unsigned found = 0;
+    for (std::size_t at = 0; at < size; at += sizeof(Float)) {
+        found |= std::isnan(load<Float>(bytes + at)) ? 1U : 0U;
+    }
+    return found != 0;
+}
+
 void encode_children(const TypeInfo& type, const void* value, std::string& out) {
     const std::size_t count = child_count(type, value);
     if (type.kind == Kind::variant) {
@@ -104,8 +113,25 @@ Order order_of(const TypeInfo& type, const void* a, const void* b) {
 
 }  // namespace
 
+bool is_canonical(const TypeInfo& type, const void* values, std::size_t count) {
+    for (const FloatRun& run : type.floats) {
+        // Values that are nothing but floats make one long run, which is scanned with vectors.
+        const bool whole = run.size == type.size;
+        const std::size_t size = whole ? count * type.size : run.size;
+        for (std::size_t i = 0; i != (whole ? 1 : count); ++i) {
+            const std::byte* bytes =
+                static_cast<const std::byte*>(values) + i * type.size + run.offset;
+            if (run.kind == Kind::f32 ? has_nan<float>(bytes, size)
+                                      : has_nan<double>(bytes, size)) {
+                return false;
+            }
+        }
+    }
+    return type.packed;
+}
+
 void encode(const TypeInfo& type, const void* value, std::string& out) {
-    if (type.plain) {
+    if (is_canonical(type, value)) {
         out.append(static_cast<const char*>(value), type.size);
     } else if (type.kind == Kind::f32) {
         append(out, with_one_nan(load<float>(value)));
@@ -127,7 +153,7 @@ void encode(const TypeInfo& type, const void* value, std::string& out) {
 }
 
 std::uint64_t hash_value(const TypeInfo& type, const void* value) {
-    if (type.plain) {
+    if (is_canonical(type, value)) {
         return digest(value, type.size);
     }
     thread_local std::string bytes;

@@ -13,6 +13,9 @@ namespace takt::detail {
 /// Appends the canonical bytes of `value`.
 void encode(const TypeInfo& type, const void* value, std::string& out);
 
+/// Whether `count` consecutive values are, as they lie in memory, their own canonical bytes.
+bool is_canonical(const TypeInfo& type, const void* values, std::size_t count = 1);
+
 std::uint64_t hash_value(const TypeInfo& type, const void* value);
 
 bool equal(const TypeInfo& type, const void* a, const void* b);

@@ -31,21 +31,46 @@ std::string derived_name(const TypeInfo& type) {
     }
 }
 
-bool is_plain(const TypeInfo& type) {
+bool is_packed(const TypeInfo& type) {
     if (type.kind == Kind::array) {
-        return type.trivial && type.element->plain && type.length != 0;
+        return type.trivial && type.element->packed && type.length != 0;
     }
     if (type.kind == Kind::record) {
         std::size_t end = 0;
         for (const Member& field : type.members) {
-            if (!field.type->plain || field.offset != end) {
+            if (!field.type->packed || field.offset != end) {
                 return false;
             }
             end += field.type->size;
         }
         return end == type.size;
     }
-    return type.kind <= Kind::enumeration && type.kind != Kind::string && !is_float(type.kind);
+    return type.kind <= Kind::enumeration && type.kind != Kind::string;
+}
+
+void find_floats(TypeInfo& type) {
+    const auto add_part = [&](const TypeInfo& part, std::size_t offset) {
+        for (FloatRun run : part.floats) {
+            run.offset += offset;
+            FloatRun* last = type.floats.empty() ? nullptr : &type.floats.back();
+            if (last != nullptr && last->kind == run.kind &&
+                last->offset + last->size == run.offset) {
+                last->size += run.size;
+            } else {
+                type.floats.push_back(run);
+            }
+        }
+    };
+    if (is_float(type.kind)) {
+        type.floats = {{type.kind, 0, type.size}};
+    } else if (type.kind == Kind::record) {
+        for (const Member& field : type.members) {
+            add_part(*field.type, field.offset);
+        }
+    }
+    for (std::size_t i = 0; i != type.length; ++i) {
+        add_part(*type.element, i * type.element->size);
+    }
 }
 
 void check_names(const TypeInfo& type) {
@@ -86,7 +111,11 @@ void complete(TypeInfo& type) {
     }
     check_names(type);
     type.name_hash = digest(type.name);
-    type.plain = is_plain(type);
+    type.packed = is_packed(type);
+    if (type.packed) {
+        find_floats(type);
+    }
+    type.plain = type.packed && type.floats.empty();
 }
 
 const TypeInfo& keep_forever(TypeInfo&& type) {

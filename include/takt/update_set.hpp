@@ -181,35 +181,37 @@ protected:
 private:
     using Record = detail::UpdateRecord;
 
-    [[nodiscard]] Record blank(Verb verb) const {
-        return {nullptr, nullptr, {0}, {nullptr}, detail::whole_row, author_, verb, {}};
+    // A record is written where it will stay. Building it on the stack and copying it there stalls
+    // the processor, which cannot forward narrow stores to a wide load.
+    Record& blank(Verb verb) {
+        void* place = lane_->arena.allocate(sizeof(Record), alignof(Record));
+        return *::new (place)
+            Record{nullptr, nullptr, {0}, {nullptr}, detail::whole_row, author_, verb, {}};
     }
 
     template <class T, class P>
-    Record begin(Verb verb, const P& place) {
-        Record update = blank(verb);
+    Record& begin(Verb verb, const P& place) {
+        Record& update = blank(verb);
         detail::locate<T>(update, place, lane_->arena);
         return update;
     }
 
     template <class P, class T, class F>
-    Record begin(Verb verb, const P& place, F T::*field) {
-        Record update = begin<T>(verb, place);
+    Record& begin(Verb verb, const P& place, F T::*field) {
+        Record& update = begin<T>(verb, place);
         update.offset = detail::offset_of<detail::RowType<P, T>>(field);
         return update;
     }
 
-    Record begin(Verb verb, const Address& address);
+    Record& begin(Verb verb, const Address& address);
 
-    Record& finish(const Record& update) {
-        Record* kept = lane_->arena.keep(update);
+    void finish(Record& update) {
         if (validator_ != nullptr) {
-            detail::apply_now(*validator_, kept);
+            detail::apply_now(*validator_, &update);
         } else {
-            *set_->tail = kept;
-            set_->tail = &kept->next;
+            *set_->tail = &update;
+            set_->tail = &update.next;
         }
-        return *kept;
     }
 
     template <class To, class From>
@@ -223,7 +225,7 @@ private:
     }
 
     template <class To, class From>
-    void write(Record update, const From& value) {
+    void write(Record& update, const From& value) {
         update.value = keep_as<To>(update, value);
         if (update.value != nullptr) {
             finish(update);
@@ -231,7 +233,7 @@ private:
     }
 
     template <class To, class From>
-    void change(Record update, const From& amount) {
+    void change(Record& update, const From& amount) {
         static_assert(detail::Number<To>,
                       "add and subtract need an integer, float, Fixed or Decimal: use set instead");
         if constexpr (detail::is_decimal<To>) {
@@ -248,13 +250,13 @@ private:
     }
 
     template <class To, class From>
-    void compare(const Record& update, Is comparison, const From& value, std::string_view reason) {
+    void compare(Record& update, Is comparison, const From& value, std::string_view reason) {
         finish_comparison(update, comparison, keep_as<To>(update, value), reason);
     }
 
     template <class T>
     void send(Verb verb, const T& value) {
-        Record update = blank(verb);
+        Record& update = blank(verb);
         update.type = &detail::info_of<T>();
         update.value = lane_->arena.keep(value);
         finish(update);
@@ -270,7 +272,7 @@ private:
     }
 
     Entity spawn_bare(std::string_view name);
-    void finish_comparison(Record update, Is comparison, void* value, std::string_view reason);
+    void finish_comparison(Record& update, Is comparison, void* value, std::string_view reason);
     void write_dynamic(Verb verb, const Address& address, ValueView value);
     void send_dynamic(Verb verb, ValueView value);
     void misfit(const detail::TypeInfo& type, std::uint32_t offset);

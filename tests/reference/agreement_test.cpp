@@ -93,6 +93,7 @@ Scenario draw_scenario() {
             }
         }
     }
+    scenario.rated = *one_in(2);
     scenario.ticks = *gen::container<std::vector<Tick>>(3, tick());
     return scenario;
 }

@@ -71,6 +71,9 @@ void add_systems(takt::Schedule& rules, const Scenario& scenario) {
     rules.each("meddle", Stage::input, [](Owned& row) { row.y = 0; });
     rules.system("later", Stage::update,
                  [&](Context& ctx) { propose(scenario, Source::later, ctx); });
+    rules.each("halve", Stage::late, [](Merged& row) noexcept { row.y /= 2; });
+    rules.each("drift", Stage::late,
+               [](Merged& row) noexcept { row.y = static_cast<std::int8_t>(row.y + 3); });
     rules.translate("script", [&](takt::UpdateSet& set, const Scripted& action, Context& ctx) {
         write(set, tick_of(scenario, ctx).scripts[action.index]);
     });
@@ -133,7 +136,9 @@ takt::Schedule rules_for(const Scenario& scenario) {
         .owns<Owned>([](const Owned& row) { return row.x == 0; })
         .accept("move", accept_move);
     rules.resolve("censor", censor);
-    rules.constraint("rate", rate);
+    if (scenario.rated) {
+        rules.constraint("rate", rate);
+    }
     rules.handle("echo", echo);
     rules.merge<Merged>([](const Merged& snapshot, const Merged& staged, const Merged& proposed) {
         return Merged{clamped(staged.x + proposed.x - snapshot.x),

@@ -65,6 +65,11 @@ public:
         finish(validate_round());
     }
 
+    void run_late() {
+        rewrite("halve", Sort::merged, [](std::uint32_t, Row& row) { row.y /= 2; });
+        rewrite("drift", Sort::merged, [](std::uint32_t, Row& row) { row.y += 3; });
+    }
+
     Trace receipts, rejections, failures, skips, echoes;
     int accepted = 0;
 
@@ -210,11 +215,13 @@ private:
 std::vector<Trace> interpret(const Scenario& scenario) {
     State state;
     state.rows = scenario.rows;
+    state.rated = scenario.rated;
     std::vector<Trace> traces;
     for (const Tick& tick : scenario.ticks) {
         StageRun run{state};
         run.run_input(tick);
         run.run_update(tick);
+        run.run_late();
 
         Trace& trace = traces.emplace_back();
         for (const Trace* lines :

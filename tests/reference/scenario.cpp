@@ -20,6 +20,7 @@ std::ostream& operator<<(std::ostream& out, const Scenario& scenario) {
     for (const auto& [key, row] : scenario.rows) {
         out << describe(key, row) << '\n';
     }
+    out << (scenario.rated ? "rated\n" : "not rated\n");
     for (const Tick& tick : scenario.ticks) {
         out << (tick.first_throws ? "tick in which first throws\n" : "tick\n");
         for (const Script& script : tick.scripts) {

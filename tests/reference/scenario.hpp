@@ -13,6 +13,8 @@
 //   "meddle"           rewrites Owned.y = 0, which it does not own.
 // Stage update:
 //   "later"            proposes its scripts.
+// Stage late, where nothing needs the old rows:
+//   "halve", "drift"   rewrite Merged.y /= 2, and then Merged.y += 3.
 // Always:
 //   "floor"            is the invariant Plain.x >= -40.
 //   "ceiling"          is the invariant Plain.x + Paired.x <= 90.
@@ -110,6 +112,7 @@ using Rows = std::map<RowKey, Row>;
 struct Scenario {
     Rows rows;
     std::vector<Tick> ticks;
+    bool rated = true;  ///< Whether the constraint is there. Without it, sums take a shorter way.
 };
 
 /// All that can be observed of one tick, as lines of text.

@@ -64,8 +64,9 @@ public:
         }
         const auto staged_pool = now.find({Sort::pool, 0});
         const auto snapshot_pool = snapshot_.find({Sort::pool, 0});
-        demand(!staged_pool || !snapshot_pool || staged_pool->x - snapshot_pool->x <= 30,
-               Code::constraint);
+        demand(
+            !now.rated || !staged_pool || !snapshot_pool || staged_pool->x - snapshot_pool->x <= 30,
+            Code::constraint);
     }
 
 private:

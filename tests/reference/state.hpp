@@ -15,6 +15,7 @@ struct State {
     std::set<std::uint32_t> dead;
     std::set<std::uint32_t> dying;  ///< Destroyed in this stage.
     std::map<std::string, Entity> names;
+    bool rated = true;
 
     [[nodiscard]] Entity at(std::uint32_t index) const;
     [[nodiscard]] bool alive(Entity entity) const;

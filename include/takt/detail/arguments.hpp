@@ -95,6 +95,7 @@ struct Wrapped<Wrapper<T>> {
 /// Parameter `P`, which has `Row` rows and `Dependent` dependencies before it in its list.
 template <class P, std::size_t Row, std::size_t Dependent>
 struct Argument {
+    using Declared = P;
     using Bare = std::remove_cvref_t<P>;
     static constexpr unsigned kind = kind_of_parameter<P>();
     static constexpr bool is_data = (kind & Takes::data) != 0;

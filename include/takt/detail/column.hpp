@@ -2,6 +2,7 @@
 
 #include <takt/detail/page.hpp>
 
+#include <span>
 #include <vector>
 
 namespace takt::detail {
@@ -10,6 +11,11 @@ namespace takt::detail {
 /// Invariant: only the first page is ever smaller than `page_slots`, or kept while empty.
 class Column {
 public:
+    struct Block {
+        Shared<Page> page;
+        CachedHash hash;
+    };
+
     explicit Column(const TypeInfo& type) : type_{&type}, row_size_{type.size} {}
 
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -27,23 +33,23 @@ public:
         return holder != nullptr && holder->has(slot) ? holder->rows() + slot * row_size_ : nullptr;
     }
 
-    /// A row that is present, made safe to change.
-    void* write(std::uint32_t index) {
-        Block& block = blocks_[index / page_slots];
+    /// A page that exists, made safe to change. Different threads may write different pages.
+    Page& write_page(std::uint32_t number) {
+        Block& block = blocks_[number];
         if (!block.page.unique()) [[unlikely]] {
             reallocate(block, block.page->capacity);
         }
         block.hash.forget();
-        return block.page->rows() + index % page_slots * row_size_;
+        return *block.page;
     }
 
-    /// Asks for the cache lines that `find` and `write` will need.
-    void prefetch(std::uint32_t index) const {
-        if (const Page* holder = page(index / page_slots)) {
-            __builtin_prefetch(holder);
-            __builtin_prefetch(holder->rows() + index % page_slots * row_size_);
-        }
+    /// A row that is present, made safe to change.
+    void* write(std::uint32_t index) {
+        return write_page(index / page_slots).rows() + index % page_slots * row_size_;
     }
+
+    /// For a loop that does `find` and `write` itself. Good until the next insert or erase.
+    [[nodiscard]] std::span<Block> blocks() { return blocks_; }
 
     /// Copies `row` to an index that is absent.
     void insert(std::uint32_t index, const void* row);
@@ -60,11 +66,6 @@ public:
     [[nodiscard]] std::uint64_t hash() const;
 
 private:
-    struct Block {
-        Shared<Page> page;
-        CachedHash hash;
-    };
-
     void reallocate(Block& block, std::uint32_t capacity);
 
     const TypeInfo* type_;

@@ -92,11 +92,14 @@ struct Lane {
     std::uint64_t signature = 0;  ///< Tells this lane's provisional handles from other lanes'.
 
     SetRecord& open(RuleId origin, Entity actor, std::int32_t priority) {
-        SetRecord* set =
-            arena.keep(SetRecord{nullptr, nullptr, nullptr, actor, priority, origin, false});
+        void* place = arena.allocate(sizeof(SetRecord), alignof(SetRecord));
+        auto* set =
+            ::new (place) SetRecord{nullptr, nullptr, nullptr, actor, priority, origin, false};
         set->tail = &set->first;
         sets.push_back(set);
-        prioritised = prioritised || priority != 0;
+        if (priority != 0) {
+            prioritised = true;
+        }
         return *set;
     }
 

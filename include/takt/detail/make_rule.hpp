@@ -105,6 +105,8 @@ constexpr bool check_callable() {
     }
 }
 
+void note_self_contained(Rule& rule, bool (*never_throws)(const void*, Batch*));
+
 template <RuleKind K, class F>
 void bind(Rule& rule) {
     [&]<class... A>(TypeList<A...>) { (A::declare(rule), ...); }(ArgumentsOf<F>{});
@@ -114,6 +116,9 @@ void bind(Rule& rule) {
         rule.holds_for_batch = RowLoop<F>::all_hold;
     } else if constexpr (proposes && ParametersOf<F>::count(Takes::data) != 0) {
         rule.run_batch = RowLoop<F>::run;
+        if constexpr (!RowLoop<F>::uses_context) {
+            note_self_contained(rule, RowLoop<F>::never_throws);
+        }
     } else {
         rule.invoke = [](const void* callable, const Call& call) {
             return invoke<K>(*static_cast<const F*>(callable), call, ArgumentsOf<F>{});

@@ -56,17 +56,37 @@ class RowLoop;
 template <class F, class... A>
 class RowLoop<F, TypeList<A...>> {
 public:
+    static constexpr bool uses_context = !std::is_void_v<typename Signature<F>::Result> ||
+                                         ((!A::is_data && A::kind != Takes::entity) || ...);
+
     /// Runs a system or an agent.
     static void run(const void* callable, Batch& batch, Context& context) {
         const F& body = *static_cast<const F*>(callable);
-        if constexpr (can_be_dense) {
-            if (batch.dense != 0) {
-                run_dense(body, batch, context, rows_of<A>(batch.rows)...,
-                          rows_of<A>(batch.sources)...);
-                return;
+        if (!uses_context && batch.dense != 0) {
+            run_dense(body, batch, context, rows_of<A>(batch)...);
+            return;
+        }
+        [&](Row<A>*... rows) {
+            batch.matches.for_each(
+                [&](std::uint32_t slot) { run_one(body, batch, context, slot, rows...); });
+        }(rows_of<A>(batch)...);
+    }
+
+    /// Whether the body is known not to throw: it is `noexcept`, or the optimiser has found that
+    /// the handler below is dead. Only speed depends on the answer. Pass a null `batch` that the
+    /// optimiser cannot see: the body is compiled here, but never run.
+    static bool never_throws(const void* callable, Batch* batch) {
+        bool threw = false;
+        if (batch != nullptr) {
+            try {
+                (*static_cast<const F*>(callable))(
+                    pick<A>(rows_of<A>(*batch), *batch, batch->dense, nullptr)...);
+            } catch (...) {
+                threw = true;
             }
         }
-        run_masked(body, batch, context, rows_of<A>(batch.rows)...);
+        return std::is_nothrow_invocable_v<const F&, typename A::Declared...> ||
+               (__builtin_constant_p(threw) != 0 && !threw);
     }
 
     /// Whether an invariant holds for every match.
@@ -74,7 +94,7 @@ public:
         const F& body = *static_cast<const F*>(callable);
         unsigned broken = 0;
         const auto test = [&](std::uint32_t slot) {
-            broken |= body(pick<A>(rows_of<A>(batch.sources), batch, slot, nullptr)...) ? 0U : 1U;
+            broken |= body(pick<A>(rows_of<A>(batch), batch, slot, nullptr)...) ? 0U : 1U;
         };
         if (batch.dense == 0) {
             batch.matches.for_each(test);
@@ -96,23 +116,17 @@ private:
     template <class Arg>
     using Row = std::conditional_t<Arg::is_data, typename Arg::Bare, std::byte>;
 
-    static constexpr bool can_be_dense =
-        ((A::kind != Takes::rewrite || std::is_trivially_copyable_v<Row<A>>)&&...);
-    static constexpr bool uses_context =
-        !std::is_void_v<Result> || ((!A::is_data && A::kind != Takes::entity) || ...);
-
-    template <class Arg, class Void>
-    static auto* rows_of(const std::array<Void*, max_columns>& columns) {
-        using Pointer = std::conditional_t<std::is_const_v<Void>, const Row<Arg>*, Row<Arg>*>;
-        return static_cast<Pointer>(Arg::is_data ? columns[Arg::row % max_columns] : nullptr);
+    template <class Arg>
+    static Row<Arg>* rows_of(const Batch& batch) {
+        return static_cast<Row<Arg>*>(Arg::is_data ? batch.rows[Arg::row % max_columns] : nullptr);
     }
 
     template <class Arg, class T>
-    static decltype(auto) pick(T* rows, const Batch& batch, std::uint32_t slot, Context* context) {
+    static decltype(auto) pick(T* rows, const Batch& batch, std::size_t slot, Context* context) {
         if constexpr (Arg::is_data) {
             return rows[slot];
         } else if constexpr (Arg::kind == Takes::entity) {
-            return entity_at(batch.first, slot, batch.generations);
+            return entity_at(batch.first, static_cast<std::uint32_t>(slot), batch.generations);
         } else {
             return Arg::get({context});
         }
@@ -128,16 +142,17 @@ private:
     }
 
     [[gnu::always_inline]] static void run_one(const F& body, Batch& batch, Context& context,
-                                               std::uint32_t slot, Row<A>*... rows) {
+                                               std::size_t position, Row<A>*... rows) {
+        const auto slot = static_cast<std::uint32_t>(position);
         // Free unless the body can throw.
         try {
             if constexpr (uses_context) {
                 ContextAccess::enter(context, entity_at(batch.first, slot, batch.generations));
             }
             if constexpr (std::is_void_v<Result>) {
-                body(pick<A>(rows, batch, slot, &context)...);
+                body(pick<A>(rows, batch, position, &context)...);
             } else {
-                act(context, body(pick<A>(rows, batch, slot, &context)...));
+                act(context, body(pick<A>(rows, batch, position, &context)...));
             }
         } catch (...) {
             batch.failed_slot = slot;
@@ -145,27 +160,34 @@ private:
         }
     }
 
+    static constexpr std::uint32_t strip = 32;
+
+    // The next page may lie anywhere, so the processor would not look there by itself.
     template <class Arg>
-    static void copy_row(Row<Arg>* rows, const Row<Arg>* sources, std::uint32_t slot) {
-        if constexpr (Arg::kind == Takes::rewrite) {
-            rows[slot] = sources[slot];
+    [[gnu::always_inline]] static void prefetch_strip(const Batch& batch, std::size_t slot) {
+        if constexpr (Arg::is_data && sizeof(Row<Arg>) <= 64) {
+            const auto* start =
+                static_cast<const std::byte*>(batch.next[Arg::row]) + slot * sizeof(Row<Arg>);
+            for (std::size_t line = 0; line < strip * sizeof(Row<Arg>); line += 64) {
+                __builtin_prefetch(start + line);
+            }
         }
     }
 
-    // The copy and the edit fuse into one pass, which `__restrict` lets the compiler vectorise.
+    // A page that is written is no other column's page, and saying so lets the loop vectorise.
     [[gnu::noinline]] static void run_dense(const F& body, Batch& batch, Context& context,
-                                            Row<A>* __restrict... rows,
-                                            const Row<A>* __restrict... sources) {
+                                            Row<A>* __restrict... rows) {
         const std::uint32_t count = batch.dense;
-        for (std::uint32_t slot = 0; slot != count; ++slot) {
-            (copy_row<A>(rows, sources, slot), ...);
+        std::size_t slot = 0;
+        for (; slot + strip <= count; slot += strip) {
+            (prefetch_strip<A>(batch, slot), ...);
+            for (std::size_t i = 0; i != strip; ++i) {
+                run_one(body, batch, context, slot + i, rows...);
+            }
+        }
+        for (; slot != count; ++slot) {
             run_one(body, batch, context, slot, rows...);
         }
-    }
-
-    static void run_masked(const F& body, Batch& batch, Context& context, Row<A>*... rows) {
-        batch.matches.for_each(
-            [&](std::uint32_t slot) { run_one(body, batch, context, slot, rows...); });
     }
 };
 

@@ -33,15 +33,14 @@ inline constexpr std::size_t max_columns = 32;
 struct Batch {
     std::uint32_t first = 0;  ///< The index of slot 0.
 
-    /// If not 0, the matches are the slots below this, and the rule's loop must itself copy each
-    /// row that it rewrites from `sources`. Else the engine has copied them.
+    /// If not 0, the matches are exactly the slots below this.
     std::uint32_t dense = 0;
 
     std::uint32_t failed_slot = 0;  ///< Set when the rule throws.
     Mask matches;
     const Page* generations = nullptr;
-    std::array<void*, max_columns> rows;
-    std::array<const void*, max_columns> sources;
+    std::array<void*, max_columns> rows;        ///< The start of each component's page.
+    std::array<const void*, max_columns> next;  ///< The same for the batch after, if any.
 };
 
 /// The arguments of one call. Which of them are set depends on the kind of rule.
@@ -78,6 +77,8 @@ struct Rule {
     RuleKind kind = RuleKind::outside;
     bool is_action = false;  ///< An acceptor whose operation can also be submitted.
     bool reads_receipts = false;
+    bool self_contained = false;  ///< A system that reads only its own rows, and cannot propose.
+    bool never_throws = false;
     RuleId id = 0;
     RuleId principal = 0;  ///< The system that it is part of, or its own id.
     std::int32_t priority = 0;

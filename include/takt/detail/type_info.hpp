@@ -41,11 +41,19 @@ struct Container {
     void* (*emplace)(const TypeInfo&, void* self, const void* key) = nullptr;
 };
 
+/// Consecutive floats or doubles within a value.
+struct FloatRun {
+    Kind kind;
+    std::size_t offset;
+    std::size_t size;  ///< In bytes.
+};
+
 /// All that the engine knows of a type. Two types are the same when their addresses are.
 struct TypeInfo {
     Kind kind = Kind::record;
     bool trivial = false;     ///< Copied with memcpy, and needs no destructor.
-    bool plain = false;       ///< Its bytes in memory are its canonical bytes.
+    bool packed = false;      ///< Its bytes in memory are its canonical bytes, but for NaNs.
+    bool plain = false;       ///< Packed, and holds no float.
     bool has_entity = false;  ///< Holds an Entity at some depth.
     bool run_time = false;
     int places = 0;          ///< Of a decimal.
@@ -55,6 +63,7 @@ struct TypeInfo {
     std::uint64_t name_hash = 0;
     std::string name;
     std::vector<Member> members;
+    std::vector<FloatRun> floats;       ///< Of a packed type.
     const TypeInfo* element = nullptr;  ///< Also a table's value and an enumeration's integer.
     const TypeInfo* key = nullptr;
     Lifetime lifetime;

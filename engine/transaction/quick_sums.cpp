@@ -1,0 +1,176 @@
+#include "transaction/quick_sums.hpp"
+
+#include "transaction/exception_text.hpp"
+#include "transaction/sum.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+bool is_sum(const UpdateRecord& update) {
+    return update.verb <= Verb::subtract && update.mode.role == Role::component &&
+           !update.mode.erased;
+}
+
+template <class Number>
+[[gnu::always_inline]] inline bool add_to(std::byte* row, const UpdateRecord& update,
+                                          const SetRecord& set, Slot slot, UndoLog& log) {
+    const std::uint32_t offset = update.offset;
+    const auto old = load<Number>(row + offset);
+    Number number = old;
+    if (add_amount(update, number) != Code::none) {
+        return false;
+    }
+    log.note_number(set, slot, {update.entity().index}, offset, old);
+    std::memcpy(row + offset, &number, sizeof number);
+    return true;
+}
+
+// Out of line, so that the loop over sets keeps its registers.
+[[gnu::noinline]] bool add_any(std::byte* row, const UpdateRecord& update, const SetRecord& set,
+                               Slot slot, UndoLog& log) {
+    return with_number(update.mode.number(), [&](auto zero) {
+        return add_to<decltype(zero)>(row, update, set, slot, log);
+    });
+}
+
+}  // namespace
+
+bool invariant_holds(const Rule& invariant, const WorldData& world, Entity entity) {
+    std::array<const void*, max_columns> rows;
+    for (std::size_t i = 0; i != invariant.columns.size(); ++i) {
+        const Store* store = world.find(invariant.columns[i].type.info(), tag_of(Role::component));
+        rows[i] = store == nullptr ? nullptr : store->column.find(entity.index);
+        if (rows[i] == nullptr) {
+            return true;
+        }
+    }
+    return invariant.holds(invariant.callable.get(), entity, rows.data());
+}
+
+void QuickSums::open(const TypeInfo& type) {
+    if (const auto known = std::ranges::find(opened_, &type, &Open::type); known != opened_.end()) {
+        column_ = *known;
+        return;
+    }
+    const TypeRules& rules = plan_.of(type);
+    column_ = {
+        .type = &type, .rules = &rules, .row_size = type.size, .owned = rules.owner != nullptr};
+    column_.slot = transaction_.staged().slot_of(type, tag_of(Role::component));
+    if (column_.slot != no_slot) {
+        const std::span<Column::Block> blocks =
+            transaction_.edit().write(column_.slot).column.blocks();
+        column_.blocks = blocks.data();
+        column_.block_count = blocks.size();
+    }
+    if (rules.invariants.size() == 1 && rules.invariants[0]->columns.size() == 1) {
+        column_.lone_invariant = rules.invariants[0];
+    }
+    opened_.push_back(column_);
+}
+
+// The rows of the sets ahead are known, so their cache misses can overlap with this set's work.
+// Forced inline, because GCC drops a call to a function that only prefetches.
+[[gnu::always_inline]] inline void QuickSums::prefetch(const SetRecord& set) const {
+    for (const UpdateRecord* update = set.first; update != nullptr; update = update->next) {
+        const std::uint32_t index = update->entity().index;
+        if (update->type != column_.type || index / page_slots >= column_.block_count) {
+            continue;
+        }
+        if (const Page* page = column_.blocks[index / page_slots].page.get()) {
+            __builtin_prefetch(page);
+            __builtin_prefetch(page->rows() + index % page_slots * column_.row_size);
+        }
+    }
+}
+
+/// Null unless the row exists, its author may change it, and no snapshot shares its page.
+inline std::byte* QuickSums::writable_row(const UpdateRecord& update) const {
+    const auto [index, generation] = update.entity();
+    const void* current = generations_ == nullptr ? nullptr : generations_->find(index);
+    if (generation != (current == nullptr ? 0 : load<std::uint32_t>(current)) ||
+        index / page_slots >= column_.block_count ||
+        (column_.owned && plan_.is_foreign(*column_.rules, update.author))) [[unlikely]] {
+        return nullptr;
+    }
+    Column::Block& block = column_.blocks[index / page_slots];
+    Page* page = block.page.get();
+    if (page == nullptr || !page->has(index % page_slots) || !block.page.unique()) [[unlikely]] {
+        return nullptr;
+    }
+    block.hash.forget();
+    return page->rows() + index % page_slots * column_.row_size;
+}
+
+inline bool QuickSums::invariants_hold(const Written& written) const {
+    const auto entity = std::bit_cast<Entity>(written.entity_bits);
+    if (const Rule* lone = written.lone_invariant) {
+        return lone->holds(lone->callable.get(), entity, &written.row);
+    }
+    return std::ranges::all_of(written.rules->invariants, [&](const Rule* invariant) {
+        return invariant_holds(*invariant, transaction_.staged(), entity);
+    });
+}
+
+inline bool QuickSums::accept(const SetRecord& set) {
+    std::array<Written, max_updates> written;
+    Written* end = written.data();
+    for (const UpdateRecord* update = set.first; update != nullptr; update = update->next) {
+        if (!is_sum(*update) || end == written.data() + max_updates) [[unlikely]] {
+            return false;
+        }
+        if (update->type != column_.type) [[unlikely]] {
+            open(*update->type);
+        }
+        std::byte* row = writable_row(*update);
+        if (row == nullptr) [[unlikely]] {
+            return false;
+        }
+        *end++ = {column_.rules, column_.lone_invariant, row, update->entity_bits};
+        UndoLog& log = transaction_.log();
+        if (!(update->mode.number() == Kind::i64
+                  ? add_to<std::int64_t>(row, *update, set, column_.slot, log)
+                  : add_any(row, *update, set, column_.slot, log))) [[unlikely]] {
+            return false;
+        }
+    }
+    for (const Written* each = written.data(); each != end; ++each) {
+        if (!invariants_hold(*each)) [[unlikely]] {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::size_t QuickSums::accept_leading(std::span<SetRecord* const> sets) {
+    constexpr std::size_t lookahead = 8;
+    if (sets.front()->first != nullptr && !is_sum(*sets.front()->first)) {
+        return 0;
+    }
+    const Column& generations = transaction_.edit().store(generation_slot).column;
+    generations_ = generations.size() == 0 ? nullptr : &generations;
+    column_ = {};
+    opened_.clear();
+    std::size_t done = 0;
+    try {
+        for (; done != sets.size(); ++done) {
+            if (done + lookahead < sets.size()) {
+                prefetch(*sets[done + lookahead]);
+            }
+            const SetRecord& set = *sets[done];
+            transaction_.begin_set(set);
+            if (set.outcome != nullptr || !accept(set)) {
+                break;
+            }
+        }
+    } catch (...) {
+        exception_text();  // The Validator will meet it again, and report it.
+    }
+    if (done != sets.size()) {
+        transaction_.undo_set();
+    }
+    return done;
+}
+
+}  // namespace takt::detail
