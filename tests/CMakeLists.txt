@@ -23,3 +23,22 @@ function(takt_test_folder folder)
 endfunction()
 
 takt_test_folder(reference rapidcheck)
+foreach(folder IN ITEMS numeric types state rules transaction schedule)
+  takt_test_folder(${folder})
+endforeach()
+# ThreadSanitizer's own operator new cannot be replaced.
+if(NOT TAKT_SANITIZE MATCHES "thread")
+  takt_test_folder(memory)
+endif()
+takt_test_folder(cli takt::cli takt_models)
+
+if(NOT TAKT_SANITIZE)
+  add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
+  add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.sh
+           ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)
+  add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR}
+           -G${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+           -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER})
+  set_tests_properties(package PROPERTIES COST 200)
+endif()
+add_subdirectory(docs)

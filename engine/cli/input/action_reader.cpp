@@ -104,7 +104,7 @@ void ActionReader::decode(std::size_t column, ValueRef into) const {
         return;
     }
     if (cell == nullptr) {
-        fail(missing_column(columns_.wanted[column], rows_->names()));
+        fail(missing_column(columns_.wanted, column, rows_->names()));
     }
     try {
         decoder_.decode(*cell, into);

@@ -27,7 +27,7 @@ public:
         }
         for (std::size_t i = 0; i != wanted.size(); ++i) {
             if (wanted[i].required && positions_[i] == SIZE_MAX && !names_.empty()) {
-                fail(missing_column(wanted[i], names_));
+                fail(missing_column(wanted, i, names_));
             }
         }
     }

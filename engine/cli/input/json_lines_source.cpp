@@ -48,7 +48,7 @@ private:
         row_ = std::move(row);
         for (std::size_t i = 0; i != wanted_.size(); ++i) {
             if (wanted_[i].required && positions_[i] == SIZE_MAX) {
-                throw Error{missing_column(wanted_[i], row_.keys)};
+                throw Error{missing_column(wanted_, i, row_.keys)};
             }
         }
     }

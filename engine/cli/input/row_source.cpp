@@ -38,11 +38,19 @@ std::vector<std::size_t> match_columns(const std::vector<WantedColumn>& wanted,
     return positions;
 }
 
-std::string missing_column(const WantedColumn& wanted, const std::vector<std::string>& names) {
+std::string missing_column(const std::vector<WantedColumn>& all, std::size_t position,
+                           const std::vector<std::string>& names) {
+    const WantedColumn& wanted = all[position];
     std::vector<std::string> named = names;
-    std::erase(named, "");
-    const std::string problem =
-        "there is no column " + in_quotes(wanted.column) + ": " + nearest_of(wanted.column, named);
+    // A field's column is not one that another field has, though the column to batch by may be.
+    std::erase_if(named, [&](const std::string& name) {
+        const auto takes_it = [&](const WantedColumn& other) {
+            return !other.field.empty() && folded(other.column) == folded(name);
+        };
+        return name.empty() || (!wanted.field.empty() && std::ranges::any_of(all, takes_it));
+    });
+    const std::string problem = "there is no column " + in_quotes(wanted.column) +
+                                (named.empty() ? "" : ": " + nearest_of(wanted.column, named));
     if (wanted.column != wanted.field) {
         return problem;
     }

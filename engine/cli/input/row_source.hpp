@@ -20,7 +20,8 @@ std::vector<std::size_t> match_columns(const std::vector<WantedColumn>& wanted,
                                        const std::vector<std::string>& names);
 
 /// Says that a column is missing, which name is nearest, and how to mend it.
-std::string missing_column(const WantedColumn& wanted, const std::vector<std::string>& names);
+std::string missing_column(const std::vector<WantedColumn>& all, std::size_t position,
+                           const std::vector<std::string>& names);
 
 /// The rows of a file, one at a time, with the wanted columns picked out.
 class RowSource {

@@ -156,7 +156,8 @@ struct Parameters;
 template <class... P>
 struct Parameters<TypeList<P...>> {
     /// How many of the first `end` parameters are of one of `kinds`.
-    static constexpr std::size_t count(unsigned kinds, std::size_t end = sizeof...(P)) {
+    static constexpr std::size_t count([[maybe_unused]] unsigned kinds,
+                                       [[maybe_unused]] std::size_t end = sizeof...(P)) {
         [[maybe_unused]] std::size_t position = 0;
         std::size_t found = 0;
         ((found += position++ < end && (kind_of_parameter<P>() & kinds) != 0 ? 1U : 0U), ...);

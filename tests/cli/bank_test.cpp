@@ -1,0 +1,80 @@
+#include "cli/workspace.hpp"
+
+#include <map>
+
+namespace test {
+namespace {
+
+TEST_CASE_METHOD(Workspace,
+                 "bank rejects overdrafts, amounts that are not positive, and paying oneself") {
+    const Result result = bank(
+        "tick,from,to,amount\n"
+        "1,ann,bob,100\n"
+        "1,bob,cat,200\n"  // Spends at once what it has just received.
+        "1,ann,cat,0.00000001\n"
+        "\n"
+        "3,cat,dan,0\n"
+        "3,cat,dan,-1\n"
+        "3,eve,eve,1\n",
+        "--set opening=100 --json --receipts r.csv --metrics m.csv");
+    CHECK(result.status == 0);
+    CHECK(result.err.empty());
+    CHECK_CONTAINS(result.out, R"({"model":"bank","seed":0,"ticks":3,"hash":")");
+    CHECK_CONTAINS(
+        result.out,
+        R"(","accepted":2,"rejected":4,"failures":0,"metrics":{"accounts":5,"total":500}})");
+    CHECK(read("r.csv") ==
+          "line,tick,accepted,reason\n"
+          "2,1,true,\n"
+          "3,1,true,\n"
+          "4,1,false,no overdraft\n"
+          "6,3,false,amount must be positive\n"
+          "7,3,false,amount must be positive\n"
+          "8,3,false,cannot transfer to oneself\n");
+    CHECK(read("m.csv") == "tick,accounts,total\n1,3,300\n2,3,300\n3,5,500\n");
+}
+
+TEST_CASE_METHOD(Workspace,
+                 "bank agrees with a plain ledger on random payments, however they are batched") {
+    takt::Rng rng{9};
+    std::map<std::string, takt::Decimal<8>> ledger;
+    std::vector<std::string> opened;
+    std::string file = "block,from,to,amount\n";
+    for (int row = 0; row != 3000; ++row) {
+        const std::array names{"a" + std::to_string(rng.uniform(0, 40)),
+                               "a" + std::to_string(rng.uniform(0, 40))};
+        const auto amount = takt::Decimal<8>::from_units(
+            rng.uniform<std::int64_t>(-100'000'000'000, 900'000'000'000));
+        file += std::to_string(row / 37 % 2) + ',' + names[0] + ',' + names[1] + ',' +
+                to_string(amount) + '\n';
+        for (const std::string& name : names) {
+            if (ledger.emplace(name, 10'000).second) {
+                opened.push_back(name);
+            }
+        }
+        if (amount > 0 && ledger[names[0]] >= amount) {
+            ledger[names[0]] -= amount;
+            ledger[names[1]] += amount;
+        }
+    }
+    std::string expected;
+    for (const std::string& name : opened) {
+        expected += name + '=' + to_string(ledger[name]) + ' ';
+    }
+    CHECK(balances(file) == expected);
+    CHECK(balances(file, "--batch-by block --threads 2") == expected);
+    CHECK_CONTAINS(bank(file, "--json").out, "\"ticks\":3000,");
+    CHECK_CONTAINS(bank(file, "--json --batch-by BLOCK").out, "\"ticks\":82,");
+}
+
+TEST_CASE_METHOD(Workspace, "amounts far beyond 64 bits stay exact") {
+    CHECK_CONTAINS(bank("from,to,amount\na,b,99999999999999999999.99999999\n",
+                        "--set opening=1e20 --dump d.json")
+                       .out,
+                   "total     200000000000000000000\n");
+    CHECK_CONTAINS(read("d.json"), R"("balance":0.00000001})");
+    CHECK_CONTAINS(takt("run bank --set opening=-1").err, "\"opening\" must be from 0 to 1e20");
+}
+
+}  // namespace
+}  // namespace test

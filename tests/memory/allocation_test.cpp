@@ -1,0 +1,156 @@
+// This program replaces operator new, to count allocations and to make them fail.
+
+#include "support/toys.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+namespace {
+
+struct Heap {
+    std::atomic<std::size_t> allocations{0};
+    std::atomic<std::size_t> bytes{0};
+    std::atomic<std::size_t> failing{SIZE_MAX};  ///< The number of the allocation that fails.
+};
+
+Heap& heap() {
+    static Heap counters;
+    return counters;
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) {
+    heap().bytes += size;
+    void* memory = heap().allocations++ == heap().failing ? nullptr : std::malloc(size);
+    if (memory == nullptr) {
+        throw std::bad_alloc{};
+    }
+    return memory;
+}
+
+void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+    std::free(memory);
+}
+
+namespace test {
+namespace {
+
+template <class Work>
+std::size_t bytes_allocated_by(Work work) {
+    const std::size_t before = heap().bytes;
+    work();
+    return heap().bytes - before;
+}
+
+Schedule busy_town() {
+    Schedule schedule = no_overdraft();
+    schedule.shuffled(Stage::update);
+    schedule.each("walk", Stage::fixed, [](Point& point) noexcept { point.x += 1; });
+    schedule.each("drift", Stage::update,
+                  [](Point& point, Context& ctx) { point.y = ctx.rng().uniform(0, 9); });
+    schedule.agent("giver", Stage::update, [](const Link& neighbour) { return neighbour; });
+    schedule.translate("give", [](UpdateSet& set, Entity giver, const Link& gift) {
+        set.require(giver.index % 10 != 0, "every tenth entity is too mean to give anything");
+        set.subtract(giver, &Purse::coins, 0);
+        set.add(gift.to, &Purse::coins, 0);
+        set.emit(Ping{});
+    });
+    schedule
+        .system("greed", Stage::late,
+                [](Context& ctx, takt::Events<Ping> pings) {
+                    ctx.propose().subtract(Entity{0, 0}, &Purse::coins, 1000 + pings.size());
+                })
+        .priority(2);
+    return schedule;
+}
+
+Simulation populated(const Schedule& schedule, std::uint32_t count) {
+    Simulation sim{schedule, {.threads = 1}};
+    for (std::uint32_t i = 0; i != count; ++i) {
+        sim.spawn(Purse{5}, Point{}, Link{{(i + 1) % count, 0}});
+    }
+    return sim;
+}
+
+TEST_CASE("a steady tick allocates nothing") {
+    Simulation sim = populated(busy_town(), 300);
+    const auto tick = [&] {
+        sim.submit(Entity{0, 0}, Link{{1, 0}});
+        sim.submit(Entity{1, 0}, Link{{2, 0}});
+        sim.tick();
+        static_cast<void>(sim.hash());
+    };
+    CHECK(bytes_allocated_by(tick) > 0);
+    tick();
+    tick();
+    CHECK(bytes_allocated_by(tick) == 0);
+    CHECK(bytes_allocated_by(tick) == 0);
+}
+
+TEST_CASE("a fork costs the same at any size, and writing one table row after it costs a path") {
+    const auto costs_at = [](std::uint32_t count) {
+        Simulation sim = populated({}, count);
+        REQUIRE(sim.edit([&](UpdateSet& set) {
+                       for (std::uint32_t i = 0; i != count; ++i) {
+                           set.insert(Stock::row(std::to_string(i)), 0);
+                       }
+                   })
+                    .accepted);
+        std::optional<Simulation> fork;
+        const std::size_t forking = bytes_allocated_by([&] { fork = sim.fork(); });
+        const std::size_t writing = bytes_allocated_by([&] {
+            static_cast<void>(sim.edit([](UpdateSet& set) { set.add(Stock::row("7"), 1); }));
+        });
+        return std::pair{forking, writing};
+    };
+    const auto small = costs_at(100);
+    const auto large = costs_at(30'000);
+    CHECK(large.first == small.first);
+    CHECK(large.second < 2 * small.second);
+}
+
+TEST_CASE("after running out of memory at any point, a simulation refuses to tick until restored") {
+    Schedule schedule = busy_town();
+    schedule.handle("record", [](const Ping&, Entity giver, Context& ctx) {
+        auto set = ctx.propose();
+        set.insert(Stock::row("a gift from entity " + to_string(giver)), 1);
+        set.destroy(set.spawn("a name that is too long to be inline", Point{}));
+    });
+    const Simulation start = populated(schedule, 5);
+    Simulation undisturbed = start.fork();
+    undisturbed.tick();
+
+    int failures = 0;
+    for (std::size_t spared = 0;; ++spared) {
+        Simulation sim = start.fork();
+        heap().failing = heap().allocations + spared;
+        bool failed = false;
+        try {
+            sim.tick();
+        } catch (const std::bad_alloc&) {
+            failed = true;
+        }
+        heap().failing = SIZE_MAX;
+        if (!failed) {
+            REQUIRE(sim.hash() == undisturbed.hash());
+            break;
+        }
+        // Either it refuses, or it had not yet begun and so can still do the whole tick.
+        const std::string refusal = error_of([&] { sim.tick(); });
+        REQUIRE((contains(refusal, "ran out of memory") || sim.hash() == undisturbed.hash()));
+        failures += contains(refusal, "ran out of memory") ? 1 : 0;
+        sim.restore(start.world());
+        sim.tick();
+        REQUIRE(sim.hash() == undisturbed.hash());
+    }
+    CHECK(failures > 50);
+}
+
+}  // namespace
+}  // namespace test

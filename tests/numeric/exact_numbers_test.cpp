@@ -1,0 +1,92 @@
+#include "support/catch.hpp"
+
+#include <takt/takt.hpp>
+
+#include <limits>
+
+namespace {
+
+using takt::Decimal;
+using takt::Fixed;
+using Cents = Decimal<2>;
+using Coins = Decimal<8>;
+
+TEST_CASE("decimal sums are exact where doubles are not") {
+    CHECK(Cents::parse("0.1") + Cents::parse("0.2") == Cents::parse("0.3"));
+    CHECK(to_string(Coins::parse("92233720368547758070.00000001") + 1) ==
+          "92233720368547758071.00000001");
+    CHECK(Cents::parse("19.99") * 3 == Cents::parse("59.97"));
+}
+
+TEST_CASE("a decimal prints without trailing zeros, and reads back") {
+    for (const char* text : {"0", "1", "-1", "100", "0.05", "-0.5", "1200.3",
+                             "999999999999999999999999999999999999.99"}) {
+        CHECK(to_string(Cents::parse(text)) == text);
+    }
+    CHECK(to_string(Cents::parse("+001.500000")) == "1.5");
+    CHECK(to_string(Cents::parse("1.25e3")) == "1250");
+    CHECK(to_string(Cents::parse("-0e999999999999")) == "0");
+    CHECK(to_string(Decimal<0>{120}) == "120");
+}
+
+TEST_CASE("decimal products and quotients round ties to even") {
+    CHECK(to_string(Cents::parse("0.25") * Cents::parse("0.5")) == "0.12");
+    CHECK(to_string(Cents::parse("0.35") * Cents::parse("0.5")) == "0.18");
+    CHECK(to_string(Cents::parse("-0.25") / 2) == "-0.12");
+    CHECK(to_string(Cents{2} / -3) == "-0.67");
+    CHECK(to_string(Coins::parse("2.675").rounded<2>()) == "2.68");
+    CHECK(to_string(Coins::parse("1e14") * Coins::parse("1e15")) ==
+          "100000000000000000000000000000");
+}
+
+TEST_CASE("a decimal never rounds text, wraps around or divides by zero") {
+    CHECK_ERROR(Cents::parse("1.005"), "more than 2 decimal places");
+    CHECK_ERROR(Cents::parse("1e37"), "too large");
+    CHECK_ERROR(Cents::parse("1e999999999999"), "too large");
+    for (const char* text : {"", "-", ".", "1.2.3", "1e", "0x10", "1 ", "nan"}) {
+        CHECK_ERROR(Cents::parse(text), "is not a number");
+    }
+    CHECK_ERROR(Cents::parse("1e36") + Cents::parse("1e36"), "overflow");
+    CHECK_ERROR(Cents::parse("1e20") * Cents::parse("1e20"), "overflow");
+    CHECK_ERROR(Cents{1} / 0, "division by zero");
+}
+
+TEST_CASE("fixed-point arithmetic rounds to nearest, ties to even") {
+    CHECK((Fixed{3} / 2).to_double() == 1.5);
+    CHECK((Fixed{-3} / 2).floor() == -2);
+    CHECK(Fixed::parse("1.5") * Fixed::parse("-2.25") == Fixed::parse("-3.375"));
+    const Fixed half = Fixed{1} / 2;
+    CHECK((Fixed::from_raw(1) * half).raw() == 0);
+    CHECK((Fixed::from_raw(3) * half).raw() == 2);
+    CHECK((Fixed::from_raw(-3) * half).raw() == -2);
+    CHECK((Fixed{1} / 3).raw() == 0x55555555);
+    CHECK((Fixed{2} / 3).raw() == 0xAAAAAAAB);
+    CHECK(Fixed::parse("0.1").raw() == 429496730);  // 2^32 / 10 is 429496729.6.
+    CHECK(Fixed::parse("0.000000000116415321826934814453125").raw() == 0);  // Exactly 2^-33.
+    CHECK(Fixed::parse("0.000000000116415321826934814453126").raw() == 1);
+    CHECK(Fixed::from_double(-0.75) == Fixed::parse("-.75"));
+}
+
+TEST_CASE("every fixed-point number reads back from its text") {
+    CHECK(to_string(Fixed::parse("0.1")) == "0.1");
+    takt::Rng rng{1};
+    std::vector<std::int64_t> raws{0, 1, -1, INT64_MAX, INT64_MIN};
+    for (int i = 0; i != 2000; ++i) {
+        raws.push_back(static_cast<std::int64_t>(rng.next()) >> (i % 64));
+    }
+    for (const std::int64_t raw : raws) {
+        REQUIRE(Fixed::parse(to_string(Fixed::from_raw(raw))).raw() == raw);
+    }
+}
+
+TEST_CASE("fixed-point overflow throws") {
+    CHECK_ERROR(Fixed{INT32_MAX} + 1, "overflow");
+    CHECK_ERROR(Fixed{65536} * 65536, "overflow");
+    CHECK_ERROR(Fixed{std::int64_t{1} << 31}, "overflow");
+    CHECK_ERROR(Fixed::parse("2147483648"), "out of range");
+    CHECK_ERROR(Fixed::parse("1e400"), "out of range");
+    CHECK_ERROR(Fixed::from_double(std::numeric_limits<double>::quiet_NaN()), "overflow");
+    CHECK_ERROR(Fixed{1} / 0, "division by zero");
+}
+
+}  // namespace

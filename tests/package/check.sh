@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# usage: check.sh TAKT_BUILD_FOLDER [CMAKE ARGUMENTS...]
+# Builds a user's project against an installed Takt, and with Takt's source as a part of it.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+source=$(cd "$here/../.." && pwd)
+build=$1
+work=$build/package-test
+rm -rf "$work"
+
+cmake --install "$build" --prefix "$work/installed" >/dev/null
+mv "$work/installed" "$work/moved"
+"$work/moved/bin/takt" models | grep -q '^bank '
+
+configure() {
+    cmake -S "$here" -B "$work/$1" -DWAY="$1" -DTAKT_SOURCE="$source" "${@:2}" >/dev/null
+}
+
+check_programs() {
+    cmake --build "$work/$1" --parallel 2 >/dev/null
+    "$work/$1/first" | diff - "$source/conformance/first.expected"
+    "$work/$1/own_command" run clock --ticks 7 --json | grep -q '"metrics":{"now":7}'
+}
+
+configure find_package -DCMAKE_PREFIX_PATH="$work/moved" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}"
+check_programs find_package
+grep -q -- '-ffp-contract=off' "$work/find_package/compile_commands.json"
+
+for way in add_subdirectory FetchContent; do
+    configure $way "${@:2}"
+    targets=$(cmake --build "$work/$way" --target help)
+    grep -q takt_core <<<"$targets"
+    if grep -E 'test_|takt_command|takt_benchmarks' <<<"$targets"; then
+        echo "$way builds more than the libraries" >&2
+        exit 1
+    fi
+done
+# FetchContent ends in add_subdirectory, so one full build covers both.
+check_programs FetchContent
