@@ -18,7 +18,7 @@ public:
     template <class Nudge>
     void next(Nudge nudge) {
         for (int i = 0; i != 100; ++i) {
-            nudge(rng_.uniform<std::uint32_t>(0, bodies - 1));
+            nudge(rng_.uniform(0, std::uint32_t{bodies - 1}));
         }
     }
 

@@ -31,9 +31,8 @@ public:
     void fill(const std::vector<Handle>& accounts) {
         takt::Rng rng{takt::Seed{1}};
         for (std::size_t i = 0; i != per_tick * batches; ++i) {
-            const auto from = rng.uniform<std::size_t>(0, accounts.size() - 1);
-            const auto to =
-                (from + rng.uniform<std::size_t>(1, accounts.size() - 1)) % accounts.size();
+            const auto from = rng.uniform(0, accounts.size() - 1);
+            const auto to = (from + rng.uniform(1, accounts.size() - 1)) % accounts.size();
             // One order in a thousand is for more than anyone has, and must be refused.
             const std::int64_t coins = i % 1000 == 999 ? 100 * opening : rng.uniform(1, 50);
             orders_.push_back({accounts[from], accounts[to], coins});

@@ -18,8 +18,8 @@ void require(bool condition, const char* message) {
 
 }  // namespace
 
-void Rng::empty_range() {
-    throw Error{"Rng::uniform: low is above high"};
+void Rng::bad_range() {
+    throw Error{"Rng::uniform: low is above high, or is negative while high is unsigned"};
 }
 
 void Rng::refill() {

@@ -60,7 +60,7 @@ std::string describe_cycle(const std::vector<const Rule*>& rules, const std::vec
     }
     path.erase(path.begin(), std::ranges::find(path, at));
     std::ranges::reverse(path);
-    std::ranges::rotate(path, std::ranges::min_element(path));
+    std::rotate(path.begin(), std::ranges::min_element(path), path.end());
     std::string text;
     for (const std::uint32_t i : path) {
         text += rules[i]->name + " -> ";

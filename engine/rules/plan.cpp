@@ -1,5 +1,6 @@
 #include "rules/plan.hpp"
 
+#include "state/own_stores.hpp"
 #include "text/words.hpp"
 #include "types/digest.hpp"
 
@@ -38,8 +39,35 @@ Plan::Plan(const RuleBook& book)
       settings{book.settings()},
       host_stage{Stage{"host"}, digest("host edit")} {
     wire(rules);
+    index_types();
     index_rules();
+    check_index();
     plan_stages();
+}
+
+void Plan::check_name(const TypeInfo& type) const {
+    const auto found = by_name_hash_.find(type.name_hash);
+    if (found != by_name_hash_.end() && found->second != &type) {
+        throw_name_collision(type);
+    }
+}
+
+void Plan::index_types() {
+    const auto add = [&](const Type& type) {
+        check_name(type.info());
+        by_name_hash_.emplace(type.info().name_hash, &type.info());
+    };
+    for (const Rule& rule : rules) {
+        if (rule.subject) {
+            add(rule.subject);
+        }
+        for (const ColumnUse& column : rule.columns) {
+            add(column.type);
+        }
+        for (const auto* types : {&rule.events, &rule.actions, &rule.owned}) {
+            std::ranges::for_each(*types, add);
+        }
+    }
 }
 
 std::vector<Ordered> Plan::ordered(const std::string& group, bool (*belongs)(const Rule&)) {
@@ -98,7 +126,15 @@ void Plan::index_rules() {
     for (std::uint32_t position = 0; position != handlers.size(); ++position) {
         entry(handlers[position].rule->subject).handlers.push_back(position);
     }
+}
+
+void Plan::check_index() const {
     for (const Rule& rule : rules) {
+        if (rule.kind == RuleKind::merge && is_foreign(of(rule.subject.info()), rule.id)) {
+            throw Error{placed_label_of(rule) + " would change rows that " +
+                        label_of(*of(rule.subject.info()).owner) +
+                        " owns: register it through that system's builder"};
+        }
         for (const Type& action : rule.actions) {
             if (of(action.info()).translators.empty()) {
                 throw Error{placed_label_of(rule) + " returns " + action.name() +

@@ -82,6 +82,9 @@ public:
         return found == by_type_.end() ? no_rules_ : found->second;
     }
 
+    /// Throws if the rules use another type of the same name.
+    void check_name(const TypeInfo& type) const;
+
     /// Whether someone other than `author`'s system owns the type.
     [[nodiscard]] bool is_foreign(const TypeRules& type, RuleId author) const {
         return type.owner != nullptr && rules[author].principal != type.owner->id;
@@ -98,12 +101,15 @@ public:
     std::vector<std::string> warnings;
 
 private:
+    void index_types();
     void index_rules();
+    void check_index() const;
     void claim(const Rule*& place, const Rule& rule, const char* relation, const Type& type);
     void plan_stages();
     std::vector<Ordered> ordered(const std::string& group, bool (*belongs)(const Rule&));
 
     boost::unordered_flat_map<const TypeInfo*, TypeRules> by_type_;
+    boost::unordered_flat_map<std::uint64_t, const TypeInfo*> by_name_hash_;
     TypeRules no_rules_;
 };
 

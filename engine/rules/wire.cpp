@@ -1,7 +1,6 @@
-// Phase 1, wire: checks the names of rules and types, and injects what rules need.
+// Phase 1, wire: checks the names of rules, and injects what rules need.
 
 #include "rules/plan.hpp"
-#include "state/own_stores.hpp"
 #include "text/words.hpp"
 #include "types/digest.hpp"
 
@@ -20,26 +19,6 @@ void check_rule_names(std::vector<Rule>& rules) {
                         placed_label_of(*other->second) + ": rename one"};
         }
         rule.name_hash = digest(rule.name);
-    }
-}
-
-void check_type_names(const std::vector<Rule>& rules) {
-    boost::unordered_flat_map<std::string, const TypeInfo*> by_name;
-    const auto check = [&](const Type& type) {
-        if (type && by_name.emplace(type.name(), &type.info()).first->second != &type.info()) {
-            throw_name_collision(type.info());
-        }
-    };
-    for (const Rule& rule : rules) {
-        check(rule.subject);
-        for (const ColumnUse& column : rule.columns) {
-            check(column.type);
-        }
-        for (const auto* types : {&rule.events, &rule.actions, &rule.owned}) {
-            for (const Type& type : *types) {
-                check(type);
-            }
-        }
     }
 }
 
@@ -85,7 +64,6 @@ void inject(const Rule& rule, Dependency& dependency, const std::vector<Rule>& r
 
 void wire(std::vector<Rule>& rules) {
     check_rule_names(rules);
-    check_type_names(rules);
     for (Rule& rule : rules) {
         for (Dependency& dependency : rule.dependencies) {
             inject(rule, dependency, rules);

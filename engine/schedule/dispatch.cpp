@@ -50,6 +50,10 @@ void StageRunner::call_handler(std::uint32_t position, const PendingEvent& event
     const Rule& handler = *plan_.handlers[position].rule;
     HandlerWork& work = handlers_[position];
     work.has_events = true;
+    // Its further sets could only be rejected, and there might be more than memory holds.
+    if (work.lane.sets.size() > sets_left()) {
+        return;
+    }
     // Once it has failed, all that is left to learn is the lowest entity that it throws for.
     if (work.failed != nullptr && event.actor >= work.thrown.entity) {
         return;
@@ -87,10 +91,14 @@ void StageRunner::gather_reactions() {
     }
 }
 
+std::size_t StageRunner::sets_left() const {
+    return moment_.round > max_rounds ? 0 : plan_.settings.cascade_budget - cascade_sets_;
+}
+
 void StageRunner::enforce_cascade_limits(const Rule& handler, Lane& lane) {
     const std::size_t budget = plan_.settings.cascade_budget;
     const bool too_late = moment_.round > max_rounds;
-    const std::size_t allowed = too_late ? 0 : std::min(lane.sets.size(), budget - cascade_sets_);
+    const std::size_t allowed = std::min(lane.sets.size(), sets_left());
     cascade_sets_ += allowed;
     if (allowed == lane.sets.size()) {
         return;

@@ -1,7 +1,8 @@
-// Checks one page of a system's rewrites against owners and invariants.
+// Checks one page of a system's rewrites against owners and invariants, and for stray handles.
 
 #include "schedule/query_task.hpp"
 #include "transaction/exception_text.hpp"
+#include "transaction/handles.hpp"
 #include "types/canonical.hpp"
 
 #include <algorithm>
@@ -15,6 +16,10 @@ void QueryTask::guard(std::uint32_t number) {
         if (system_.columns[i].foreign_owner != nullptr) {
             guard_ownership(i, number);
         }
+        if (chunk_.lane.spawns != 0 && columns_[i].shadow != nullptr &&
+            system_.columns[i].type->has_entity) {
+            guard_handles(i, number);
+        }
     }
     for (const InvariantPlan& invariant : system_.invariants) {
         guard_invariant(invariant, number);
@@ -25,12 +30,22 @@ void QueryTask::guard(std::uint32_t number) {
 
 void QueryTask::guard_ownership(std::size_t column, std::uint32_t number) {
     const ColumnPlan& plan = system_.columns[column];
-    const Page& rewritten = *shadows_[plan.target].pages[number];
+    const Page& rewritten = *columns_[column].shadow->pages[number];
     Mask{batch_.matches}.for_each([&](std::uint32_t slot) {
         if (!equal(*plan.type, rewritten.row(slot), sources_[column]->row(slot))) {
             take_back(slot, Code::not_owner, *plan.foreign_owner,
                       label_of(*system_.rule) + " may not change " + plan.type->name + ", which " +
                           label_of(*plan.foreign_owner) + " owns");
+        }
+    });
+}
+
+void QueryTask::guard_handles(std::size_t column, std::uint32_t number) {
+    Page& rewritten = *columns_[column].shadow->pages[number];
+    const Handles none;
+    Mask{batch_.matches}.for_each([&](std::uint32_t slot) {
+        if (!none.resolve(*rewritten.type, rewritten.row(slot))) {
+            take_back(slot, Code::foreign_handle, *system_.rule, foreign_handle_reason);
         }
     });
 }

@@ -41,7 +41,7 @@ void QueryTask::run(std::uint32_t first, std::uint32_t last, Context& context) {
                              exception_text()};
             return;
         }
-        if (system_.guarded) {
+        if (system_.guarded || chunk_.lane.spawns != 0) {
             guard(number);
         }
     }

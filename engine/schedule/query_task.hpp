@@ -27,6 +27,7 @@ private:
     // guard_rewrites.cpp
     void guard(std::uint32_t number);
     void guard_ownership(std::size_t column, std::uint32_t number);
+    void guard_handles(std::size_t column, std::uint32_t number);
     void guard_invariant(const InvariantPlan& invariant, std::uint32_t number);
     void take_back(std::uint32_t slot, Code code, const Rule& rule, std::string_view reason,
                    std::string_view detail = {});

@@ -74,7 +74,7 @@ const TickReport& Simulation::tick(Duration elapsed) {
 const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
     State& self = state();
     State::Workspace& work = self.work();
-    UpdateSet set = work.runner.open_edit();
+    UpdateSet set = work.runner->open_edit(self.edits++);
     self.condition = State::Condition::filling;
     try {
         call(fill, set);
@@ -83,8 +83,8 @@ const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
         throw;
     }
     self.guarded([&] {
-        work.runner.report_to(work.edit_report);
-        work.runner.run_edit(work.edit_report);
+        work.runner->report_to(work.edit_report);
+        work.runner->run_edit(work.edit_report);
     });
     detail::log_failures(self.options, self.world.tick(), work.edit_report.failures);
     return work.edit_report;
@@ -120,11 +120,17 @@ Simulation Simulation::fork() const {
     const State& self = state();
     auto copy = std::make_unique<State>(self.plan, self.world, self.options);
     copy->queue = self.queue;
+    copy->edits = self.edits;
     return Simulation{std::move(copy)};
 }
 
 void Simulation::restore(const World& world) {
     State& self = state_ && state_->condition == State::Condition::broken ? *state_ : state();
+    for (const auto& store : world.storage()->stores()) {
+        if (store->size() != 0) {
+            self.plan->check_name(store->type.info());
+        }
+    }
     self.go_back_to(world);
     self.queue.clear();
 }

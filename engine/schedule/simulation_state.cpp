@@ -19,13 +19,19 @@ void Simulation::State::throw_busy() const {
 
 Simulation::State::Workspace& Simulation::State::work() {
     if (!workspace) {
-        workspace = std::make_unique<Workspace>(*this);
+        workspace = std::make_unique<Workspace>();
+    }
+    if (!workspace->runner) {
+        workspace->runner.emplace(*plan, world, options);
     }
     return *workspace;
 }
 
 void Simulation::State::go_back_to(const World& earlier) {
-    workspace.reset();  // It remembers where things are in the world that is being left.
+    if (workspace) {
+        workspace->runner
+            .reset();  // It remembers where things are in the world that is being left.
+    }
     world = earlier;
     condition = Condition::idle;
 }
@@ -43,7 +49,7 @@ void Simulation::State::run_stages(Duration elapsed, TickReport& report) {
     clock.accumulator = pending % settings.step;
     clock.drawing_edits = 0;
 
-    detail::StageRunner& runner = workspace->runner;
+    detail::StageRunner& runner = *workspace->runner;
     runner.report_to(report);
     for (const detail::StagePlan& stage : plan->stages) {
         if (stage.number == 0) {

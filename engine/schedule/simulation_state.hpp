@@ -11,9 +11,7 @@ struct Simulation::State {
 
     /// What a fork does not need until it runs.
     struct Workspace {
-        explicit Workspace(State& state) : runner{*state.plan, state.world, state.options} {}
-
-        detail::StageRunner runner;
+        std::optional<detail::StageRunner> runner;
         TickReport tick_report;
         EditReport edit_report;
     };
@@ -51,6 +49,7 @@ struct Simulation::State {
     Options options;
     std::vector<detail::Input> queue;
     std::unique_ptr<Workspace> workspace;
+    std::uint64_t edits = 0;  ///< Only marks provisional handles, which never reach the world.
     Condition condition = Condition::idle;
 };
 

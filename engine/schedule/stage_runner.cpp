@@ -32,10 +32,10 @@ void StageRunner::run(const StagePlan& stage, Duration elapsed, std::span<const 
     commit();
 }
 
-UpdateSet StageRunner::open_edit() {
+UpdateSet StageRunner::open_edit(std::uint64_t number) {
     begin(plan_.host_stage, Duration::zero());
     moment_.edit = transaction_.staged().clock.drawing_edits;
-    outside_lane_.reset(moment_.lane_signature(plan_.rules[host_id]));
+    outside_lane_.reset(moment_.lane_signature(plan_.rules[host_id], number));
     SetRecord& set = outside_lane_.open(host_id, {}, 0);
     set.wants_receipt = true;
     return {outside_lane_, set, host_id};

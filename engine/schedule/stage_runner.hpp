@@ -27,8 +27,9 @@ public:
     void run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
              std::span<Receipt> receipts);
 
-    /// Opens the set of a host edit. Nothing has happened until `run_edit`.
-    UpdateSet open_edit();
+    /// Opens the set of a host edit. Nothing has happened until `run_edit`. `number` tells
+    /// its provisional handles from those of other edits.
+    UpdateSet open_edit(std::uint64_t number);
     void run_edit(Receipt& receipt);
 
 private:
@@ -73,6 +74,7 @@ private:
     bool dispatch();
     void call_handler(std::uint32_t position, const PendingEvent& event, const World& snapshot);
     void gather_reactions();
+    [[nodiscard]] std::size_t sets_left() const;
     void enforce_cascade_limits(const Rule& handler, Lane& lane);
 
     // commit.cpp

@@ -88,7 +88,7 @@ detail::Shared<Store> Reader::table_store(const TypeInfo& type) const {
     return data().stores()[data().slot_of(type, detail::tag_of(Role::table))];
 }
 
-const void* Reader::find_view(const detail::ViewRecipe& recipe) const {
+std::shared_ptr<const void> Reader::find_view(const detail::ViewRecipe& recipe) const {
     return data().views().get(recipe, *world_, observer_);
 }
 

@@ -45,12 +45,13 @@ Link make_node(const TypeInfo& table, const void* key, const void* value) {
 }
 
 /// A node, made safe to change.
-TreeNode& own(Link& link) {
+TreeNode& own(Link& link, RetiredNodes& retired) {
     if (!link.unique()) {
         const TreeNode& shared = *link;
         Link copy = make_node(*shared.table, shared.key(), shared.value());
         copy->height = shared.height;
         copy->children = shared.children;
+        retired.push_back(std::move(link));
         link = std::move(copy);
     }
     link->subtree_hash.forget();
@@ -62,8 +63,8 @@ void update_height(TreeNode& node) {
 }
 
 /// Lifts the child on `side` into its parent's place.
-void rotate(Link& link, std::size_t side) {
-    own(own(link).children[side]);
+void rotate(Link& link, std::size_t side, RetiredNodes& retired) {
+    own(own(link, retired).children[side], retired);
     Link child = std::move(link->children[side]);
     link->children[side] = std::move(child->children[1 - side]);
     update_height(*link);
@@ -72,55 +73,57 @@ void rotate(Link& link, std::size_t side) {
     link = std::move(child);
 }
 
-void rebalance(Link& link) {
+void rebalance(Link& link, RetiredNodes& retired) {
     update_height(*link);
     for (const std::size_t side : {0U, 1U}) {
         Link& heavy = link->children[side];
         if (height_of(heavy) > height_of(link->children[1 - side]) + 1) {
             if (height_of(heavy->children[1 - side]) > height_of(heavy->children[side])) {
-                rotate(heavy, 1 - side);
+                rotate(heavy, 1 - side, retired);
             }
-            rotate(link, side);
+            rotate(link, side, retired);
             return;
         }
     }
 }
 
-void attach(Link& link, Link fresh) {
+void attach(Link& link, Link fresh, RetiredNodes& retired) {
     if (!link) {
         link = std::move(fresh);
         return;
     }
     const std::size_t side = side_of(order_at(*link, fresh->key()));
-    attach(own(link).children[side], std::move(fresh));
-    rebalance(link);
+    attach(own(link, retired).children[side], std::move(fresh), retired);
+    rebalance(link, retired);
 }
 
-Link detach_first(Link& link) {
-    TreeNode& node = own(link);
+Link detach_first(Link& link, RetiredNodes& retired) {
+    TreeNode& node = own(link, retired);
     if (!node.children[0]) {
         Link rest = std::move(node.children[1]);
         return std::exchange(link, std::move(rest));
     }
-    Link first = detach_first(node.children[0]);
-    rebalance(link);
+    Link first = detach_first(node.children[0], retired);
+    rebalance(link, retired);
     return first;
 }
 
-void remove(Link& link, const void* key) {
+void remove(Link& link, const void* key, RetiredNodes& retired) {
     const std::strong_ordering order = order_at(*link, key);
-    TreeNode& node = own(link);
+    TreeNode& node = own(link, retired);
     if (std::is_neq(order)) {
-        remove(node.children[side_of(order)], key);
+        remove(node.children[side_of(order)], key, retired);
     } else if (!node.children[1]) {
+        retired.push_back(std::move(link));
         link = std::move(node.children[0]);
         return;
     } else {
-        Link successor = detach_first(node.children[1]);
+        Link successor = detach_first(node.children[1], retired);
         successor->children = std::move(node.children);
+        retired.push_back(std::move(link));
         link = std::move(successor);
     }
-    rebalance(link);
+    rebalance(link, retired);
 }
 
 std::uint64_t hash_subtree(const TreeNode* node) {
@@ -160,9 +163,9 @@ const void* Tree::find(const void* key) const {
     return nullptr;
 }
 
-void* Tree::write(const void* key) {
+void* Tree::write(const void* key, RetiredNodes& retired) {
     for (Link* link = &root_;;) {
-        TreeNode& node = own(*link);
+        TreeNode& node = own(*link, retired);
         const std::strong_ordering order = order_at(node, key);
         if (std::is_eq(order)) {
             node.row_hash.forget();
@@ -172,13 +175,13 @@ void* Tree::write(const void* key) {
     }
 }
 
-void Tree::insert(const void* key, const void* value) {
-    attach(root_, make_node(*table_, key, value));
+void Tree::insert(const void* key, const void* value, RetiredNodes& retired) {
+    attach(root_, make_node(*table_, key, value), retired);
     ++size_;
 }
 
-void Tree::erase(const void* key) {
-    remove(root_, key);
+void Tree::erase(const void* key, RetiredNodes& retired) {
+    remove(root_, key, retired);
     --size_;
 }
 

@@ -50,8 +50,8 @@ ViewCache::ViewCache(const ViewCache& other) {
     views_ = other.views_;
 }
 
-const void* ViewCache::get(const ViewRecipe& recipe, const Shared<WorldData>& world,
-                           ReadObserver* observer) {
+std::shared_ptr<const void> ViewCache::get(const ViewRecipe& recipe, const Shared<WorldData>& world,
+                                           ReadObserver* observer) {
     const std::lock_guard lock{mutex_};
     const auto find = [&] { return std::ranges::find(views_, &recipe, &Built::recipe); };
     auto entry = find();
@@ -67,7 +67,7 @@ const void* ViewCache::get(const ViewRecipe& recipe, const Shared<WorldData>& wo
             observer->on_read(input.type.info(), input.tag);
         }
     }
-    return (*entry)->view.get();
+    return (*entry)->view;
 }
 
 std::shared_ptr<const ViewCache::Built> ViewCache::build(const ViewRecipe& recipe,

@@ -24,8 +24,8 @@ public:
     ~ViewCache() = default;
 
     /// A current view. `observer`, if any, learns of all that the view read.
-    const void* get(const ViewRecipe& recipe, const Shared<WorldData>& world,
-                    ReadObserver* observer);
+    std::shared_ptr<const void> get(const ViewRecipe& recipe, const Shared<WorldData>& world,
+                                    ReadObserver* observer);
 
 private:
     struct Input {

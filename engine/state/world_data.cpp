@@ -30,17 +30,20 @@ Slot WorldData::ensure(const TypeInfo& type, StoreTag tag, bool per_entity) {
     if (const Slot slot = slot_of(type, tag); slot != no_slot) {
         return slot;
     }
-    for (const Shared<Store>& store : stores_) {
-        if (&store->type.info() != &type && store->type.name() == type.name) {
-            throw_name_collision(type);
-        }
-    }
     if (stores_.size() == no_slot) {
         throw Error{"a world holds at most 65,535 types, and " + type.name + " is one too many"};
     }
     stores_.push_back(Shared<Store>{new Store{Type{type}, tag, per_entity}});
     reindex();
     return static_cast<Slot>(stores_.size() - 1);
+}
+
+void WorldData::check_name(const TypeInfo& type) const {
+    for (const Shared<Store>& store : stores_) {
+        if (store->size() != 0 && &store->type.info() != &type && store->type.name() == type.name) {
+            throw_name_collision(type);
+        }
+    }
 }
 
 void WorldData::reindex() {

@@ -3,6 +3,7 @@
 #include "transaction/validator.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace takt {
 
@@ -16,22 +17,36 @@ const World& Check::snapshot() const {
     return validator_->transaction().snapshot();
 }
 
-std::vector<Entity> Check::written(const Type& type) const {
+std::vector<Address> Check::written(const Type& type, Role role) const {
     const detail::Transaction& transaction = validator_->transaction();
-    const detail::Slot slot = data().slot_of(type.info(), detail::tag_of(Role::component));
-    std::vector<Entity> entities;
+    const detail::Slot slot = data().slot_of(type.info(), detail::tag_of(role));
+    const auto before = [&](detail::RowId a, detail::RowId b) {
+        return role == Role::table ? detail::key_before(*type.info().key, a.key, b.key)
+                                   : a.index < b.index;
+    };
+    std::vector<detail::RowId> rows;
     for (std::size_t i = transaction.set_start(); i != transaction.log().size(); ++i) {
         if (transaction.log()[i].slot == slot) {
-            const std::uint32_t index = transaction.log()[i].row().index;
-            const Entity current{index, data().generation(index)};
-            // Destroying an entity has moved its index on to the next generation.
-            entities.push_back(data().alive(current) ? current
-                                                     : Entity{index, current.generation - 1});
+            rows.push_back(transaction.log()[i].row());
         }
     }
-    std::ranges::sort(entities);
-    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
-    return entities;
+    std::ranges::sort(rows, before);
+    rows.erase(std::unique(rows.begin(), rows.end(), std::not_fn(before)), rows.end());
+
+    std::vector<Address> addresses;
+    for (const detail::RowId row : rows) {
+        if (role == Role::table) {
+            addresses.push_back(Address::table(type, {*type.info().key, row.key}));
+        } else if (role == Role::resource) {
+            addresses.push_back(Address::resource(type));
+        } else {
+            // Destroying an entity has moved its index on to the next generation.
+            Entity entity{row.index, data().generation(row.index)};
+            entity.generation -= data().alive(entity) ? 0U : 1U;
+            addresses.push_back(Address::component(type, entity));
+        }
+    }
+    return addresses;
 }
 
 void Check::reject(std::string_view reason) {

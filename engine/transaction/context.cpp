@@ -16,6 +16,17 @@ Duration Context::elapsed() const {
     return call_.moment->elapsed;
 }
 
+// Only an acceptor's world changes under it, which can replace a view that it is still using.
+void Context::look_up(const detail::ViewRecipe& recipe) const {
+    std::shared_ptr<const void> view = find_view(recipe);
+    last_view_ = view.get();
+    if (call_.rule->kind != detail::RuleKind::acceptor) {
+        last_recipe_ = &recipe;
+    } else if (held_views_.empty() || held_views_.back() != view) {
+        held_views_.push_back(std::move(view));
+    }
+}
+
 void Context::start_rng() {
     rng_ = stream(0, detail::bits_of(call_.entity));
 }

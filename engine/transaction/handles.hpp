@@ -9,6 +9,9 @@
 
 namespace takt::detail {
 
+inline constexpr std::string_view foreign_handle_reason =
+    "a provisional handle is valid only in the set that spawned it";
+
 /// The entities that the set in hand has spawned, and the provisional handles that stood for them.
 class Handles {
 public:

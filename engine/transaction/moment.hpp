@@ -16,7 +16,7 @@ struct Moment {
 
     /// What sets the provisional handles of one lane apart from every other lane's.
     [[nodiscard]] std::uint64_t lane_signature(const Rule& rule, std::uint64_t task = 0) const {
-        return rule.name_hash + (task << 40U) + time;
+        return rule.name_hash + task * 0x9E3779B97F4A7C15U + time;
     }
 };
 

@@ -38,6 +38,7 @@ bool Validator::accept(UpdateRecord& update) {
             {.context = &staged, .tool = &staged, .rows = &update.value, .result = &result});
     } catch (const SetRejected&) {  // The set has its outcome.
     } catch (...) {
+        set_->outcome = nullptr;  // A throw stands even over a `reject`, so that it is reported.
         reject_for_throw(*acceptor);
     }
     if (--depth_ != 0) {

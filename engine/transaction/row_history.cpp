@@ -154,10 +154,11 @@ Writer RowHistory::blame_sets(Row& history, std::uint32_t offset, const void* be
         newest = links_[newest].previous;
     }
     Value row{ValueView{type, before}};
+    Blame& blame = history.blame_by_offset[offset];
     const auto search = [&]() -> Writer {
         for (std::size_t i = newest; i != none;) {
-            if (i == history.blamed_at && offset == history.blamed_offset) {
-                return history.blamed;
+            if (i == blame.position) {
+                return blame.writer;
             }
             const SetRecord* set = log[i].set;
             for (; i != none && log[i].set == set; i = links_[i].previous) {
@@ -169,10 +170,8 @@ Writer RowHistory::blame_sets(Row& history, std::uint32_t offset, const void* be
         }
         return blame_rewrites(any.slot, any.row(), offset, before);
     };
-    history.blamed = search();
-    history.blamed_at = newest;
-    history.blamed_offset = offset;
-    return history.blamed;
+    blame = {newest, search()};
+    return blame.writer;
 }
 
 Writer RowHistory::blame_rewrites(Slot slot, RowId row, std::uint32_t offset,

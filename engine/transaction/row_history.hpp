@@ -2,6 +2,8 @@
 
 #include "transaction/transaction.hpp"
 
+#include <boost/container/flat_map.hpp>
+
 namespace takt::detail {
 
 /// Who wrote something in this stage.
@@ -46,6 +48,12 @@ private:
         std::size_t operator()(const Key& key) const;
     };
 
+    /// Who had last changed a field when the log ended at a position.
+    struct Blame {
+        std::size_t position = none;
+        Writer writer;
+    };
+
     /// A row that the log mentions. The copies keep a busy row from costing quadratic time.
     struct Row {
         std::size_t first = none;
@@ -53,9 +61,7 @@ private:
         std::optional<Value> snapshot;
         Value before_set;
         const SetRecord* before_set_is_for = nullptr;
-        std::size_t blamed_at = none;
-        std::uint32_t blamed_offset = 0;
-        Writer blamed;
+        boost::container::flat_map<std::uint32_t, Blame> blame_by_offset;
     };
 
     /// For each change in the log: its row, and the previous change to that row.

@@ -137,6 +137,10 @@ bool Validator::insert(UpdateRecord& update, const Target& target) {
          !owner_allows(update, *update.type, update.value))) {
         return false;
     }
+    if (transaction_.staged().store(target.slot).size() == 0) {
+        plan_.check_name(*update.type);
+        transaction_.staged().check_name(*update.type);
+    }
     transaction_.insert(target.slot, target.row, update.value);
     return true;
 }

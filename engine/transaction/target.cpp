@@ -6,12 +6,6 @@
 #include <takt/json.hpp>
 
 namespace takt::detail {
-namespace {
-
-constexpr std::string_view foreign_handle =
-    "a provisional handle is valid only in the set that spawned it";
-
-}  // namespace
 
 const Validator::Binding& Validator::bind(const TypeInfo& type, Role role) {
     Binding& cached = bindings_[(type.name_hash + tag_of(role)) % bindings_.size()];
@@ -50,7 +44,7 @@ Validator::Next Validator::locate(UpdateRecord& update, Target& target) {
 Validator::Next Validator::locate_entity(UpdateRecord& update) {
     Entity entity = update.entity();
     if (!handles_.resolve(entity)) {
-        reject(Code::foreign_handle, update.author, foreign_handle);
+        reject(Code::foreign_handle, update.author, foreign_handle_reason);
         return Next::stop;
     }
     update.entity_bits = bits_of(entity);
@@ -67,7 +61,7 @@ Validator::Next Validator::locate_entity(UpdateRecord& update) {
 
 bool Validator::resolve_handles(const UpdateRecord& update, const TypeInfo& type, void* value) {
     return handles_.resolve(type, value) ||
-           reject(Code::foreign_handle, update.author, foreign_handle);
+           reject(Code::foreign_handle, update.author, foreign_handle_reason);
 }
 
 std::string Validator::describe_row(const UpdateRecord& update) const {

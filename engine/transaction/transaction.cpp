@@ -42,20 +42,20 @@ void Transaction::undo_set() {
 void Transaction::write(Slot slot, RowId row, std::uint32_t offset, const void* value) {
     Store& store = edit().write(slot);
     const TypeInfo& type = part_type(row_type(store.type.info()), offset);
-    void* part = part_of(store.write(row), offset);
+    void* part = part_of(store.write(row, retired_), offset);
     log_.note_write(*set_, slot, row, offset, {type, part});
     assign(type, part, value);
 }
 
 void Transaction::insert(Slot slot, RowId row, const void* value) {
-    edit().write(slot).insert(row, value);
+    edit().write(slot).insert(row, value, retired_);
     log_.note_insert(*set_, slot, row);
 }
 
 void Transaction::erase(Slot slot, RowId row) {
     Store& store = edit().write(slot);
     log_.note_erase(*set_, slot, row, {row_type(store.type.info()), store.find(row)});
-    store.erase(row);
+    store.erase(row, retired_);
 }
 
 void Transaction::commit() {

@@ -44,11 +44,12 @@ public:
     [[nodiscard]] std::size_t set_start() const { return set_start_; }
 
     void undo_set();
+    void end_set() { retired_.clear(); }
 
     /// Overwrites a number in a row that is present.
     template <class Number>
     void write_number(Slot slot, RowId row, std::uint32_t offset, Number value) {
-        void* field = part_of(edit().write(slot).write(row), offset);
+        void* field = part_of(edit().write(slot).write(row, retired_), offset);
         log_.note_number(*set_, slot, row, offset == whole_row ? 0 : offset, load<Number>(field));
         std::memcpy(field, &value, sizeof value);
     }
@@ -64,6 +65,7 @@ public:
 private:
     World& world_;
     UndoLog log_;
+    RetiredNodes retired_;  ///< By the set in hand, whose acceptors may still be reading them.
     std::vector<StagedRewrite> rewrites_;
     std::optional<World> snapshot_;
     const SetRecord* set_ = nullptr;

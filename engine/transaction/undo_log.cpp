@@ -10,14 +10,14 @@ void Change::restore(const TypeInfo& row_type, void* row) const {
     }
 }
 
-void Change::undo(WorldData& world) const {
+void Change::undo(WorldData& world, RetiredNodes& retired) const {
     Store& store = world.write(slot);
     if (what == What::inserted) {
-        store.erase(row());
+        store.erase(row(), retired);
     } else if (what == What::erased) {
-        store.insert(row(), old_value);
+        store.insert(row(), old_value, retired);
     } else {
-        restore(row_type(store.type.info()), store.write(row()));
+        restore(row_type(store.type.info()), store.write(row(), retired));
     }
 }
 
@@ -42,9 +42,10 @@ void UndoLog::grow() {
 }
 
 void UndoLog::undo(WorldData& world, std::size_t position) const {
+    RetiredNodes retired;
     // Newest first: a row written twice must end at its oldest value.
     for (std::size_t i = size_; i-- != position;) {
-        changes_[i].undo(world);
+        changes_[i].undo(world, retired);
     }
 }
 

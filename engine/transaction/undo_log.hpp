@@ -33,7 +33,7 @@ struct Change {
     /// Undoes a write on `row`, which is the row itself or a copy.
     void restore(const TypeInfo& row_type, void* row) const;
 
-    void undo(WorldData& world) const;
+    void undo(WorldData& world, RetiredNodes& retired) const;
 };
 
 /// Every write that the sets of a stage have made, oldest first. Its end undoes a rejected set, and

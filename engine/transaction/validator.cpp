@@ -38,6 +38,7 @@ bool Validator::validate(SetRecord& set) {
     transaction_.begin_set(set);
     const std::size_t events_before = emitted_.size();
     const bool accepted = apply_updates() && invariants_hold() && constraints_hold();
+    transaction_.end_set();
     if (!accepted) {
         undo(events_before);
     }

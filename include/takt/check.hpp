@@ -27,13 +27,27 @@ public:
     /// The stage's snapshot. The first call in a stage copies the pages that the stage has written.
     [[nodiscard]] const World& snapshot() const;
 
-    /// The entities whose `T` this set wrote, created or removed, itself or through an acceptor, in
-    /// index order.
+    /// The entities whose component `T` this set wrote, created or removed, itself or through an
+    /// acceptor, in index order. For a table, the keys.
     template <class T>
-    [[nodiscard]] std::vector<Entity> written() const {
-        return written(type_of<T>());
+    [[nodiscard]] auto written() const {
+        if constexpr (detail::TableType<T>) {
+            std::vector<typename T::Key> keys;
+            for (const Address& row : written(type_of<T>(), Role::table)) {
+                keys.push_back(row.key().as<typename T::Key>());
+            }
+            return keys;
+        } else {
+            std::vector<Entity> entities;
+            for (const Address& row : written(type_of<T>(), Role::component)) {
+                entities.push_back(row.entity());
+            }
+            return entities;
+        }
     }
-    [[nodiscard]] std::vector<Entity> written(const Type& type) const;
+
+    /// The same for any type in any role, a resource included.
+    [[nodiscard]] std::vector<Address> written(const Type& type, Role role) const;
 
     /// Rejects the set with a reason. Returning false does so with the constraint's name.
     void reject(std::string_view reason);

@@ -68,12 +68,12 @@ public:
         return {*call_.lane, call_.lane->open(id_, actor, priority_), id_};
     }
 
-    /// As `Reader::derived`. Asking again in the same task takes no lock.
+    /// As `Reader::derived`, and good until the rule returns. Asking again in the same task takes
+    /// no lock. In an acceptor it is rebuilt after every write to its inputs, so prefer a table.
     template <class View>
     [[nodiscard]] const View& derived() const {
         if (last_recipe_ != &detail::view_recipe<View>) {
-            last_view_ = find_view(detail::view_recipe<View>);
-            last_recipe_ = &detail::view_recipe<View>;
+            look_up(detail::view_recipe<View>);
         }
         return *static_cast<const View*>(last_view_);
     }
@@ -84,6 +84,7 @@ public:
 private:
     friend detail::ContextAccess;
 
+    void look_up(const detail::ViewRecipe& recipe) const;
     void start_rng();
     [[nodiscard]] Rng stream(std::uint64_t domain, std::uint64_t key);
     [[noreturn]] void throw_cannot_propose() const;
@@ -95,6 +96,7 @@ private:
     std::optional<Rng> rng_;
     mutable const detail::ViewRecipe* last_recipe_ = nullptr;
     mutable const void* last_view_ = nullptr;
+    mutable std::vector<std::shared_ptr<const void>> held_views_;
 };
 
 }  // namespace takt

@@ -45,10 +45,11 @@ public:
     }
 
     /// A whole number from `low` to `high`, both included, without bias.
-    template <std::integral Whole>
-    Whole uniform(Whole low, std::type_identity_t<Whole> high) {
-        if (low > high) {
-            empty_range();
+    template <std::integral Low, std::integral High>
+    std::common_type_t<Low, High> uniform(Low low, High high) {
+        using Whole = std::common_type_t<Low, High>;
+        if (std::cmp_greater(low, high) || !std::in_range<Whole>(low)) {
+            bad_range();
         }
         const auto start = static_cast<std::uint64_t>(low);
         return static_cast<Whole>(start + up_to(static_cast<std::uint64_t>(high) - start));
@@ -74,12 +75,12 @@ public:
         const auto first = std::begin(range);
         for (auto last = std::end(range) - first - 1; last > 0; --last) {
             using std::swap;
-            swap(first[last], first[uniform<decltype(last)>(0, last)]);
+            swap(first[last], first[uniform(0, last)]);
         }
     }
 
 private:
-    [[noreturn]] static void empty_range();
+    [[noreturn]] static void bad_range();
     void refill();
     std::uint64_t up_to(std::uint64_t most);
     double unit();

@@ -131,7 +131,7 @@ public:
     ///     const Richest& richest = ctx.derived<Richest>();
     template <class View>
     [[nodiscard]] const View& derived() const {
-        return *static_cast<const View*>(find_view(detail::view_recipe<View>));
+        return *static_cast<const View*>(find_view(detail::view_recipe<View>).get());
     }
 
     /// The types that have rows in a role, by name.
@@ -155,7 +155,7 @@ public:
 
 protected:
     [[nodiscard]] const detail::WorldData& data() const { return **world_; }
-    [[nodiscard]] const void* find_view(const detail::ViewRecipe& recipe) const;
+    [[nodiscard]] std::shared_ptr<const void> find_view(const detail::ViewRecipe& recipe) const;
 
     [[nodiscard]] const detail::Shared<detail::WorldData>& source() const { return *world_; }
 

@@ -6,8 +6,8 @@ namespace takt {
 
 /// What an acceptor works on: the staged state, with every earlier set and update in it. Each
 /// update takes effect at once, and `set` never conflicts, because the acceptor has seen what it
-/// replaces. An update or `require` that fails rejects the whole set and leaves the acceptor at
-/// that point.
+/// replaces. An update or `require` that fails rejects the whole set and leaves the acceptor by an
+/// exception, so no function that makes updates through this can be `noexcept`.
 ///
 ///     schedule.accept("withdraw", [](takt::Staged& staged, takt::Entity actor, const Withdraw& w)
 ///     {
@@ -17,8 +17,9 @@ namespace takt {
 ///     });
 class Staged : public UpdateSet, public Context {
 public:
-    /// Rows come as copies, since the next update could move the original. `Reader::get` and
-    /// its kin still give references.
+    /// Components, resources and names come as copies, since the next update could move the
+    /// original; through `Reader` they are references that last only until then. A table's rows
+    /// stay readable until the acceptor returns, even once they are removed.
     template <class T>
     [[nodiscard]] T get(Entity entity) const {
         return Reader::get<T>(entity);
@@ -43,10 +44,8 @@ public:
         return Value{Reader::try_get(address)};
     }
 
-    /// Is rebuilt after every write to its inputs, so prefer a table.
-    template <class View>
-    [[nodiscard]] const View& derived() const {
-        return Reader::derived<View>();
+    [[nodiscard]] std::string name_of(Entity entity) const {
+        return std::string{Reader::name_of(entity)};
     }
 
     /// Runs another operation within this set, and gives what its acceptor returned.

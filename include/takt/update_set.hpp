@@ -259,6 +259,8 @@ private:
         Record& update = blank(verb);
         update.type = &detail::info_of<T>();
         update.value = lane_->arena.keep(value);
+        static_assert(std::is_class_v<T> && !detail::TableType<T>,
+                      "an event or operation is a described struct, not a table or an enumeration");
         finish(update);
     }
 

@@ -21,6 +21,8 @@ public:
     /// A view of a C++ value.
     template <class T>
     static ValueView of(const T& value) {
+        static_assert(!detail::TableType<T>,
+                      "a table is not a value: address its rows with Table::row");
         return {detail::info_of<T>(), &value};
     }
 

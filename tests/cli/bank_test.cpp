@@ -43,8 +43,8 @@ TEST_CASE_METHOD(Workspace,
     for (int row = 0; row != 3000; ++row) {
         const std::array names{"a" + std::to_string(rng.uniform(0, 40)),
                                "a" + std::to_string(rng.uniform(0, 40))};
-        const auto amount = takt::Decimal<8>::from_units(
-            rng.uniform<std::int64_t>(-100'000'000'000, 900'000'000'000));
+        const auto amount =
+            takt::Decimal<8>::from_units(rng.uniform(-100'000'000'000, 900'000'000'000));
         file += std::to_string(row / 37 % 2) + ',' + names[0] + ',' + names[1] + ',' +
                 to_string(amount) + '\n';
         for (const std::string& name : names) {

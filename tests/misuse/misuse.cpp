@@ -9,6 +9,9 @@ struct Purse {
 };
 TAKT_DESCRIBE(Purse, coins, label)
 
+struct Stock : takt::Table<Stock, int, std::vector<int>> {};
+TAKT_DESCRIBE(Stock)
+
 struct Stranger {
     int x, y;
 };
@@ -64,6 +67,12 @@ void use(takt::Schedule& schedule, takt::UpdateSet& set, const takt::World& worl
     schedule.each("pay", stage, [](Purse&, takt::UpdateSet&) {});
 #elif defined(TRANSLATOR_STAGED)   // says: a translator is void(UpdateSet&
     schedule.translate("pay", [](takt::Staged&, const Purse&) {});
+#elif defined(NOEXCEPT_ACCEPTOR)   // says: an acceptor cannot be noexcept
+    schedule.accept("pay", [](takt::Staged&, const Purse&) noexcept {});
+#elif defined(TABLE_AS_EVENT)      // says: an event or operation is a described struct
+    set.emit(Stock{});
+#elif defined(NUMBER_AS_LIST)      // says: this value does not convert
+    set.set(Stock::row(1), 5);
 #elif defined(WRITE_TO_WORLD)      // says: a world is read-only
     world.each([](Purse&) {});
 #elif defined(FLOAT_INTO_INTEGER)  // says: a float cannot go into an exact field

@@ -62,9 +62,10 @@ TEST_CASE("whole numbers are uniform over both ends of their range") {
     for (const auto& [face, count] : faces) {
         CHECK(plausible(count, 1.0 / 6));
     }
+    CHECK(plausible(tally([](Rng& rng) { return rng.uniform(0, 1LL << 40) > 1LL << 39; }).at(true),
+                    0.5));
     // Without redrawing, multiples of three would come up half the time in this range.
-    const auto thirds =
-        tally([](Rng& rng) { return rng.uniform<std::uint64_t>(0, (3ULL << 62U) - 1) % 3; });
+    const auto thirds = tally([](Rng& rng) { return rng.uniform(0, (3ULL << 62U) - 1) % 3; });
     CHECK(plausible(thirds.at(0), 1.0 / 3));
     CHECK(plausible(tally([](Rng& rng) { return rng.uniform(INT64_MIN, INT64_MAX) < 0; }).at(true),
                     0.5));
@@ -113,6 +114,7 @@ TEST_CASE("a shuffle gives every order equally often") {
 TEST_CASE("a draw with impossible arguments throws") {
     Rng rng{1};
     CHECK_ERROR(rng.uniform(2, 1), "low is above high");
+    CHECK_ERROR(rng.uniform(-1, 5U), "negative while high is unsigned");
     CHECK_ERROR(rng.uniform(1.0, 1.0), "below high");
     CHECK_ERROR(rng.chance(1.5), "0 to 1");
     CHECK_ERROR(rng.normal(0, -1), "deviation");

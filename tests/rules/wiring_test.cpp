@@ -94,6 +94,10 @@ TEST_CASE("unsound rules are refused when the simulation is built") {
     schedule.system("mint").owns<Purse>();
     CHECK_CONTAINS(refusal(), "both own Purse");
 
+    schedule.system("bank").owns<Purse>();
+    schedule.merge<Purse>(takt::last_wins);
+    CHECK_CONTAINS(refusal(), "would change rows that system \"bank\" owns");
+
     schedule.accept("one", [](takt::Staged&, const Ping&) {});
     schedule.accept("two", [](takt::Staged&, const Ping&) {});
     CHECK_CONTAINS(refusal(), "both accept Ping");

@@ -120,9 +120,7 @@ TEST_CASE("a large world uses several threads to the same result, and a small on
             const std::lock_guard lock{mutex};
             threads_seen.insert(std::this_thread::get_id());
         }
-        return Link{{ctx.rng().uniform<std::uint32_t>(
-                         0, static_cast<std::uint32_t>(ctx.entity_count() - 1)),
-                     0}};
+        return Link{{ctx.rng().uniform(0, static_cast<std::uint32_t>(ctx.entity_count() - 1)), 0}};
     });
     schedule.translate("give", [](UpdateSet& set, Entity giver, const Link& gift) {
         pay(giver, gift.to, 1)(set);

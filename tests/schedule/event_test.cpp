@@ -132,5 +132,14 @@ TEST_CASE("the events of a host edit reach handlers, and the edit's report") {
     CHECK(sim.tick().events.empty());
 }
 
+TEST_CASE("a handler is not called again once it has gone past the budget") {
+    Schedule schedule = countdown(500);
+    schedule.set_cascade_budget(500);
+    Bench bench{schedule};
+    bench.run({emitting(9)});
+    CHECK(bench.report.accepted_sets == 501);
+    CHECK(bench.report.rejections.size() == 500);
+}
+
 }  // namespace
 }  // namespace test

@@ -114,8 +114,10 @@ TEST_CASE("a fork shares nothing that either side can change, and carries the qu
     CHECK(other.world().get<Purse>(ann).coins == 121);
     CHECK(twin.hash() == sim.hash());
 
+    const takt::TickReport& report = other.tick();
     other.submit(ann, Ping{5});
     other.restore(sim.world());
+    CHECK(report.tick == 2);
     other.tick();
     sim.tick();
     CHECK(other.hash() == sim.hash());

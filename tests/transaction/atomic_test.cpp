@@ -18,6 +18,11 @@ struct Numbers {
 };
 TAKT_DESCRIBE(Numbers, byte, wide, single, fixed, money)
 
+struct Maybe {
+    std::optional<std::int8_t> byte;
+};
+TAKT_DESCRIBE(Maybe, byte)
+
 TEST_CASE("a rejected set uses no entity id, sends no event and leaves the hash alone") {
     Bench bench{no_overdraft()};
     const Entity ann = bench.sim.spawn("ann", Purse{1}, Point{1, 2});
@@ -140,6 +145,28 @@ TEST_CASE("a host edit commits at once, is checked by invariants, and is undone 
               .accepted);
     CHECK(sim.world().get<Purse>(ann).coins == 6);
     CHECK(sim.world().tick() == 0);
+}
+
+TEST_CASE("a provisional handle means nothing in a later edit, or in a rewrite") {
+    Schedule schedule;
+    schedule.each("breed", Stage::update,
+                  [](Link& link, Context& ctx) { link.to = ctx.propose().spawn(); });
+    Bench bench{schedule};
+    Entity leaked;
+    bench.edit([&](UpdateSet& set) { leaked = set.spawn(Link{}); });
+    CHECK(bench.sim.edit([&](UpdateSet& set) { set.spawn(Link{leaked}); }).code ==
+          Code::foreign_handle);
+    CHECK(bench.sim.tick().rejections.at(0).code == Code::foreign_handle);
+    CHECK_FALSE(bench.world().get<Link>({0, 0}).to);
+}
+
+TEST_CASE("a value for an optional field must fit too") {
+    Bench bench;
+    const Entity e = bench.sim.spawn(Maybe{});
+    CHECK(bench.run({[&](UpdateSet& set) { set.set(e, &Maybe::byte, 300); },
+                     [&](UpdateSet& set) { set.set(e, &Maybe::byte, 30); }}) ==
+          Codes{Code::does_not_fit, ok});
+    CHECK(bench.world().get<Maybe>(e).byte == 30);
 }
 
 }  // namespace

@@ -134,5 +134,60 @@ TEST_CASE(
     CHECK(bench.coins(ann) == 50);
 }
 
+TEST_CASE("what an acceptor has read stays readable while it writes") {
+    struct Goods {
+        explicit Goods(const takt::Reader& world) : count{world.table<Stock>().size()} {}
+        std::size_t count;
+    };
+    Schedule schedule;
+    schedule.accept("clear out", [](Staged& staged, const Link& owner, Context& ctx) {
+        const auto name = staged.name_of(owner.to);
+        std::string story;
+        while (!staged.table<Stock>().empty()) {
+            const Goods& before = ctx.derived<Goods>();
+            const auto [good, amount] = staged.table<Stock>().front();
+            staged.remove(Stock::row(good));
+            staged.spawn(good);
+            const Goods& after = ctx.derived<Goods>();
+            story += good + ' ' + std::to_string(amount) + ' ' + std::to_string(before.count) +
+                     std::to_string(after.count) + ' ';
+        }
+        return story + name;
+    });
+    Bench bench{schedule};
+    const Entity ann = bench.sim.spawn("ann");
+    bench.edit([](UpdateSet& set) {
+        set.insert(Stock::row("tin"), 5);
+        set.insert(Stock::row("iron"), 4);
+    });
+    bench.run({applying(Link{ann})});
+    CHECK(to_string(bench.report.receipts[0].result) == "iron 4 21 tin 5 10 ann");
+}
+
+TEST_CASE("a constraint learns which table rows and resources an acceptor wrote") {
+    Schedule schedule;
+    schedule.accept("restock", [](Staged& staged, const Ping&) {
+        staged.insert(Stock::row("tin"), 1);
+        staged.insert(Stock::row("iron"), 1);
+        staged.add(Stock::row("tin"), 1);
+        staged.insert(takt::resource, Purse{});
+    });
+    schedule.constraint("audit", [](takt::Check& check) {
+        CHECK(check.written<Stock>() == std::vector<std::string>{"iron", "tin"});
+        CHECK(check.written<Purse>().empty());
+        return check.written(takt::type_of<Purse>(), takt::Role::resource).size() != 1;
+    });
+    CHECK(Bench{schedule}.run({applying(Ping{})}) == Codes{Code::constraint});
+}
+
+TEST_CASE("an acceptor that throws after rejecting has still failed") {
+    Schedule schedule;
+    schedule.accept("sulk", [](Staged& staged, const Ping&) {
+        staged.reject("no");
+        throw std::runtime_error{"and stay out"};
+    });
+    CHECK(Bench{schedule}.run({applying(Ping{})}) == Codes{Code::threw});
+}
+
 }  // namespace
 }  // namespace test

@@ -167,5 +167,18 @@ TEST_CASE("a value is read from text without rounding, and errors name the cause
     CHECK_ERROR(Value{}.size(), "empty");
 }
 
+TEST_CASE("a name is taken by the rules' types and by types with rows, not by a rejected set") {
+    Schedule schedule;
+    schedule.system("reader", Stage::late, [](takt::Events<Purse>) {});
+    Simulation ruled{schedule, quiet()};
+    CHECK_ERROR(ruled.spawn(Impostor{1}), "two different types");
+
+    Simulation free{Schedule{}};
+    CHECK(free.edit([](UpdateSet& set) { set.remove<Point>(set.spawn(Purse{1})); }).code ==
+          Code::absent);
+    CHECK(free.spawn(Impostor{1}) == Entity{0, 0});
+    CHECK_ERROR(ruled.restore(free.world()), "two different types");
+}
+
 }  // namespace
 }  // namespace test

@@ -50,6 +50,11 @@ template <class F, unsigned Tool, std::size_t Rows>
 inline constexpr bool has_shape = ParametersOf<F>::only(Takes::common | Takes::row | Tool) &&
                                   ParametersOf<F>::count(Takes::row) == Rows;
 
+template <class F, class... P>
+constexpr bool is_noexcept(TypeList<P...> /*unused*/) {
+    return std::is_nothrow_invocable_v<const F&, P...>;
+}
+
 template <RuleKind K, class F>
 constexpr bool check_callable() {
     using List = ParametersOf<F>;
@@ -73,7 +78,10 @@ constexpr bool check_callable() {
         return translator;
     } else if constexpr (K == RuleKind::acceptor) {
         static_assert(acceptor, "an acceptor takes (Staged&, Entity actor, const Operation&)");
-        return acceptor;
+        constexpr bool can_unwind = !is_noexcept<F>(typename Signature<F>::Parameters{});
+        static_assert(can_unwind,
+                      "an acceptor cannot be noexcept: a failed update leaves it by an exception");
+        return acceptor && can_unwind;
     } else if constexpr (K == RuleKind::handler) {
         static_assert(handler, "a handler is void(const Event&, Context&)");
         return handler;

@@ -78,6 +78,9 @@ std::optional<To> fit(const From& value) {
         using Range = std::conditional_t<Whole<To>, To, std::int32_t>;
         return std::in_range<Range>(value) ? std::optional<To>{static_cast<Range>(value)}
                                            : std::nullopt;
+    } else if constexpr (is_instance<To, std::optional> && Number<From>) {
+        const auto inner = fit<typename To::value_type>(value);
+        return inner ? std::optional<To>{std::in_place, inner} : std::nullopt;
     } else if constexpr (is_decimal<To> && is_decimal<From>) {
         return fit_decimal<To>(value);
     } else if constexpr (std::is_floating_point_v<To> && std::is_arithmetic_v<From>) {
@@ -88,7 +91,11 @@ std::optional<To> fit(const From& value) {
     } else {
         static_assert(!(std::is_floating_point_v<From> && Number<To>),
                       "a float cannot go into an exact field: round it yourself, on purpose");
-        static_assert(std::is_constructible_v<To, const From&> || std::is_floating_point_v<From>,
+        constexpr bool text =
+            std::is_same_v<To, std::string> && std::is_same_v<From, std::string_view>;
+        constexpr bool narrows = std::is_same_v<To, bool> || is_instance<From, std::optional>;
+        static_assert(text || (std::is_convertible_v<const From&, To> && !narrows) ||
+                          std::is_floating_point_v<From>,
                       "this value does not convert to the type of the row or field");
         return std::optional<To>{std::in_place, value};
     }

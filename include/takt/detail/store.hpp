@@ -33,13 +33,15 @@ struct Store : Counted {
     [[nodiscard]] const void* find(RowId row) const {
         return row.key == nullptr ? column.find(row.index) : tree.find(row.key);
     }
-    void* write(RowId row) {
-        return row.key == nullptr ? column.write(row.index) : tree.write(row.key);
+    void* write(RowId row, RetiredNodes& retired) {
+        return row.key == nullptr ? column.write(row.index) : tree.write(row.key, retired);
     }
-    void insert(RowId row, const void* value) {
-        row.key == nullptr ? column.insert(row.index, value) : tree.insert(row.key, value);
+    void insert(RowId row, const void* value, RetiredNodes& retired) {
+        row.key == nullptr ? column.insert(row.index, value) : tree.insert(row.key, value, retired);
     }
-    void erase(RowId row) { row.key == nullptr ? column.erase(row.index) : tree.erase(row.key); }
+    void erase(RowId row, RetiredNodes& retired) {
+        row.key == nullptr ? column.erase(row.index) : tree.erase(row.key, retired);
+    }
 
     Type type;
     StoreTag tag;

@@ -29,6 +29,9 @@ struct alignas(max_alignment) TreeNode : Counted {
 
 void dispose(TreeNode* node) noexcept;
 
+/// Nodes that writes have taken out of a tree, which whoever made the writes may still be reading.
+using RetiredNodes = std::vector<Shared<TreeNode>>;
+
 /// A table's rows in key order: an AVL tree whose copies share nodes. A write copies at most the
 /// path to its row. Nothing that can be observed depends on the tree's shape.
 class Tree {
@@ -40,11 +43,11 @@ public:
     [[nodiscard]] const void* find(const void* key) const;
 
     /// The value of a key that is present, made safe to change.
-    void* write(const void* key);
+    void* write(const void* key, RetiredNodes& retired);
 
     /// Copies a key that is absent, and its value.
-    void insert(const void* key, const void* value);
-    void erase(const void* key);
+    void insert(const void* key, const void* value, RetiredNodes& retired);
+    void erase(const void* key, RetiredNodes& retired);
 
     /// The sum of the rows' hashes. Revisits only the paths that were written.
     [[nodiscard]] std::uint64_t hash() const;

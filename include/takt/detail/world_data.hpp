@@ -63,8 +63,11 @@ public:
         return *store;
     }
 
-    /// The slot of a store, which is added if it is new. Throws if another type has the same name.
+    /// The slot of a store, which is added if it is new.
     Slot ensure(const TypeInfo& type, StoreTag tag, bool per_entity);
+
+    /// Throws if another type of the same name has rows. An empty store is no part of the state.
+    void check_name(const TypeInfo& type) const;
 
     [[nodiscard]] std::uint32_t generation(std::uint32_t index) const {
         const void* row = store(generation_slot).column.find(index);
