@@ -107,7 +107,11 @@ Order order_of(const TypeInfo& type, const void* a, const void* b) {
             if (has_children(type.kind)) {
                 return order_of_children<Order>(type, a, b);
             }
-            return load_units(type.kind, a) <=> load_units(type.kind, b);
+            return with_number(type.kind, [&](auto zero) {
+                const auto left = load<decltype(zero)>(a);
+                const auto right = load<decltype(zero)>(b);
+                return (left > right) <=> (left < right);
+            });
     }
 }
 

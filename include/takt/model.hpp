@@ -43,8 +43,8 @@ public:
 
     /// A figure to report: `T(const World&)`, for any `T` that a field may have.
     template <class F>
-    Model& metric(std::string name, F body) {
-        return add_metric(std::move(name), [body](const World& world) {
+    Model& metric(const std::string& name, F body) {
+        return add_metric(name, [body](const World& world) {
             if constexpr (std::is_same_v<decltype(body(world)), Value>) {
                 return body(world);
             } else {

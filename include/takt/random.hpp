@@ -52,7 +52,8 @@ public:
             bad_range();
         }
         const auto start = static_cast<std::uint64_t>(low);
-        return static_cast<Whole>(start + up_to(static_cast<std::uint64_t>(high) - start));
+        const std::uint64_t drawn = start + up_to(static_cast<std::uint64_t>(high) - start);
+        return static_cast<Whole>(drawn);
     }
 
     /// A number from `low` up to, but not including, `high`.

@@ -96,7 +96,12 @@ public:
     /// any of `const T&` and `Entity`, and sees the world as it was when `each` began.
     template <class Visit>
     void each(Visit&& visit) const {
-        scan(visit, typename detail::Signature<Visit>::Parameters{});
+        constexpr typename detail::Signature<Visit>::Parameters parameters;
+        static_assert(only_reads(parameters),
+                      "a world is read-only: take const T&, and change rows with an update set");
+        if constexpr (only_reads(parameters)) {
+            scan(visit, parameters);
+        }
     }
 
     /// A resource, or null if there is none.
@@ -173,11 +178,14 @@ private:
         return data().find(type, detail::tag_of(role));
     }
 
+    template <class... P>
+    static constexpr bool only_reads(detail::TypeList<P...> /*unused*/) {
+        return (!std::is_same_v<P, std::remove_cvref_t<P>&> && ...);
+    }
+
     template <class P>
     [[nodiscard]] const detail::Store* store_for() const {
         using T = std::remove_cvref_t<P>;
-        static_assert(!std::is_same_v<P, T&>,
-                      "a world is read-only: take const T&, and change rows with an update set");
         if constexpr (std::is_same_v<T, Entity>) {
             return &own_store(detail::living_slot);
         } else {

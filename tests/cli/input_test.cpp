@@ -23,25 +23,21 @@ TEST_CASE_METHOD(Workspace, "a file as people save it gives the clean file's res
         "from,to,amount\nZoë €,bob,1234.5\nbob,cat,2\n",
         "\uFEFFfrom,to,amount\r\nZoë €,bob,1234.5\r\nbob,cat,2",
         "from,to,amount\rZo\xEB \x80,bob,1234.5\rbob,cat,2\r\x1A",
+        "from,to,amount\nZoë\u00A0 €,\"bob\n\",1234.5\nbob,cat,2\n",
         utf16(wide, true),
         utf16(wide, false),
         utf16(wide.substr(1), true),
         "from;to;amount\nZoë €;bob;1.234,50\nbob;cat;2,00\n",
         "sep=|\nfrom|to|amount\nZoë €|bob|1'234.5\nbob|cat|2\n",
         "from;to;amount;\nZoe\u0308 €;bob;1\u202F234,5;\n bob\u00A0;cat;+2;\n",
-        R"("from","to","amount")"
-        "\n"
-        R"("Zoë €", "bob" ,"1,234.50")"
-        "\n"
-        R"("bob","cat","2")",
-        "Amount , memo,TO,\"From\"\n1.2345E+3,\"a \"\"gift\"\",\nof sorts\",bob,Zoë "
-        "€\n2.000000000000,5\" nail,cat,bob\n",
+        "\"from\",\"to\",\"amount\"\n\"Zoë €\", \"bob\" ,\"1,234.50\"\n\"bob\",\"cat\",\"2\"",
+        "Amount , memo,TO,\"From\"\n1.2345E+3,\"a \"\"gift\"\",\nof sorts\",bob,Zoë "s +
+            "€\n2.000000000000,5\" nail,cat,bob\n",
         "\"Payments; from Q1, to Q2\n# exported\n\n,,\nfrom,to,amount\n\nZoë €,bob,1234.5\n,,\n  "
         "\nbob,cat,2\n\n",
         ",from,to,amount,note\n0,Zoë €,bob,\"1234,5\"\n1,bob,cat,2,x\n",
-        R"({"from":"Zo\u00eb €","to":"bob","amount":1234.5,"note":[{}]})"
-        "\r\n\n"
-        R"({"Amount":"2","to":"cat","from":"bob"})",
+        R"({"from":"Zo\u00eb €","to":"bob","amount":1234.5,"note":[{}]})" + "\r\n\n"s +
+            R"({"Amount":"2","to":"cat","from":"bob"})",
     };
     for (const std::string& file : files) {
         CAPTURE(file);
@@ -49,6 +45,7 @@ TEST_CASE_METHOD(Workspace, "a file as people save it gives the clean file's res
     }
     CHECK(balances("payer,Paid To,from,sum\nZoë €,bob,x,1234.5\nbob,cat,y,2\n",
                    "--map from=payer --map to=paid_to --map amount=sum") == clean_result);
+    CHECK_CONTAINS(bank("").err, "warning: in.csv: the file holds no actions");
     CHECK(balances("").empty());
     CHECK(balances("from,to,amount\n").empty());
 }
@@ -96,6 +93,7 @@ TEST_CASE_METHOD(Workspace, "broken input exits with 2, naming file, line, colum
         {header + "a,b,nan\n", R"("nan" is not a number)"},
         {header + "a,b,$5\n", R"("$5" is not a number)"},
         {header + "a,b,0.000000001\n", "more than 8 decimal places"},
+        {header + "\x1b[32ma,b,1\n", R"(the name "\x1b[32ma" holds a control character)"},
         {header + "a,b,1e40\n", "too large"},
         {header + "a,b\n",
          R"(in.csv:2: column "amount": there is nothing here, but a number is needed)"},

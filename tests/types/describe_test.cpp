@@ -139,9 +139,9 @@ TEST_CASE("a provisional handle becomes real in any field, and map keys are put 
             holder,
             Tangle{{std::nullopt, fresh}, {{fresh, holder}, {holder, padding}}, Link{fresh}});
     });
-    CHECK(
-        takt::to_json(ValueView::of(bench.world().get<Tangle>(holder))) ==
-        R"({"list":[null,"#2"],"pairs":[["#1","#0.1"],["#2","#1"]],"either":{"Link":{"to":"#2"}}})");
+    CHECK(takt::to_json(ValueView::of(bench.world().get<Tangle>(holder))) ==
+          R"({"list":[null,"#2"],"pairs":[["#1","#0.1"],["#2","#1"]],)"
+          R"("either":{"Link":{"to":"#2"}}})");
 }
 
 TEST_CASE("a value is read from text without rounding, and errors name the cause") {

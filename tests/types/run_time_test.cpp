@@ -87,8 +87,8 @@ TEST_CASE("a whole model runs on run-time types, which outlive their handles") {
         const Type tally = Type::table("Tally", type_of<std::string>(), type_of<int>());
         schedule.each("wage", Stage::update, {.rewrites = {purse}, .reads = {type_of<Point>()}},
                       [](Context&, std::span<const ValueRef> own, std::span<const ValueView> read) {
-                          own[0]["coins"].as<std::int16_t>() +=
-                              static_cast<std::int16_t>(read[0].as<Point>().x);
+                          auto& coins = own[0]["coins"].as<std::int16_t>();
+                          coins = static_cast<std::int16_t>(coins + read[0].as<Point>().x);
                       });
         schedule.invariant("solvent", {purse}, [](Entity, std::span<const ValueView> rows) {
             return rows[0]["coins"].as<std::int16_t>() >= 0;

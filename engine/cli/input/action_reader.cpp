@@ -2,6 +2,7 @@
 
 #include "cli/input/unicode.hpp"
 #include "text/words.hpp"
+#include "types/digest.hpp"
 
 #include <algorithm>
 
@@ -118,8 +119,15 @@ void ActionReader::fail_at(std::size_t column, const std::string& problem) const
 }
 
 Entity ActionReader::find_entity(const std::string& name) {
-    if (const Entity entity = model_.entity_named(sim_, name)) {
-        return entity;
+    if (entity_by_digest_.size() > 2 * sim_.world().entity_count() + 1024) {
+        entity_by_digest_.clear();  // Most of those named have died.
+    }
+    Entity& known = entity_by_digest_[digest(name)];
+    if (sim_.world().name_of(known) != name) {
+        known = model_.entity_named(sim_, name);
+    }
+    if (known) {
+        return known;
     }
     std::vector<std::string> names;
     sim_.world().each([&](Entity entity) { names.emplace_back(sim_.world().name_of(entity)); });
@@ -128,6 +136,9 @@ Entity ActionReader::find_entity(const std::string& name) {
 }
 
 std::vector<std::string> ActionReader::warnings() const {
+    if (at_end_) {
+        return {file_.name() + ": the file holds no actions"};
+    }
     std::vector<std::string> found;
     for (const std::size_t column :
          {ActionColumns::tick, ActionColumns::actor, ActionColumns::action}) {

@@ -2,6 +2,8 @@
 
 #include "cli/input/action_columns.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 namespace takt::detail {
 
 /// Streams the actions of an input file into a simulation. It holds one row at a time, and looks
@@ -25,7 +27,8 @@ public:
 
     [[nodiscard]] double progress() const { return rows_->lines().progress(); }
 
-    /// Columns that are ignored, but look like a slip for `tick`, `actor` or `action`.
+    /// Before the first row: that there is none, or that a column which is ignored looks like a
+    /// slip for `tick`, `actor` or `action`.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// Throws `Error` for the row in hand.
@@ -51,6 +54,9 @@ private:
     bool has_ticks_ = false;
     std::uint64_t tick_ = 0;
     std::string batch_;
+
+    /// A guess that is checked against the world, and spares a search of its tree of names.
+    boost::unordered_flat_map<std::uint64_t, Entity> entity_by_digest_;
 };
 
 }  // namespace takt::detail

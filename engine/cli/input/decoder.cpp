@@ -20,6 +20,15 @@ void require_form(const Datum& datum, Form form, const TypeInfo& type) {
     }
 }
 
+/// Names that look alike must be one name, or a payment would silently go to a stranger.
+std::string name_in(std::string_view text) {
+    std::string name = composed(single_spaced(text));
+    if (std::ranges::any_of(name, [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
+        throw Error{"the name " + in_quotes(name) + " holds a control character"};
+    }
+    return name;
+}
+
 /// Adds the part of a composite value that an error is about.
 template <class Decode>
 void within(const std::string& part, Decode decode) {
@@ -33,8 +42,8 @@ void within(const std::string& part, Decode decode) {
 }  // namespace
 
 std::string folded(std::string_view name) {
-    std::string result = ascii_lower(composed(trimmed(name)));
-    std::erase_if(result, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '\n'; });
+    std::string result = ascii_lower(composed(single_spaced(name)));
+    std::erase_if(result, [](char c) { return c == ' ' || c == '_' || c == '-'; });
     return result;
 }
 
@@ -68,7 +77,7 @@ void Decoder::decode(const Datum& datum, ValueRef into) const {
                (datum.form == Form::boolean && type.kind != Kind::boolean)) {
         throw Error{"a JSON list, object or boolean cannot be read as " + type.name};
     } else if (type.kind == Kind::entity) {
-        into.as<Entity>() = find_entity(composed(trimmed(datum.text)));
+        into.as<Entity>() = find_entity(name_in(datum.text));
     } else if (is_number(type.kind)) {
         decode_number(datum, into);
     } else {

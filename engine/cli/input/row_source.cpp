@@ -49,8 +49,8 @@ std::string missing_column(const std::vector<WantedColumn>& all, std::size_t pos
         };
         return name.empty() || (!wanted.field.empty() && std::ranges::any_of(all, takes_it));
     });
-    const std::string problem = "there is no column " + in_quotes(wanted.column) +
-                                (named.empty() ? "" : ": " + nearest_of(wanted.column, named));
+    std::string problem = "there is no column " + in_quotes(wanted.column) +
+                          (named.empty() ? "" : ": " + nearest_of(wanted.column, named));
     if (wanted.column != wanted.field) {
         return problem;
     }
@@ -69,8 +69,9 @@ std::unique_ptr<RowSource> read_rows(const Descriptor& file,
         ahead.fail(ahead.number(),
                    "this is a JSON document, not JSON Lines: put one whole object on each line");
     }
-    return first.starts_with('{') || first.empty() ? read_json_lines(start, wanted)
-                                                   : read_csv(start, wanted);
+    const bool named_json = file.name().ends_with(".jsonl") || file.name().ends_with(".ndjson");
+    return named_json || first.starts_with('{') || first.empty() ? read_json_lines(start, wanted)
+                                                                 : read_csv(start, wanted);
 }
 
 }  // namespace takt::detail

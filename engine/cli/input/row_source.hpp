@@ -54,7 +54,7 @@ std::unique_ptr<RowSource> read_csv(const LineReader& lines,
 std::unique_ptr<RowSource> read_json_lines(const LineReader& lines,
                                            const std::vector<WantedColumn>& wanted);
 
-/// Tells CSV from JSON Lines by what the file starts with.
+/// Tells CSV from JSON Lines by its name and what it starts with.
 std::unique_ptr<RowSource> read_rows(const Descriptor& file,
                                      const std::vector<WantedColumn>& wanted);
 

@@ -18,6 +18,11 @@ utf8proc_ssize_t size_of(std::string_view text) {
     return static_cast<utf8proc_ssize_t>(text.size());
 }
 
+/// False for the visible ASCII characters.
+bool may_be_blank(char byte) {
+    return static_cast<signed char>(byte) <= ' ';
+}
+
 }  // namespace
 
 bool is_ascii(std::string_view text) {
@@ -77,7 +82,6 @@ std::string composed(std::string_view text) {
 std::string_view trimmed(std::string_view text) {
     constexpr std::array<std::string_view, 7> blanks{" ",      "\t",     "\u00A0", "\u202F",
                                                      "\u3000", "\u200B", "\uFEFF"};
-    const auto may_be_blank = [](char byte) { return static_cast<signed char>(byte) <= ' '; };
     for (std::size_t before = 0; !text.empty() && before != text.size() &&
                                  (may_be_blank(text.front()) || may_be_blank(text.back()));) {
         before = text.size();
@@ -87,6 +91,25 @@ std::string_view trimmed(std::string_view text) {
         }
     }
     return text;
+}
+
+std::string single_spaced(std::string_view text) {
+    constexpr std::array<std::string_view, 7> spaces{" ",      "\t",     "\r",    "\n",
+                                                     "\u00A0", "\u202F", "\u3000"};
+    std::string result;
+    result.reserve(text.size());
+    while (!text.empty()) {
+        const auto starts = [&](std::string_view space) { return text.starts_with(space); };
+        const auto* space =
+            may_be_blank(text.front()) ? std::ranges::find_if(spaces, starts) : spaces.end();
+        if (space == spaces.end()) {
+            result += text.front();
+        } else if (!result.ends_with(' ')) {
+            result += ' ';
+        }
+        text.remove_prefix(space == spaces.end() ? 1 : space->size());
+    }
+    return std::string{trimmed(result)};
 }
 
 }  // namespace takt::detail

@@ -17,4 +17,7 @@ std::string composed(std::string_view text);
 /// Without leading and trailing spaces, tabs, no-break spaces and zero-width marks.
 std::string_view trimmed(std::string_view text);
 
+/// Trimmed, and with one plain space for each run of spaces of any kind, tabs and line ends.
+std::string single_spaced(std::string_view text);
+
 }  // namespace takt::detail
