@@ -50,8 +50,8 @@ using Receipts = std::span<const AgentReceipt>;
 
 /// The events of one type that were committed since this system last ran to its end, oldest first.
 ///
-///     schedule.system("score", takt::Stage::late, [](takt::Events<Goal> goals, takt::Context& ctx)
-///     {
+///     schedule.system("score", stage, [](takt::Events<Goal> goals, takt::Context& ctx) {
+///         // Once for each goal, however many ticks have passed.
 ///         ctx.propose().add(takt::resource, &Score::goals, goals.size());
 ///     });
 template <class E>

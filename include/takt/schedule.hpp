@@ -58,8 +58,8 @@ struct Query {
 /// twice or a missing dependency, throw when a `Simulation` is built from it.
 ///
 ///     takt::Schedule schedule;
-///     schedule.each("move", takt::Stage::update, [](Position& p, const Velocity& v) { p.x += v.x;
-///     }); schedule.invariant("on the map", [](const Position& p) { return p.x < 100; });
+///     schedule.each("move", stage, [](Position& p, const Velocity& v) { p.x += v.x; });
+///     schedule.invariant("on the map", [](const Position& p) { return p.x < 100; });
 class Schedule : public Rules {
 public:
     Schedule();

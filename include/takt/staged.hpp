@@ -9,9 +9,9 @@ namespace takt {
 /// replaces. An update or `require` that fails rejects the whole set and leaves the acceptor by an
 /// exception, so no function that makes updates through this can be `noexcept`.
 ///
-///     schedule.accept("withdraw", [](takt::Staged& staged, takt::Entity actor, const Withdraw& w)
-///     {
-///         const std::int64_t taken = std::min(w.most, staged.get<Purse>(actor).coins);
+///     schedule.accept("take", [](takt::Staged& staged, takt::Entity actor, const Take& take) {
+///         const std::int64_t left = staged.get<Purse>(actor).coins;
+///         const std::int64_t taken = std::min(take.most, left);
 ///         staged.subtract(actor, &Purse::coins, taken);
 ///         return taken;  // goes into the receipt
 ///     });
