@@ -33,8 +33,8 @@ TEST_CASE_METHOD(Workspace, "a file as people save it gives the clean file's res
         "\"from\",\"to\",\"amount\"\n\"Zoë €\", \"bob\" ,\"1,234.50\"\n\"bob\",\"cat\",\"2\"",
         "Amount , memo,TO,\"From\"\n1.2345E+3,\"a \"\"gift\"\",\nof sorts\",bob,Zoë "s +
             "€\n2.000000000000,5\" nail,cat,bob\n",
-        "\"Payments; from Q1, to Q2\n# exported\n\n,,\nfrom,to,amount\n\nZoë €,bob,1234.5\n,,\n  "
-        "\nbob,cat,2\n\n",
+        "\"Payments; from Q1, to Q2\n# exported\n\n,,\nfrom,to,amount\n\n"s +
+            "Zoë €,bob,1234.5\n,,\n  \nbob,cat,2\n\n",
         ",from,to,amount,note\n0,Zoë €,bob,\"1234,5\"\n1,bob,cat,2,x\n",
         R"({"from":"Zo\u00eb €","to":"bob","amount":1234.5,"note":[{}]})" + "\r\n\n"s +
             R"({"Amount":"2","to":"cat","from":"bob"})",
