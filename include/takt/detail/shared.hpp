@@ -77,7 +77,6 @@ public:
         return value;
     }
 
-    [[nodiscard]] bool known() const { return peek() != unknown; }
     void forget() { value_.store(unknown, std::memory_order_relaxed); }
 
 private:
