@@ -32,8 +32,9 @@ inline std::uint64_t fold(std::uint64_t checksum, Position position) {
     return fold(checksum, std::bit_cast<std::uint64_t>(position));
 }
 
-inline takt::Simulation with_bodies(const takt::Schedule& schedule, std::size_t count) {
-    takt::Simulation sim{schedule, {.threads = 1}};
+inline takt::Simulation with_bodies(const takt::Schedule& schedule, std::size_t count,
+                                    unsigned threads = 1) {
+    takt::Simulation sim{schedule, {.threads = threads}};
     for (std::size_t i = 0; i != count; ++i) {
         sim.spawn(position_of(i), velocity_of(i));
     }

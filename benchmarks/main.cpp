@@ -125,7 +125,8 @@ int main(int argc, char** argv) {
     }
 
     std::vector<bench::Workload> workloads;
-    for (const auto& group : {bench::movement(), bench::transfers(), bench::snapshots()}) {
+    for (const auto& group :
+         {bench::movement(), bench::transfers(), bench::snapshots(), bench::schedules()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
     for (const bench::Workload& workload : workloads) {

@@ -56,5 +56,6 @@ constexpr std::uint64_t fold(std::uint64_t checksum, std::uint64_t value) {
 std::vector<Workload> movement();
 std::vector<Workload> transfers();
 std::vector<Workload> snapshots();
+std::vector<Workload> schedules();
 
 }  // namespace bench

@@ -1,3 +1,4 @@
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
 find_package(Catch2 REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(TBB REQUIRED)
@@ -30,7 +31,7 @@ endforeach()
 if(NOT TAKT_SANITIZE MATCHES "thread")
   takt_test_folder(memory)
 endif()
-takt_test_folder(cli takt::cli takt_models)
+takt_test_folder(cli takt::cli takt_models Boost::json)
 
 if(NOT TAKT_SANITIZE)
   add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)

@@ -67,6 +67,13 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
     optional("--receipts", "FILE.csv", arguments.receipts, "Write what became of each input");
     optional("--metrics", "FILE.csv", arguments.metrics, "Write the metrics after each tick");
     optional("--dump", "FILE.json", arguments.dump, "Write the final world");
+    optional("--trace", "FILE.json", arguments.trace, "Write timings for Perfetto");
+}
+
+void add_doctor_options(CLI::App& doctor, detail::DoctorArguments& arguments) {
+    doctor.add_flag("--strict", arguments.strict, "Exit with 1 on any finding");
+    CLI::Option* json = doctor.add_flag("--json", arguments.json, "Print one JSON object");
+    doctor.add_flag("--dot", arguments.dot, "Print a graph for Graphviz")->excludes(json);
 }
 
 /// Refuses an argument that nothing took, naming the nearest that `command` knows.
@@ -92,6 +99,29 @@ void refuse_extras(const CLI::App& command) {
                     : problem + ": " + detail::nearest_of(extra.substr(0, extra.find('=')), known)};
 }
 
+/// False if all that was asked for was help or the version, which has been printed.
+bool parse(CLI::App& app, std::span<const std::string> words, const Console& console) {
+    std::optional<std::string> problem;
+    try {
+        app.parse(std::vector<std::string>{words.rbegin(), words.rend()});
+    } catch (const CLI::Success& request) {
+        app.exit(request, console.out, console.err);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        problem = error.what();
+    }
+    refuse_extras(app);
+    std::string command = app.get_name();
+    for (const CLI::App* subcommand : app.get_subcommands()) {
+        refuse_extras(*subcommand);
+        command += ' ' + subcommand->get_name();
+    }
+    if (problem) {
+        throw Error{*problem + ": see " + command + " --help"};
+    }
+    return true;
+}
+
 int dispatch(const std::string& program, std::span<const std::string> words,
              const std::vector<Model>& models, const Console& console) {
     CLI::App app{"Runs deterministic simulations.", program};
@@ -105,21 +135,20 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     run.add_option("MODEL", model, "The model to run")->type_name("")->required();
     detail::RunArguments arguments;
     add_run_options(run, arguments);
+    CLI::App& doctor =
+        *app.add_subcommand("doctor", "Show a model's order, and what is amiss in it");
+    doctor.add_option("MODEL", model, "The model to examine")->type_name("")->required();
+    detail::DoctorArguments doctor_arguments;
+    add_doctor_options(doctor, doctor_arguments);
 
-    try {
-        app.parse(std::vector<std::string>{words.rbegin(), words.rend()});
-    } catch (const CLI::Success& request) {
-        return app.exit(request, console.out, console.err);
-    } catch (const CLI::ParseError& error) {
-        refuse_extras(run);
-        throw Error{error.what() + (": see " + program) +
-                    (run.parsed() ? " run --help" : " --help")};
-    }
-    for (const CLI::App* command : {&app, &list, &run}) {
-        refuse_extras(*command);
+    if (!parse(app, words, console)) {
+        return 0;
     }
     if (run.parsed()) {
         return detail::run_model(find_model(models, model), arguments, console);
+    }
+    if (doctor.parsed()) {
+        return detail::examine_model(find_model(models, model), doctor_arguments, console);
     }
     if (list.parsed()) {
         return model.empty() ? detail::list_models(models, console)

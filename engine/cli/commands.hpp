@@ -30,6 +30,13 @@ struct RunArguments {
     std::optional<std::string> receipts;
     std::optional<std::string> metrics;
     std::optional<std::string> dump;
+    std::optional<std::string> trace;
+};
+
+struct DoctorArguments {
+    bool strict = false;
+    bool json = false;
+    bool dot = false;
 };
 
 /// How many ticks a run takes when it has neither `--ticks` nor `--inputs`.
@@ -37,6 +44,7 @@ inline constexpr std::uint64_t default_ticks = 100;
 
 int list_models(const std::vector<Model>& models, const Console& console);
 int describe_model(const Model& model, const Console& console);
+int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 
 }  // namespace takt::detail

@@ -3,6 +3,7 @@
 #include "cli/output/output_files.hpp"
 #include "cli/output/progress_bar.hpp"
 #include "cli/output/run_summary.hpp"
+#include "cli/output/trace_writer.hpp"
 #include "cli/run_arguments.hpp"
 
 #include <takt/json.hpp>
@@ -36,7 +37,8 @@ public:
           sim_{model.start({.seed = parse_count("--seed", arguments.seed),
                             .threads = static_cast<unsigned>(
                                 parse_count("--threads", arguments.threads, max_threads)),
-                            .logger = logger_},
+                            .logger = logger_,
+                            .timed = arguments.trace.has_value()},
                            parse_parameters(model, arguments))} {
         open_files(arguments);
     }
@@ -52,6 +54,9 @@ public:
         summary_.finish(model_, sim_.world());
         if (dump_ != nullptr) {
             write_json(*dump_, sim_.world());
+        }
+        if (trace_) {
+            trace_->finish();
         }
         files_.commit();
         return summary_;
@@ -88,6 +93,9 @@ private:
         if (arguments.dump) {
             dump_ = &files_.open(*arguments.dump, "--dump");
         }
+        if (arguments.trace) {
+            trace_.emplace(files_.open(*arguments.trace, "--trace"), model_.name());
+        }
     }
 
     [[nodiscard]] bool has_inputs() const { return inputs_ && !inputs_->at_end(); }
@@ -96,7 +104,7 @@ private:
         ProgressBar bar{console_.err_is_terminal ? &console_.err : nullptr};
         for (std::uint64_t tick = 1; last_tick_ ? tick <= *last_tick_ : has_inputs(); ++tick) {
             submit_inputs(tick);
-            const TickReport& report = sim_.tick();
+            const TickReport& report = run_tick();
             summary_.add(report);
             write_receipts(report);
             write_metrics(tick);
@@ -106,6 +114,16 @@ private:
                          tick);
             }
         }
+    }
+
+    const TickReport& run_tick() {
+        if (!trace_) {
+            return sim_.tick();
+        }
+        const auto start = TraceWriter::Clock::now();
+        const TickReport& report = sim_.tick();
+        trace_->add(report, start);
+        return report;
     }
 
     void submit_inputs(std::uint64_t tick) {
@@ -156,6 +174,7 @@ private:
     std::ostream* receipts_ = nullptr;
     std::ostream* metrics_ = nullptr;
     std::ostream* dump_ = nullptr;
+    std::optional<TraceWriter> trace_;
     RunSummary summary_;
 };
 

@@ -12,9 +12,15 @@ struct Ordered {
     std::vector<std::uint32_t> predecessors;
 };
 
-/// Registration order, changed only by `before` and `after`: a stable topological sort. A target
-/// that is not among `rules` adds a line to `warnings`. A cycle throws, naming `group`.
-std::vector<Ordered> plan_order(const std::vector<const Rule*>& rules, const std::string& group,
-                                std::vector<std::string>& warnings);
+/// One rule is to run before another. Both are positions in a list in registration order.
+struct Edge {
+    std::uint32_t first;
+    std::uint32_t second;
+};
+
+/// Registration order, changed only by `edges`: a stable topological sort. Rules that wait for each
+/// other are added to `cycles`, naming `group`, and are sorted without the edges among them.
+std::vector<Ordered> plan_order(const std::vector<const Rule*>& rules, std::vector<Edge> edges,
+                                const std::string& group, std::vector<Cycle>& cycles);
 
 }  // namespace takt::detail

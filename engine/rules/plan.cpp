@@ -1,5 +1,6 @@
 #include "rules/plan.hpp"
 
+#include "rules/access.hpp"
 #include "state/own_stores.hpp"
 #include "text/words.hpp"
 #include "types/digest.hpp"
@@ -9,23 +10,6 @@
 namespace takt::detail {
 namespace {
 
-bool is_proposer(const Rule& rule) {
-    return rule.kind == RuleKind::system || rule.kind == RuleKind::agent;
-}
-
-bool is_translator(const Rule& rule) {
-    return rule.kind == RuleKind::translator || rule.is_action;
-}
-
-bool is_resolver(const Rule& rule) {
-    return rule.kind == RuleKind::resolver || rule.kind == RuleKind::batch_resolver;
-}
-
-template <RuleKind Kind>
-bool is_a(const Rule& rule) {
-    return rule.kind == Kind;
-}
-
 void add_once(RuleList& list, const Rule& rule) {
     if (list.empty() || list.back() != &rule) {
         list.push_back(&rule);
@@ -34,15 +18,25 @@ void add_once(RuleList& list, const Rule& rule) {
 
 }  // namespace
 
-Plan::Plan(const RuleBook& book)
+Plan::Plan(const RuleBook& book, Cycles cycles)
     : rules{book.rules()},
       settings{book.settings()},
       host_stage{Stage{"host"}, digest("host edit")} {
+    prepare(rules);
+    Layout layout{rules, settings.stages};
+    if (cycles == Cycles::refuse && !layout.cycles.empty()) {
+        std::vector<std::string> messages;
+        std::ranges::transform(layout.cycles, std::back_inserter(messages), &Cycle::message);
+        throw Error{join(messages, "; ")};
+    }
+    std::ranges::transform(layout.idle_orderings, std::back_inserter(warnings),
+                           &IdleOrdering::message);
     wire(rules);
     index_types();
     index_rules();
+    index_order(layout);
     check_index();
-    plan_stages();
+    plan_stages(layout);
 }
 
 void Plan::check_name(const TypeInfo& type) const {
@@ -61,23 +55,13 @@ void Plan::index_types() {
         if (rule.subject) {
             add(rule.subject);
         }
-        for (const ColumnUse& column : rule.columns) {
-            add(column.type);
+        for (const Touch& touch : touches_of(rule)) {
+            add(Type{*touch.type});
         }
         for (const auto* types : {&rule.events, &rule.actions, &rule.owned}) {
             std::ranges::for_each(*types, add);
         }
     }
-}
-
-std::vector<Ordered> Plan::ordered(const std::string& group, bool (*belongs)(const Rule&)) {
-    std::vector<const Rule*> members;
-    for (const Rule& rule : rules) {
-        if (belongs(rule)) {
-            members.push_back(&rule);
-        }
-    }
-    return plan_order(members, "the order of " + group, warnings);
 }
 
 void Plan::claim(const Rule*& place, const Rule& rule, const char* relation, const Type& type) {
@@ -107,22 +91,44 @@ void Plan::index_rules() {
         } else if (rule.kind == RuleKind::gate) {
             entry(rule.subject).gate = &rule;
         }
+        index_watchers(rule);
     }
-    for (const Ordered& each : ordered("translators", is_translator)) {
+}
+
+void Plan::index_watchers(const Rule& system) {
+    const auto any = [&](auto test) { return std::ranges::any_of(system.columns, test); };
+    const bool takes_departed =
+        any([](const ColumnUse& use) { return (use.watch & watch_removed) != 0; }) &&
+        !any([](const ColumnUse& use) { return use.presence == Presence::required; });
+    for (const ColumnUse& use : system.columns) {
+        if (use.watch == 0) {
+            continue;
+        }
+        std::vector<Watcher>& watchers = by_type_[&use.type.info()].watchers;
+        const StoreTag tag = backlog_tag(system.name_hash, use.type.info());
+        if (watchers.empty()) {
+            watched.push_back(&use.type.info());
+        }
+        if (watchers.empty() || watchers.back().tag != tag) {
+            watchers.push_back({tag, 0, takes_departed});
+        }
+        watchers.back().recorded |= use.takes_change ? std::uint8_t{watch_all} : use.watch;
+    }
+}
+
+void Plan::index_order(Layout& layout) {
+    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&type.info()]; };
+    for (const Ordered& each : layout.translators) {
         entry(each.rule->subject).translators.push_back(each.rule);
     }
-    for (const Ordered& each : ordered("invariants", is_a<RuleKind::invariant>)) {
+    for (const Ordered& each : layout.invariants) {
         for (const ColumnUse& column : each.rule->columns) {
             add_once(entry(column.type).invariants, *each.rule);
         }
     }
-    for (const Ordered& each : ordered("resolvers", is_resolver)) {
-        resolvers.push_back(each.rule);
-    }
-    for (const Ordered& each : ordered("constraints", is_a<RuleKind::constraint>)) {
-        constraints.push_back(each.rule);
-    }
-    handlers = ordered("handlers", is_a<RuleKind::handler>);
+    std::ranges::transform(layout.resolvers, std::back_inserter(resolvers), &Ordered::rule);
+    std::ranges::transform(layout.constraints, std::back_inserter(constraints), &Ordered::rule);
+    handlers = std::move(layout.handlers);
     for (std::uint32_t position = 0; position != handlers.size(); ++position) {
         entry(handlers[position].rule->subject).handlers.push_back(position);
     }
@@ -144,38 +150,19 @@ void Plan::check_index() const {
     }
 }
 
-void Plan::plan_stages() {
-    const std::vector<Stage> known{Stage::input, Stage::fixed, Stage::update, Stage::late};
-    const auto check_known = [&](const Stage& stage, const std::string& who) {
-        if (std::ranges::find(known, stage) == known.end()) {
-            std::vector<std::string> names;
-            std::ranges::transform(known, std::back_inserter(names), &Stage::name);
-            throw Error{who + " names the unknown stage " + in_quotes(stage.name()) + ": " +
-                        nearest_of(stage.name(), names)};
-        }
-    };
+void Plan::plan_stages(Layout& layout) {
+    for (const StageList::Entry& entry : settings.stages.entries()) {
+        StagePlan stage{.stage = entry.stage,
+                        .name_hash = digest(entry.stage.name()),
+                        .number = stages.size(),
+                        .in_fixed_loop = entry.zone == StageList::Zone::in_loop};
+        plan_systems(stage, std::move(layout.systems[stage.number]), *this);
+        loop_start += entry.zone == StageList::Zone::before_loop ? 1 : 0;
+        loop_end += entry.zone == StageList::Zone::after_loop ? 0 : 1;
+        stages.push_back(std::move(stage));
+    }
     for (const Stage& stage : settings.shuffled) {
-        check_known(stage, "shuffled");
-    }
-    for (const Rule& rule : rules) {
-        check_known(rule.stage, placed_label_of(rule));
-    }
-    for (const Stage& stage : known) {
-        std::vector<const Rule*> members;
-        for (const Rule& rule : rules) {
-            if (is_proposer(rule) && rule.stage == stage) {
-                members.push_back(&rule);
-            }
-        }
-        StagePlan planned{
-            .stage = stage,
-            .name_hash = digest(stage.name()),
-            .number = stages.size(),
-            .in_fixed_loop = stage == Stage::fixed,
-            .shuffled = std::ranges::find(settings.shuffled, stage) != settings.shuffled.end()};
-        plan_systems(planned, plan_order(members, "stage " + in_quotes(stage.name()), warnings),
-                     *this);
-        stages.push_back(std::move(planned));
+        stages[settings.stages.position_of(stage, [] { return "shuffled"; })].shuffled = true;
     }
 }
 

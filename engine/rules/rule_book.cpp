@@ -27,6 +27,16 @@ const char* noun_for(RuleKind kind) {
             return "handler";
         case RuleKind::system:
             return "system";
+        case RuleKind::condition:
+            return "the condition of system";
+        case RuleKind::task_count:
+            return "the task count of system";
+        case RuleKind::reducer:
+            return "the reduction of system";
+        case RuleKind::step:
+            return "a step of system";
+        case RuleKind::scatter:
+            return "the scatter of system";
         default:
             return "rule";
     }
@@ -72,6 +82,20 @@ std::shared_ptr<const Plan> RuleBook::plan() const {
         plan_ = std::make_shared<const Plan>(*this);
     }
     return plan_;
+}
+
+void check_task_count(const Rule& system, std::int64_t count) {
+    if (count < 0 || count > 1'000'000) {
+        throw Error{label_of(system) + " cannot have " + std::to_string(count) +
+                    " tasks: the number must be from 0 to 1,000,000"};
+    }
+}
+
+// The `T` in "... [with T = Prices; ...]" (GCC) or "... [T = Prices]" (Clang).
+std::string class_name(const ClassId& id) {
+    const std::size_t start = id.pretty_name.find("T = ") + 4;
+    const std::size_t end = std::min(id.pretty_name.find(';', start), id.pretty_name.size() - 1);
+    return std::string{id.pretty_name.substr(start, end - start)};
 }
 
 std::string label_of(const Rule& rule) {

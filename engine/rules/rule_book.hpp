@@ -1,7 +1,10 @@
 #pragma once
 
+#include "rules/stage_list.hpp"
+
 #include <takt/detail/rule.hpp>
 
+#include <algorithm>
 #include <mutex>
 
 namespace takt::detail {
@@ -15,7 +18,15 @@ struct Settings {
     Duration step = std::chrono::milliseconds{16};
     std::uint32_t max_steps = 8;
     std::size_t cascade_budget = 4'000'000;
+    StageList stages;
     std::vector<Stage> shuffled;
+    bool types_only = false;  ///< For `takt::plan`: classes are added without an object.
+
+    /// Stays below 1 even for a step so long that the quotient would round up.
+    [[nodiscard]] double fraction(Duration leftover) const {
+        return std::min(static_cast<double>(leftover.count()) / static_cast<double>(step.count()),
+                        1 - 0x1p-53);
+    }
 };
 
 /// What a Schedule has been told, in the order it was told. Every change drops the cached plan.
@@ -42,6 +53,36 @@ private:
     mutable std::mutex plan_mutex_;
     mutable std::shared_ptr<const Plan> plan_;
 };
+
+/// Whether it is a system of any kind, or an agent.
+inline bool is_system(const Rule& rule) {
+    return rule.kind == RuleKind::system || rule.kind == RuleKind::agent;
+}
+
+/// Visits the further callables of a system.
+template <class RuleOrConst, class Visit>
+void for_each_part(RuleOrConst& system, Visit visit) {
+    for (auto* parts : {&system.conditions, &system.task_count, &system.sequels}) {
+        for (auto& part : *parts) {
+            visit(part);
+        }
+    }
+}
+
+/// Whether `rule` is `system`, a part of it, a member of it, or a part of a member.
+inline bool is_within(const std::vector<Rule>& rules, RuleId rule, RuleId system) {
+    RuleId id = rules[rule].principal;
+    while (id != system && id != no_rule) {
+        id = rules[id].group;
+    }
+    return id == system;
+}
+
+/// Throws `Error` unless a chunked system can have this many tasks.
+void check_task_count(const Rule& system, std::int64_t count);
+
+/// A class's name as it is written in the source.
+std::string class_name(const ClassId& id);
 
 /// A rule as messages show it: `system "move"`.
 std::string label_of(const Rule& rule);

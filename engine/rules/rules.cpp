@@ -12,8 +12,7 @@ using detail::RuleKind;
 
 /// Moves the row parameter of a rule that is not per-entity from `columns` to `subject`.
 void settle_subject(Rule& rule, const Type& given) {
-    if (rule.kind == RuleKind::system || rule.kind == RuleKind::agent ||
-        rule.kind == RuleKind::invariant) {
+    if (is_system(rule) || rule.kind == RuleKind::invariant) {
         return;
     }
     rule.subject = given || rule.columns.empty() ? given : rule.columns.front().type;
@@ -50,6 +49,18 @@ void check_components(const Rule& rule) {
     }
 }
 
+void declare(Rule& rule, std::vector<Type>& list, const std::vector<Type>& types) {
+    for (const Type& type : types) {
+        if (type.kind() != Kind::record && type.kind() != Kind::table &&
+            type.kind() != Kind::entity) {
+            throw Error{placed_label_of(rule) + " declares " + type.name() +
+                        ", which is no component, resource, table or operation"};
+        }
+        list.push_back(type);
+    }
+    rule.declares = true;
+}
+
 }  // namespace
 
 std::shared_ptr<const void> detail::share(const void* object, void (*deleter)(const void*)) {
@@ -83,6 +94,18 @@ RuleBuilder RuleBuilder::priority(std::int32_t priority) {
     return *this;
 }
 
+RuleBuilder RuleBuilder::reads(const std::vector<Type>& types) {
+    Rule& rule = book_->edit(rule_);
+    declare(rule, rule.reads, types);
+    return *this;
+}
+
+RuleBuilder RuleBuilder::writes(const std::vector<Type>& types) {
+    Rule& rule = book_->edit(rule_);
+    declare(rule, rule.writes, types);
+    return *this;
+}
+
 detail::RuleBook& Rules::book() const {
     if (book_ == nullptr) {
         throw Error{"this schedule has been moved from: copy it instead of moving it"};
@@ -95,8 +118,9 @@ detail::RuleId Rules::enter(RuleName name, const Type& subject, Rule&& rule) {
     rule.where = name.where;
     settle_subject(rule, subject);
     check_components(rule);
+    const bool is_part = system_ != detail::no_rule && !is_system(rule);
     const detail::RuleId id = book().add(std::move(rule));
-    if (system_ != no_system) {
+    if (is_part) {
         book().edit(id).principal = system_;
     }
     return id;

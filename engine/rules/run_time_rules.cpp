@@ -1,6 +1,6 @@
 // Per-entity rules over run-time types: the loops of row_loop.hpp, interpreted.
 
-#include <takt/schedule.hpp>
+#include <takt/systems.hpp>
 
 #include "rules/rule_book.hpp"
 
@@ -31,15 +31,19 @@ struct RunTimeInvariant {
 
 struct RunTimeEach {
     std::function<void(Context&, std::span<const ValueRef>, std::span<const ValueView>)> body;
+    std::size_t taken;  ///< The columns after these only narrow the query.
 
     static void run(const void* callable, Batch& batch, Context& context) {
+        const auto& self = *static_cast<const RunTimeEach*>(callable);
         const Rule& rule = detail::ContextAccess::rule(context);
         batch.matches.for_each([&](std::uint32_t slot) {
             Row<ValueRef> rewrites;
             Row<ValueView> reads;
-            for (std::size_t i = 0; i != rule.columns.size(); ++i) {
+            for (std::size_t i = 0; i != self.taken; ++i) {
                 const detail::TypeInfo& type = rule.columns[i].type.info();
-                void* row = static_cast<std::byte*>(batch.rows[i]) + slot * type.size;
+                const bool present = batch.pages[i] != nullptr && batch.pages[i]->has(slot);
+                void* row =
+                    present ? static_cast<std::byte*>(batch.rows[i]) + slot * type.size : nullptr;
                 if (rule.columns[i].rewrites) {
                     rewrites.emplace_back(type, row);
                 } else {
@@ -49,8 +53,7 @@ struct RunTimeEach {
             batch.failed_slot = slot;
             detail::ContextAccess::enter(context,
                                          detail::entity_at(batch.first, slot, batch.generations));
-            static_cast<const RunTimeEach*>(callable)->body(
-                context, {rewrites.data(), rewrites.size()}, {reads.data(), reads.size()});
+            self.body(context, {rewrites.data(), rewrites.size()}, {reads.data(), reads.size()});
         });
     }
 };
@@ -64,7 +67,14 @@ Rule rule_over(const RuleName& name, detail::RuleKind kind, const Query& query) 
     for (const Type& type : query.reads) {
         rule.columns.push_back({type, false});
     }
-    if (rule.columns.empty() || rule.columns.size() > detail::max_columns) {
+    for (const Type& type : query.optional_rewrites) {
+        rule.columns.push_back({type, true, detail::Presence::optional});
+    }
+    for (const Type& type : query.optional_reads) {
+        rule.columns.push_back({type, false, detail::Presence::optional});
+    }
+    if ((rule.columns.empty() && kind == detail::RuleKind::invariant) ||
+        rule.columns.size() > detail::max_columns) {
         throw Error{"rule \"" + name.text + "\" must take from 1 to 32 components"};
     }
     return rule;
@@ -81,14 +91,16 @@ RuleBuilder Rules::invariant(RuleName name, const std::vector<Type>& components,
     return {book(), enter(std::move(name), {}, std::move(rule))};
 }
 
-SystemBuilder Schedule::each(
+SystemBuilder Systems::each(
     RuleName name, Stage stage, const Query& query,
     std::function<void(Context&, std::span<const ValueRef>, std::span<const ValueView>)> body) {
     Rule rule = rule_over(name, Kinds::system, query);
-    rule.stage = std::move(stage);
-    rule.callable = std::make_shared<RunTimeEach>(RunTimeEach{std::move(body)});
+    rule.shape = SystemKind::query;
+    rule.reaches_world = true;
+    rule.callable =
+        std::make_shared<RunTimeEach>(RunTimeEach{std::move(body), rule.columns.size()});
     rule.run_batch = RunTimeEach::run;
-    return {book(), enter(std::move(name), {}, std::move(rule))};
+    return add_system(std::move(name), std::move(stage), std::move(rule));
 }
 
 }  // namespace takt

@@ -1,57 +1,23 @@
 #include <takt/schedule.hpp>
 
-#include "rules/rule_book.hpp"
+#include "rules/conflicts.hpp"
 
 #include <algorithm>
 
 namespace takt {
 
-SystemBuilder SystemBuilder::name(RuleName name) {
-    book().edit(system_).name = std::move(name.text);
-    book().edit(system_).where = name.where;
-    return *this;
-}
-
-SystemBuilder SystemBuilder::stage(Stage stage) {
-    book().edit(system_).stage = std::move(stage);
-    return *this;
-}
-
-SystemBuilder SystemBuilder::before(std::string other) {
-    RuleBuilder{book(), system_}.before(std::move(other));
-    return *this;
-}
-
-SystemBuilder SystemBuilder::after(std::string other) {
-    RuleBuilder{book(), system_}.after(std::move(other));
-    return *this;
-}
-
-SystemBuilder SystemBuilder::priority(std::int32_t priority) {
-    book().edit(system_).priority = priority;
-    return *this;
-}
-
-SystemBuilder SystemBuilder::owns(const Type& type) {
-    if (type.kind() != Kind::record && type.kind() != Kind::table) {
-        throw Error{type.name() + " cannot be owned: only a component, resource or table can"};
-    }
-    book().edit(system_).owned.push_back(type);
-    return *this;
-}
-
 Schedule::Schedule()
-    : Rules{nullptr, no_system}, owned_book_{std::make_unique<detail::RuleBook>()} {
+    : Systems{nullptr, detail::no_rule}, owned_book_{std::make_unique<detail::RuleBook>()} {
     book_ = owned_book_.get();
 }
 
 Schedule::Schedule(const Schedule& other)
-    : Rules{other}, owned_book_{std::make_unique<detail::RuleBook>(other.book())} {
+    : Systems{other}, owned_book_{std::make_unique<detail::RuleBook>(other.book())} {
     book_ = owned_book_.get();
 }
 
 Schedule::Schedule(Schedule&& other) noexcept
-    : Rules{std::exchange(other.book_, nullptr), no_system},
+    : Systems{std::exchange(other.book_, nullptr), detail::no_rule},
       owned_book_{std::move(other.owned_book_)} {}
 
 Schedule& Schedule::operator=(Schedule other) noexcept {
@@ -62,10 +28,8 @@ Schedule& Schedule::operator=(Schedule other) noexcept {
 
 Schedule::~Schedule() = default;
 
-SystemBuilder Schedule::system(RuleName name) {
-    detail::Rule rule;
-    rule.kind = Kinds::system;
-    return {book(), enter(std::move(name), {}, std::move(rule))};
+void Schedule::add_stage_after(const Stage& earlier, Stage stage, Runs runs) {
+    book().edit_settings().stages.add_after(earlier, std::move(stage), runs);
 }
 
 void Schedule::shuffled(const Stage& stage) {
@@ -103,8 +67,16 @@ std::vector<Type> Schedule::actions() const {
     return types;
 }
 
-std::shared_ptr<const detail::Plan> Schedule::plan() const {
+std::vector<Conflict> Schedule::conflicts() const {
+    return detail::conflicts_of(*compiled());
+}
+
+std::shared_ptr<const detail::Plan> Schedule::compiled() const {
     return book().plan();
+}
+
+void Schedule::construct_nothing() {
+    book().edit_settings().types_only = true;
 }
 
 }  // namespace takt

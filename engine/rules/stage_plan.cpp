@@ -1,6 +1,7 @@
 // Works out which shadows each system of a stage reads and writes, and what must run before it.
 
 #include "rules/plan.hpp"
+#include "state/own_stores.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
@@ -14,15 +15,20 @@ public:
     StagePlanner(StagePlan& stage, const Plan& plan) : stage_{stage}, plan_{plan} {}
 
     void add(Ordered ordered) {
-        SystemPlan system{std::move(ordered), {}, {}};
+        SystemPlan system{std::move(ordered)};
         wave_ = 0;
         for (const std::uint32_t earlier : system.predecessors) {
             wave_ = std::max(wave_, system_waves_[earlier] + 1);
         }
-        for (const ColumnUse& use : system.rule->columns) {
-            const TypeInfo& type = use.type.info();
-            system.columns.push_back(use.rewrites ? rewrite(system, type) : ColumnPlan{&type});
+        system.first_shadow = static_cast<ShadowId>(stage_.shadows.size());
+        add_columns(system);
+        for (const Type& resource : system.rule->slices) {
+            const auto same = std::ranges::find(system.slices, &resource.info(), &ColumnPlan::type);
+            system.slices.push_back(same != system.slices.end()
+                                        ? ColumnPlan{*same}
+                                        : rewrite(system, resource.info(), Role::resource));
         }
+        system.end_shadow = static_cast<ShadowId>(stage_.shadows.size());
         add_invariants(system);
 
         shadow_waves_.resize(stage_.shadows.size(), wave_);
@@ -33,9 +39,24 @@ public:
     }
 
 private:
+    void add_columns(SystemPlan& system) {
+        system.open = true;
+        for (const ColumnUse& use : system.rule->columns) {
+            const TypeInfo& type = use.type.info();
+            ColumnPlan column =
+                use.rewrites ? rewrite(system, type, Role::component) : ColumnPlan{&type};
+            column.presence = use.presence;
+            column.watch = use.watch;
+            column.backlog = backlog_tag(system.rule->name_hash, type);
+            system.columns.push_back(column);
+            system.filtered = system.filtered || use.watch != 0;
+            system.open = system.open && use.presence != Presence::required;
+        }
+    }
+
     /// The last shadow of a type so far. The system in hand must wait for its rewriter.
-    ShadowId use_latest(const TypeInfo& type) {
-        const auto found = latest_.find(&type);
+    ShadowId use_latest(const TypeInfo& type, Role role = Role::component) {
+        const auto found = latest_.find({&type, role});
         if (found == latest_.end()) {
             return no_shadow;
         }
@@ -45,13 +66,13 @@ private:
         return found->second;
     }
 
-    ColumnPlan rewrite(SystemPlan& system, const TypeInfo& type) {
-        const Rule* owner = plan_.of(type).owner;
-        const ColumnPlan column{&type, use_latest(type),
+    ColumnPlan rewrite(SystemPlan& system, const TypeInfo& type, Role role) {
+        const TypeRules& rules = plan_.of(type);
+        const ColumnPlan column{&type, use_latest(type, role),
                                 static_cast<ShadowId>(stage_.shadows.size()),
-                                owner == system.rule ? nullptr : owner};
-        stage_.shadows.push_back({&type, system.rule, column.source});
-        latest_[&type] = column.target;
+                                plan_.is_foreign(rules, system.rule->id) ? rules.owner : nullptr};
+        stage_.shadows.push_back({&type, role, system.rule, column.source});
+        latest_[{&type, role}] = column.target;
         system.guarded = system.guarded || column.foreign_owner != nullptr;
         return column;
     }
@@ -78,23 +99,34 @@ private:
 
     StagePlan& stage_;
     const Plan& plan_;
-    boost::unordered_flat_map<const TypeInfo*, ShadowId> latest_;
+    boost::unordered_flat_map<std::pair<const TypeInfo*, Role>, ShadowId> latest_;
     std::vector<std::uint32_t> system_waves_;
     std::vector<std::uint32_t> shadow_waves_;
     std::uint32_t wave_ = 0;
 };
 
-/// Old rows are needed to undo a throw or a rejected rewrite, by those who read the snapshot, and
-/// to judge sets. Where every system is self-contained there are no sets, and the readers are
-/// known.
-void allow_rewrites_in_place(StagePlan& stage) {
+bool is_self_contained(const Rule& system) {
+    return system.self_contained && std::ranges::none_of(system.conditions, &Rule::reaches_world);
+}
+
+bool is_compared(const TypeRules& type) {
+    return std::ranges::any_of(type.watchers, [](const Watcher& watcher) {
+        return (watcher.recorded & watch_changed) != 0;
+    });
+}
+
+/// Old rows are needed to undo a throw or a rejected rewrite, by those who read the snapshot, to
+/// judge sets, and to tell what changed. Where every system is self-contained there are no sets,
+/// and the readers are known.
+void allow_rewrites_in_place(StagePlan& stage, const Plan& plan) {
     boost::unordered_flat_set<const TypeInfo*> needed;
     for (const SystemPlan& system : stage.systems) {
-        if (system.rule->callable && !system.rule->self_contained) {
+        if (system.rule->callable && !is_self_contained(*system.rule)) {
             return;
         }
         for (const ColumnPlan& column : system.columns) {
-            if (column.target == no_shadow || system.guarded || !system.rule->never_throws) {
+            if (column.target == no_shadow || system.guarded || !system.rule->never_throws ||
+                is_compared(plan.of(*column.type))) {
                 needed.insert(column.type);
             }
         }
@@ -113,7 +145,7 @@ void plan_systems(StagePlan& stage, std::vector<Ordered> order, const Plan& plan
     for (Ordered& system : order) {
         planner.add(std::move(system));
     }
-    allow_rewrites_in_place(stage);
+    allow_rewrites_in_place(stage, plan);
 }
 
 }  // namespace takt::detail

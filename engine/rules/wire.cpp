@@ -1,33 +1,11 @@
-// Phase 1, wire: checks the names of rules, and injects what rules need.
+// Phase 1, wire: injects what rules need, and arms what they have declared.
 
+#include "rules/access.hpp"
 #include "rules/plan.hpp"
 #include "text/words.hpp"
-#include "types/digest.hpp"
 
 namespace takt::detail {
 namespace {
-
-void check_rule_names(std::vector<Rule>& rules) {
-    boost::unordered_flat_map<std::string, const Rule*> by_name;
-    for (Rule& rule : rules) {
-        if (rule.name.empty()) {
-            throw Error{placed_label_of(rule) +
-                        " has no name: give it one, in a class with builder.name(\"...\")"};
-        }
-        if (const auto [other, fresh] = by_name.emplace(rule.name, &rule); !fresh) {
-            throw Error{placed_label_of(rule) + " has the same name as " +
-                        placed_label_of(*other->second) + ": rename one"};
-        }
-        rule.name_hash = digest(rule.name);
-    }
-}
-
-/// The `T` in "... [with T = Prices; ...]" (GCC) or "... [T = Prices]" (Clang).
-std::string class_name(const ClassId& id) {
-    const std::size_t start = id.pretty_name.find("T = ") + 4;
-    const std::size_t end = id.pretty_name.find_first_of(";]", start);
-    return std::string{id.pretty_name.substr(start, end - start)};
-}
 
 /// What `candidate` offers to meet `dependency`, or null.
 const void* offer(const Rule& candidate, const Dependency& dependency) {
@@ -40,11 +18,12 @@ const void* offer(const Rule& candidate, const Dependency& dependency) {
     return dependency.wanted->catch_pointer(candidate.throw_object, candidate.object.get());
 }
 
-void inject(const Rule& rule, Dependency& dependency, const std::vector<Rule>& rules) {
+const void* search(const Rule& rule, const Dependency& dependency, const std::vector<Rule>& rules) {
+    const void* found = nullptr;
     std::vector<std::string> matches;
     for (const Rule& candidate : rules) {
-        if (const void* found = offer(candidate, dependency)) {
-            dependency.found = found;
+        if (const void* offered = offer(candidate, dependency)) {
+            found = offered;
             matches.push_back(placed_label_of(candidate));
         }
     }
@@ -58,16 +37,25 @@ void inject(const Rule& rule, Dependency& dependency, const std::vector<Rule>& r
         throw Error{needs + ", which could be " + join(matches, " or ") +
                     ": keep one, or ask for a more exact type"};
     }
+    return found;
 }
 
 }  // namespace
 
 void wire(std::vector<Rule>& rules) {
-    check_rule_names(rules);
+    boost::unordered_flat_map<std::pair<const ClassId*, bool>, const void*> known;
     for (Rule& rule : rules) {
-        for (Dependency& dependency : rule.dependencies) {
-            inject(rule, dependency, rules);
-        }
+        const auto access = rule.declares ? std::make_shared<const Access>(rule) : nullptr;
+        const auto connect = [&](Rule& callable) {
+            callable.access = access;
+            for (Dependency& dependency : callable.dependencies) {
+                const void*& found = known[{dependency.wanted, dependency.provided}];
+                found = found != nullptr ? found : search(callable, dependency, rules);
+                dependency.found = found;
+            }
+        };
+        connect(rule);
+        for_each_part(rule, connect);
     }
 }
 

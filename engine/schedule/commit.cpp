@@ -1,20 +1,33 @@
-// Phase 7, commit: the staged state is already in place, so what is left is to post the mail.
+// Phase 7, commit: the staged state is already in place, so what is left is to post changes and
+// mail.
 
+#include "schedule/backlogs.hpp"
 #include "schedule/mail.hpp"
 #include "schedule/stage_runner.hpp"
+#include "schedule/stopwatch.hpp"
 
 namespace takt::detail {
 
 void StageRunner::commit() {
-    transaction_.commit();
+    const Stopwatch stopwatch{reporter_, "commit"};
     const std::vector<SystemPlan>& systems = moment_.stage->systems;
+    if (!plan_.watched.empty()) {
+        transaction_.drop_snapshot();
+        for (std::size_t position = 0; position != systems.size(); ++position) {
+            if (systems[position].filtered && work_->systems[position].ran()) {
+                clear_backlog(transaction_.edit(), systems[position]);
+            }
+        }
+        post_changes(transaction_, plan_, row_changes_);
+    }
+    transaction_.commit();
     for (std::size_t position = 0; position != systems.size(); ++position) {
         const Rule& rule = *systems[position].rule;
         const SystemWork& work = work_->systems[position];
-        if (work.ran && !rule.events.empty()) {
+        if (work.ran() && !rule.events.empty()) {
             mark_events_seen(transaction_.edit(), rule);
         }
-        if (work.ran && rule.reads_receipts) {
+        if (work.ran() && rule.reads_receipts) {
             store_receipts(transaction_.edit(), plan_, rule, work);
         }
     }

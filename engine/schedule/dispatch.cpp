@@ -1,6 +1,7 @@
 // Phase 6, dispatch: hands a round's events to their handlers, whose sets make the next round.
 
 #include "schedule/stage_runner.hpp"
+#include "schedule/stopwatch.hpp"
 #include "transaction/exception_text.hpp"
 
 #include <algorithm>
@@ -17,6 +18,7 @@ bool StageRunner::dispatch() {
     if (!validator_.has_events()) {
         return false;
     }
+    const Stopwatch stopwatch{reporter_, "dispatch"};
     validator_.take_events(events_);
     order_.clear();
     draws_.next_round();

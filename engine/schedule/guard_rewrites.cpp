@@ -1,5 +1,6 @@
 // Checks one page of a system's rewrites against owners and invariants, and for stray handles.
 
+#include "schedule/join.hpp"
 #include "schedule/query_task.hpp"
 #include "transaction/exception_text.hpp"
 #include "transaction/handles.hpp"
@@ -13,6 +14,9 @@ void QueryTask::guard(std::uint32_t number) {
     std::vector<RejectedRewrite>& rejected = chunk_.rejected_rewrites;
     const auto rejected_before = static_cast<std::ptrdiff_t>(rejected.size());
     for (std::size_t i = 0; i != system_.columns.size(); ++i) {
+        if (batch_.pages[i] == nullptr) {
+            continue;
+        }
         if (system_.columns[i].foreign_owner != nullptr) {
             guard_ownership(i, number);
         }
@@ -32,10 +36,10 @@ void QueryTask::guard_ownership(std::size_t column, std::uint32_t number) {
     const ColumnPlan& plan = system_.columns[column];
     const Page& rewritten = *columns_[column].shadow->pages[number];
     Mask{batch_.matches}.for_each([&](std::uint32_t slot) {
-        if (!equal(*plan.type, rewritten.row(slot), sources_[column]->row(slot))) {
+        if (rewritten.has(slot) &&
+            !equal(*plan.type, rewritten.row(slot), batch_.pages[column]->row(slot))) {
             take_back(slot, Code::not_owner, *plan.foreign_owner,
-                      label_of(*system_.rule) + " may not change " + plan.type->name + ", which " +
-                          label_of(*plan.foreign_owner) + " owns");
+                      not_owner_reason(*system_.rule, plan));
         }
     });
 }
@@ -44,7 +48,7 @@ void QueryTask::guard_handles(std::size_t column, std::uint32_t number) {
     Page& rewritten = *columns_[column].shadow->pages[number];
     const Handles none;
     Mask{batch_.matches}.for_each([&](std::uint32_t slot) {
-        if (!none.resolve(*rewritten.type, rewritten.row(slot))) {
+        if (rewritten.has(slot) && !none.resolve(*rewritten.type, rewritten.row(slot))) {
             take_back(slot, Code::foreign_handle, *system_.rule, foreign_handle_reason);
         }
     });
@@ -56,13 +60,15 @@ void QueryTask::guard_invariant(const InvariantPlan& invariant, std::uint32_t nu
     Batch checked;
     checked.first = batch_.first;
     checked.generations = batch_.generations;
-    checked.matches = batch_.matches;
+    Join join{&batch_.matches};
     for (std::size_t i = 0; i != invariant.columns.size(); ++i) {
         const Store* store = snapshot_.find(*invariant.columns[i].type, tag_of(Role::component));
-        pages[i] =
-            page_for(invariant.columns[i], store == nullptr ? nullptr : &store->column, number);
+        pages[i] = source_page(invariant.columns[i], stage_, shadows_,
+                               store == nullptr ? nullptr : &store->column, number);
+        join.require(pages[i]);
+        checked.rows[i] = pages[i] == nullptr ? nullptr : const_cast<std::byte*>(pages[i]->rows());
     }
-    if (!join({pages.data(), invariant.columns.size()}, checked)) {
+    if (!join.finish(checked)) {
         return;
     }
     // One tight loop clears nearly every page. Only a page that fails it is searched row by row.
@@ -93,9 +99,11 @@ void QueryTask::guard_invariant(const InvariantPlan& invariant, std::uint32_t nu
 void QueryTask::take_back(std::uint32_t slot, Code code, const Rule& rule, std::string_view reason,
                           std::string_view detail) {
     for (std::size_t i = 0; i != system_.columns.size(); ++i) {
-        if (const ColumnPlan& column = system_.columns[i]; column.target != no_shadow) {
+        const ColumnPlan& column = system_.columns[i];
+        const Page* source = batch_.pages[i];
+        if (column.target != no_shadow && source != nullptr && source->has(slot)) {
             void* row = static_cast<std::byte*>(batch_.rows[i]) + slot * column.type->size;
-            assign(*column.type, row, sources_[i]->row(slot));
+            assign(*column.type, row, source->row(slot));
         }
     }
     batch_.matches.reset(slot);

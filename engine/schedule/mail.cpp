@@ -30,16 +30,6 @@ AgentReceipt receipt_for(const Plan& plan, const SetRecord& set) {
             set.rejected() ? plan.rules[outcome.rule].name : std::string{}, Value{outcome.result}};
 }
 
-template <class Visit>
-void for_each_index(const Column& column, Visit visit) {
-    for (std::uint32_t number = 0; number < column.page_count(); ++number) {
-        if (const Page* page = column.page(number)) {
-            Mask{page->present}.for_each(
-                [&](std::uint32_t slot) { visit(number * page_slots + slot); });
-        }
-    }
-}
-
 }  // namespace
 
 void deliver(WorldData& world, const Rule& reader, ValueView event) {
@@ -64,7 +54,7 @@ void store_receipts(WorldData& world, const Plan& plan, const Rule& agent, const
     const auto list_at = [&](std::uint32_t index) -> ReceiptList& {
         return *static_cast<ReceiptList*>(lists.write(index));
     };
-    for_each_index(lists, [&](std::uint32_t index) { list_at(index).clear(); });
+    lists.for_each_index([&](std::uint32_t index) { list_at(index).clear(); });
     const ReceiptList empty;
     for (const auto& chunk : work.results()) {
         for (const SetRecord* set : chunk->lane.sets) {
@@ -77,7 +67,7 @@ void store_receipts(WorldData& world, const Plan& plan, const Rule& agent, const
             list_at(set->actor.index).push_back(receipt_for(plan, *set));
         }
     }
-    for_each_index(lists, [&](std::uint32_t index) {
+    lists.for_each_index([&](std::uint32_t index) {
         if (list_at(index).empty()) {
             lists.erase(index);
         }

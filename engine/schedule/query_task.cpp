@@ -1,92 +1,172 @@
 #include "schedule/query_task.hpp"
 
+#include "schedule/join.hpp"
 #include "transaction/exception_text.hpp"
 
 #include <algorithm>
 
 namespace takt::detail {
+namespace {
+
+constexpr Backlog no_backlog;
+
+}  // namespace
 
 // The page arrays are filled for each page, and clearing them would dominate a small tick.
 // NOLINTNEXTLINE(*-member-init)
 QueryTask::QueryTask(const SystemPlan& system, const SystemWork& work, const StagePlan& stage,
                      std::span<Shadow> shadows, const WorldData& snapshot, Chunk& chunk)
     : system_{system},
+      work_{work},
       columns_{work.columns.data(), work.columns.size()},
       stage_{stage},
       shadows_{shadows},
       snapshot_{snapshot},
       chunk_{chunk} {}
 
-void QueryTask::run(std::uint32_t first, std::uint32_t last, Context& context) {
-    const Rule& rule = *system_.rule;
-    const Column& generations = snapshot_.store(generation_slot).column;
-    for (std::uint32_t number = first; number != last; ++number) {
+// Forced inline, because GCC drops a call to a function that only prefetches.
+[[gnu::always_inline]] inline void QueryTask::prefetch(const Candidate& candidate) const {
+    const std::uint32_t slot = candidate.slots.first();
+    for (std::size_t i = 0; i != columns_.size(); ++i) {
+        const Column* column = columns_[i].snapshot;
+        if (const Page* page = column == nullptr ? nullptr : column->page(candidate.page)) {
+            __builtin_prefetch(page);
+            __builtin_prefetch(page->rows() + slot * system_.columns[i].type->size);
+        }
+    }
+}
+
+void QueryTask::run(Context& context, bool is_first) {
+    batch_.items = chunk_.items.get();
+    if (!system_.filtered) {
+        for (std::size_t page = chunk_.first; page != chunk_.last && !chunk_.thrown; ++page) {
+            run_page(static_cast<std::uint32_t>(page), nullptr, page + 1 == chunk_.last, context);
+        }
+        return;
+    }
+    std::optional<Thrown> for_departed;
+    if (is_first && !work_.departures.empty()) {
+        run_departed(context);
+        for_departed = std::exchange(chunk_.thrown, {});
+    }
+    constexpr std::size_t lookahead = 8;
+    for (std::size_t i = chunk_.first; i != chunk_.last && !chunk_.thrown; ++i) {
+        if (i + lookahead < chunk_.last) {
+            prefetch(work_.candidates[i + lookahead]);
+        }
+        run_page(work_.candidates[i].page, &work_.candidates[i].slots, true, context);
+    }
+    if (for_departed && (!chunk_.thrown || for_departed->entity < chunk_.thrown->entity)) {
+        chunk_.thrown = std::move(for_departed);
+    }
+}
+
+void QueryTask::run_page(std::uint32_t number, const Mask* candidates, bool is_last,
+                         Context& context) {
+    if (!match(number, candidates)) {
+        drop_shadows(number);
+        return;
+    }
+    batch_.first = number * page_slots;
+    batch_.generations = snapshot_.store(generation_slot).column.page(number);
+    open_pages(number);
+    if (batch_.dense != 0) {
+        look_ahead(number + 1, is_last);
+    }
+    run_batch(context);
+    if (!chunk_.thrown && (system_.guarded || chunk_.lane.spawns != 0)) {
+        guard(number);
+    }
+}
+
+/// Each is a batch of its own, with no rows.
+void QueryTask::run_departed(Context& context) {
+    const Shared<Page> generations = Page::make(info_of<std::uint32_t>(), page_slots);
+    std::vector<Backlog> backlogs(columns_.size());
+    batch_.generations = generations.get();
+    batch_.dense = 0;
+    for (auto next = work_.departures.begin(); next != work_.departures.end() && !chunk_.thrown;) {
+        const Entity entity = next->entity;
+        const std::uint32_t slot = entity.index % page_slots;
+        std::memcpy(generations->row(slot), &entity.generation, sizeof entity.generation);
+        batch_.first = entity.index - slot;
+        batch_.matches = {};
+        batch_.matches.set(slot);
+        generations->present = batch_.matches;
         for (std::size_t i = 0; i != columns_.size(); ++i) {
-            sources_[i] = page_for(system_.columns[i], columns_[i].snapshot, number);
+            batch_.pages[i] = nullptr;
+            batch_.rows[i] = nullptr;
+            batch_.backlogs[i] = &(backlogs[i] = {});
         }
-        batch_.matches.words.fill(UINT64_MAX);
-        if (!join({sources_.data(), columns_.size()}, batch_)) {
-            drop_shadows(number);
-            continue;
+        for (; next != work_.departures.end() && next->entity == entity; ++next) {
+            Backlog::for_each_kind([&](Watch kind, Mask Backlog::*mask) {
+                backlogs[next->column].*mask =
+                    (next->changes & kind) != 0 ? batch_.matches : Mask{};
+            });
         }
-        batch_.first = number * page_slots;
-        batch_.generations = generations.page(number);
-        batch_.failed_slot = 0;
-        open_pages(number);
-        look_ahead(number + 1, number + 1 == last);
-        try {
-            rule.run_batch(rule.callable.get(), batch_, context);
-        } catch (...) {
-            chunk_.thrown = {entity_at(batch_.first, batch_.failed_slot, batch_.generations),
-                             exception_text()};
-            return;
-        }
-        if (system_.guarded || chunk_.lane.spawns != 0) {
-            guard(number);
-        }
+        run_batch(context);
     }
 }
 
-const Page* QueryTask::page_for(const ColumnPlan& column, const Column* snapshot,
-                                std::uint32_t number) const {
-    for (ShadowId id = column.source; id != no_shadow; id = stage_.shadows[id].earlier) {
-        if (const Page* page = shadows_[id].page(number)) {
-            return page;
-        }
+void QueryTask::run_batch(Context& context) {
+    const Rule& rule = *system_.rule;
+    const auto entity_in = [&](std::uint32_t slot) {
+        return entity_at(batch_.first, slot, batch_.generations);
+    };
+    chunk_.matched = true;
+    batch_.failed_slot = 0;
+    try {
+        rule.run_batch(rule.callable.get(), batch_, context);
+    } catch (...) {
+        chunk_.thrown = {entity_in(batch_.failed_slot), exception_text()};
     }
-    return snapshot == nullptr ? nullptr : snapshot->page(number);
+    if (rule.shape == SystemKind::pipeline) {
+        batch_.matches.for_each(
+            [&](std::uint32_t slot) { chunk_.entities.push_back(entity_in(slot)); });
+    }
 }
 
-/// Narrows `batch.matches` to the slots that all `pages` have. False if there are none.
-bool QueryTask::join(std::span<const Page* const> pages, Batch& batch) {
-    std::uint32_t fewest = page_slots;
-    for (std::size_t i = 0; i != pages.size(); ++i) {
-        if (pages[i] == nullptr) {
-            return false;
+/// Finds the pages of the query's components, and the slots that match. False if there are none.
+bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
+    Join join{candidates};
+    if (system_.open) {
+        join.require(snapshot_.store(living_slot).column.page(number));
+    }
+    for (std::size_t i = 0; i != columns_.size(); ++i) {
+        const ColumnPlan& column = system_.columns[i];
+        const Page* page = source_page(column, stage_, shadows_, columns_[i].snapshot, number);
+        batch_.pages[i] = page;
+        // Rules take these as const, unless `open_pages` replaces them.
+        batch_.rows[i] = page == nullptr ? nullptr : const_cast<std::byte*>(page->rows());
+        if (column.presence == Presence::required) {
+            join.require(page);
+        } else if (column.presence == Presence::excluded && page != nullptr) {
+            join.slots.remove(page->present);
         }
-        batch.rows[i] = const_cast<std::byte*>(pages[i]->rows());  // Rules take these as const.
-        if (pages[i]->count != page_slots) {
-            batch.matches &= pages[i]->present;
-            fewest = std::min<std::uint32_t>(fewest, pages[i]->count);
+        if (column.watch != 0) {
+            const Column* backlog = columns_[i].backlog;
+            const void* since = backlog == nullptr ? nullptr : backlog->find(number);
+            batch_.backlogs[i] =
+                since == nullptr ? &no_backlog : static_cast<const Backlog*>(since);
         }
     }
-    batch.dense = batch.matches.first_gap() == fewest ? fewest : 0;
-    return batch.dense != 0 || batch.matches.any();
+    return join.finish(batch_);
 }
 
 /// Points the batch at pages that the rule may write.
 void QueryTask::open_pages(std::uint32_t number) {
     for (std::size_t i = 0; i != columns_.size(); ++i) {
-        if (columns_[i].in_place != nullptr) {
-            batch_.rows[i] = columns_[i].in_place->write_page(number).rows();
-        } else if (columns_[i].shadow != nullptr) {
-            const Page& source = *sources_[i];
-            Shared<Page>& copy = columns_[i].shadow->pages[number];
-            if (!copy || !copy.unique() || copy->capacity != source.capacity) {
-                copy = Page::make(*source.type, source.capacity);
+        Shadow* shadow = columns_[i].shadow;
+        if (batch_.pages[i] == nullptr) {
+            if (shadow != nullptr) {
+                shadow->pages[number] = {};
             }
-            copy->copy_rows(source);
-            batch_.rows[i] = copy->rows();
+        } else if (columns_[i].in_place != nullptr) {
+            Page& page = columns_[i].in_place->write_page(number);
+            batch_.pages[i] = &page;
+            batch_.rows[i] = page.rows();
+        } else if (shadow != nullptr) {
+            batch_.rows[i] = shadow->copy(number, *batch_.pages[i]).rows();
         }
     }
 }
@@ -94,7 +174,8 @@ void QueryTask::open_pages(std::uint32_t number) {
 void QueryTask::look_ahead(std::uint32_t number, bool in_next_chunk) {
     for (std::size_t i = 0; i != columns_.size(); ++i) {
         // Another thread may be replacing the pages of the next chunk.
-        const Page* next = in_next_chunk ? nullptr : columns_[i].snapshot->page(number);
+        const Column* column = in_next_chunk ? nullptr : columns_[i].snapshot;
+        const Page* next = column == nullptr ? nullptr : column->page(number);
         __builtin_prefetch(next);
         batch_.next[i] = next == nullptr ? batch_.rows[i] : next->rows();
     }

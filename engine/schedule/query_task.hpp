@@ -11,15 +11,17 @@ public:
     QueryTask(const SystemPlan& system, const SystemWork& work, const StagePlan& stage,
               std::span<Shadow> shadows, const WorldData& snapshot, Chunk& chunk);
 
-    /// Runs pages `first` up to `last`. A throw ends up in the chunk.
-    void run(std::uint32_t first, std::uint32_t last, Context& context);
+    /// Runs the chunk's pages, after the departed if it is the first. A throw ends up in the chunk.
+    void run(Context& context, bool is_first);
 
 private:
     using Pages = std::array<const Page*, max_columns>;
 
-    [[nodiscard]] const Page* page_for(const ColumnPlan& column, const Column* snapshot,
-                                       std::uint32_t number) const;
-    static bool join(std::span<const Page* const> pages, Batch& batch);
+    void run_page(std::uint32_t number, const Mask* candidates, bool is_last, Context& context);
+    void run_departed(Context& context);
+    void run_batch(Context& context);
+    [[nodiscard]] bool match(std::uint32_t number, const Mask* candidates);
+    void prefetch(const Candidate& candidate) const;
     void open_pages(std::uint32_t number);
     void look_ahead(std::uint32_t number, bool in_next_chunk);
     void drop_shadows(std::uint32_t number);
@@ -33,12 +35,12 @@ private:
                    std::string_view detail = {});
 
     const SystemPlan& system_;
+    const SystemWork& work_;
     std::span<const BoundColumn> columns_;
     const StagePlan& stage_;
     std::span<Shadow> shadows_;
     const WorldData& snapshot_;
     Chunk& chunk_;
-    Pages sources_;
     Batch batch_;
 };
 

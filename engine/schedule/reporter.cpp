@@ -7,9 +7,30 @@
 
 namespace takt {
 namespace detail {
+namespace {
+
+std::string_view reason_to_skip(Code why) {
+    switch (why) {
+        case Code::disabled:
+            return "the system is disabled";
+        case Code::not_due:
+            return "the system is not due";
+        case Code::condition_false:
+            return "its run condition is false";
+        case Code::no_match:
+            return "no entity matches its query";
+        case Code::no_change:
+            return "its change filter has nothing new";
+        default:
+            return "it has no tasks";
+    }
+}
+
+}  // namespace
 
 void Reporter::begin(Report& report) {
     report_ = &report;
+    timed_ = false;
     report.accepted_sets = 0;
     report.events.clear();
     for (std::vector<Explanation>* list : {&report.skips, &report.failures, &report.rejections}) {
@@ -17,6 +38,23 @@ void Reporter::begin(Report& report) {
             spare_.push_back(std::move(list->back()));
         }
     }
+}
+
+void Reporter::begin(TickReport& report, bool timed) {
+    begin(report);
+    tick_ = &report;
+    timed_ = timed;
+    report.turns.clear();
+    report.timings.clear();
+}
+
+std::size_t Reporter::start_timing(std::string_view name) {
+    timing({moment_.stage->stage.name(), name, false, 0, std::chrono::steady_clock::now(), {}});
+    return tick_->timings.size() - 1;
+}
+
+void Reporter::stop_timing(std::size_t entry) {
+    tick_->timings[entry].length = std::chrono::steady_clock::now() - tick_->timings[entry].start;
 }
 
 void Reporter::explain(Explanation& entry, const Outcome& outcome, Writer origin) const {
@@ -56,8 +94,8 @@ void Reporter::threw(const Rule& rule, Entity entity, std::string_view detail) {
     failed({Code::threw, rule.id, threw_reason(rule), detail}, entity);
 }
 
-void Reporter::skipped_as_disabled(const Rule& rule) {
-    add(report_->skips, {Code::disabled, rule.id, "the system is disabled"}, {rule.id, {}});
+void Reporter::skipped(const Rule& system, Code why) {
+    add(report_->skips, {why, system.id, reason_to_skip(why)}, {system.id, {}});
 }
 
 void Reporter::skipped_after(const Rule& rule, const Rule& failed_rule) {

@@ -12,6 +12,7 @@ public:
 
     /// Empties `report`, and writes to it from now on.
     void begin(Report& report);
+    void begin(TickReport& report, bool timed);
 
     void accepted(std::size_t sets) { report_->accepted_sets += sets; }
 
@@ -19,9 +20,21 @@ public:
     void rejected(const Outcome& outcome, Writer origin);
     void failed(const Outcome& outcome, Entity entity = {});
     void threw(const Rule& rule, Entity entity, std::string_view detail);
-    void skipped_as_disabled(const Rule& rule);
+    void skipped(const Rule& system, Code why);
     void skipped_after(const Rule& rule, const Rule& failed_rule);
     void event(const PendingEvent& event);
+
+    void turn(const Rule& system, Code verdict) {
+        Turn& turn = tick_->turns.emplace_back();
+        turn.stage = moment_.stage->stage.name();
+        turn.system = system.name;
+        turn.code = verdict;
+    }
+
+    [[nodiscard]] bool timed() const { return timed_; }
+    void timing(const Timing& timing) { tick_->timings.push_back(timing); }
+    std::size_t start_timing(std::string_view name);
+    void stop_timing(std::size_t entry);
 
     void write_receipt(Receipt& receipt, const SetRecord& set) const;
 
@@ -31,6 +44,8 @@ private:
 
     const Moment& moment_;
     Report* report_ = nullptr;
+    TickReport* tick_ = nullptr;
+    bool timed_ = false;
     std::vector<Explanation> spare_;
 };
 

@@ -2,6 +2,7 @@
 // left them.
 
 #include "schedule/stage_runner.hpp"
+#include "schedule/stopwatch.hpp"
 #include "transaction/exception_text.hpp"
 
 namespace takt::detail {
@@ -19,6 +20,7 @@ void StageRunner::resolve() {
     if (order_.empty()) {
         return;
     }
+    const Stopwatch stopwatch{reporter_, "resolve"};
     if (moment_.stage->shuffled) {
         order_.shuffle(moment_);
     }
@@ -40,7 +42,7 @@ void StageRunner::resolve_each(const Rule& resolver, const World& snapshot) {
         if (set->rejected()) {
             continue;
         }
-        Proposal proposal{{resolver_lane_, *set, resolver.id}, plan_};
+        Proposal proposal{{resolver_lane_, *set, resolver.id, resolver.access.get()}, plan_};
         Context context{
             snapshot.storage(),
             {&moment_, &resolver, &plan_.rules[set->origin], set->actor, nullptr, &draws_}};
@@ -56,7 +58,7 @@ void StageRunner::resolve_together(const Rule& resolver, const World& snapshot) 
     proposals_.clear();
     concerned_.clear();
     for (SetRecord* set : order_.sets()) {
-        const Proposal proposal{{resolver_lane_, *set, resolver.id}, plan_};
+        const Proposal proposal{{resolver_lane_, *set, resolver.id, resolver.access.get()}, plan_};
         if (!set->rejected() && proposal.operation(resolver.subject)) {
             proposals_.push_back(proposal);
             concerned_.push_back(set);

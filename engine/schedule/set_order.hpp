@@ -15,8 +15,10 @@ public:
     }
 
     void add(const Lane& lane) {
-        gathered_.insert(gathered_.end(), lane.sets.begin(), lane.sets.end());
-        prioritised_ = prioritised_ || lane.prioritised;
+        if (!lane.sets.empty()) {
+            gathered_.insert(gathered_.end(), lane.sets.begin(), lane.sets.end());
+            prioritised_ = prioritised_ || lane.prioritised;
+        }
     }
 
     [[nodiscard]] bool empty() const { return gathered_.empty(); }

@@ -8,7 +8,7 @@ namespace takt {
 
 Simulation::Simulation(const Schedule& schedule, Options options) {
     const World empty{options.seed};
-    state_ = std::make_unique<State>(schedule.plan(), empty, std::move(options));
+    state_ = std::make_unique<State>(schedule.compiled(), empty, std::move(options));
     detail::log_warnings(state_->options, state_->plan->warnings);
 }
 
@@ -32,6 +32,11 @@ const World& Simulation::world() const {
 
 Duration Simulation::accumulator() const {
     return world().storage()->clock.accumulator;
+}
+
+double Simulation::step_fraction() const {
+    const Duration leftover = accumulator();
+    return state_->plan->settings.fraction(leftover);
 }
 
 std::size_t Simulation::submit(Entity actor, ValueView action) {

@@ -20,6 +20,7 @@ void Simulation::State::throw_busy() const {
 Simulation::State::Workspace& Simulation::State::work() {
     if (!workspace) {
         workspace = std::make_unique<Workspace>();
+        workspace->tick_report.names = plan;
     }
     if (!workspace->runner) {
         workspace->runner.emplace(*plan, world, options);
@@ -51,25 +52,27 @@ void Simulation::State::run_stages(Duration elapsed, TickReport& report) {
 
     detail::StageRunner& runner = *workspace->runner;
     runner.report_to(report);
-    for (const detail::StagePlan& stage : plan->stages) {
-        if (stage.number == 0) {
-            runner.run(stage, elapsed, queue, report.receipts);
-        } else if (!stage.in_fixed_loop) {
-            runner.run(stage, elapsed, {}, {});
-        } else {
-            for (std::uint64_t step = 0; step != report.fixed_steps; ++step) {
-                ++detail::writable(world.storage()).clock.step;
-                runner.run(stage, settings.step, {}, {});
-            }
+    const std::span<const detail::StagePlan> stages = plan->stages;
+    runner.run(stages.front(), elapsed, queue, report.receipts);
+    for (const detail::StagePlan& stage : stages.subspan(1, plan->loop_start - 1)) {
+        runner.run(stage, elapsed, {}, {});
+    }
+    for (std::uint64_t step = 0; step != report.fixed_steps; ++step) {
+        ++detail::writable(world.storage()).clock.step;
+        for (std::size_t number = plan->loop_start; number != plan->loop_end; ++number) {
+            runner.run(stages[number], settings.step, {}, {});
         }
+    }
+    for (const detail::StagePlan& stage : stages.subspan(plan->loop_end)) {
+        runner.run(stage, elapsed, {}, {});
     }
 }
 
 void Simulation::State::set_disabled(std::string_view system, bool disabled) {
     std::vector<std::string> names;
-    for (const detail::StagePlan& stage : plan->stages) {
-        for (const detail::SystemPlan& each : stage.systems) {
-            names.push_back(each.rule->name);
+    for (const detail::Rule& rule : plan->rules) {
+        if (is_system(rule)) {
+            names.push_back(rule.name);
         }
     }
     if (std::ranges::find(names, system) == names.end()) {

@@ -1,5 +1,7 @@
 #include "schedule/stage_runner.hpp"
 
+#include "schedule/stopwatch.hpp"
+
 namespace takt::detail {
 
 StageRunner::StageRunner(const Plan& plan, World& world, const Options& options)
@@ -9,6 +11,8 @@ StageRunner::StageRunner(const Plan& plan, World& world, const Options& options)
       transaction_{world},
       validator_{transaction_, moment_, draws_},
       reporter_{moment_},
+      proposer_{transaction_, moment_, options, reporter_},
+      row_changes_{transaction_},
       stages_(plan.stages.size() + 1),
       handlers_(plan.handlers.size()) {
     for (const StagePlan& stage : plan.stages) {
@@ -23,8 +27,8 @@ void StageRunner::run(const StagePlan& stage, Duration elapsed, std::span<const 
         return;
     }
     begin(stage, elapsed);
-    has_inputs_ = !inputs.empty();
-    propose();
+    const Stopwatch stopwatch{reporter_, {}};
+    proposer_.run(*work_, !inputs.empty(), order_);
     translate(inputs);
     resolve();
     stage_rewrites();
@@ -38,7 +42,7 @@ UpdateSet StageRunner::open_edit(std::uint64_t number) {
     outside_lane_.reset(moment_.lane_signature(plan_.rules[host_id], number));
     SetRecord& set = outside_lane_.open(host_id, {}, 0);
     set.wants_receipt = true;
-    return {outside_lane_, set, host_id};
+    return {outside_lane_, set, host_id, nullptr};
 }
 
 void StageRunner::run_edit(Receipt& receipt) {
@@ -91,6 +95,7 @@ void StageRunner::validate() {
     if (order_.empty()) {
         return;
     }
+    const Stopwatch stopwatch{reporter_, "validate"};
     const std::span<SetRecord* const> sets = order_.sets();
     const std::span<const SetRecord* const> rejected = validator_.validate(sets);
     reporter_.accepted(sets.size() - rejected.size());

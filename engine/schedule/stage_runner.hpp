@@ -1,10 +1,7 @@
 #pragma once
 
-#include "schedule/reporter.hpp"
-#include "schedule/set_order.hpp"
-#include "schedule/system_work.hpp"
-
-#include <takt/simulation.hpp>
+#include "schedule/proposer.hpp"
+#include "transaction/row_changes.hpp"
 
 namespace takt::detail {
 
@@ -22,6 +19,7 @@ public:
 
     /// Empties `report`. Stages and edits write to it from now on.
     void report_to(Report& report) { reporter_.begin(report); }
+    void report_to(TickReport& report) { reporter_.begin(report, options_.timed); }
 
     /// Runs one stage. Each of `inputs` gets the receipt at its position.
     void run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
@@ -33,12 +31,6 @@ public:
     void run_edit(Receipt& receipt);
 
 private:
-    struct Task {
-        std::uint32_t system;
-        std::uint32_t chunk;
-        std::uint32_t pages;  ///< Of the whole system.
-    };
-
     struct HandlerWork {
         Lane lane;
         bool has_events = false;
@@ -48,15 +40,6 @@ private:
 
     void begin(const StagePlan& stage, Duration elapsed);
     void settle(std::span<Receipt> receipts);
-
-    // propose.cpp
-    void propose();
-    void admit(std::uint32_t position);
-    std::uint32_t bind_columns(const SystemPlan& system, SystemWork& work);
-    void run_tasks();
-    void run_task(const Task& task);
-    void conclude(std::uint32_t position);
-    void gather_proposals();
 
     // translate.cpp
     void translate(std::span<const Input> inputs);
@@ -87,13 +70,12 @@ private:
     Transaction transaction_;
     Validator validator_;
     Reporter reporter_;
+    Proposer proposer_;
+    RowChanges row_changes_;
     SetOrder order_;
 
     std::vector<StageWork> stages_;
     StageWork* work_ = nullptr;
-    bool has_inputs_ = false;
-    bool backwards_ = false;
-    std::vector<Task> tasks_;
     Lane outside_lane_;  ///< Submitted actions, or a host edit.
     Lane resolver_lane_;
     std::vector<Proposal> proposals_;

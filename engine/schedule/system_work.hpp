@@ -7,8 +7,10 @@
 
 namespace takt::detail {
 
-/// Chunks are fixed ranges of indices, so their order never depends on the number of threads.
+/// How a query is cut into chunks changes no result, because chunks are read in index order.
 inline constexpr std::uint32_t pages_per_chunk = 8;
+
+inline constexpr std::size_t default_batch_size = 1024;
 
 /// An exception, and the entity that the rule was running for.
 struct Thrown {
@@ -21,11 +23,29 @@ struct RejectedRewrite {
     Outcome outcome;  ///< Its texts live in the chunk's lane.
 };
 
-/// The work of one task. No two threads share one, or a cache line of one.
+/// One piece of a system's work. No two threads share one, or a cache line of one.
 struct alignas(64) Chunk {
+    std::size_t first = 0;  ///< Its pages, candidates or items are from here up to `last`.
+    std::size_t last = 0;
+    bool matched = false;
     Lane lane;
     std::vector<RejectedRewrite> rejected_rewrites;
     std::optional<Thrown> thrown;
+    std::unique_ptr<Items> items;  ///< What its body returned.
+    std::vector<Entity> entities;  ///< Those that a pipeline gathered.
+};
+
+/// The entities of one page that a change filter lets through.
+struct Candidate {
+    std::uint32_t page;
+    Mask slots;
+};
+
+/// What happened to one component of a destroyed entity.
+struct Departure {
+    Entity entity;
+    std::uint32_t column;
+    std::uint8_t changes;
 };
 
 /// One of a system's components, as found in this stage's world.
@@ -33,17 +53,50 @@ struct BoundColumn {
     const Column* snapshot = nullptr;
     Column* in_place = nullptr;  ///< The same column, if it is rewritten without a shadow.
     Shadow* shadow = nullptr;
+    const Column* backlog = nullptr;
 };
 
 struct SystemWork {
-    bool ran = false;              ///< To its end, in this stage.
+    Code verdict = Code::none;     ///< As in its `Turn`. `none` also while it is running.
     const Rule* failed = nullptr;  ///< Itself if it threw, or the one that it depends on.
-    std::size_t chunks_in_use = 0;
-    boost::container::small_vector<BoundColumn, 4> columns;
+    Thrown thrown;
+    std::size_t phase = 0;  ///< 0 is the body, and the rule's sequels follow.
+
+    /// The chunks of the phase in hand are from `first_chunk` up to `end_chunk`.
+    std::size_t first_chunk = 0;
+    std::size_t end_chunk = 0;
     std::vector<std::unique_ptr<Chunk>> chunks;
 
+    boost::container::small_vector<BoundColumn, 4> columns;
+    std::vector<Candidate> candidates;
+    std::vector<Departure> departures;  ///< By entity.
+
+    std::vector<void*> resources;  ///< The private copy behind each slice.
+    std::unique_ptr<Items> items;
+    std::unique_ptr<Items> earlier_items;
+    std::vector<Entity> entities;  ///< Parallel to a pipeline's items.
+
+    /// Whether it has run to its end in this stage.
+    [[nodiscard]] bool ran() const { return verdict == Code::none; }
+
     [[nodiscard]] std::span<const std::unique_ptr<Chunk>> results() const {
-        return {chunks.data(), ran ? chunks_in_use : 0};
+        return {chunks.data(), ran() ? end_chunk : 0};
+    }
+
+    void add_chunk(std::size_t first, std::size_t last) {
+        if (end_chunk == chunks.size()) [[unlikely]] {
+            chunks.push_back(std::make_unique<Chunk>());
+        }
+        Chunk& chunk = *chunks[end_chunk++];
+        chunk.first = first;
+        chunk.last = last;
+    }
+
+    /// Adds chunks of `each` until they cover `total`.
+    void add_chunks(std::size_t total, std::size_t each) {
+        for (std::size_t first = 0; first < total; first += each) {
+            add_chunk(first, first + std::min(each, total - first));
+        }
     }
 };
 

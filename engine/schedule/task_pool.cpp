@@ -50,6 +50,10 @@ unsigned usable_threads(unsigned requested) {
     return requested == 0 ? most : std::min(requested, most);
 }
 
+unsigned thread_number() {
+    return static_cast<unsigned>(std::max(tbb::this_task_arena::current_thread_index(), 0));
+}
+
 void run_in_parallel(unsigned threads, std::size_t count, void (*task)(void*, std::size_t),
                      void* data) {
     Edge fork;

@@ -2,6 +2,7 @@
 // task as it returns them; submitted ones follow, in order.
 
 #include "schedule/stage_runner.hpp"
+#include "schedule/stopwatch.hpp"
 #include "transaction/exception_text.hpp"
 
 namespace takt::detail {
@@ -17,7 +18,9 @@ void translate_action(const Shared<WorldData>& snapshot, Invocation call, Lane& 
     }
     const void* const data = action.data();
     for (const Rule* translator : translators) {
-        UpdateSet updates{lane, set, translator->id};
+        // An action's acceptor declares what it does with the action, not the handing over.
+        UpdateSet updates{lane, set, translator->id,
+                          translator->is_action ? nullptr : translator->access.get()};
         call.rule = translator;
         try {
             if (translator->is_action) {
@@ -52,6 +55,7 @@ void StageRunner::translate(std::span<const Input> inputs) {
     if (inputs.empty()) {
         return;
     }
+    const Stopwatch stopwatch{reporter_, "translate"};
     const Rule& origin = plan_.rules[submitted_id];
     outside_lane_.reset(moment_.lane_signature(origin));
     for (const Input& input : inputs) {

@@ -5,6 +5,10 @@
 
 namespace takt::detail {
 
+StoreTag backlog_tag(std::uint64_t name_hash, const TypeInfo& component) {
+    return mailbox_tag(digest_words({name_hash, component.name_hash}));
+}
+
 std::uint64_t name_key(std::string_view name, std::uint32_t index) {
     return (digest(name) << 32U) | index;
 }

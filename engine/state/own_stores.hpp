@@ -3,6 +3,7 @@
 // The stores that the engine keeps for itself, beside the user's.
 
 #include <takt/describe.hpp>
+#include <takt/detail/backlog.hpp>
 #include <takt/detail/world_data.hpp>
 #include <takt/table.hpp>
 
@@ -14,6 +15,20 @@ inline constexpr StoreTag own_tag = 3;
 constexpr StoreTag mailbox_tag(std::uint64_t name_hash) {
     return name_hash | (StoreTag{1} << 63U);
 }
+
+/// The tag of the stores that hold the changes to one component that a system has yet to see: its
+/// `Backlog` by page number, and a list of the `Departed`.
+StoreTag backlog_tag(std::uint64_t name_hash, const TypeInfo& component);
+
+TAKT_DESCRIBE_AS(Mask, "takt.Mask", words)
+TAKT_DESCRIBE_AS(Backlog, "takt.Backlog", added, changed, removed)
+
+/// A destroyed entity, with the `Watch` bits that it had. Its index may be in use again.
+struct Departed {
+    Entity entity;
+    std::uint8_t changes;
+};
+TAKT_DESCRIBE_AS(Departed, "takt.Departed", entity, changes)
 
 struct Living {};
 TAKT_DESCRIBE_AS(Living, "takt.Living")

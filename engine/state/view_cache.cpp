@@ -27,9 +27,9 @@ std::uint64_t version_of(const WorldData& world, const TypeInfo& type, StoreTag 
 struct ViewCache::Built final : ReadObserver {
     const ViewRecipe* recipe = nullptr;
     std::shared_ptr<const void> view;
-    std::vector<Input> inputs;
+    mutable std::vector<Input> inputs;  ///< Grows only while the view is being built.
 
-    void on_read(const TypeInfo& type, StoreTag tag) override {
+    void on_read(const TypeInfo& type, StoreTag tag) const override {
         const auto same = [&](const Input& input) {
             return &input.type.info() == &type && input.tag == tag;
         };
@@ -51,7 +51,7 @@ ViewCache::ViewCache(const ViewCache& other) {
 }
 
 std::shared_ptr<const void> ViewCache::get(const ViewRecipe& recipe, const Shared<WorldData>& world,
-                                           ReadObserver* observer) {
+                                           const ReadObserver* observer) {
     const std::lock_guard lock{mutex_};
     const auto find = [&] { return std::ranges::find(views_, &recipe, &Built::recipe); };
     auto entry = find();

@@ -25,7 +25,7 @@ public:
 
     /// A current view. `observer`, if any, learns of all that the view read.
     std::shared_ptr<const void> get(const ViewRecipe& recipe, const Shared<WorldData>& world,
-                                    ReadObserver* observer);
+                                    const ReadObserver* observer);
 
 private:
     struct Input {

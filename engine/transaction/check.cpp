@@ -13,11 +13,17 @@ Check::Check(detail::Validator& validator, const Proposal& set, const detail::In
       set_{set},
       constraint_{call.rule->id} {}
 
-const World& Check::snapshot() const {
-    return validator_->transaction().snapshot();
+const Reader& Check::snapshot() const {
+    if (!snapshot_) {
+        snapshot_.emplace(validator_->transaction().snapshot().storage(), observer());
+    }
+    return *snapshot_;
 }
 
 std::vector<Address> Check::written(const Type& type, Role role) const {
+    if (observer() != nullptr) {
+        observer()->on_read(type.info(), detail::tag_of(role));
+    }
     const detail::Transaction& transaction = validator_->transaction();
     const detail::Slot slot = data().slot_of(type.info(), detail::tag_of(role));
     const auto before = [&](detail::RowId a, detail::RowId b) {

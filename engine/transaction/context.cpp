@@ -1,12 +1,19 @@
 #include <takt/context.hpp>
 
+#include "rules/access.hpp"
 #include "transaction/moment.hpp"
 #include "types/digest.hpp"
+
+#include <algorithm>
 
 namespace takt {
 
 Context::Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call)
-    : Reader{world}, call_{call}, id_{call.rule->id}, priority_{call.rule->priority} {}
+    : Reader{world, call.rule->access.get()},
+      call_{call},
+      access_{call.rule->access.get()},
+      id_{call.rule->id},
+      priority_{call.rule->priority} {}
 
 const Stage& Context::stage() const {
     return call_.moment->stage->stage;
@@ -16,19 +23,25 @@ Duration Context::elapsed() const {
     return call_.moment->elapsed;
 }
 
+double Context::step_fraction() const {
+    const detail::Moment& now = *call_.moment;
+    return now.stage->in_fixed_loop ? 0 : now.plan->settings.fraction(data().clock.accumulator);
+}
+
 // Only an acceptor's world changes under it, which can replace a view that it is still using.
 void Context::look_up(const detail::ViewRecipe& recipe) const {
     std::shared_ptr<const void> view = find_view(recipe);
-    last_view_ = view.get();
+    last_view_.data = view.get();
     if (call_.rule->kind != detail::RuleKind::acceptor) {
-        last_recipe_ = &recipe;
+        last_view_.recipe = &recipe;
     } else if (held_views_.empty() || held_views_.back() != view) {
         held_views_.push_back(std::move(view));
     }
 }
 
 void Context::start_rng() {
-    rng_ = stream(0, detail::bits_of(call_.entity));
+    rng_ =
+        call_.task == UINT32_MAX ? stream(0, detail::bits_of(call_.entity)) : stream(2, call_.task);
 }
 
 Rng Context::rng(std::uint64_t key) {
@@ -48,6 +61,10 @@ Rng Context::stream(std::uint64_t domain, std::uint64_t key) {
 }
 
 void Context::throw_cannot_propose() const {
+    if (call_.rule->shape == SystemKind::pipeline || call_.rule->kind == detail::RuleKind::step) {
+        throw Error{label_of(*call_.rule) +
+                    " cannot propose yet: a pipeline does so in its scatter"};
+    }
     throw Error{label_of(*call_.rule) +
                 " cannot propose: only systems, agents and handlers can. Write into the set that "
                 "it is given, or emit an event for a handler"};
@@ -56,12 +73,18 @@ void Context::throw_cannot_propose() const {
 void detail::ContextAccess::provide(Context& context, const Rule& provider, void* result) {
     const Invocation& asker = context.call_;
     Context own{context.source(), {asker.moment, &provider, asker.rule, asker.entity}};
-    // Providers run for one entity after another, and often ask for the same view each time.
-    own.last_recipe_ = context.last_recipe_;
-    own.last_view_ = context.last_view_;
+    // Providers run for one entity after another, and often ask for the same view each time. It is
+    // remembered for each provider, because looking it up is when access is checked.
+    auto known = std::ranges::find(context.providers_, &provider, &Context::ProviderView::provider);
+    if (known == context.providers_.end()) {
+        if (context.providers_.size() == context.providers_.capacity()) {
+            context.providers_.pop_back();
+        }
+        known = context.providers_.insert(context.providers_.end(), {&provider, {}});
+    }
+    own.last_view_ = known->view;
     provider({.context = &own, .result = result});
-    context.last_recipe_ = own.last_recipe_;
-    context.last_view_ = own.last_view_;
+    known->view = own.last_view_;
 }
 
 }  // namespace takt

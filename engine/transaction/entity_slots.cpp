@@ -77,7 +77,7 @@ void EntitySlots::forget_set() {
             continue;
         }
         const std::uint32_t index = log[i].row().index;
-        if (log[i].what == Change::What::inserted) {
+        if (log[i].what == UndoEntry::What::inserted) {
             search_from_ = std::min(search_from_, index);
         } else if (dying(index)) {
             dying_[index] = false;

@@ -29,8 +29,9 @@ bool Validator::accept(UpdateRecord& update) {
     if (!resolve_handles(update, *update.type, update.value)) {
         return false;
     }
-    Staged staged{
-        {lane_, *set_, acceptor->id, this}, transaction_.storage(), invocation_of(*acceptor)};
+    Staged staged{{lane_, *set_, acceptor->id, acceptor->access.get(), this},
+                  transaction_.storage(),
+                  invocation_of(*acceptor)};
     Value result;
     ++depth_;
     try {

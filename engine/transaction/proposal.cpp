@@ -112,26 +112,32 @@ ValueView Proposal::operation(const Type& type) const {
 }
 
 bool Proposal::may_change(const UpdateRecord& update) {
-    const auto principal = [&](detail::RuleId rule) { return plan_->rules[rule].principal; };
-    const detail::Rule& author = plan_->rules[principal(update.author)];
-    bool in_set = false;
-    bool guarded = false;
-    for (const UpdateRecord* other = set_->first; other != nullptr; other = other->next) {
-        in_set = in_set || other == &update;
-        guarded = guarded || (principal(other->author) == author.id && !other->mode.erased &&
-                              changes_owned_row(*plan_, *other, author));
-        if (in_set && author.owned.empty()) {
-            break;
+    const std::vector<detail::Rule>& rules = plan_->rules;
+    const auto any_update = [&](auto test) {
+        const UpdateRecord* other = set_->first;
+        while (other != nullptr && !test(*other)) {
+            other = other->next;
         }
+        return other != nullptr;
+    };
+    if (!any_update([&](const UpdateRecord& other) { return &other == &update; })) {
+        throw Error{label_of(rules[author_]) + " changed an update through the wrong set"};
     }
-    if (!in_set) {
-        throw Error{label_of(plan_->rules[author_]) + " changed an update through the wrong set"};
+    if (access_ != nullptr) {
+        detail::check_access(*access_, update);
     }
-    if (guarded && author.id != principal(author_)) {
-        detail::reject(*set_, lane_->arena, Code::not_owner, author.id,
-                       label_of(plan_->rules[author_]) + " may not alter the updates of " +
-                           label_of(author) + ", which owns rows that they change");
-        return false;
+    for (auto id = rules[update.author].principal; id != detail::no_rule; id = rules[id].group) {
+        const detail::Rule& owner = rules[id];
+        const auto is_guarded = [&](const UpdateRecord& other) {
+            return is_within(rules, other.author, id) && !other.mode.erased &&
+                   changes_owned_row(*plan_, other, owner);
+        };
+        if (!owner.owned.empty() && !is_within(rules, author_, id) && any_update(is_guarded)) {
+            detail::reject(*set_, lane_->arena, Code::not_owner, id,
+                           label_of(rules[author_]) + " may not alter the updates of " +
+                               label_of(owner) + ", which owns rows that they change");
+            return false;
+        }
     }
     return true;
 }

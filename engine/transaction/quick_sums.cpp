@@ -1,6 +1,7 @@
 #include "transaction/quick_sums.hpp"
 
 #include "transaction/exception_text.hpp"
+#include "transaction/invariants.hpp"
 #include "transaction/sum.hpp"
 
 #include <algorithm>
@@ -36,18 +37,6 @@ template <class Number>
 }
 
 }  // namespace
-
-bool invariant_holds(const Rule& invariant, const WorldData& world, Entity entity) {
-    std::array<const void*, max_columns> rows;
-    for (std::size_t i = 0; i != invariant.columns.size(); ++i) {
-        const Store* store = world.find(invariant.columns[i].type.info(), tag_of(Role::component));
-        rows[i] = store == nullptr ? nullptr : store->column.find(entity.index);
-        if (rows[i] == nullptr) {
-            return true;
-        }
-    }
-    return invariant.holds(invariant.callable.get(), entity, rows.data());
-}
 
 void QuickSums::open(const TypeInfo& type) {
     if (const auto known = std::ranges::find(opened_, &type, &Open::type); known != opened_.end()) {

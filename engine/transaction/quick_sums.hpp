@@ -51,7 +51,4 @@ private:
     boost::container::small_vector<Open, 4> opened_;
 };
 
-/// Whether an entity meets an invariant in `world`. One that lacks any of its components does.
-bool invariant_holds(const Rule& invariant, const WorldData& world, Entity entity);
-
 }  // namespace takt::detail

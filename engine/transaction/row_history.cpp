@@ -81,10 +81,10 @@ void RowHistory::clear() {
 
 /// Undoes the change at `position` on a copy of its row.
 void RowHistory::step_back(std::size_t position, Value& row) const {
-    const Change& change = transaction_.log()[position];
-    if (change.what == Change::What::inserted) {
+    const UndoEntry& change = transaction_.log()[position];
+    if (change.what == UndoEntry::What::inserted) {
         row = {};
-    } else if (change.what == Change::What::erased) {
+    } else if (change.what == UndoEntry::What::erased) {
         row = Value{ValueView{type_at(change.slot), change.old_value}};
     } else {
         change.restore(row.info(), row.edit().data());
@@ -93,7 +93,7 @@ void RowHistory::step_back(std::size_t position, Value& row) const {
 
 /// A copy of a row as it was before the changes from `position` on.
 Value RowHistory::rewound(const Row& history, std::size_t position) const {
-    const Change& latest = transaction_.log()[history.latest];
+    const UndoEntry& latest = transaction_.log()[history.latest];
     const void* staged = transaction_.staged().store(latest.slot).find(latest.row());
     Value row{ValueView{type_at(latest.slot), staged}};
     for (std::size_t i = history.latest; i != none && i >= position; i = links_[i].previous) {
@@ -147,7 +147,7 @@ std::optional<Writer> RowHistory::conflict(Slot slot, RowId row, std::uint32_t o
 
 Writer RowHistory::blame_sets(Row& history, std::uint32_t offset, const void* before) {
     const UndoLog& log = transaction_.log();
-    const Change& any = log[history.latest];
+    const UndoEntry& any = log[history.latest];
     const TypeInfo& type = type_at(any.slot);
     std::size_t newest = history.latest;
     while (newest >= transaction_.set_start()) {

@@ -24,7 +24,7 @@ const World& Transaction::snapshot() {
 }
 
 void Transaction::stage(const ShadowPlan& plan, Shadow& shadow) {
-    const Slot slot = staged().slot_of(*plan.type, tag_of(Role::component));
+    const Slot slot = staged().slot_of(*plan.type, tag_of(plan.role));
     Column& column = edit().write(slot).column;
     for (std::uint32_t number = 0; number != shadow.pages.size(); ++number) {
         if (shadow.pages[number]) {

@@ -32,6 +32,9 @@ public:
     /// reference is good only until the next write.
     const World& snapshot();
 
+    /// So that later writes need not copy what it shares.
+    void drop_snapshot() { snapshot_.reset(); }
+
     /// Rewrites are staged in plan order, before any set.
     void stage(const ShadowPlan& plan, Shadow& shadow);
 

@@ -2,7 +2,7 @@
 
 namespace takt::detail {
 
-void Change::restore(const TypeInfo& row_type, void* row) const {
+void UndoEntry::restore(const TypeInfo& row_type, void* row) const {
     if (what <= What::wrote_8_bytes) {
         std::memcpy(part_of(row, offset), &old_bits, static_cast<std::size_t>(what));
     } else {
@@ -10,7 +10,7 @@ void Change::restore(const TypeInfo& row_type, void* row) const {
     }
 }
 
-void Change::undo(WorldData& world, RetiredNodes& retired) const {
+void UndoEntry::undo(WorldData& world, RetiredNodes& retired) const {
     Store& store = world.write(slot);
     if (what == What::inserted) {
         store.erase(row(), retired);
@@ -24,16 +24,16 @@ void Change::undo(WorldData& world, RetiredNodes& retired) const {
 void UndoLog::note_write(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
                          ValueView old) {
     const void* kept = old_values_.copy(old.info(), old.data());
-    add(set, slot, row, offset, Change::What::wrote_value).old_value = kept;
+    add(set, slot, row, offset, UndoEntry::What::wrote_value).old_value = kept;
 }
 
 void UndoLog::note_insert(const SetRecord& set, Slot slot, RowId row) {
-    add(set, slot, row, whole_row, Change::What::inserted);
+    add(set, slot, row, whole_row, UndoEntry::What::inserted);
 }
 
 void UndoLog::note_erase(const SetRecord& set, Slot slot, RowId row, ValueView old) {
     note_write(set, slot, row, whole_row, old);
-    changes_[size_ - 1].what = Change::What::erased;
+    changes_[size_ - 1].what = UndoEntry::What::erased;
 }
 
 void UndoLog::grow() {

@@ -8,7 +8,7 @@
 namespace takt::detail {
 
 /// One write to the staged state, with what it replaced.
-struct Change {
+struct UndoEntry {
     /// Up to `wrote_8_bytes`, the value is how many bytes of `old_bits` were overwritten.
     enum class What : std::uint8_t { wrote_8_bytes = 8, wrote_value, inserted, erased };
 
@@ -42,18 +42,18 @@ struct Change {
 class UndoLog {
 public:
     [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] const Change& operator[](std::size_t position) const {
+    [[nodiscard]] const UndoEntry& operator[](std::size_t position) const {
         return changes_[position];
     }
 
     /// Notes a number that is about to be overwritten.
     template <class Number>
     void note_number(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset, Number old) {
-        constexpr std::size_t piece = std::min(sizeof old, sizeof(Change::old_bits));
+        constexpr std::size_t piece = std::min(sizeof old, sizeof(UndoEntry::old_bits));
         for (std::uint32_t done = 0; done != sizeof old; done += piece) {
             std::uint64_t bits = 0;
             std::memcpy(&bits, reinterpret_cast<const std::byte*>(&old) + done, piece);
-            add(set, slot, row, offset + done, static_cast<Change::What>(piece)).old_bits = bits;
+            add(set, slot, row, offset + done, static_cast<UndoEntry::What>(piece)).old_bits = bits;
         }
     }
 
@@ -74,12 +74,12 @@ public:
     }
 
 private:
-    Change& add(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
-                Change::What what) {
+    UndoEntry& add(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
+                   UndoEntry::What what) {
         if (size_ == capacity_) [[unlikely]] {
             grow();
         }
-        Change& change = changes_[size_++];
+        UndoEntry& change = changes_[size_++];
         change.set = &set;
         if (row.key != nullptr) {
             change.key = row.key;
@@ -95,7 +95,7 @@ private:
 
     void grow();
 
-    std::vector<Change> changes_;  // Those past `size_` are spare.
+    std::vector<UndoEntry> changes_;  // Those past `size_` are spare.
     std::size_t size_ = 0;
     std::size_t capacity_ = 0;
     Arena old_values_;

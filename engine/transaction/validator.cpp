@@ -1,6 +1,7 @@
 #include "transaction/validator.hpp"
 
 #include "transaction/exception_text.hpp"
+#include "transaction/invariants.hpp"
 
 #include <takt/check.hpp>
 
@@ -79,7 +80,7 @@ bool Validator::apply(UpdateRecord& update) {
 bool Validator::invariants_hold() {
     const UndoLog& log = transaction_.log();
     for (std::size_t i = transaction_.set_start(); i != log.size(); ++i) {
-        const Change& change = log[i];
+        const UndoEntry& change = log[i];
         if (change.slot >= invariants_by_slot_.size() ||
             invariants_by_slot_[change.slot] == nullptr) {
             continue;
@@ -109,7 +110,7 @@ bool Validator::constraints_hold() {
     }
     for (const Rule* constraint : plan_.constraints) {
         const std::size_t raised_before = raised_.size();
-        Check check{*this, Proposal{{lane_, *set_, constraint->id}, plan_},
+        Check check{*this, Proposal{{lane_, *set_, constraint->id, nullptr}, plan_},
                     invocation_of(*constraint)};
         try {
             if (!(*constraint)({.context = &check, .tool = &check})) {

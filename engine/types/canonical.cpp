@@ -167,7 +167,14 @@ std::uint64_t hash_value(const TypeInfo& type, const void* value) {
 }
 
 bool equal(const TypeInfo& type, const void* a, const void* b) {
-    return type.plain ? std::memcmp(a, b, type.size) == 0 : std::is_eq(compare(type, a, b));
+    if (type.packed) {
+        // Different bytes are the same value only where both hold a NaN.
+        const bool same_bytes = std::memcmp(a, b, type.size) == 0;
+        if (same_bytes || type.plain || is_canonical(type, a)) {
+            return same_bytes;
+        }
+    }
+    return std::is_eq(compare(type, a, b));
 }
 
 std::strong_ordering compare(const TypeInfo& type, const void* a, const void* b) {

@@ -25,7 +25,7 @@ public:
     [[nodiscard]] const Proposal& set() const { return set_; }
 
     /// The stage's snapshot. The first call in a stage copies the pages that the stage has written.
-    [[nodiscard]] const World& snapshot() const;
+    [[nodiscard]] const Reader& snapshot() const;
 
     /// The entities whose component `T` this set wrote, created or removed, itself or through an
     /// acceptor, in index order. For a table, the keys.
@@ -65,6 +65,7 @@ public:
 private:
     detail::Validator* validator_;
     Proposal set_;
+    mutable std::optional<Reader> snapshot_;
     detail::RuleId constraint_;
 };
 

@@ -33,12 +33,18 @@ enum class Code : std::uint8_t {
     threw = 20,              ///< A rule threw an exception.
     dependency_failed = 21,  ///< A rule that this one is ordered after failed.
     disabled = 22,           ///< The system is disabled.
+    not_due = 23,            ///< The system runs every so many ticks, and this is not one.
+    condition_false = 24,    ///< The system's run condition did not hold.
+    no_match = 25,           ///< No entity matches the system's query.
+    no_change = 26,          ///< The system's change filter has nothing new.
+    no_tasks = 27,           ///< A chunked system was given no tasks.
 };
 
 TAKT_DESCRIBE_ENUM(Code, none, requirement, changed, invariant, constraint, refused, dropped,
                    write_conflict, overflow, does_not_fit, absent, present, gone, name_taken,
                    foreign_handle, not_owner, owner_refused, no_acceptor, too_deep, cascade_limit,
-                   threw, dependency_failed, disabled)
+                   threw, dependency_failed, disabled, not_due, condition_false, no_match,
+                   no_change, no_tasks)
 
 /// The code's name, such as "write_conflict".
 std::string to_string(Code code);

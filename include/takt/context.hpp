@@ -5,6 +5,8 @@
 #include <takt/stage.hpp>
 #include <takt/update_set.hpp>
 
+#include <boost/container/static_vector.hpp>
+
 #include <optional>
 
 namespace takt {
@@ -23,6 +25,7 @@ struct Invocation {
     Lane* lane = nullptr;          ///< Null for a rule that may not propose.
     DrawCounts* counts = nullptr;  ///< If set, gives `number` at the first draw.
     std::uint32_t number = 0;
+    std::uint32_t task = UINT32_MAX;  ///< If set, it keys the draws in place of the entity.
 };
 
 class ContextAccess;
@@ -39,14 +42,17 @@ class Context : public Reader {
 public:
     [[nodiscard]] const Stage& stage() const;
 
-    /// The step in the fixed stage, and the tick's elapsed time in every other.
+    /// The step in the fixed loop, and the tick's elapsed time in every other stage.
     [[nodiscard]] Duration elapsed() const;
+
+    /// As `Simulation::step_fraction` will be after this tick. In the fixed loop it is 0.
+    [[nodiscard]] double step_fraction() const;
 
     /// The entity that an `each` or an agent is running for, or the actor behind an action,
     /// operation or event. Null if there is none.
     [[nodiscard]] Entity entity() const { return call_.entity; }
 
-    /// The random stream of this call. No other rule, entity or call shares or shifts it.
+    /// The random stream of this call. No other rule, entity, task or call shares or shifts it.
     Rng& rng() {
         if (!rng_) {
             start_rng();
@@ -57,7 +63,8 @@ public:
     /// A stream for your own key in place of the entity. The same key starts the same stream again.
     [[nodiscard]] Rng rng(std::uint64_t key);
 
-    /// Opens an update set whose actor is `entity()`. Only systems, agents and handlers propose.
+    /// Opens an update set whose actor is `entity()`. Only systems, agents and handlers propose;
+    /// of a pipeline, only its scatter.
     UpdateSet propose() { return propose(call_.entity); }
 
     /// Opens an update set on behalf of `actor`.
@@ -65,17 +72,17 @@ public:
         if (call_.lane == nullptr) [[unlikely]] {
             throw_cannot_propose();
         }
-        return {*call_.lane, call_.lane->open(id_, actor, priority_), id_};
+        return {*call_.lane, call_.lane->open(id_, actor, priority_), id_, access_};
     }
 
     /// As `Reader::derived`, and good until the rule returns. Asking again in the same task takes
     /// no lock. In an acceptor it is rebuilt after every write to its inputs, so prefer a table.
     template <class View>
     [[nodiscard]] const View& derived() const {
-        if (last_recipe_ != &detail::view_recipe<View>) {
+        if (last_view_.recipe != &detail::view_recipe<View>) {
             look_up(detail::view_recipe<View>);
         }
-        return *static_cast<const View*>(last_view_);
+        return *static_cast<const View*>(last_view_.data);
     }
 
     /// For the engine.
@@ -84,18 +91,28 @@ public:
 private:
     friend detail::ContextAccess;
 
+    struct FoundView {
+        const detail::ViewRecipe* recipe = nullptr;
+        const void* data = nullptr;
+    };
+    struct ProviderView {
+        const detail::Rule* provider;
+        FoundView view;
+    };
+
     void look_up(const detail::ViewRecipe& recipe) const;
     void start_rng();
     [[nodiscard]] Rng stream(std::uint64_t domain, std::uint64_t key);
     [[noreturn]] void throw_cannot_propose() const;
 
     detail::Invocation call_;
+    const detail::Access* access_;
     detail::RuleId id_;
     std::int32_t priority_;
     std::uint32_t actions_ = 0;
     std::optional<Rng> rng_;
-    mutable const detail::ViewRecipe* last_recipe_ = nullptr;
-    mutable const void* last_view_ = nullptr;
+    mutable FoundView last_view_;
+    boost::container::static_vector<ProviderView, 4> providers_;
     mutable std::vector<std::shared_ptr<const void>> held_views_;
 };
 

@@ -45,6 +45,20 @@ private:
     T value_;
 };
 
+/// What has happened to an entity's `T` since this system last ran to its end. Several can be true:
+/// a row that came and went was `added` and `removed`. Taking one gives the system a change filter.
+///
+///     schedule.each("index", stage, [](takt::Entity entity, takt::Change<Position> position) {
+///         position.row == nullptr ? forget(entity) : place(entity, *position.row);
+///     });
+template <class T>
+struct Change {
+    const T* row = nullptr;  ///< As it is now. Null if there is none, or the entity is gone.
+    bool added = false;
+    bool changed = false;  ///< A commit left it with other bits than it found.
+    bool removed = false;  ///< Alone, or with its entity.
+};
+
 /// The receipts for the actions that this entity's agent returned the last time the agent ran.
 using Receipts = std::span<const AgentReceipt>;
 

@@ -17,7 +17,7 @@ namespace detail {
 /// Learns which stores a reader touches.
 class ReadObserver {
 public:
-    virtual void on_read(const TypeInfo& type, StoreTag tag) = 0;
+    virtual void on_read(const TypeInfo& type, StoreTag tag) const = 0;
 
 protected:
     ~ReadObserver() = default;
@@ -150,7 +150,7 @@ public:
 
     /// For the engine. `world` must outlive the reader.
     explicit Reader(const detail::Shared<detail::WorldData>& world,
-                    detail::ReadObserver* observer = nullptr)
+                    const detail::ReadObserver* observer = nullptr)
         : world_{&world}, observer_{observer} {}
 
     // A copy would dangle where a copy of a World is what was meant.
@@ -163,6 +163,7 @@ protected:
     [[nodiscard]] std::shared_ptr<const void> find_view(const detail::ViewRecipe& recipe) const;
 
     [[nodiscard]] const detail::Shared<detail::WorldData>& source() const { return *world_; }
+    [[nodiscard]] const detail::ReadObserver* observer() const { return observer_; }
 
 private:
     [[nodiscard]] const detail::Clock& clock() const;
@@ -233,7 +234,7 @@ private:
     }
 
     const detail::Shared<detail::WorldData>* world_;
-    detail::ReadObserver* observer_;
+    const detail::ReadObserver* observer_;
 };
 
 }  // namespace takt

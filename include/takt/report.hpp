@@ -4,6 +4,7 @@
 #include <takt/error.hpp>
 #include <takt/value.hpp>
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,25 @@ struct Report {
     }
 };
 
+/// One system's turn in one run of its stage.
+struct Turn {
+    std::string_view stage;
+    std::string_view system;
+
+    /// `none` if it ran, and `threw` if it failed. Any other says why it was skipped.
+    Code code = Code::none;
+};
+
+/// How long a stage or a piece of its work took on the wall clock.
+struct Timing {
+    std::string_view stage;
+    std::string_view name;  ///< A system, or a phase such as "validate". Empty for the whole stage.
+    bool is_system = false;
+    unsigned thread = 0;  ///< 0 is the one that called `tick`.
+    std::chrono::steady_clock::time_point start;
+    std::chrono::steady_clock::duration length;
+};
+
 /// What `Simulation::tick` gives.
 ///
 ///     for (const takt::Explanation& failure : sim.tick().failures) { log(to_string(failure)); }
@@ -79,6 +99,11 @@ struct TickReport : Report {
     std::uint64_t fixed_steps = 0;
     std::uint64_t dropped_steps = 0;  ///< Whole steps past the cap, which never run.
     std::vector<Receipt> receipts;    ///< One for each submitted action, in submission order.
+    std::vector<Turn> turns;      ///< Every system that has a body, in plan order, step by step.
+    std::vector<Timing> timings;  ///< Empty unless `Options::timed` is set.
+
+    /// For the engine. Keeps the names in `turns` and `timings` alive, in a copy too.
+    std::shared_ptr<const void> names;
 };
 
 /// What `Simulation::edit` gives: the edit's receipt, and what its events led to.

@@ -21,8 +21,8 @@ struct RuleName {
     SourceLocation where;
 };
 
-/// Orders a rule among those of its kind. Good for as long as its schedule is not moved or copied
-/// over.
+/// Orders a rule among those of its kind, and declares its access. Good for as long as its schedule
+/// is not moved or copied over.
 ///
 ///     schedule.resolve("tax", tax).after("discount");
 class RuleBuilder {
@@ -32,6 +32,18 @@ public:
 
     /// The priority of the sets that a handler proposes.
     RuleBuilder priority(std::int32_t priority);
+
+    /// As `SystemBuilder::reads` and `writes`.
+    template <class... T>
+    RuleBuilder reads() {
+        return reads({type_of<T>()...});
+    }
+    template <class... T>
+    RuleBuilder writes() {
+        return writes({type_of<T>()...});
+    }
+    RuleBuilder reads(const std::vector<Type>& types);
+    RuleBuilder writes(const std::vector<Type>& types);
 
     /// For the engine.
     RuleBuilder(detail::RuleBook& book, detail::RuleId rule) : book_{&book}, rule_{rule} {}
@@ -154,7 +166,6 @@ public:
 
 protected:
     using Kinds = detail::RuleKind;
-    static constexpr detail::RuleId no_system = UINT16_MAX;
 
     Rules(detail::RuleBook* book, detail::RuleId system) : book_{book}, system_{system} {}
 

@@ -1,58 +1,16 @@
 #pragma once
 
-#include <takt/rules.hpp>
+#include <takt/outline.hpp>
+#include <takt/systems.hpp>
 
 namespace takt {
+namespace detail {
+class Plan;
+}
+class Schedule;
 
-/// Shapes one system or agent, and registers rules that are part of it. Good for as long as its
-/// schedule is not moved or copied over.
-///
-///     auto ledger = schedule.system("ledger").owns<Purse>();
-///     ledger.accept("transfer", transfer);
-class SystemBuilder : public Rules {
-public:
-    SystemBuilder name(RuleName name);
-
-    /// A class starts in `Stage::update`.
-    SystemBuilder stage(Stage stage);
-
-    /// Puts it before or after another system of its stage. If the earlier one fails, the later one
-    /// is skipped.
-    SystemBuilder before(std::string other);
-    SystemBuilder after(std::string other);
-
-    /// The priority of the sets that it proposes.
-    SystemBuilder priority(std::int32_t priority);
-
-    /// From now on only this system and its parts change, create or remove rows of the component,
-    /// resource or table `T`.
-    template <class T>
-    SystemBuilder owns() {
-        return owns(type_of<T>());
-    }
-    SystemBuilder owns(const Type& type);
-
-    /// As above, but anyone else, the host included, may create or remove a row that `gate` allows:
-    /// `bool(const RowRequest&, const Row&)`.
-    template <class T, class F>
-    SystemBuilder owns(F gate, SourceLocation where = SourceLocation::current()) {
-        return owns(type_of<T>(), std::move(gate), where);
-    }
-    template <class F>
-    SystemBuilder owns(const Type& type, F gate, SourceLocation where = SourceLocation::current()) {
-        add_rule<Kinds::gate>({"owner of " + type.name(), where}, type, std::move(gate));
-        return owns(type);
-    }
-
-    /// For the engine.
-    SystemBuilder(detail::RuleBook& book, detail::RuleId system) : Rules{&book, system} {}
-};
-
-/// The components of an `each` over run-time types.
-struct Query {
-    std::vector<Type> rewrites{};
-    std::vector<Type> reads{};
-};
+template <class... System>
+Outline plan(const Schedule& base, SourceLocation where = SourceLocation::current());
 
 /// The rules of a simulation. Mistakes that only show in the whole, such as a cycle, a name used
 /// twice or a missing dependency, throw when a `Simulation` is built from it.
@@ -60,7 +18,7 @@ struct Query {
 ///     takt::Schedule schedule;
 ///     schedule.each("move", stage, [](Position& p, const Velocity& v) { p.x += v.x; });
 ///     schedule.invariant("on the map", [](const Position& p) { return p.x < 100; });
-class Schedule : public Rules {
+class Schedule : public Systems {
 public:
     Schedule();
     Schedule(const Schedule& other);
@@ -68,68 +26,10 @@ public:
     Schedule& operator=(Schedule other) noexcept;
     ~Schedule();
 
-    /// A system that runs once in its stage. It can take `Context&`, `Need` and `Events`.
-    template <class F>
-    SystemBuilder system(RuleName name, Stage stage, F body) {
-        static_assert(detail::ParametersOf<F>::count(detail::Takes::data) == 0,
-                      "a system that takes components runs per entity: register it with each");
-        return add_system<Kinds::system>(std::move(name), std::move(stage), std::move(body));
-    }
-
-    /// A system that never runs, and exists to own rows and have parts.
-    SystemBuilder system(RuleName name);
-
-    /// A system that runs for each entity that has all the components it takes. It edits a private
-    /// copy of each `T&`, and reads each `const T&` from the snapshot. It can also take `Entity`,
-    /// `Context&`, `Need`, `Given` and `Events`.
-    template <class F>
-    SystemBuilder each(RuleName name, Stage stage, F body) {
-        static_assert(detail::ParametersOf<F>::count(detail::Takes::data) != 0,
-                      "each needs at least one component: for a rule that runs once, use system");
-        return add_system<Kinds::system>(std::move(name), std::move(stage), std::move(body));
-    }
-
-    /// The same over run-time types.
-    SystemBuilder each(RuleName name, Stage stage, const Query& query,
-                       std::function<void(Context&, std::span<const ValueRef> rewrites,
-                                          std::span<const ValueView> reads)>
-                           body);
-
-    /// As `each`, and it returns an action, or an optional, variant or vector of them. Its `T&` are
-    /// its memory, which is kept even if its actions fail. It can also take `Receipts`.
-    template <class F>
-    SystemBuilder agent(RuleName name, Stage stage, F body) {
-        return add_system<Kinds::agent>(std::move(name), std::move(stage), std::move(body));
-    }
-
-    /// A system that is a class, which others can `Need`. Its `configure(SystemBuilder&)` must name
-    /// it. A const `execute`, if it has one, is its body, as for `system`, `each` or `agent`.
-    ///
-    ///     struct Market : Prices {
-    ///         void configure(takt::SystemBuilder& builder) { builder.name("market"); }
-    ///         void execute(takt::Context& ctx) const;
-    ///     };
-    ///     schedule.add(Market{});
-    template <class System>
-    SystemBuilder add(System system, SourceLocation where = SourceLocation::current()) {
-        const auto object = std::make_shared<System>(std::move(system));
-        detail::Rule rule;
-        rule.kind = Kinds::system;
-        rule.object = object;
-        rule.throw_object = detail::throw_pointer<System>;
-        if constexpr (requires { &System::execute; }) {
-            using Execute = decltype(detail::deduce_signature(&System::execute));
-            static_assert(Execute::is_const,
-                          "Takt calls rules as const, so execute must be const: keep its state in "
-                          "a component or a resource, where it is saved, forked and hashed");
-            constexpr bool acts = !std::is_void_v<typename Execute::Result>;
-            detail::set_callable<acts ? Kinds::agent : Kinds::system>(
-                rule, detail::execute_of(object.get(), typename Execute::Parameters{}));
-        }
-        SystemBuilder builder{book(), enter({"", where}, {}, std::move(rule))};
-        object->configure(builder);
-        return builder;
-    }
+    /// Adds a stage of your own after `earlier`, and after the stages that were added to that one
+    /// before. The fixed loop stays in one piece: a stage that runs `each_tick` waits for its end,
+    /// and one that runs `each_step` cannot follow a stage that comes after it.
+    void add_stage_after(const Stage& earlier, Stage stage, Runs runs = Runs::each_tick);
 
     /// Validates the stage's sets in a fresh seeded order of actors within each priority, so that
     /// low ids and early submissions do not win every contest. Each actor's own order is kept.
@@ -147,19 +47,45 @@ public:
     /// The types that can be submitted, by name.
     [[nodiscard]] std::vector<Type> actions() const;
 
+    /// The order of stages and systems. A cycle is listed in it; other mistakes throw `Error`.
+    [[nodiscard]] Outline outline() const;
+
+    /// The pairs of systems that touch one type in one stage, not both only reading it: by stage,
+    /// then in plan order, then by key. Throws `Error` if the schedule is unsound.
+    [[nodiscard]] std::vector<Conflict> conflicts() const;
+
     /// For the engine. Built once, and shared until the schedule changes.
-    [[nodiscard]] std::shared_ptr<const detail::Plan> plan() const;
+    [[nodiscard]] std::shared_ptr<const detail::Plan> compiled() const;
+    [[nodiscard]] const detail::RuleBook& rule_book() const { return book(); }
 
 private:
-    template <Kinds K, class F>
-    SystemBuilder add_system(RuleName name, Stage stage, F body) {
-        detail::Rule rule;
-        rule.stage = std::move(stage);
-        detail::set_callable<K>(rule, std::move(body));
-        return {book(), enter(std::move(name), {}, std::move(rule))};
-    }
+    template <class... System>
+    friend Outline plan(const Schedule& base, SourceLocation where);
+
+    void construct_nothing();
 
     std::unique_ptr<detail::RuleBook> owned_book_;
 };
+
+/// The outline of `base` with these classes added, from their types alone: none is constructed.
+/// Each needs a static `configure`. Stages of your own come from `base`.
+///
+///     const takt::Outline order = takt::plan<Steer, Move, Collide>();
+///     order.at("move").position;
+template <class... System>
+Outline plan(const Schedule& base, [[maybe_unused]] SourceLocation where) {
+    static_assert((detail::PlannedByType<System> && ...),
+                  "takt::plan constructs no system, so configure must be static, as must the "
+                  "execute of a compound system");
+    Schedule schedule = base;
+    schedule.construct_nothing();
+    (schedule.add_class<System>(nullptr, where), ...);
+    return schedule.outline();
+}
+
+template <class... System>
+Outline plan(SourceLocation where = SourceLocation::current()) {
+    return plan<System...>(Schedule{}, where);
+}
 
 }  // namespace takt

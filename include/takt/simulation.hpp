@@ -16,7 +16,7 @@ enum class OnFailure : std::uint8_t {
     stop,     ///< Throws `Error`, with world and queue as they were before the tick.
 };
 
-/// How a simulation is run. `threads`, `parallel_from` and `logger` never change a result.
+/// How a simulation is run. Only `seed` and `on_failure` can change a result.
 struct Options {
     Seed seed{};
 
@@ -28,8 +28,11 @@ struct Options {
     /// Where failures are logged. By default, standard error.
     std::shared_ptr<spdlog::logger> logger{};
 
-    /// A world with fewer entities than this never wakes a thread.
+    /// A world with fewer entities than this wakes threads only for systems that ask for them.
     std::size_t parallel_from = 8192;
+
+    /// Whether to fill in `TickReport::timings`.
+    bool timed = false;
 };
 
 /// A world, the rules that change it, and a queue of submitted actions. Use one from one thread at
@@ -53,6 +56,9 @@ public:
 
     /// The elapsed time that no fixed step has used yet.
     [[nodiscard]] Duration accumulator() const;
+
+    /// The same as a fraction of a step, from 0 up to 1, for drawing between two steps.
+    [[nodiscard]] double step_fraction() const;
 
     /// Queues an action for the next tick, and gives the position of its receipt. Throws `Error` if
     /// no rule translates it.
@@ -98,7 +104,8 @@ public:
     }
     void set_resource(ValueView value);
 
-    /// Stops or resumes a system's body. Its parts and its ownership stay in force.
+    /// Stops or resumes a system's body, or those of a compound system's members. Its parts and its
+    /// ownership stay in force.
     void disable(std::string_view system);
     void enable(std::string_view system);
 

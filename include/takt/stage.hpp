@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -33,5 +34,11 @@ inline const Stage Stage::input{"input"};
 inline const Stage Stage::fixed{"fixed"};
 inline const Stage Stage::update{"update"};
 inline const Stage Stage::late{"late"};
+
+/// How often a stage of your own runs.
+enum class Runs : std::uint8_t {
+    each_tick,
+    each_step,  ///< In the fixed loop: once for each whole step, seeing the step as `elapsed`.
+};
 
 }  // namespace takt

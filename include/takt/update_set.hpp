@@ -7,7 +7,11 @@
 
 namespace takt {
 namespace detail {
+class Access;
 class Validator;
+
+/// Throws `Error` if the update touches what its author has not declared.
+void check_access(const Access& access, const UpdateRecord& update);
 
 /// Applies an update that an acceptor has just made. Leaves the acceptor if the set is rejected.
 void apply_now(Validator& validator, UpdateRecord* update);
@@ -158,8 +162,8 @@ public:
 
     /// For the engine. With a validator, each update is applied at once.
     UpdateSet(detail::Lane& lane, detail::SetRecord& set, detail::RuleId author,
-              detail::Validator* validator = nullptr)
-        : lane_{&lane}, set_{&set}, validator_{validator}, author_{author} {}
+              const detail::Access* access, detail::Validator* validator = nullptr)
+        : lane_{&lane}, set_{&set}, access_{access}, validator_{validator}, author_{author} {}
 
 protected:
     void refuse(Code code, std::string_view reason) {
@@ -175,6 +179,7 @@ protected:
 
     detail::Lane* lane_;
     detail::SetRecord* set_;
+    const detail::Access* access_;
     detail::Validator* validator_;
     detail::RuleId author_;
 
@@ -206,6 +211,9 @@ private:
     Record& begin(Verb verb, const Address& address);
 
     void finish(Record& update) {
+        if (access_ != nullptr) [[unlikely]] {
+            detail::check_access(*access_, update);
+        }
         if (validator_ != nullptr) {
             detail::apply_now(*validator_, &update);
         } else {

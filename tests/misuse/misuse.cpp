@@ -45,6 +45,17 @@ struct Counter {
     int count = 0;
 };
 const auto added = takt::Schedule{}.add(Counter{});
+#elif defined(EXECUTE_WITH_AUTO)  // says: Takt reads what a system needs from execute
+struct Vague {
+    void configure(takt::SystemBuilder&) {}
+    void execute(auto&) const {}
+};
+const auto added = takt::Schedule{}.add(Vague{});
+#elif defined(PLAN_NEEDS_OBJECT)  // says: configure must be static
+struct Shy {
+    void configure(takt::SystemBuilder&) {}
+};
+const auto planned = takt::plan<Shy>();
 #elif defined(FAST_MATH)          // says: Takt cannot be deterministic under fast-math
 #endif
 
@@ -65,6 +76,14 @@ void use(takt::Schedule& schedule, takt::UpdateSet& set, const takt::World& worl
     schedule.system("pay", stage, [](Purse&) {});
 #elif defined(EACH_WITH_SET)       // says: to change other rows, call ctx.propose()
     schedule.each("pay", stage, [](Purse&, takt::UpdateSet&) {});
+#elif defined(CHUNKED_WITH_ROWS)   // says: a chunked system has no entities
+    schedule.chunked("pay", stage, [](takt::Task, Purse&) {});
+#elif defined(GATHER_WRITES)       // says: a pipeline's gather takes const components
+    schedule.pipeline("pay", stage, [](Purse&) { return 1; });
+#elif defined(CONDITION_WRITES)    // says: a condition takes const resources
+    schedule.system("pay").when([](Purse&) { return true; });
+#elif defined(REDUCE_TO_INTEGER)   // says: a reduction ends with the type that it starts with
+    schedule.system("pay").reduce(0, std::plus{}, [](double) {});
 #elif defined(TRANSLATOR_STAGED)   // says: a translator is void(UpdateSet&
     schedule.translate("pay", [](takt::Staged&, const Purse&) {});
 #elif defined(NOEXCEPT_ACCEPTOR)   // says: an acceptor cannot be noexcept

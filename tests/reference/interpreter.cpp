@@ -34,6 +34,12 @@ public:
             propose(tick, Source::first, "first");
             propose(tick, Source::second, "second");
         }
+        skip_if_unmatched("grow", Sort::plain, Sort::paired);
+        skip_if_unmatched("swell", Sort::paired, Sort::paired);
+        skip_if_unmatched("actor", Sort::link, Sort::link);
+        skip_if_unmatched("each", Sort::merged, Sort::merged);
+        skip_if_unmatched("shrink", Sort::plain, Sort::plain);
+        skip_if_unmatched("meddle", Sort::owned, Sort::owned);
         grow();
         rewrite("swell", Sort::paired,
                 [](std::uint32_t, Row& row) { row.x = std::min(row.x + 7, 100); });
@@ -66,6 +72,8 @@ public:
     }
 
     void run_late() {
+        skip_if_unmatched("halve", Sort::merged, Sort::merged);
+        skip_if_unmatched("drift", Sort::merged, Sort::merged);
         rewrite("halve", Sort::merged, [](std::uint32_t, Row& row) { row.y /= 2; });
         rewrite("drift", Sort::merged, [](std::uint32_t, Row& row) { row.y += 3; });
     }
@@ -74,6 +82,14 @@ public:
     int accepted = 0;
 
 private:
+    void skip_if_unmatched(const std::string& system, Sort one, Sort other) {
+        if (std::ranges::none_of(staged_.rows, [&](const auto& row) {
+                return row.first.first == one && staged_.find({other, row.first.second});
+            })) {
+            skips.push_back(line("skip", system, {}, Code::no_match));
+        }
+    }
+
     void add(const Script& script, const std::string& origin, Entity actor) {
         Set& set = sets_.emplace_back(Set{origin, actor, script.priority, script.steps});
         if (script.source == Source::submitted && !snapshot_.alive(actor)) {

@@ -125,8 +125,7 @@ TEST_CASE("an order against a rule that is not there is logged, and is no error"
     schedule.system("eager", Stage::update, nothing).before("early");
     std::ostringstream log;
     const Simulation sim{schedule, quiet(&log)};
-    CHECK_CONTAINS(log.str(),
-                   "before \"early\", which is not in stage \"update\", so this has no effect");
+    CHECK_CONTAINS(log.str(), "before \"early\", which is impossible");
 }
 
 TEST_CASE("changing a schedule does not change the simulations already built from it") {

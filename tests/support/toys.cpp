@@ -58,6 +58,26 @@ Fill pay(Entity from, Entity to, std::int64_t coins) {
     };
 }
 
+std::string turns_of(const takt::TickReport& report) {
+    std::string text;
+    for (const takt::Turn& turn : report.turns) {
+        text.append(text.empty() ? "" : " ").append(turn.system);
+        text += turn.code == Code::none ? "" : ':' + to_string(turn.code);
+    }
+    return text;
+}
+
+std::string refusal_of(const Schedule& schedule) {
+    return error_of([&] { return Simulation{schedule, quiet()}; });
+}
+
+takt::Options threaded(unsigned threads) {
+    takt::Options options = quiet();
+    options.threads = threads;
+    options.parallel_from = 0;
+    return options;
+}
+
 std::string json_of(const takt::World& world) {
     std::ostringstream out;
     takt::write_json(out, world);

@@ -85,6 +85,15 @@ Schedule no_overdraft();
 
 Fill pay(Entity from, Entity to, std::int64_t coins);
 
+/// Each system's turn: "move" if it ran, and else "move:disabled". Joined by spaces.
+std::string turns_of(const takt::TickReport& report);
+
+/// The message with which building a simulation refuses `schedule`.
+std::string refusal_of(const Schedule& schedule);
+
+/// Quiet options under which even the smallest world uses this many threads.
+takt::Options threaded(unsigned threads);
+
 std::string json_of(const takt::World& world);
 
 }  // namespace test

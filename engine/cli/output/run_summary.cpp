@@ -1,8 +1,7 @@
 #include "cli/output/run_summary.hpp"
 
+#include "cli/output/json_object.hpp"
 #include "cli/output/text_table.hpp"
-
-#include <takt/json.hpp>
 
 #include <spdlog/fmt/fmt.h>
 
@@ -63,17 +62,14 @@ void RunSummary::print(std::ostream& out) const {
 }
 
 void RunSummary::print_json(std::ostream& out) const {
-    std::string metrics;
+    JsonObject metrics;
     for (const auto& [name, value] : metrics_) {
-        metrics +=
-            (metrics.empty() ? "" : ",") + to_json(ValueView::of(name)) + ':' + to_json(value);
+        metrics.add(name, value);
     }
-    out << fmt::format(
-               R"({{"model":{},"seed":{},"ticks":{},"hash":"{}","accepted":{},"rejected":{},)"
-               R"("failures":{},"metrics":{{{}}}}})",
-               to_json(ValueView::of(model_)), seed_, ticks_, hash_, accepted_, rejected_,
-               failures_, metrics)
-        << '\n';
+    JsonObject summary;
+    summary.add("model", model_).add("seed", seed_).add("ticks", ticks_).add("hash", hash_);
+    summary.add("accepted", accepted_).add("rejected", rejected_).add("failures", failures_);
+    out << summary.add_json("metrics", metrics.text()).text() << '\n';
 }
 
 }  // namespace takt::detail

@@ -33,6 +33,17 @@ public:
         return holder != nullptr && holder->has(slot) ? holder->rows() + slot * row_size_ : nullptr;
     }
 
+    /// Visits each index that has a row, in order. `visit` may erase the one that it is given.
+    template <class Visit>
+    void for_each_index(Visit visit) const {
+        for (std::uint32_t number = 0; number < page_count(); ++number) {
+            if (const Page* holder = page(number)) {
+                Mask{holder->present}.for_each(
+                    [&](std::uint32_t slot) { visit(number * page_slots + slot); });
+            }
+        }
+    }
+
     /// A page that exists, made safe to change. Different threads may write different pages.
     Page& write_page(std::uint32_t number) {
         Block& block = blocks_[number];

@@ -26,12 +26,42 @@ struct Mask {
         return *this;
     }
 
+    Mask& operator|=(const Mask& other) {
+        for (std::size_t i = 0; i != words.size(); ++i) {
+            words[i] |= other.words[i];
+        }
+        return *this;
+    }
+
+    void remove(const Mask& other) {
+        for (std::size_t i = 0; i != words.size(); ++i) {
+            words[i] &= ~other.words[i];
+        }
+    }
+
     [[nodiscard]] bool any() const {
         std::uint64_t bits = 0;
         for (const std::uint64_t word : words) {
             bits |= word;
         }
         return bits != 0;
+    }
+
+    [[nodiscard]] std::uint32_t count() const {
+        int bits = 0;
+        for (const std::uint64_t word : words) {
+            bits += word == 0 ? 0 : std::popcount(word);
+        }
+        return static_cast<std::uint32_t>(bits);
+    }
+
+    /// The first slot that is set. There must be one.
+    [[nodiscard]] std::uint32_t first() const {
+        std::uint32_t i = 0;
+        while (words[i] == 0) {
+            ++i;
+        }
+        return i * 64 + static_cast<std::uint32_t>(std::countr_zero(words[i]));
     }
 
     /// The first slot that is not set, or `page_slots`.

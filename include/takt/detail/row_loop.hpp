@@ -21,7 +21,9 @@ void declare_actions(Rule& rule) {
         [&]<class... Each>(Tag<std::variant<Each...>>) {
             (declare_actions<Each>(rule), ...);
         }(Tag<T>{});
-    } else if constexpr (!std::is_same_v<T, std::monostate> && !std::is_same_v<T, Value>) {
+    } else if constexpr (std::is_same_v<T, Value>) {
+        rule.any_action = true;
+    } else if constexpr (!std::is_same_v<T, std::monostate>) {
         static_assert(
             Described<T>,
             "an agent returns a described action, or an optional, variant or vector of them");
@@ -50,16 +52,18 @@ void act(Context& context, const T& result) {
     }
 }
 
-template <class F, class Arguments = ArgumentsOf<F>>
+/// With `Gathers`, what the body returns is a pipeline's item. Else it is an agent's actions.
+template <class F, bool Gathers = false, class Arguments = ArgumentsOf<F>>
 class RowLoop;
 
-template <class F, class... A>
-class RowLoop<F, TypeList<A...>> {
+template <class F, bool Gathers, class... A>
+class RowLoop<F, Gathers, TypeList<A...>> {
 public:
-    static constexpr bool uses_context = !std::is_void_v<typename Signature<F>::Result> ||
-                                         ((!A::is_data && A::kind != Takes::entity) || ...);
+    static constexpr bool uses_context =
+        !(Gathers || std::is_void_v<typename Signature<F>::Result>) ||
+        ((!A::is_data && A::kind != Takes::entity) || ...);
 
-    /// Runs a system or an agent.
+    /// Runs a system, an agent or a gather.
     static void run(const void* callable, Batch& batch, Context& context) {
         const F& body = *static_cast<const F*>(callable);
         if (!uses_context && batch.dense != 0) {
@@ -114,7 +118,7 @@ private:
     using Result = typename Signature<F>::Result;
 
     template <class Arg>
-    using Row = std::conditional_t<Arg::is_data, typename Arg::Bare, std::byte>;
+    using Row = std::conditional_t<Arg::is_data, typename Arg::Subject, std::byte>;
 
     template <class Arg>
     static Row<Arg>* rows_of(const Batch& batch) {
@@ -123,12 +127,27 @@ private:
 
     template <class Arg, class T>
     static decltype(auto) pick(T* rows, const Batch& batch, std::size_t slot, Context* context) {
-        if constexpr (Arg::is_data) {
+        if constexpr (Arg::is_optional) {
+            return pick_optional<Arg>(rows, batch, static_cast<std::uint32_t>(slot));
+        } else if constexpr (Arg::is_data) {
             return rows[slot];
         } else if constexpr (Arg::kind == Takes::entity) {
             return entity_at(batch.first, static_cast<std::uint32_t>(slot), batch.generations);
         } else {
             return Arg::get({context});
+        }
+    }
+
+    template <class Arg, class T>
+    static typename Arg::Bare pick_optional(T* rows, const Batch& batch, std::uint32_t slot) {
+        const Page* page = batch.pages[Arg::row];
+        T* row = page != nullptr && page->has(slot) ? rows + slot : nullptr;
+        if constexpr (Arg::kind == Takes::change) {
+            const Backlog& since = *batch.backlogs[Arg::row];
+            return {row, since.added.test(slot), since.changed.test(slot),
+                    since.removed.test(slot)};
+        } else {
+            return row;
         }
     }
 
@@ -151,6 +170,9 @@ private:
             }
             if constexpr (std::is_void_v<Result>) {
                 body(pick<A>(rows, batch, position, &context)...);
+            } else if constexpr (Gathers) {
+                values_of<std::remove_cvref_t<Result>>(batch.items)
+                    .push_back(body(pick<A>(rows, batch, position, &context)...));
             } else {
                 act(context, body(pick<A>(rows, batch, position, &context)...));
             }
@@ -165,7 +187,7 @@ private:
     // The next page may lie anywhere, so the processor would not look there by itself.
     template <class Arg>
     [[gnu::always_inline]] static void prefetch_strip(const Batch& batch, std::size_t slot) {
-        if constexpr (Arg::is_data && sizeof(Row<Arg>) <= 64) {
+        if constexpr (Arg::is_data && !Arg::is_optional && sizeof(Row<Arg>) <= 64) {
             const auto* start =
                 static_cast<const std::byte*>(batch.next[Arg::row]) + slot * sizeof(Row<Arg>);
             for (std::size_t line = 0; line < strip * sizeof(Row<Arg>); line += 64) {

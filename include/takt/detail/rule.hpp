@@ -3,8 +3,12 @@
 // A registered callable with its types erased. Everything that a schedule holds is a Rule.
 
 #include <takt/context.hpp>
+#include <takt/detail/backlog.hpp>
+#include <takt/detail/items.hpp>
 #include <takt/error.hpp>
+#include <takt/outline.hpp>
 #include <takt/parameters.hpp>
+#include <takt/task.hpp>
 
 #include <string>
 #include <vector>
@@ -25,7 +29,16 @@ enum class RuleKind : std::uint8_t {
     handler,
     merge,
     gate,  ///< An owner's answer to a RowRequest.
+
+    // The further callables of a system. They are held by it, and are not in the schedule's list.
+    condition,
+    task_count,
+    reducer,
+    step,
+    scatter,
 };
+
+inline constexpr RuleId no_rule = UINT16_MAX;
 
 inline constexpr std::size_t max_columns = 32;
 
@@ -39,22 +52,49 @@ struct Batch {
     std::uint32_t failed_slot = 0;  ///< Set when the rule throws.
     Mask matches;
     const Page* generations = nullptr;
-    std::array<void*, max_columns> rows;        ///< The start of each component's page.
-    std::array<const void*, max_columns> next;  ///< The same for the batch after, if any.
+    Items* items = nullptr;                      ///< Where a pipeline gathers.
+    std::array<const Page*, max_columns> pages;  ///< Null for an optional component with none.
+    std::array<const Backlog*, max_columns> backlogs;  ///< Set for watched components only.
+    std::array<void*, max_columns> rows;               ///< The start of each component's page.
+    std::array<const void*, max_columns> next;         ///< The same for the batch after, if any.
+};
+
+/// What one task of a chunked system, or one batch of a pipeline, works on.
+struct Portion {
+    Task task;
+    Items* items = nullptr;
+    Items* earlier = nullptr;  ///< All items, as the previous step left them.
+    std::size_t first = 0;
+    std::size_t size = 0;
+    void* const* resources = nullptr;  ///< Parallel to the rule's `slices`.
 };
 
 /// The arguments of one call. Which of them are set depends on the kind of rule.
 struct Call {
     Context* context = nullptr;
-    void* tool = nullptr;  ///< The UpdateSet, Staged, Proposal, span of them, Check or RowRequest.
+
+    /// The UpdateSet, Staged, Proposal, span of them, Check, RowRequest or Portion.
+    void* tool = nullptr;
     const void* const* rows = nullptr;  ///< The action, operation, event or row; a merge has three.
-    void* result = nullptr;             ///< A Value, or a provider's std::optional.
+    void* result = nullptr;  ///< A Value, a provider's std::optional, or a number of tasks.
 };
 
-/// A component that a per-entity rule or an invariant takes.
+enum class Presence : std::uint8_t { required, optional, excluded };
+
+/// A component of a query or an invariant, or a resource that a condition takes.
 struct ColumnUse {
     Type type;
     bool rewrites = false;
+    Presence presence = Presence::required;
+    bool takes_change = false;
+    bool filter_only = false;  ///< It is there for a change filter, and does not make a query.
+    std::uint8_t watch = 0;
+};
+
+/// A system is due when the time, divided by `period`, leaves `remainder`.
+struct Cadence {
+    std::uint64_t period;
+    std::uint64_t remainder;
 };
 
 /// A C++ class that is not described. Never part of any data: its name is for messages only.
@@ -75,10 +115,18 @@ struct Dependency {
 
 struct Rule {
     RuleKind kind = RuleKind::outside;
+    SystemKind shape = SystemKind::passive;
     bool is_action = false;  ///< An acceptor whose operation can also be submitted.
     bool reads_receipts = false;
+    bool any_action = false;      ///< An agent that returns a `Value`.
     bool self_contained = false;  ///< A system that reads only its own rows, and cannot propose.
     bool never_throws = false;
+    bool reaches_world = false;  ///< It takes something through which it could touch any row.
+    bool declares = false;       ///< `reads` or `writes` was called.
+    bool sees_all = false;       ///< A step that takes all the items.
+    bool has_stage = false;      ///< Else it is in its group's, or in `update`.
+    std::optional<bool> parallel;
+    RuleId group = no_rule;  ///< The compound system that it is a member of.
     RuleId id = 0;
     RuleId principal = 0;  ///< The system that it is part of, or its own id.
     std::int32_t priority = 0;
@@ -95,7 +143,18 @@ struct Rule {
     std::vector<Type> events;   ///< That a system reads.
     std::vector<Type> actions;  ///< That an agent can return.
     std::vector<Type> owned;
+    std::vector<Type> reads;
+    std::vector<Type> writes;
+    std::vector<Type> slices;  ///< The resource behind each `Slice`.
+    std::vector<Cadence> cadences;
+    std::vector<Rule> conditions;
+    std::vector<Rule> task_count;  ///< At most one.
+    std::vector<Rule> sequels;     ///< What follows the body: a reducer, or steps and a scatter.
+    std::optional<std::size_t> batch_size;
+    std::shared_ptr<const Access> access;  ///< Null unless there is a declaration to enforce.
     const ClassId* provides = nullptr;
+    const ClassId* item = nullptr;  ///< What its body returns, or what a sequel takes.
+    std::unique_ptr<Items> (*make_items)() = nullptr;
 
     std::shared_ptr<const void> callable;
     bool (*invoke)(const void* callable, const Call&) = nullptr;

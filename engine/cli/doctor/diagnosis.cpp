@@ -1,0 +1,117 @@
+#include "cli/doctor/diagnosis.hpp"
+
+#include "cli/commands.hpp"
+#include "rules/conflicts.hpp"
+#include "text/words.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+bool rewrites(const Rule& system, const std::string& key) {
+    return std::ranges::count(system.slices, key, &Type::name) != 0 ||
+           std::ranges::any_of(system.columns, [&](const ColumnUse& column) {
+               return column.rewrites && column.type.name() == key;
+           });
+}
+
+ExplainedConflict explain(const Conflict& conflict, const Rule& first, const Rule& second) {
+    const std::string& key = conflict.key;
+    const std::string earlier = in_quotes(first.name);
+    const std::string later = in_quotes(second.name);
+    if (conflict.kind == Conflict::Kind::undeclared) {
+        return {conflict, "one of them may touch anything", "declare its reads and writes"};
+    }
+    if (conflict.kind != Conflict::Kind::write_write) {
+        const bool first_writes = conflict.kind == Conflict::Kind::write_read;
+        const std::string& reader = first_writes ? later : earlier;
+        return {conflict,
+                reader + " reads " + key + " from the snapshot, so it does not see what " +
+                    (first_writes ? earlier : later) + " writes in this stage",
+                "if it should, move " + reader + " to a later stage; before and after do not help"};
+    }
+    if (rewrites(first, key) && rewrites(second, key)) {
+        return {conflict,
+                "their rewrites chain: " + later + " starts from the result of " + earlier,
+                "if that order matters, state it with after, or give each its own stage"};
+    }
+    return {
+        conflict,
+        "adds compose, but a set of a row that the other has changed is rejected as a write "
+        "conflict",
+        "use add and subtract, an operation or a merge, or move " + later + " to a later stage"};
+}
+
+UndeclaredSystem explain(const Rule& system, const Rule& culprit) {
+    const std::string through = &culprit == &system ? "" : " through " + placed_label_of(culprit);
+    return {system.name, system.stage,
+            placed_label_of(system) + " may touch anything" + through +
+                ", so it conflicts with every other system of stage " +
+                in_quotes(system.stage.name()) + ": give " + in_quotes(culprit.name) +
+                " .reads<...>() and .writes<...>(), or .reads<>() if it touches nothing more"};
+}
+
+}  // namespace
+
+Diagnosis::Diagnosis(const Model& examined) : model{examined.name()} {
+    const RuleBook& book = examined.schedule().rule_book();
+    for (const StageList::Entry& entry : book.settings().stages.entries()) {
+        if (entry.zone == StageList::Zone::in_loop) {
+            fixed_loop.push_back(entry.stage);
+        }
+    }
+    try {
+        outline = examined.schedule().outline();
+        const Plan plan{book, Plan::Cycles::tolerate};
+        boost::unordered_flat_map<std::string_view, const Rule*> by_name;
+        for (const StagePlan& stage : plan.stages) {
+            for (const SystemPlan& system : stage.systems) {
+                by_name.emplace(system.rule->name, system.rule);
+                const Rule* culprit = footprint_of(plan, *system.rule).undeclared;
+                if (system.rule->callable && culprit != nullptr) {
+                    undeclared.push_back(explain(*system.rule, *culprit));
+                }
+            }
+        }
+        for (const Conflict& each : conflicts_of(plan)) {
+            conflicts.push_back(explain(each, *by_name.at(each.first), *by_name.at(each.second)));
+        }
+    } catch (const Error& error) {
+        refusal = error.what();
+    }
+}
+
+std::size_t Diagnosis::findings() const {
+    const auto unspecific =
+        std::ranges::count(conflicts, Conflict::Kind::undeclared, &Conflict::kind);
+    return (refusal ? 1 : 0) + outline.cycles.size() + outline.idle_orderings.size() +
+           undeclared.size() + conflicts.size() - static_cast<std::size_t>(unspecific);
+}
+
+std::vector<const PlannedSystem*> Diagnosis::systems_in(const Stage& stage) const {
+    std::vector<const PlannedSystem*> found;
+    for (const PlannedSystem& system : outline.systems) {
+        if (system.stage == stage) {
+            found.push_back(&system);
+        }
+    }
+    return found;
+}
+
+bool Diagnosis::in_fixed_loop(const Stage& stage) const {
+    return std::ranges::count(fixed_loop, stage) != 0;
+}
+
+const char* to_string(Conflict::Kind kind) {
+    constexpr std::array names{"write/write", "write/read", "read/write", "undeclared"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console) {
+    const Diagnosis diagnosis{model};
+    (arguments.json ? print_json : arguments.dot ? print_dot : print_text)(console.out, diagnosis);
+    return arguments.strict && diagnosis.findings() != 0 ? 1 : 0;
+}
+
+}  // namespace takt::detail

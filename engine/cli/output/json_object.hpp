@@ -1,0 +1,47 @@
+#pragma once
+
+#include "text/words.hpp"
+
+#include <takt/json.hpp>
+
+namespace takt::detail {
+
+/// One JSON object on one line, with its keys in the order given. Numbers stay exact.
+class JsonObject {
+public:
+    /// Adds any value that a field may have.
+    template <class T>
+    JsonObject& add(std::string_view key, const T& value) {
+        if constexpr (std::is_base_of_v<ValueView, T>) {
+            return add_json(key, to_json(value));
+        } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+            return add_json(key, to_json(ValueView::of(std::string{value})));
+        } else {
+            return add_json(key, to_json(ValueView::of(value)));
+        }
+    }
+
+    /// Adds a list with the object that `convert` gives for each item.
+    template <class Items, class Convert>
+    JsonObject& add_list(std::string_view key, const Items& items, Convert convert) {
+        std::vector<std::string> texts;
+        texts.reserve(items.size());
+        for (const auto& item : items) {
+            texts.push_back(convert(item).text());
+        }
+        return add_json(key, '[' + join(texts, ",") + ']');
+    }
+
+    JsonObject& add_json(std::string_view key, std::string_view json) {
+        members_ += members_.empty() ? "" : ",";
+        members_.append(to_json(ValueView::of(std::string{key}))).append(":").append(json);
+        return *this;
+    }
+
+    [[nodiscard]] std::string text() const { return '{' + members_ + '}'; }
+
+private:
+    std::string members_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,69 @@
+#include "rules/access.hpp"
+
+#include "rules/rule_book.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+
+std::vector<Touch> touches_of(const Rule& rule) {
+    std::vector<Touch> touches;
+    const auto add = [&](const Type& type, bool writes) {
+        const auto known = std::ranges::find(touches, &type.info(), &Touch::type);
+        if (known == touches.end()) {
+            touches.push_back({&type.info(), writes});
+        } else {
+            known->writes = known->writes || writes;
+        }
+    };
+    const auto add_columns = [&](const Rule& callable) {
+        for (const ColumnUse& column : callable.columns) {
+            add(column.type, column.rewrites);
+        }
+    };
+    add_columns(rule);
+    for_each_part(rule, add_columns);
+    for (const std::vector<Type>* types : {&rule.reads, &rule.writes, &rule.slices}) {
+        for (const Type& type : *types) {
+            add(type, types != &rule.reads);
+        }
+    }
+    return touches;
+}
+
+Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{touches_of(rule)} {}
+
+void Access::on_read(const TypeInfo& type, StoreTag tag) const {
+    if (tag <= tag_of(Role::table)) {
+        require(type, false, "read ");
+    }
+}
+
+void Access::require(const TypeInfo& type, bool writes, const char* deed) const {
+    for (const Touch& touch : allowed_) {
+        if (touch.type == &type && (touch.writes || !writes)) {
+            return;
+        }
+    }
+    const std::string name = type.kind == Kind::entity ? "takt::Entity" : type.name;
+    throw Error{label_ + ' ' + deed + name + ", which it does not declare: add ." +
+                (writes ? "writes<" : "reads<") + name + ">()"};
+}
+
+void check_access(const Access& access, const UpdateRecord& update) {
+    switch (update.verb) {
+        case Verb::spawn:
+        case Verb::emit:
+            return;
+        case Verb::destroy:
+            return access.require(info_of<Entity>(), true, "destroyed a ");
+        case Verb::require:
+        case Verb::require_unchanged:
+            return access.require(*update.type, false, "read ");
+        default:
+            return access.require(*update.type, true,
+                                  update.verb == Verb::apply ? "applied " : "wrote ");
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "rules/access.hpp"
+#include "rules/plan.hpp"
+
+namespace takt::detail {
+
+/// All that a system can touch: itself, and through the providers, translators and acceptors that
+/// it calls on.
+struct Footprint {
+    std::vector<Touch> touches;
+    const Rule* undeclared = nullptr;  ///< The first of those rules that may touch anything.
+};
+
+Footprint footprint_of(const Plan& plan, const Rule& system);
+
+/// Its cost follows the number of systems and of conflicts, not of pairs.
+std::vector<Conflict> conflicts_of(const Plan& plan);
+
+}  // namespace takt::detail

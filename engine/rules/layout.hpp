@@ -1,0 +1,27 @@
+#pragma once
+
+#include "rules/ordering.hpp"
+#include "rules/rule_book.hpp"
+
+namespace takt::detail {
+
+/// Every rule of a schedule in its place. The runner and `Outline` are both made from this.
+struct Layout {
+    /// Throws `Error` for an unknown stage. `rules` must have been through `prepare`.
+    Layout(const std::vector<Rule>& rules, const StageList& stages);
+
+    std::vector<std::vector<Ordered>> systems;  ///< For each stage of the list.
+    std::vector<Ordered> translators;
+    std::vector<Ordered> invariants;
+    std::vector<Ordered> resolvers;
+    std::vector<Ordered> constraints;
+    std::vector<Ordered> handlers;
+    std::vector<IdleOrdering> idle_orderings;
+    std::vector<Cycle> cycles;
+};
+
+/// Checks names and options, and hands down what members take from their compound systems. Defined
+/// in prepare.cpp.
+void prepare(std::vector<Rule>& rules);
+
+}  // namespace takt::detail

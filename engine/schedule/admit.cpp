@@ -1,0 +1,67 @@
+// Decides whether a system runs.
+
+#include "schedule/proposer.hpp"
+#include "transaction/exception_text.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+
+/// Gives `none` if the system runs. Then it has the chunks for its body.
+Code Proposer::admit(const SystemPlan& system, SystemWork& work) {
+    const Rule& rule = *system.rule;
+    work.failed = nullptr;
+    for (const std::uint32_t earlier : system.predecessors) {
+        if (const Rule* failed = stage_->systems[earlier].failed) {
+            work.failed = failed;
+            return Code::dependency_failed;
+        }
+    }
+    if (!rule.callable || (!transaction_.staged().disabled.empty() && is_disabled(rule))) {
+        return Code::disabled;
+    }
+    for (const Cadence& cadence : rule.cadences) {
+        if (moment_.time % cadence.period != cadence.remainder) {
+            return Code::not_due;
+        }
+    }
+    try {
+        for (const Rule& condition : rule.conditions) {
+            if (!ask(condition, nullptr)) {
+                return Code::condition_false;
+            }
+        }
+        return rule.run_batch != nullptr ? open_query(system, work) : open_tasks(system, work);
+    } catch (...) {
+        work.thrown = {{}, exception_text()};
+        return Code::threw;
+    }
+}
+
+bool Proposer::is_disabled(const Rule& system) const {
+    const std::vector<Rule>& rules = moment_.plan->rules;
+    for (RuleId id = system.id; id != no_rule; id = rules[id].group) {
+        if (std::ranges::binary_search(transaction_.staged().disabled, rules[id].name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Calls a condition or a task count with the resources that it takes.
+bool Proposer::ask(const Rule& part, void* result) const {
+    std::array<const void*, max_columns> rows;
+    for (std::size_t i = 0; i != part.columns.size(); ++i) {
+        const TypeInfo& type = part.columns[i].type.info();
+        const Store* store = transaction_.staged().find(type, tag_of(Role::resource));
+        rows[i] = store == nullptr ? nullptr : store->column.find(0);
+        if (rows[i] == nullptr && part.columns[i].presence == Presence::required) {
+            throw Error{label_of(part) + " takes the resource " + type.name +
+                        ", which the world does not have: set it, or take a pointer"};
+        }
+    }
+    Context context{transaction_.storage(), {&moment_, &part, &part}};
+    return part({.context = &context, .rows = rows.data(), .result = result});
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,166 @@
+#include "schedule/backlogs.hpp"
+
+#include "state/own_stores.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+template <class Row>
+const Column* rows_of(const WorldData& world, StoreTag tag) {
+    const Store* store = world.find(info_of<Row>(), tag);
+    return store == nullptr || store->size() == 0 ? nullptr : &store->column;
+}
+
+template <class Row>
+Column& write_rows(WorldData& world, StoreTag tag) {
+    return world.write(world.ensure(info_of<Row>(), tag, false)).column;
+}
+
+/// Leaves one candidate for each page, in order.
+void merge(std::vector<Candidate>& candidates) {
+    std::ranges::sort(candidates, {}, &Candidate::page);
+    std::size_t kept = 0;
+    for (const Candidate& candidate : candidates) {
+        if (kept != 0 && candidates[kept - 1].page == candidate.page) {
+            candidates[kept - 1].slots |= candidate.slots;
+        } else {
+            candidates[kept++] = candidate;
+        }
+    }
+    candidates.resize(kept);
+}
+
+/// Sorts them, and keeps those of the entities that pass some filter.
+void sift(std::vector<Departure>& departures, const SystemPlan& system) {
+    std::ranges::sort(departures, {}, &Departure::entity);
+    auto kept = departures.begin();
+    for (auto first = departures.begin(); first != departures.end();) {
+        const auto last = std::find_if(first, departures.end(), [&](const Departure& each) {
+            return each.entity != first->entity;
+        });
+        const bool passes = std::any_of(first, last, [&](const Departure& each) {
+            return (each.changes & system.columns[each.column].watch) != 0;
+        });
+        for (; first != last; ++first) {
+            if (passes) {
+                *kept++ = *first;
+            }
+        }
+    }
+    departures.erase(kept, departures.end());
+}
+
+void add(WorldData& world, const Watcher& watcher, std::span<const RowChanges::InPage> pages) {
+    static constexpr Backlog empty;
+    Column& rows = write_rows<Backlog>(world, watcher.tag);
+    for (const RowChanges::InPage& page : pages) {
+        if (watcher.recorded != watch_all && !page.changes.with(watcher.recorded).any()) {
+            continue;
+        }
+        if (rows.find(page.page) == nullptr) {
+            rows.insert(page.page, &empty);
+        }
+        Backlog& backlog = *static_cast<Backlog*>(rows.write(page.page));
+        Backlog::for_each_kind([&](Watch kind, Mask Backlog::*mask) {
+            if ((watcher.recorded & kind) != 0) {
+                backlog.*mask |= page.changes.*mask;
+            }
+        });
+    }
+}
+
+void depart(WorldData& world, const Watcher& watcher, Entity entity) {
+    const std::uint32_t page = entity.index / page_slots;
+    const std::uint32_t slot = entity.index % page_slots;
+    const Column* pending = rows_of<Backlog>(world, watcher.tag);
+    if (pending == nullptr || pending->find(page) == nullptr) {
+        return;
+    }
+    Column& rows = write_rows<Backlog>(world, watcher.tag);
+    Backlog& backlog = *static_cast<Backlog*>(rows.write(page));
+    Departed departed{entity, 0};
+    Backlog::for_each_kind([&](Watch kind, Mask Backlog::*mask) {
+        if ((backlog.*mask).test(slot)) {
+            departed.changes |= kind;
+            (backlog.*mask).reset(slot);
+        }
+    });
+    if (!backlog.with(watch_all).any()) {
+        rows.erase(page);
+    }
+    if (departed.changes != 0 && watcher.takes_departed) {
+        Column& list = write_rows<Departed>(world, watcher.tag);
+        list.insert(static_cast<std::uint32_t>(list.size()), &departed);
+    }
+}
+
+}  // namespace
+
+bool read_backlog(const WorldData& world, const SystemPlan& system, SystemWork& work) {
+    work.candidates.clear();
+    work.departures.clear();
+    std::size_t sources = 0;
+    for (std::uint32_t i = 0; i != system.columns.size(); ++i) {
+        const ColumnPlan& column = system.columns[i];
+        if (column.watch == 0) {
+            continue;
+        }
+        if (const Column* rows = work.columns[i].backlog =
+                rows_of<Backlog>(world, column.backlog)) {
+            ++sources;
+            rows->for_each_index([&](std::uint32_t page) {
+                const Mask slots =
+                    static_cast<const Backlog*>(rows->find(page))->with(column.watch);
+                if (slots.any()) {
+                    work.candidates.push_back({page, slots});
+                }
+            });
+        }
+        if (const Column* list = system.open ? rows_of<Departed>(world, column.backlog) : nullptr) {
+            list->for_each_index([&](std::uint32_t position) {
+                const auto departed = load<Departed>(list->find(position));
+                work.departures.push_back({departed.entity, i, departed.changes});
+            });
+        }
+    }
+    if (sources > 1) {
+        merge(work.candidates);
+    }
+    sift(work.departures, system);
+    return !work.candidates.empty() || !work.departures.empty();
+}
+
+void clear_backlog(WorldData& world, const SystemPlan& system) {
+    for (const ColumnPlan& column : system.columns) {
+        if (column.watch != 0 && rows_of<Backlog>(world, column.backlog) != nullptr) {
+            write_rows<Backlog>(world, column.backlog).clear();
+        }
+        if (column.watch != 0 && rows_of<Departed>(world, column.backlog) != nullptr) {
+            write_rows<Departed>(world, column.backlog).clear();
+        }
+    }
+}
+
+void post_changes(Transaction& transaction, const Plan& plan, RowChanges& changes) {
+    if (transaction.log().size() == 0 && transaction.rewrites().empty()) {
+        return;
+    }
+    const std::span<const Entity> destroyed = changes.destroyed();
+    for (const TypeInfo* type : plan.watched) {
+        const Slot slot = transaction.staged().slot_of(*type, tag_of(Role::component));
+        const auto pages =
+            slot == no_slot ? std::span<const RowChanges::InPage>{} : changes.of(slot);
+        for (const Watcher& watcher : plan.of(*type).watchers) {
+            if (!pages.empty()) {
+                add(transaction.edit(), watcher, pages);
+            }
+            for (const Entity entity : destroyed) {
+                depart(transaction.edit(), watcher, entity);
+            }
+        }
+    }
+}
+
+}  // namespace takt::detail

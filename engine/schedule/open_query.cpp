@@ -1,0 +1,94 @@
+// Readies a query to run: finds its components, opens its shadows and cuts it into chunks.
+
+#include "schedule/backlogs.hpp"
+#include "schedule/proposer.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+
+Code Proposer::open_query(const SystemPlan& system, SystemWork& work) {
+    const std::uint32_t pages = bind_columns(system, work);
+    if (system.filtered) {
+        if (!read_backlog(transaction_.staged(), system, work)) {
+            return Code::no_change;
+        }
+        std::erase_if(work.candidates, [&](const Candidate& each) { return each.page >= pages; });
+        cut_candidates(system, work);
+    } else {
+        work.add_chunks(pages, system.rule->parallel == true ? 1 : pages_per_chunk);
+    }
+    if (work.end_chunk == 0) {
+        return Code::no_match;
+    }
+    open_shadows(system, work, pages);
+    return Code::none;
+}
+
+/// Gives how many pages can hold a match.
+std::uint32_t Proposer::bind_columns(const SystemPlan& system, SystemWork& work) {
+    std::uint32_t pages = transaction_.staged().store(living_slot).column.page_count();
+    work.columns.resize(system.columns.size());
+    for (std::size_t i = 0; i != system.columns.size(); ++i) {
+        const ColumnPlan& column = system.columns[i];
+        const Slot slot = transaction_.staged().slot_of(*column.type, tag_of(Role::component));
+        BoundColumn& bound = work.columns[i] = {};
+        if (slot != no_slot) {
+            if (column.in_place && !has_inputs_) {
+                bound.in_place = &transaction_.edit().write(slot).column;
+            }
+            bound.snapshot = &transaction_.staged().store(slot).column;
+        }
+        if (column.presence == Presence::required) {
+            pages = slot == no_slot ? 0 : std::min(pages, bound.snapshot->page_count());
+        }
+    }
+    return pages;
+}
+
+/// A chunk has about as many candidates as an unfiltered one has indices.
+void Proposer::cut_candidates(const SystemPlan& system, SystemWork& work) {
+    const std::size_t most = system.rule->parallel == true ? 1 : pages_per_chunk * page_slots;
+    std::size_t first = 0;
+    std::size_t rows = 0;
+    for (std::size_t i = 0; i != work.candidates.size(); ++i) {
+        rows += work.candidates[i].slots.count();
+        if (rows >= most) {
+            work.add_chunk(std::exchange(first, i + 1), i + 1);
+            rows = 0;
+        }
+    }
+    if (rows != 0 || (work.end_chunk == 0 && !work.departures.empty())) {
+        work.add_chunk(first, work.candidates.size());
+    }
+}
+
+void Proposer::open_shadows(const SystemPlan& system, SystemWork& work, std::uint32_t pages) {
+    for (std::size_t i = 0; i != system.columns.size(); ++i) {
+        if (system.columns[i].target == no_shadow) {
+            continue;
+        }
+        Shadow& shadow = stage_->shadows[system.columns[i].target];
+        shadow.live = work.columns[i].snapshot != nullptr && work.columns[i].in_place == nullptr;
+        if (!shadow.live) {
+            continue;
+        }
+        shadow.pages.resize(pages);
+        work.columns[i].shadow = &shadow;
+        if (!system.filtered) {
+            continue;
+        }
+        // The copies of the last run move to the pages of this one, which alone are visited.
+        for (Shared<Page>& page : shadow.pages) {
+            if (page) {
+                spare_pages_.push_back(std::move(page));
+            }
+        }
+        for (std::size_t n = 0; n != std::min(spare_pages_.size(), work.candidates.size()); ++n) {
+            shadow.pages[work.candidates[n].page] = std::move(spare_pages_[n]);
+        }
+        spare_pages_.clear();
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,202 @@
+#include "schedule/proposer.hpp"
+
+#include "schedule/query_task.hpp"
+#include "schedule/task_pool.hpp"
+#include "transaction/exception_text.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+
+void Proposer::run(StageWork& work, bool has_inputs, SetOrder& order) {
+    stage_ = &work;
+    has_inputs_ = has_inputs;
+    const std::vector<SystemPlan>& systems = moment_.stage->systems;
+    for (const std::vector<std::uint32_t>& wave : moment_.stage->waves) {
+        for (const std::uint32_t position : wave) {
+            start(systems[position], work.systems[position]);
+        }
+        while (!jobs_.empty()) {
+            run_jobs();
+            for (const std::uint32_t position : wave) {
+                end_phase(systems[position], work.systems[position]);
+            }
+        }
+    }
+    report(order);
+}
+
+void Proposer::start(const SystemPlan& system, SystemWork& work) {
+    work.phase = work.first_chunk = work.end_chunk = 0;
+    work.verdict = Code::none;
+    if (const Code verdict = admit(system, work); verdict != Code::none) {
+        withdraw(system, work, verdict);
+    } else {
+        enqueue(system, work);
+    }
+}
+
+/// Makes jobs of the chunks of the phase in hand.
+void Proposer::enqueue(const SystemPlan& system, SystemWork& work) {
+    const Rule& rule = *system.rule;
+    const std::size_t count = work.end_chunk - work.first_chunk;
+    const bool is_large = !system.filtered &&
+                          transaction_.staged().store(living_slot).size() >= options_.parallel_from;
+    if (count == 1 || rule.parallel == false) {
+        worth_threads_ = worth_threads_ || is_large || rule.parallel == true;
+        jobs_.push_back({&system, &work, work.first_chunk, work.end_chunk});
+        return;
+    }
+    worth_threads_ = worth_threads_ || is_large || rule.parallel || system.filtered ||
+                     rule.shape == SystemKind::chunked || work.phase != 0;
+    // Sweeping back and forth starts each pass on the rows that the last one left in the cache.
+    const bool backwards = rule.never_throws && std::exchange(backwards_, !backwards_);
+    for (std::size_t i = 0; i != count; ++i) {
+        const std::size_t chunk = work.first_chunk + (backwards ? count - 1 - i : i);
+        jobs_.push_back({&system, &work, chunk, chunk + 1});
+    }
+}
+
+void Proposer::run_jobs() {
+    const bool wakes = std::exchange(worth_threads_, false) && jobs_.size() > 1;
+    const unsigned threads = wakes && options_.threads != 1 ? usable_threads(options_.threads) : 1;
+    timings_.resize(reporter_.timed() ? jobs_.size() : 0);
+    if (threads > 1) {
+        const auto run_one = [](void* data, std::size_t job) {
+            static_cast<Proposer*>(data)->run_timed(job, thread_number());
+        };
+        run_in_parallel(threads, jobs_.size(), run_one, this);
+    } else {
+        for (std::size_t job = 0; job != jobs_.size(); ++job) {
+            run_timed(job, 0);
+        }
+    }
+    for (const Timing& timing : timings_) {
+        reporter_.timing(timing);
+    }
+    jobs_.clear();
+}
+
+void Proposer::run_timed(std::size_t job, unsigned thread) {
+    if (timings_.empty()) {
+        run_job(jobs_[job]);
+        return;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    run_job(jobs_[job]);
+    timings_[job] = {moment_.stage->stage.name(),
+                     jobs_[job].system->rule->name,
+                     true,
+                     thread,
+                     start,
+                     std::chrono::steady_clock::now() - start};
+}
+
+void Proposer::run_job(const Job& job) {
+    const Rule& rule = *job.system->rule;
+    SystemWork& work = *job.work;
+    for (std::size_t number = job.first_chunk; number != job.end_chunk; ++number) {
+        Chunk& chunk = *work.chunks[number];
+        chunk.lane.reset(moment_.lane_signature(rule, number));
+        chunk.rejected_rewrites.clear();
+        chunk.thrown.reset();
+        chunk.matched = false;
+        if (rule.make_items != nullptr && work.phase == 0) {
+            chunk.items = chunk.items ? std::move(chunk.items) : rule.make_items();
+            chunk.items->clear();
+            chunk.entities.clear();
+        }
+        if (work.phase != 0) {
+            run_sequel(rule, work, number - work.first_chunk, chunk);
+        } else if (rule.run_batch == nullptr) {
+            run_task(rule, work, number, chunk);
+        } else {
+            Lane* lane = rule.shape == SystemKind::pipeline ? nullptr : &chunk.lane;
+            Context context{transaction_.storage(), {&moment_, &rule, &rule, {}, lane}};
+            QueryTask{*job.system,           work, *moment_.stage, stage_->shadows,
+                      transaction_.staged(), chunk}
+                .run(context, number == 0);
+        }
+    }
+}
+
+/// Judges the phase that has just ended, and starts the next.
+void Proposer::end_phase(const SystemPlan& system, SystemWork& work) {
+    if (!work.ran() || work.first_chunk == work.end_chunk) {
+        return;
+    }
+    const Rule& rule = *system.rule;
+    const Thrown* lowest = nullptr;
+    bool matched = rule.run_batch == nullptr || work.phase != 0;
+    for (std::size_t number = work.first_chunk; number != work.end_chunk; ++number) {
+        const Chunk& chunk = *work.chunks[number];
+        matched = matched || chunk.matched;
+        if (chunk.thrown && (lowest == nullptr || chunk.thrown->entity < lowest->entity)) {
+            lowest = &*chunk.thrown;
+        }
+    }
+    if (lowest != nullptr) {
+        work.thrown = *lowest;
+        withdraw(system, work, Code::threw);
+    } else if (!matched) {
+        withdraw(system, work, Code::no_match);
+    } else if (work.phase != rule.sequels.size()) {
+        open_sequel(rule, work);
+        enqueue(system, work);
+    } else {
+        work.first_chunk = work.end_chunk;
+        if (!system.slices.empty()) {
+            guard_slices(system, work);
+        }
+    }
+}
+
+/// Takes away all that a system has proposed.
+void Proposer::withdraw(const SystemPlan& system, SystemWork& work, Code verdict) {
+    work.verdict = verdict;
+    if (verdict == Code::threw) {
+        work.failed = system.rule;
+    }
+    for (ShadowId id = system.first_shadow; id != system.end_shadow; ++id) {
+        stage_->shadows[id].live = false;
+    }
+}
+
+/// Reports on each system, and lines up the sets: those of systems, then those of agents.
+void Proposer::report(SetOrder& order) {
+    const std::vector<SystemPlan>& systems = moment_.stage->systems;
+    bool has_agents = false;
+    for (std::size_t position = 0; position != systems.size(); ++position) {
+        const Rule& rule = *systems[position].rule;
+        const SystemWork& work = stage_->systems[position];
+        if (!rule.callable) {
+            continue;
+        }
+        reporter_.turn(rule, work.verdict);
+        if (work.verdict == Code::threw) {
+            reporter_.threw(rule, work.thrown.entity, work.thrown.detail);
+        } else if (work.verdict == Code::dependency_failed) {
+            reporter_.skipped_after(rule, *work.failed);
+        } else if (work.verdict != Code::none) {
+            reporter_.skipped(rule, work.verdict);
+        }
+        has_agents = has_agents || rule.kind == RuleKind::agent;
+        for (const auto& chunk : work.results()) {
+            for (const RejectedRewrite& rewrite : chunk->rejected_rewrites) {
+                reporter_.rejected(rewrite.outcome, {rule.id, rewrite.entity});
+            }
+            if (rule.kind == RuleKind::system) {
+                order.add(chunk->lane);
+            }
+        }
+    }
+    for (std::size_t position = 0; has_agents && position != systems.size(); ++position) {
+        if (systems[position].rule->kind == RuleKind::agent) {
+            for (const auto& chunk : stage_->systems[position].results()) {
+                order.add(chunk->lane);
+            }
+        }
+    }
+}
+
+}  // namespace takt::detail

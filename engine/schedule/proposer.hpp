@@ -1,0 +1,80 @@
+#pragma once
+
+#include "schedule/reporter.hpp"
+#include "schedule/set_order.hpp"
+#include "schedule/system_work.hpp"
+
+#include <takt/simulation.hpp>
+
+namespace takt::detail {
+
+/// Phase 2, propose: systems and agents run on the snapshot, in parallel. Each task writes only its
+/// own chunks and shadow pages, and the results are read in plan order, so timing cannot show.
+///
+/// A system goes through its body and then each of its sequels. All chunks of one such phase end
+/// before any of the next begins.
+class Proposer {
+public:
+    Proposer(Transaction& transaction, const Moment& moment, const Options& options,
+             Reporter& reporter)
+        : transaction_{transaction}, moment_{moment}, options_{options}, reporter_{reporter} {}
+
+    /// Runs the systems of the moment's stage, and adds their sets to `order`.
+    void run(StageWork& work, bool has_inputs, SetOrder& order);
+
+private:
+    /// Chunks of one system that one thread runs in order.
+    struct Job {
+        const SystemPlan* system;
+        SystemWork* work;
+        std::size_t first_chunk;
+        std::size_t end_chunk;
+    };
+
+    // proposer.cpp
+    void start(const SystemPlan& system, SystemWork& work);
+    void enqueue(const SystemPlan& system, SystemWork& work);
+    void run_jobs();
+    void run_job(const Job& job);
+    void run_timed(std::size_t job, unsigned thread);
+    void end_phase(const SystemPlan& system, SystemWork& work);
+    void withdraw(const SystemPlan& system, SystemWork& work, Code verdict);
+    void report(SetOrder& order);
+
+    // admit.cpp
+    [[nodiscard]] Code admit(const SystemPlan& system, SystemWork& work);
+    [[nodiscard]] bool is_disabled(const Rule& system) const;
+    bool ask(const Rule& part, void* result) const;
+
+    // open_query.cpp
+    [[nodiscard]] Code open_query(const SystemPlan& system, SystemWork& work);
+    [[nodiscard]] std::uint32_t bind_columns(const SystemPlan& system, SystemWork& work);
+    void open_shadows(const SystemPlan& system, SystemWork& work, std::uint32_t pages);
+    void cut_candidates(const SystemPlan& system, SystemWork& work);
+
+    // chunked.cpp
+    [[nodiscard]] Code open_tasks(const SystemPlan& system, SystemWork& work);
+    void* copy_resource(const ColumnPlan& slice);
+    [[nodiscard]] const Page* resource_page(const ColumnPlan& slice) const;
+    void run_task(const Rule& system, SystemWork& work, std::size_t task, Chunk& chunk) const;
+    void guard_slices(const SystemPlan& system, SystemWork& work);
+
+    // sequels.cpp
+    static void open_sequel(const Rule& system, SystemWork& work);
+    void run_sequel(const Rule& system, SystemWork& work, std::size_t number, Chunk& chunk) const;
+
+    Transaction& transaction_;
+    const Moment& moment_;
+    const Options& options_;
+    Reporter& reporter_;
+
+    StageWork* stage_ = nullptr;
+    bool has_inputs_ = false;
+    bool backwards_ = false;
+    bool worth_threads_ = false;  ///< Of the jobs in hand.
+    std::vector<Job> jobs_;
+    std::vector<Timing> timings_;  ///< Parallel to `jobs_`.
+    std::vector<Shared<Page>> spare_pages_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+// The values that a pipeline gathers, or that a chunked system's tasks return.
+
+#include <boost/container/vector.hpp>
+
+#include <cstddef>
+#include <memory>
+
+namespace takt::detail {
+
+/// A contiguous list of values of one C++ type. It is filled afresh in every run, so it is no
+/// state.
+class Items {
+public:
+    Items() = default;
+    Items(const Items&) = delete;
+    Items& operator=(const Items&) = delete;
+    virtual ~Items() = default;
+
+    [[nodiscard]] virtual std::size_t size() const = 0;
+    virtual void clear() = 0;
+
+    /// Moves the values of `other`, which holds the same type, to the end of this list.
+    virtual void append(Items& other) = 0;
+
+    /// Does nothing if the values cannot be copied. Then no step can ask for the copy.
+    virtual void copy_from(const Items& other) = 0;
+};
+
+template <class T>
+class ItemsOf final : public Items {
+public:
+    static std::unique_ptr<Items> make() { return std::make_unique<ItemsOf>(); }
+
+    [[nodiscard]] std::size_t size() const override { return values.size(); }
+    void clear() override { values.clear(); }
+
+    void append(Items& other) override {
+        for (T& value : static_cast<ItemsOf&>(other).values) {
+            values.push_back(std::move(value));
+        }
+        other.clear();
+    }
+
+    void copy_from([[maybe_unused]] const Items& other) override {
+        if constexpr (std::is_copy_constructible_v<T> && std::is_copy_assignable_v<T>) {
+            values = static_cast<const ItemsOf&>(other).values;
+        }
+    }
+
+    boost::container::vector<T> values;  // Contiguous even for bool.
+};
+
+template <class T>
+boost::container::vector<T>& values_of(Items* items) {
+    return static_cast<ItemsOf<T>*>(items)->values;
+}
+
+}  // namespace takt::detail
