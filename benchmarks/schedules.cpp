@@ -40,7 +40,9 @@ std::uint64_t fold(std::uint64_t sum, Position position, Energy energy, Age age)
         age.ticks);
 }
 
-/// The velocity is written in one stage and read in the next, as EnTT's views see it.
+/// The velocity is written in one stage and read in the next, as EnTT's views see it. With
+/// `Guarded`, an invariant in each stage keeps it from the short way.
+template <bool Guarded>
 class TaktSmall final : public Contender {
 public:
     explicit TaktSmall(std::size_t count) : sim_{rules()} {
@@ -66,6 +68,10 @@ private:
         schedule.each("move", takt::Stage::late, advance);
         schedule.each("tire", takt::Stage::late, tire);
         schedule.each("age", takt::Stage::late, grow_older);
+        if constexpr (Guarded) {
+            schedule.invariant("slow", [](const Velocity& velocity) { return velocity.y < 1e3F; });
+            schedule.invariant("alive", [](const Energy& energy) { return energy.left > 0; });
+        }
         return schedule;
     }
 
@@ -239,8 +245,13 @@ std::vector<Workload> schedules() {
     return {{"a tick of 4 systems on 8 entities",
              1,
              false,
-             {entry<TaktSmall>("Takt", 8), entry<EnttSmall>("four EnTT views", 8)},
+             {entry<TaktSmall<false>>("Takt", 8), entry<EnttSmall>("four EnTT views", 8)},
              4.0},
+            {"a tick of 4 systems on 8 entities, under two invariants",
+             1,
+             false,
+             {entry<TaktSmall<true>>("Takt", 8), entry<EnttSmall>("four EnTT views", 8)},
+             {}},
             {"heavy query on 2 threads, 20k entities, each",
              20'000,
              false,

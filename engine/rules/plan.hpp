@@ -78,6 +78,8 @@ struct StagePlan {
     std::size_t number = 0;
     bool in_fixed_loop = false;
     bool shuffled = false;
+    bool idle = true;    ///< None of its systems has a body.
+    bool plain = false;  ///< They all run every time, on required components, rewriting in place.
     std::vector<SystemPlan> systems{};  ///< Agents too.
     std::vector<ShadowPlan> shadows{};
 

@@ -138,14 +138,27 @@ void allow_rewrites_in_place(StagePlan& stage, const Plan& plan) {
     }
 }
 
+bool is_plain(const SystemPlan& system) {
+    const Rule& rule = *system.rule;
+    const auto is_plain_column = [](const ColumnPlan& column) {
+        return column.presence == Presence::required &&
+               (column.target == no_shadow || column.in_place);
+    };
+    return !rule.callable || (rule.never_throws && rule.conditions.empty() &&
+                              rule.cadences.empty() && !system.filtered && !system.open &&
+                              std::ranges::all_of(system.columns, is_plain_column));
+}
+
 }  // namespace
 
 void plan_systems(StagePlan& stage, std::vector<Ordered> order, const Plan& plan) {
     StagePlanner planner{stage, plan};
     for (Ordered& system : order) {
+        stage.idle = stage.idle && !system.rule->callable;
         planner.add(std::move(system));
     }
     allow_rewrites_in_place(stage, plan);
+    stage.plain = std::ranges::all_of(stage.systems, is_plain);
 }
 
 }  // namespace takt::detail

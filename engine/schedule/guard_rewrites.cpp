@@ -60,15 +60,15 @@ void QueryTask::guard_invariant(const InvariantPlan& invariant, std::uint32_t nu
     Batch checked;
     checked.first = batch_.first;
     checked.generations = batch_.generations;
-    Join join{&batch_.matches};
+    Join join{checked, &batch_.matches};
     for (std::size_t i = 0; i != invariant.columns.size(); ++i) {
         const Store* store = snapshot_.find(*invariant.columns[i].type, tag_of(Role::component));
         pages[i] = source_page(invariant.columns[i], stage_, shadows_,
                                store == nullptr ? nullptr : &store->column, number);
         join.require(pages[i]);
-        checked.rows[i] = pages[i] == nullptr ? nullptr : const_cast<std::byte*>(pages[i]->rows());
+        checked.rows[i] = rows_of(pages[i]);
     }
-    if (!join.finish(checked)) {
+    if (!join.finish()) {
         return;
     }
     // One tight loop clears nearly every page. Only a page that fails it is searched row by row.

@@ -6,35 +6,41 @@
 
 namespace takt::detail {
 
-/// Finds the slots that several pages all have.
-struct Join {
+/// Narrows a batch's matches to the slots that several pages all have.
+class Join {
+public:
     /// Starts from `among`, or from every slot if that is null.
-    explicit Join(const Mask* among) {
+    Join(Batch& batch, const Mask* among) : batch_{batch} {
         if (among != nullptr) {
-            slots = *among;
+            batch.matches = *among;
         } else {
-            slots.words.fill(UINT64_MAX);
+            batch.matches.words.fill(UINT64_MAX);
         }
     }
 
     void require(const Page* page) {
         if (page == nullptr) {
-            fewest = 0;
+            fewest_ = 0;
         } else if (page->count != page_slots) {
-            slots &= page->present;
-            fewest = std::min<std::uint32_t>(fewest, page->count);
+            batch_.matches &= page->present;
+            fewest_ = std::min<std::uint32_t>(fewest_, page->count);
         }
     }
 
-    /// Gives the batch its matches. False if there are none.
-    bool finish(Batch& batch) const {
-        batch.matches = slots;
-        batch.dense = slots.first_gap() == fewest ? fewest : 0;
-        return batch.dense != 0 || (fewest != 0 && slots.any());
+    /// False if nothing matches.
+    bool finish() {
+        batch_.dense = batch_.matches.first_gap() == fewest_ ? fewest_ : 0;
+        return batch_.dense != 0 || (fewest_ != 0 && batch_.matches.any());
     }
 
-    Mask slots;
-    std::uint32_t fewest = page_slots;  ///< No more than this many can match.
+private:
+    Batch& batch_;
+    std::uint32_t fewest_ = page_slots;  ///< No more than this many can match.
 };
+
+/// A page's rows as a batch holds them. Rules take them as const, unless they are to be rewritten.
+inline void* rows_of(const Page* page) {
+    return page == nullptr ? nullptr : const_cast<std::byte*>(page->rows());
+}
 
 }  // namespace takt::detail

@@ -128,7 +128,7 @@ void QueryTask::run_batch(Context& context) {
 
 /// Finds the pages of the query's components, and the slots that match. False if there are none.
 bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
-    Join join{candidates};
+    Join join{batch_, candidates};
     if (system_.open) {
         join.require(snapshot_.store(living_slot).column.page(number));
     }
@@ -136,12 +136,11 @@ bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
         const ColumnPlan& column = system_.columns[i];
         const Page* page = source_page(column, stage_, shadows_, columns_[i].snapshot, number);
         batch_.pages[i] = page;
-        // Rules take these as const, unless `open_pages` replaces them.
-        batch_.rows[i] = page == nullptr ? nullptr : const_cast<std::byte*>(page->rows());
+        batch_.rows[i] = rows_of(page);
         if (column.presence == Presence::required) {
             join.require(page);
         } else if (column.presence == Presence::excluded && page != nullptr) {
-            join.slots.remove(page->present);
+            batch_.matches.remove(page->present);
         }
         if (column.watch != 0) {
             const Column* backlog = columns_[i].backlog;
@@ -150,7 +149,7 @@ bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
                 since == nullptr ? &no_backlog : static_cast<const Backlog*>(since);
         }
     }
-    return join.finish(batch_);
+    return join.finish();
 }
 
 /// Points the batch at pages that the rule may write.

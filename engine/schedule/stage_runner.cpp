@@ -1,5 +1,6 @@
 #include "schedule/stage_runner.hpp"
 
+#include "schedule/quick_stage.hpp"
 #include "schedule/stopwatch.hpp"
 
 namespace takt::detail {
@@ -21,9 +22,10 @@ StageRunner::StageRunner(const Plan& plan, World& world, const Options& options)
     }
 }
 
-void StageRunner::run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
-                      std::span<Receipt> receipts) {
-    if (stage.systems.empty() && inputs.empty()) {
+void StageRunner::run_busy(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
+                           std::span<Receipt> receipts) {
+    moment_.stage = &stage;
+    if (stage.plain && inputs.empty() && run_quickly(transaction_, moment_, reporter_)) {
         return;
     }
     begin(stage, elapsed);

@@ -23,7 +23,11 @@ public:
 
     /// Runs one stage. Each of `inputs` gets the receipt at its position.
     void run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
-             std::span<Receipt> receipts);
+             std::span<Receipt> receipts) {
+        if (!stage.idle || !inputs.empty()) {
+            run_busy(stage, elapsed, inputs, receipts);
+        }
+    }
 
     /// Opens the set of a host edit. Nothing has happened until `run_edit`. `number` tells
     /// its provisional handles from those of other edits.
@@ -38,6 +42,8 @@ private:
         Thrown thrown;
     };
 
+    void run_busy(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
+                  std::span<Receipt> receipts);
     void begin(const StagePlan& stage, Duration elapsed);
     void settle(std::span<Receipt> receipts);
 

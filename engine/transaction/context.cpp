@@ -4,8 +4,6 @@
 #include "transaction/moment.hpp"
 #include "types/digest.hpp"
 
-#include <algorithm>
-
 namespace takt {
 
 Context::Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call)
@@ -75,16 +73,12 @@ void detail::ContextAccess::provide(Context& context, const Rule& provider, void
     Context own{context.source(), {asker.moment, &provider, asker.rule, asker.entity}};
     // Providers run for one entity after another, and often ask for the same view each time. It is
     // remembered for each provider, because looking it up is when access is checked.
-    auto known = std::ranges::find(context.providers_, &provider, &Context::ProviderView::provider);
-    if (known == context.providers_.end()) {
-        if (context.providers_.size() == context.providers_.capacity()) {
-            context.providers_.pop_back();
-        }
-        known = context.providers_.insert(context.providers_.end(), {&provider, {}});
+    Context::ProviderView& known = context.providers_[provider.id % context.providers_.size()];
+    if (known.provider == &provider) {
+        own.last_view_ = known.view;
     }
-    own.last_view_ = known->view;
     provider({.context = &own, .result = result});
-    known->view = own.last_view_;
+    known = {&provider, own.last_view_};
 }
 
 }  // namespace takt

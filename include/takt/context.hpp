@@ -5,8 +5,6 @@
 #include <takt/stage.hpp>
 #include <takt/update_set.hpp>
 
-#include <boost/container/static_vector.hpp>
-
 #include <optional>
 
 namespace takt {
@@ -96,7 +94,7 @@ private:
         const void* data = nullptr;
     };
     struct ProviderView {
-        const detail::Rule* provider;
+        const detail::Rule* provider = nullptr;
         FoundView view;
     };
 
@@ -112,7 +110,7 @@ private:
     std::uint32_t actions_ = 0;
     std::optional<Rng> rng_;
     mutable FoundView last_view_;
-    boost::container::static_vector<ProviderView, 4> providers_;
+    std::array<ProviderView, 4> providers_;  ///< By their ids, modulo 4.
     mutable std::vector<std::shared_ptr<const void>> held_views_;
 };
 

@@ -97,6 +97,30 @@ TEST_CASE("a steady tick allocates nothing") {
     CHECK(bytes_allocated_by(tick) == 0);
 }
 
+TEST_CASE("a steady tick of every kind of system, run or skipped, allocates nothing") {
+    Schedule schedule;
+    schedule.each("walk", Stage::input, [](Point& point) noexcept { point.x += 1; });
+    schedule.each("tire", Stage::fixed, [](Purse& purse) noexcept { purse.coins -= 1; });
+    schedule.each("follow", Stage::update, [](Link&, takt::Change<Point>) {});
+    schedule.system("rest", Stage::update, [] {}).when([](const Ping* ping) {
+        return ping != nullptr;
+    });
+    schedule.chunked("count", Stage::late, [](takt::Task task) { return task.index; })
+        .tasks(4)
+        .reduce(std::size_t{0}, std::plus{}, [](std::size_t) {});
+    schedule.pipeline("shift", Stage::late, [](const Point& point) { return point.x; })
+        .step([](std::span<std::int32_t>, std::span<const std::int32_t>) {})
+        .scatter([](std::int32_t x, Entity entity, Context& ctx) {
+            ctx.propose().add(entity, &Point::y, x);
+        });
+    Simulation sim = populated(schedule, 8);
+    for (int tick = 0; tick != 3; ++tick) {
+        sim.tick();
+    }
+    CHECK(turns_of(sim.tick()) == "walk tire follow rest:condition_false count shift");
+    CHECK(bytes_allocated_by([&] { sim.tick(); }) == 0);
+}
+
 TEST_CASE("a fork costs the same at any size, and writing one table row after it costs a path") {
     const auto costs_at = [](std::uint32_t count) {
         Simulation sim = populated({}, count);

@@ -98,6 +98,30 @@ TEST_CASE("a parallel query has a task for each page, however small the world") 
     CHECK(std::ranges::count(sim.tick().timings, "think", &takt::Timing::name) == 10);
 }
 
+TEST_CASE("a small plain stage gives the same by its short way as by the long way") {
+    Schedule schedule;
+    schedule.each("add", Stage::update, [](Entity self, Purse& purse, const Point& point) noexcept {
+        purse.coins += point.x + static_cast<int>(self.generation);
+    });
+    schedule.each("double", Stage::update, [](Purse& purse) noexcept { purse.coins *= 2; })
+        .with<Ping>();
+    schedule.each("idle", Stage::update, [](Link&) noexcept {});
+    takt::Options options;
+    options.timed = GENERATE(false, true);  // Timing takes the long way.
+    Bench bench{schedule, options};
+    bench.edit([&](UpdateSet& set) { set.destroy(set.spawn()); });
+    const std::array all{bench.sim.spawn(Purse{1}, Point{2, 0}, Ping{}), bench.sim.spawn(Purse{1}),
+                         bench.sim.spawn(Purse{1}, Point{5, 0})};
+    const takt::World before = bench.world();
+    const std::uint64_t hash = before.hash();
+    CHECK(turns_of(bench.sim.tick()) == "add double idle:no_match");
+    CHECK(bench.coins(all[0]) == (1 + 2 + 1) * 2);
+    CHECK(bench.coins(all[1]) == 1);
+    CHECK(bench.coins(all[2]) == 1 + 5);
+    CHECK(before.get<Purse>(all[0]).coins == 1);
+    CHECK(before.hash() == hash);
+}
+
 TEST_CASE("optional rewrites are guarded by invariants and owners") {
     Schedule schedule = no_overdraft();
     schedule.system("map").owns<Point>([](const takt::RowRequest&) { return true; });

@@ -58,7 +58,9 @@ constexpr bool check_body() {
     constexpr bool gathers_right =
         !gathers || (!std::is_void_v<ResultOf<F>> && List::count(Takes::rewrites) == 0);
     static_assert(gathers_right, "a pipeline's gather takes const components, and returns an item");
-    return known && List::rows_described && returns_right && gathers_right;
+    constexpr bool contiguous = !gathers || !std::is_same_v<ResultOf<F>, bool>;
+    static_assert(contiguous, "a pipeline's item cannot be a bare bool: put it in a struct");
+    return known && List::rows_described && returns_right && gathers_right && contiguous;
 }
 
 template <RuleKind K, class F>

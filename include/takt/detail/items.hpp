@@ -2,10 +2,9 @@
 
 // The values that a pipeline gathers, or that a chunked system's tasks return.
 
-#include <boost/container/vector.hpp>
-
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 namespace takt::detail {
 
@@ -37,7 +36,7 @@ public:
     void clear() override { values.clear(); }
 
     void append(Items& other) override {
-        for (T& value : static_cast<ItemsOf&>(other).values) {
+        for (auto&& value : static_cast<ItemsOf&>(other).values) {
             values.push_back(std::move(value));
         }
         other.clear();
@@ -49,11 +48,11 @@ public:
         }
     }
 
-    boost::container::vector<T> values;  // Contiguous even for bool.
+    std::vector<T> values;
 };
 
 template <class T>
-boost::container::vector<T>& values_of(Items* items) {
+std::vector<T>& values_of(Items* items) {
     return static_cast<ItemsOf<T>*>(items)->values;
 }
 

@@ -148,7 +148,8 @@ Rule make_reducer(T initial, Combine combine, Finish finish) {
         rule.invoke = [](const void* callable, const Call& call) {
             const auto& self = *static_cast<const Reducer*>(callable);
             T total = self.initial;
-            for (const T& value : values_of<T>(static_cast<Portion*>(call.tool)->items)) {
+            for (const auto& value :
+                 std::as_const(values_of<T>(static_cast<Portion*>(call.tool)->items))) {
                 total = self.combine(std::move(total), value);
             }
             const void* const row = &total;

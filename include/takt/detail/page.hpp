@@ -19,21 +19,22 @@ struct Mask {
     void set(std::uint32_t slot) { words[slot / 64] |= std::uint64_t{1} << (slot % 64); }
     void reset(std::uint32_t slot) { words[slot / 64] &= ~(std::uint64_t{1} << (slot % 64)); }
 
-    Mask& operator&=(const Mask& other) {
+    // By value, since operands that could overlap keep these loops from being vectorised.
+    Mask& operator&=(Mask other) {
         for (std::size_t i = 0; i != words.size(); ++i) {
             words[i] &= other.words[i];
         }
         return *this;
     }
 
-    Mask& operator|=(const Mask& other) {
+    Mask& operator|=(Mask other) {
         for (std::size_t i = 0; i != words.size(); ++i) {
             words[i] |= other.words[i];
         }
         return *this;
     }
 
-    void remove(const Mask& other) {
+    void remove(Mask other) {
         for (std::size_t i = 0; i != words.size(); ++i) {
             words[i] &= ~other.words[i];
         }
