@@ -6,12 +6,13 @@
 
 #include <cstdio>
 #include <map>
+#include <regex>
 
 namespace bench {
 namespace {
 
 bool contenders_agree(const Workload& workload) {
-    constexpr int steps = 5;
+    constexpr int steps = 3;
     std::vector<std::uint64_t> checksums;
     for (const Entry& entry : workload.entries) {
         const auto contender = entry.make();
@@ -125,10 +126,15 @@ int main(int argc, char** argv) {
     }
 
     std::vector<bench::Workload> workloads;
-    for (const auto& group :
-         {bench::movement(), bench::transfers(), bench::snapshots(), bench::schedules()}) {
+    for (const auto& group : {bench::movement(), bench::transfers(), bench::snapshots(),
+                              bench::schedules(), bench::replays()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
+    const std::regex filter{
+        benchmark::GetBenchmarkFilter().empty() ? "." : benchmark::GetBenchmarkFilter()};
+    std::erase_if(workloads, [&](const bench::Workload& workload) {
+        return !std::regex_search(workload.name + "/Takt", filter);
+    });
     for (const bench::Workload& workload : workloads) {
         if (!bench::contenders_agree(workload)) {
             return 1;

@@ -57,5 +57,6 @@ std::vector<Workload> movement();
 std::vector<Workload> transfers();
 std::vector<Workload> snapshots();
 std::vector<Workload> schedules();
+std::vector<Workload> replays();
 
 }  // namespace bench

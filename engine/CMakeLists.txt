@@ -1,11 +1,12 @@
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(TBB 2021 REQUIRED)
-find_package(spdlog REQUIRED)
+find_package(zstd CONFIG REQUIRED)
 find_path(TAKT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(TAKT_RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-     text/*.cpp numeric/*.cpp types/*.cpp state/*.cpp rules/*.cpp transaction/*.cpp schedule/*.cpp)
+     text/*.cpp numeric/*.cpp types/*.cpp state/*.cpp rules/*.cpp transaction/*.cpp schedule/*.cpp
+     files/*.cpp replay/*.cpp lockstep/*.cpp)
 add_library(takt_core STATIC ${core_sources})
 add_library(takt::core ALIAS takt_core)
 takt_own_code(takt_core)
@@ -17,7 +18,16 @@ target_include_directories(takt_core
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(takt_core SYSTEM PRIVATE
   ${TAKT_XXHASH_INCLUDE_DIR} ${TAKT_RANDOM123_INCLUDE_DIR})
-target_link_libraries(takt_core PUBLIC Boost::headers PRIVATE TBB::tbb spdlog::spdlog)
+target_link_libraries(takt_core PUBLIC Boost::headers PRIVATE TBB::tbb zstd::libzstd_shared)
+if(TAKT_HEADER_ONLY_SPDLOG)
+  find_path(TAKT_SPDLOG_INCLUDE_DIR spdlog/logger.h REQUIRED)
+  target_include_directories(takt_core SYSTEM PRIVATE ${TAKT_SPDLOG_INCLUDE_DIR})
+  target_compile_definitions(takt_core PRIVATE SPDLOG_FMT_EXTERNAL FMT_HEADER_ONLY)
+else()
+  find_package(spdlog REQUIRED)
+  target_link_libraries(takt_core PRIVATE spdlog::spdlog)
+endif()
+set_source_files_properties(replay/about.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_VERSION="${PROJECT_VERSION}")
 
 if(TAKT_SANITIZE MATCHES "thread")
   set_source_files_properties(schedule/task_pool.cpp PROPERTIES

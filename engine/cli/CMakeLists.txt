@@ -1,4 +1,5 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
+find_package(spdlog REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_path(TAKT_UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(TAKT_UTF8PROC_LIBRARY utf8proc REQUIRED)

@@ -17,20 +17,9 @@ namespace takt {
 namespace {
 
 using detail::Console;
+using detail::find_model;
 
 constexpr int bad_usage = 2;
-
-const Model& find_model(const std::vector<Model>& models, const std::string& name) {
-    std::vector<std::string> names;
-    for (const Model& model : models) {
-        if (model.name() == name) {
-            return model;
-        }
-        names.push_back(model.name());
-    }
-    throw Error{"there is no model " + detail::in_quotes(name) + ": " +
-                detail::nearest_of(name, names)};
-}
 
 void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
     const auto optional = [&](const char* name, const char* kind, std::optional<std::string>& value,
@@ -47,8 +36,9 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
     optional("--ticks", "N", arguments.ticks,
              "Ticks to run (default: until the inputs end, or " +
                  std::to_string(detail::default_ticks) + ")");
-    run.add_option("--seed", arguments.seed, "Seed of every random draw (default: 0)")
-        ->type_name("S");
+    CLI::Option* seed =
+        run.add_option("--seed", arguments.seed, "Seed of every random draw (default: 0)")
+            ->type_name("S");
     repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter");
     run.add_option("--threads", arguments.threads, "Most threads to use (default: all cores)")
         ->type_name("N");
@@ -68,6 +58,38 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
     optional("--metrics", "FILE.csv", arguments.metrics, "Write the metrics after each tick");
     optional("--dump", "FILE.json", arguments.dump, "Write the final world");
     optional("--trace", "FILE.json", arguments.trace, "Write timings for Perfetto");
+    optional("--save", "FILE", arguments.save, "Write the final state, for --resume");
+    optional("--resume", "FILE", arguments.resume, "Go on from a save, or from the end of a replay")
+        ->excludes(seed);
+    CLI::Option* record =
+        optional("--record", "FILE", arguments.record, "Write a replay as the run goes");
+    optional("--record-detail", "inputs|full", arguments.record_detail,
+             "With full, also record who wrote what")
+        ->needs(record);
+    run.add_flag("--check-determinism", arguments.check_determinism,
+                 "Run each tick twice, and name a rule that differs");
+}
+
+void add_archive_commands(CLI::App& app, detail::ArchiveArguments& arguments) {
+    CLI::App& verify =
+        *app.add_subcommand("verify", "Run replays again, and find where they differ");
+    verify.add_option("REPLAY", arguments.files, "The replays")->type_name("")->required();
+    verify.add_option("--threads", arguments.threads, "Most threads to use (default: all cores)")
+        ->type_name("N");
+    verify.add_flag("--json", arguments.json, "Print one JSON object for each replay");
+    CLI::App& diff = *app.add_subcommand("diff", "Compare two saves or replays");
+    diff.add_option("FILE", arguments.files, "The two files")
+        ->type_name("")
+        ->required()
+        ->expected(2);
+    diff.add_flag("--json", arguments.json, "Print one JSON object");
+    CLI::App& inspect = *app.add_subcommand("inspect", "Print a save or a replay as JSON");
+    inspect.add_option("FILE", arguments.files, "The file")->type_name("")->required()->expected(1);
+    inspect
+        .add_option_function<std::string>(
+            "--tick", [&](const std::string& text) { arguments.tick = text; },
+            "The tick of a replay to show (default: its last)")
+        ->type_name("N");
 }
 
 void add_doctor_options(CLI::App& doctor, detail::DoctorArguments& arguments) {
@@ -140,6 +162,8 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     doctor.add_option("MODEL", model, "The model to examine")->type_name("")->required();
     detail::DoctorArguments doctor_arguments;
     add_doctor_options(doctor, doctor_arguments);
+    detail::ArchiveArguments archive_arguments;
+    add_archive_commands(app, archive_arguments);
 
     if (!parse(app, words, console)) {
         return 0;
@@ -149,6 +173,13 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     }
     if (doctor.parsed()) {
         return detail::examine_model(find_model(models, model), doctor_arguments, console);
+    }
+    for (const auto& [name, command] : {std::pair{"verify", &detail::verify_replays},
+                                        {"diff", &detail::diff_files},
+                                        {"inspect", &detail::inspect_file}}) {
+        if (app.got_subcommand(name)) {
+            return command(models, archive_arguments, console);
+        }
     }
     if (list.parsed()) {
         return model.empty() ? detail::list_models(models, console)

@@ -31,6 +31,19 @@ struct RunArguments {
     std::optional<std::string> metrics;
     std::optional<std::string> dump;
     std::optional<std::string> trace;
+    std::optional<std::string> save;
+    std::optional<std::string> resume;
+    std::optional<std::string> record;
+    std::optional<std::string> record_detail;
+    bool check_determinism = false;
+};
+
+/// The arguments of `verify`, `diff` and `inspect`.
+struct ArchiveArguments {
+    std::vector<std::string> files;
+    std::string threads = "0";
+    std::optional<std::string> tick;
+    bool json = false;
 };
 
 struct DoctorArguments {
@@ -42,6 +55,17 @@ struct DoctorArguments {
 /// How many ticks a run takes when it has neither `--ticks` nor `--inputs`.
 inline constexpr std::uint64_t default_ticks = 100;
 
+inline constexpr std::uint64_t max_threads = 4096;
+
+/// Throws `Error` if there is none of that name.
+const Model& find_model(const std::vector<Model>& models, const std::string& name);
+
+int verify_replays(const std::vector<Model>& models, const ArchiveArguments& arguments,
+                   const Console& console);
+int diff_files(const std::vector<Model>& models, const ArchiveArguments& arguments,
+               const Console& console);
+int inspect_file(const std::vector<Model>& models, const ArchiveArguments& arguments,
+                 const Console& console);
 int list_models(const std::vector<Model>& models, const Console& console);
 int describe_model(const Model& model, const Console& console);
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);

@@ -22,6 +22,17 @@ void print_section(std::ostream& out, const char* title, const TextTable& rows) 
 
 }  // namespace
 
+const Model& find_model(const std::vector<Model>& models, const std::string& name) {
+    std::vector<std::string> names;
+    for (const Model& model : models) {
+        if (model.name() == name) {
+            return model;
+        }
+        names.push_back(model.name());
+    }
+    throw Error{"there is no model " + in_quotes(name) + ": " + nearest_of(name, names)};
+}
+
 int list_models(const std::vector<Model>& models, const Console& console) {
     TextTable rows;
     for (const Model& model : models) {

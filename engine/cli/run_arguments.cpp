@@ -71,8 +71,16 @@ InputLayout parse_layout(const RunArguments& arguments) {
     return layout;
 }
 
-Value parse_parameters(const Model& model, const RunArguments& arguments) {
-    Value parameters = model.defaults();
+Recording::Detail parse_detail(const RunArguments& arguments) {
+    const std::string detail = arguments.record_detail.value_or("inputs");
+    if (detail != "inputs" && detail != "full") {
+        throw Error{"--record-detail is inputs or full, not " + in_quotes(detail)};
+    }
+    return detail == "full" ? Recording::Detail::full : Recording::Detail::inputs;
+}
+
+Value parse_parameters(const Model& model, ValueView start, const RunArguments& arguments) {
+    Value parameters{start};
     const std::vector<std::string> names =
         parameters ? names_of(parameters.info().members) : std::vector<std::string>{};
     for (const std::string& setting : arguments.settings) {

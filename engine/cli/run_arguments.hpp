@@ -12,7 +12,9 @@ std::uint64_t parse_count(const char* option, const std::string& text,
 
 InputLayout parse_layout(const RunArguments& arguments);
 
-/// The model's defaults, changed by each `--set`.
-Value parse_parameters(const Model& model, const RunArguments& arguments);
+Recording::Detail parse_detail(const RunArguments& arguments);
+
+/// `start`, changed by each `--set`.
+Value parse_parameters(const Model& model, ValueView start, const RunArguments& arguments);
 
 }  // namespace takt::detail

@@ -5,6 +5,7 @@
 #include "cli/output/run_summary.hpp"
 #include "cli/output/trace_writer.hpp"
 #include "cli/run_arguments.hpp"
+#include "files/replacement.hpp"
 
 #include <takt/json.hpp>
 
@@ -16,8 +17,6 @@ namespace {
 
 /// A longer wait for the next input is a timestamp taken for a tick, and would look like a hang.
 constexpr std::uint64_t max_idle_ticks = 100'000'000;
-
-constexpr std::uint64_t max_threads = 4096;
 
 std::shared_ptr<spdlog::logger> logger_for(const Console& console) {
     auto logger = std::make_shared<spdlog::logger>(
@@ -33,13 +32,9 @@ public:
         : model_{model},
           console_{console},
           logger_{logger_for(console)},
-          last_tick_{last_tick_of(arguments)},
-          sim_{model.start({.seed = parse_count("--seed", arguments.seed),
-                            .threads = static_cast<unsigned>(
-                                parse_count("--threads", arguments.threads, max_threads)),
-                            .logger = logger_,
-                            .timed = arguments.trace.has_value()},
-                           parse_parameters(model, arguments))} {
+          sim_{start(arguments)},
+          first_tick_{sim_.world().tick()},
+          ticks_{ticks_of(arguments)} {
         open_files(arguments);
     }
 
@@ -55,6 +50,10 @@ public:
         if (dump_ != nullptr) {
             write_json(*dump_, sim_.world());
         }
+        if (save_ != nullptr) {
+            *save_ << sim_.save();
+        }
+        sim_.stop_recording();
         if (trace_) {
             trace_->finish();
         }
@@ -63,7 +62,31 @@ public:
     }
 
 private:
-    static std::optional<std::uint64_t> last_tick_of(const RunArguments& arguments) {
+    [[nodiscard]] Simulation start(const RunArguments& arguments) const {
+        const Options options{.seed = parse_count("--seed", arguments.seed),
+                              .threads = static_cast<unsigned>(
+                                  parse_count("--threads", arguments.threads, max_threads)),
+                              .logger = logger_,
+                              .timed = arguments.trace.has_value(),
+                              .check_determinism = arguments.check_determinism};
+        const Value parameters = parse_parameters(model_, model_.defaults(), arguments);
+        if (!arguments.resume) {
+            return model_.start(options, parameters);
+        }
+        const Archive archive = Archive::open(*arguments.resume);
+        Simulation sim = model_.resume(archive, options);
+        if (archive.is_cut_off()) {
+            logger_->warn("{}", archive.defect());
+        }
+        if (!arguments.settings.empty()) {
+            const ValueView saved = sim.world().try_get(Address::resource(parameters.type()));
+            sim.set_resource(
+                parse_parameters(model_, saved ? saved : model_.defaults(), arguments));
+        }
+        return sim;
+    }
+
+    static std::optional<std::uint64_t> ticks_of(const RunArguments& arguments) {
         if (arguments.ticks) {
             return parse_count("--ticks", *arguments.ticks);
         }
@@ -77,6 +100,16 @@ private:
             for (const std::string& warning : inputs_->warnings()) {
                 logger_->warn("{}", warning);
             }
+            skip_past_inputs();
+        }
+        // Only --save may replace the file that is resumed.
+        if (arguments.resume &&
+            !(arguments.save && resolved(*arguments.save) == resolved(*arguments.resume))) {
+            files_.protect(*arguments.resume, "--resume");
+        }
+        if (arguments.save) {
+            OutputFiles::require_file(*arguments.save, "--save");
+            save_ = &files_.open(*arguments.save, "--save");
         }
         if (arguments.receipts) {
             receipts_ = &files_.open(*arguments.receipts, "--receipts");
@@ -96,21 +129,48 @@ private:
         if (arguments.trace) {
             trace_.emplace(files_.open(*arguments.trace, "--trace"), model_.name());
         }
+        if (arguments.record) {
+            const Recording::Detail detail = parse_detail(arguments);
+            files_.make_way(*arguments.record, "--record");
+            sim_.record(*arguments.record, {.detail = detail});
+        }
+    }
+
+    /// So that a run can be resumed with the file that it began with.
+    void skip_past_inputs() {
+        std::uint64_t skipped = 0;
+        for (; has_inputs() && inputs_->tick() <= first_tick_; ++skipped) {
+            inputs_->skip();
+        }
+        const std::string last = std::to_string(first_tick_);
+        if (first_tick_ != 0 && has_inputs() && !inputs_->has_ticks()) {
+            logger_->warn("the inputs have no tick column, so all of them run, from tick {}",
+                          first_tick_ + 1);
+        }
+        if (skipped != 0 && !has_inputs()) {
+            inputs_->fail("every row is for a tick up to " + last +
+                          ", which has run: a resumed run goes on counting");
+        }
+        if (skipped != 0) {
+            logger_->warn("{} rows are for ticks up to {}, which have run, and were left out",
+                          skipped, last);
+        }
     }
 
     [[nodiscard]] bool has_inputs() const { return inputs_ && !inputs_->at_end(); }
 
     void run_ticks() {
         ProgressBar bar{console_.err_is_terminal ? &console_.err : nullptr};
-        for (std::uint64_t tick = 1; last_tick_ ? tick <= *last_tick_ : has_inputs(); ++tick) {
+        for (std::uint64_t done = 0; ticks_ ? done != *ticks_ : has_inputs(); ++done) {
+            const std::uint64_t tick = first_tick_ + done + 1;
             submit_inputs(tick);
             const TickReport& report = run_tick();
             summary_.add(report);
             write_receipts(report);
             write_metrics(tick);
             if (bar.due()) {
-                bar.draw(last_tick_ ? static_cast<double>(tick) / static_cast<double>(*last_tick_)
-                                    : inputs_->progress(),
+                bar.draw(ticks_ ? static_cast<double>(done + 1) / static_cast<double>(*ticks_)
+                                : inputs_->progress(),
                          tick);
             }
         }
@@ -132,7 +192,7 @@ private:
             lines_.push_back(inputs_->line());
             inputs_->submit();
         }
-        if (!last_tick_ && has_inputs() && inputs_->tick() - tick > max_idle_ticks) {
+        if (!ticks_ && has_inputs() && inputs_->tick() - tick > max_idle_ticks) {
             inputs_->fail("tick " + std::to_string(inputs_->tick()) +
                           " is over 100,000,000 ticks away: if these are times or ids, rename the "
                           "column and give it to --batch-by; to run that long, give --ticks");
@@ -166,14 +226,16 @@ private:
     const Model& model_;
     const Console& console_;
     std::shared_ptr<spdlog::logger> logger_;
-    std::optional<std::uint64_t> last_tick_;  // Without one, the run ends with its inputs.
     Simulation sim_;
+    std::uint64_t first_tick_;            // The last that had run before this run.
+    std::optional<std::uint64_t> ticks_;  // Without a number, the run ends with its inputs.
     std::optional<ActionReader> inputs_;
     std::vector<std::uint64_t> lines_;  // Of the actions submitted for this tick.
     OutputFiles files_;
     std::ostream* receipts_ = nullptr;
     std::ostream* metrics_ = nullptr;
     std::ostream* dump_ = nullptr;
+    std::ostream* save_ = nullptr;
     std::optional<TraceWriter> trace_;
     RunSummary summary_;
 };

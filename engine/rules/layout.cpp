@@ -101,24 +101,34 @@ private:
         bool impossible = false;
         for (const Seat own : seats_[rule.id]) {
             for (const Seat other : seats_[target->id]) {
+                // Ordered against a group that it is in, or that is in it, it means the rest.
+                if (target != &rule &&
+                    (is_shared(own, *target, rule) || is_shared(other, rule, *target))) {
+                    continue;
+                }
                 const Seat first = before ? own : other;
                 const Seat second = before ? other : own;
                 if (first.list != second.list && !impossible) {
                     elsewhere = {own, other};
                     impossible = first.list > second.list;
                 }
-                // A member that is ordered against its own group is ordered against the others.
-                if (first.list == second.list &&
-                    (first.position != second.position || target == &rule)) {
+                if (first.list == second.list) {
                     lists[first.list].edges.push_back({first.position, second.position});
                 }
                 linked = linked || first.list == second.list;
             }
         }
-        if (impossible || !linked) {
+        if (impossible || (elsewhere && !linked)) {
             note(rule, before, name, impossible ? Cause::impossible : Cause::redundant,
-                 why_elsewhere(elsewhere->first, elsewhere->second, impossible));
+                 why_elsewhere(elsewhere->first, elsewhere->second, impossible) +
+                     (linked ? "; it does hold within a stage" : ""));
         }
+    }
+
+    /// Whether a seat of `outer` is one of `inner`, which is a member of it.
+    [[nodiscard]] bool is_shared(Seat seat, const Rule& inner, const Rule& outer) const {
+        return is_system(inner) && is_within(rules_, inner.id, outer.id) &&
+               is_within(rules_, lists[seat.list].rules[seat.position]->id, inner.id);
     }
 
     [[nodiscard]] std::string why_missing(const Rule& rule, const Rule* target,

@@ -32,6 +32,7 @@ Plan::Plan(const RuleBook& book, Cycles cycles)
     std::ranges::transform(layout.idle_orderings, std::back_inserter(warnings),
                            &IdleOrdering::message);
     wire(rules);
+    warn_of_idle_classes();
     index_types();
     index_rules();
     index_order(layout);
@@ -43,6 +44,22 @@ void Plan::check_name(const TypeInfo& type) const {
     const auto found = by_name_hash_.find(type.name_hash);
     if (found != by_name_hash_.end() && found->second != &type) {
         throw_name_collision(type);
+    }
+}
+
+// A misspelt or private `execute` would otherwise go unnoticed.
+void Plan::warn_of_idle_classes() {
+    std::vector<bool> in_use(rules.size());
+    for (const Rule& rule : rules) {
+        in_use[rule.principal] = in_use[rule.principal] || rule.principal != rule.id;
+    }
+    for (const Rule& rule : rules) {
+        if (rule.object && rule.shape == SystemKind::passive && rule.owned.empty() &&
+            !in_use[rule.id] && !rule.is_needed) {
+            warnings.push_back(placed_label_of(rule) +
+                               " does nothing: it has no public execute, no parts and no rows, and "
+                               "no rule needs it");
+        }
     }
 }
 
@@ -105,7 +122,7 @@ void Plan::index_watchers(const Rule& system) {
             continue;
         }
         std::vector<Watcher>& watchers = by_type_[&use.type.info()].watchers;
-        const StoreTag tag = backlog_tag(system.name_hash, use.type.info());
+        const StoreTag tag = backlog_tag(system.name_hash, use.type.info().name_hash);
         if (watchers.empty()) {
             watched.push_back(&use.type.info());
         }

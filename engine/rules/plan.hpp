@@ -126,6 +126,7 @@ public:
     std::vector<std::string> warnings;
 
 private:
+    void warn_of_idle_classes();
     void index_types();
     void index_rules();
     void index_order(Layout& layout);

@@ -70,7 +70,8 @@ void check_task_options(const Rule& system) {
         refuse_if(count(RuleKind::reducer) > 1, system, "has two reductions: keep one");
     } else {
         refuse_if(!system.task_count.empty() || count(RuleKind::reducer) != 0, system,
-                  "is not chunked, so it cannot have tasks or reduce");
+                  "is not chunked, so it cannot have tasks or reduce: register it with chunked, or "
+                  "have execute take a Task");
     }
     if (system.shape == SystemKind::pipeline) {
         refuse_if(count(RuleKind::step) == 0 || count(RuleKind::scatter) != 1, system,
@@ -89,7 +90,8 @@ void check_task_options(const Rule& system) {
               system, "has no body, so when and every would do nothing: its parts always apply");
 }
 
-/// Each gets draws of its own. A condition keeps them when it is handed down, so members agree.
+/// Each gets draws of its own. A condition keeps them when it is handed down, so members in
+/// one stage agree.
 void name_parts(Rule& system) {
     constexpr auto first = static_cast<std::size_t>(RuleKind::condition);
     std::array<std::uint64_t, static_cast<std::size_t>(RuleKind::scatter) - first + 1> ordinals{};
@@ -110,7 +112,7 @@ void inherit(Rule& member, const Rule& group) {
     if (!member.has_stage) {
         member.stage = group.stage;
     }
-    member.priority = member.priority == 0 ? group.priority : member.priority;
+    member.priority = member.has_priority ? member.priority : group.priority;
     member.declares = member.declares || group.declares;
     prepend(member.reads, group.reads);
     prepend(member.writes, group.writes);

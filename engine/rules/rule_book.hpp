@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rules/stage_list.hpp"
+#include "rules/storage.hpp"
 
 #include <takt/detail/rule.hpp>
 
@@ -19,6 +20,7 @@ struct Settings {
     std::uint32_t max_steps = 8;
     std::size_t cascade_budget = 4'000'000;
     StageList stages;
+    Storage storage;
     std::vector<Stage> shuffled;
     bool types_only = false;  ///< For `takt::plan`: classes are added without an object.
 

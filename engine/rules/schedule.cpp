@@ -55,6 +55,14 @@ void Schedule::set_cascade_budget(std::size_t sets) {
     book().edit_settings().cascade_budget = sets;
 }
 
+Migration Schedule::migrate(const Type& type) {
+    return {book(), type};
+}
+
+void Schedule::forget(std::string name) {
+    book().edit_settings().storage.forgotten.push_back(std::move(name));
+}
+
 std::vector<Type> Schedule::actions() const {
     std::vector<Type> types;
     for (const detail::Rule& rule : book().rules()) {

@@ -47,7 +47,7 @@ private:
                 use.rewrites ? rewrite(system, type, Role::component) : ColumnPlan{&type};
             column.presence = use.presence;
             column.watch = use.watch;
-            column.backlog = backlog_tag(system.rule->name_hash, type);
+            column.backlog = backlog_tag(system.rule->name_hash, type.name_hash);
             system.columns.push_back(column);
             system.filtered = system.filtered || use.watch != 0;
             system.open = system.open && use.presence != Presence::required;

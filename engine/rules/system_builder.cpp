@@ -39,6 +39,11 @@ SystemBuilder SystemBuilder::name(RuleName name) {
     return *this;
 }
 
+SystemBuilder SystemBuilder::formerly(std::string name) {
+    book().edit(system_).former_names.push_back(std::move(name));
+    return *this;
+}
+
 SystemBuilder SystemBuilder::stage(Stage stage) {
     book().edit(system_).stage = std::move(stage);
     book().edit(system_).has_stage = true;
@@ -57,6 +62,7 @@ SystemBuilder SystemBuilder::after(std::string other) {
 
 SystemBuilder SystemBuilder::priority(std::int32_t priority) {
     book().edit(system_).priority = priority;
+    book().edit(system_).has_priority = true;
     return *this;
 }
 

@@ -18,12 +18,13 @@ const void* offer(const Rule& candidate, const Dependency& dependency) {
     return dependency.wanted->catch_pointer(candidate.throw_object, candidate.object.get());
 }
 
-const void* search(const Rule& rule, const Dependency& dependency, const std::vector<Rule>& rules) {
+const void* search(const Rule& rule, const Dependency& dependency, std::vector<Rule>& rules) {
     const void* found = nullptr;
     std::vector<std::string> matches;
-    for (const Rule& candidate : rules) {
+    for (Rule& candidate : rules) {
         if (const void* offered = offer(candidate, dependency)) {
             found = offered;
+            candidate.is_needed = true;
             matches.push_back(placed_label_of(candidate));
         }
     }

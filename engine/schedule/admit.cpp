@@ -11,8 +11,8 @@ namespace takt::detail {
 Code Proposer::admit(const SystemPlan& system, SystemWork& work) {
     const Rule& rule = *system.rule;
     work.failed = nullptr;
-    for (const std::uint32_t earlier : system.predecessors) {
-        if (const Rule* failed = stage_->systems[earlier].failed) {
+    for (std::size_t i = 0; any_failed_ && i != system.predecessors.size(); ++i) {
+        if (const Rule* failed = stage_->systems[system.predecessors[i]].failed) {
             work.failed = failed;
             return Code::dependency_failed;
         }

@@ -32,7 +32,7 @@ void merge(std::vector<Candidate>& candidates) {
     candidates.resize(kept);
 }
 
-/// Sorts them, and keeps those of the entities that pass some filter.
+/// Sorts them, and keeps those of the entities that had a removal that is watched.
 void sift(std::vector<Departure>& departures, const SystemPlan& system) {
     std::ranges::sort(departures, {}, &Departure::entity);
     auto kept = departures.begin();
@@ -41,7 +41,7 @@ void sift(std::vector<Departure>& departures, const SystemPlan& system) {
             return each.entity != first->entity;
         });
         const bool passes = std::any_of(first, last, [&](const Departure& each) {
-            return (each.changes & system.columns[each.column].watch) != 0;
+            return (each.changes & system.columns[each.column].watch & watch_removed) != 0;
         });
         for (; first != last; ++first) {
             if (passes) {

@@ -5,12 +5,16 @@
 #include "schedule/mail.hpp"
 #include "schedule/stage_runner.hpp"
 #include "schedule/stopwatch.hpp"
+#include "transaction/trace.hpp"
 
 namespace takt::detail {
 
 void StageRunner::commit() {
     const Stopwatch stopwatch{reporter_, "commit"};
     const std::vector<SystemPlan>& systems = moment_.stage->systems;
+    if (moment_.trace != nullptr) {
+        moment_.trace->committing(moment_, transaction_);
+    }
     if (!plan_.watched.empty()) {
         transaction_.drop_snapshot();
         for (std::size_t position = 0; position != systems.size(); ++position) {
@@ -28,7 +32,7 @@ void StageRunner::commit() {
             mark_events_seen(transaction_.edit(), rule);
         }
         if (work.ran() && rule.reads_receipts) {
-            store_receipts(transaction_.edit(), plan_, rule, work);
+            store_receipts(transaction_.edit(), plan_, systems[position], work);
         }
     }
     for (const PendingEvent& event : events_for_readers_) {

@@ -19,6 +19,10 @@ spdlog::logger& logger_of(const Options& options) {
 
 }  // namespace
 
+std::shared_ptr<spdlog::logger> silent_logger() {
+    return std::make_shared<spdlog::logger>("takt");
+}
+
 void log_warnings(const Options& options, const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) {
         logger_of(options).warn("{}", warning);

@@ -4,6 +4,9 @@
 
 namespace takt::detail {
 
+/// For a simulation that only repeats or probes another's work.
+std::shared_ptr<spdlog::logger> silent_logger();
+
 void log_warnings(const Options& options, const std::vector<std::string>& warnings);
 
 /// Logs the first few failures of a tick or edit, and how many more there are.

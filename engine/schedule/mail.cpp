@@ -2,24 +2,8 @@
 
 #include "state/own_stores.hpp"
 
-namespace takt {
-
-template <>
-const detail::TypeInfo& detail::info_of<Value>() {
-    static const TypeInfo& type = []() -> const TypeInfo& {
-        TypeInfo any = basic_info<Value>(Kind::any);
-        any.name = "any";
-        return keep_forever(std::move(any));
-    }();
-    return type;
-}
-
-TAKT_DESCRIBE_AS(AgentReceipt, "takt.AgentReceipt", accepted, code, reason, rule, result)
-
-namespace detail {
+namespace takt::detail {
 namespace {
-
-using ReceiptList = std::vector<AgentReceipt>;
 
 AgentReceipt receipt_for(const Plan& plan, const SetRecord& set) {
     if (set.outcome == nullptr) {
@@ -48,13 +32,27 @@ void mark_events_seen(WorldData& world, const Rule& reader) {
 }
 
 // Lists are emptied and refilled rather than made anew, so that they keep their memory.
-void store_receipts(WorldData& world, const Plan& plan, const Rule& agent, const SystemWork& work) {
-    const Slot slot = world.ensure(info_of<ReceiptList>(), mailbox_tag(agent.name_hash), true);
+void store_receipts(WorldData& world, const Plan& plan, const SystemPlan& agent,
+                    const SystemWork& work) {
+    const Slot slot =
+        world.ensure(info_of<ReceiptList>(), mailbox_tag(agent.rule->name_hash), true);
     Column& lists = world.write(slot).column;
     const auto list_at = [&](std::uint32_t index) -> ReceiptList& {
         return *static_cast<ReceiptList*>(lists.write(index));
     };
-    lists.for_each_index([&](std::uint32_t index) { list_at(index).clear(); });
+    const auto for_each_visited = [&](auto visit) {
+        if (!agent.filtered) {
+            return lists.for_each_index(visit);
+        }
+        for (const Candidate& candidate : work.candidates) {
+            candidate.slots.for_each([&](std::uint32_t at) {
+                if (lists.find(candidate.page * page_slots + at) != nullptr) {
+                    visit(candidate.page * page_slots + at);
+                }
+            });
+        }
+    };
+    for_each_visited([&](std::uint32_t index) { list_at(index).clear(); });
     const ReceiptList empty;
     for (const auto& chunk : work.results()) {
         for (const SetRecord* set : chunk->lane.sets) {
@@ -67,7 +65,7 @@ void store_receipts(WorldData& world, const Plan& plan, const Rule& agent, const
             list_at(set->actor.index).push_back(receipt_for(plan, *set));
         }
     }
-    lists.for_each_index([&](std::uint32_t index) {
+    for_each_visited([&](std::uint32_t index) {
         if (list_at(index).empty()) {
             lists.erase(index);
         }
@@ -85,5 +83,4 @@ Receipts ContextAccess::receipts(const Context& context) {
     return list == nullptr ? Receipts{} : Receipts{*static_cast<const ReceiptList*>(list)};
 }
 
-}  // namespace detail
-}  // namespace takt
+}  // namespace takt::detail

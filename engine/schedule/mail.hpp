@@ -13,7 +13,9 @@ void deliver(WorldData& world, const Rule& reader, ValueView event);
 /// Empties the mailboxes of a system that has run to its end.
 void mark_events_seen(WorldData& world, const Rule& reader);
 
-/// Replaces an agent's receipts with those for the actions that it has just returned.
-void store_receipts(WorldData& world, const Plan& plan, const Rule& agent, const SystemWork& work);
+/// Replaces an agent's receipts with those for the actions that it has just returned. Entities
+/// that its change filter passed over keep theirs.
+void store_receipts(WorldData& world, const Plan& plan, const SystemPlan& agent,
+                    const SystemWork& work);
 
 }  // namespace takt::detail

@@ -1,5 +1,6 @@
 #include <takt/model.hpp>
 
+#include "rules/rule_book.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>
@@ -13,6 +14,29 @@ Model::Model(std::string name, std::string summary)
     if (name_.empty()) {
         throw Error{"a model needs a name"};
     }
+}
+
+// Done late, since the schedule may have been assigned as a whole.
+Schedule Model::rules() const {
+    Schedule rules = schedule_;
+    if (defaults_) {
+        rules.migrate(defaults_.type());
+    }
+    detail::Storage& storage = rules.rule_book().edit_settings().storage;
+    storage.model = name_;
+    storage.sample = [defaults = defaults_, setup = setup_,
+                      on_new_name = on_new_name_](Simulation& sim) {
+        if (defaults) {
+            sim.set_resource(defaults);
+        }
+        if (setup) {
+            setup(sim);
+        }
+        if (on_new_name) {
+            on_new_name(sim, "takt.sample");
+        }
+    };
+    return rules;
 }
 
 Model& Model::parameters(ValueView defaults) {
@@ -58,7 +82,7 @@ Model& Model::add_metric(std::string name, std::function<Value(const World&)> bo
 }
 
 Simulation Model::start(Options options, ValueView parameters) const {
-    Simulation sim{schedule_, std::move(options)};
+    Simulation sim{rules(), std::move(options)};
     if (parameters) {
         sim.set_resource({defaults_.info(), parameters.data_as(defaults_.info())});
     } else if (defaults_) {
@@ -67,6 +91,12 @@ Simulation Model::start(Options options, ValueView parameters) const {
     if (setup_) {
         setup_(sim);
     }
+    return sim;
+}
+
+Simulation Model::resume(const Archive& archive, Options options) const {
+    Simulation sim{rules(), std::move(options)};
+    sim.load(archive);
     return sim;
 }
 

@@ -34,7 +34,7 @@ std::uint32_t Proposer::bind_columns(const SystemPlan& system, SystemWork& work)
         const Slot slot = transaction_.staged().slot_of(*column.type, tag_of(Role::component));
         BoundColumn& bound = work.columns[i] = {};
         if (slot != no_slot) {
-            if (column.in_place && !has_inputs_) {
+            if (column.in_place && !keeps_old_rows_) {
                 bound.in_place = &transaction_.edit().write(slot).column;
             }
             bound.snapshot = &transaction_.staged().store(slot).column;

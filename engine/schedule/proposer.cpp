@@ -8,9 +8,10 @@
 
 namespace takt::detail {
 
-void Proposer::run(StageWork& work, bool has_inputs, SetOrder& order) {
+void Proposer::run(StageWork& work, bool keeps_old_rows, SetOrder& order) {
     stage_ = &work;
-    has_inputs_ = has_inputs;
+    keeps_old_rows_ = keeps_old_rows;
+    any_failed_ = false;
     const std::vector<SystemPlan>& systems = moment_.stage->systems;
     for (const std::vector<std::uint32_t>& wave : moment_.stage->waves) {
         for (const std::uint32_t position : wave) {
@@ -156,6 +157,7 @@ void Proposer::withdraw(const SystemPlan& system, SystemWork& work, Code verdict
     work.verdict = verdict;
     if (verdict == Code::threw) {
         work.failed = system.rule;
+        any_failed_ = true;
     }
     for (ShadowId id = system.first_shadow; id != system.end_shadow; ++id) {
         stage_->shadows[id].live = false;

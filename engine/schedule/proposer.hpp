@@ -19,8 +19,9 @@ public:
              Reporter& reporter)
         : transaction_{transaction}, moment_{moment}, options_{options}, reporter_{reporter} {}
 
-    /// Runs the systems of the moment's stage, and adds their sets to `order`.
-    void run(StageWork& work, bool has_inputs, SetOrder& order);
+    /// Runs the systems of the moment's stage, and adds their sets to `order`. With
+    /// `keeps_old_rows`, nothing is rewritten in place.
+    void run(StageWork& work, bool keeps_old_rows, SetOrder& order);
 
 private:
     /// Chunks of one system that one thread runs in order.
@@ -69,7 +70,8 @@ private:
     Reporter& reporter_;
 
     StageWork* stage_ = nullptr;
-    bool has_inputs_ = false;
+    bool keeps_old_rows_ = false;
+    bool any_failed_ = false;
     bool backwards_ = false;
     bool worth_threads_ = false;  ///< Of the jobs in hand.
     std::vector<Job> jobs_;

@@ -29,10 +29,10 @@ void Proposer::open_sequel(const Rule& system, SystemWork& work) {
         work.add_chunk(0, work.items->size());
         return;
     }
-    if (sequel.sees_all) {
+    if (sequel.copy_items != nullptr) {
         work.earlier_items =
             work.earlier_items ? std::move(work.earlier_items) : system.make_items();
-        work.earlier_items->copy_from(*work.items);
+        sequel.copy_items(work.items.get(), work.earlier_items.get());
     }
     work.first_chunk = work.end_chunk = 0;
     work.add_chunks(work.items->size(), system.batch_size.value_or(default_batch_size));

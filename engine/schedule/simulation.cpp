@@ -1,5 +1,6 @@
 #include <takt/simulation.hpp>
 
+#include "replay/second_run.hpp"
 #include "schedule/log.hpp"
 #include "schedule/simulation_state.hpp"
 #include "types/digest.hpp"
@@ -25,6 +26,10 @@ Simulation::State& Simulation::state() const {
     return *state_;
 }
 
+Simulation::State& Simulation::state_to_replace() const {
+    return state_ && state_->condition == State::Condition::broken ? *state_ : state();
+}
+
 const World& Simulation::world() const {
     // Filling an edit may read the world, which has not been touched yet.
     return state_ && state_->condition == State::Condition::filling ? state_->world : state().world;
@@ -41,10 +46,7 @@ double Simulation::step_fraction() const {
 
 std::size_t Simulation::submit(Entity actor, ValueView action) {
     State& self = state();
-    if (self.plan->of(action.info()).translators.empty()) {
-        throw Error{"cannot submit " + action.info().name +
-                    ", which no rule translates: register one with translate or action"};
-    }
+    self.require_translated(action);
     self.queue.push_back({actor, Value{action}});
     return self.queue.size() - 1;
 }
@@ -61,18 +63,26 @@ const TickReport& Simulation::tick(Duration elapsed) {
     }
     const auto start =
         self.options.on_failure == OnFailure::stop ? std::optional{self.world} : std::nullopt;
+    const auto traced = self.trace ? self.trace->size() : detail::Trace::Size{};
     TickReport& report = self.work().tick_report;
-    self.guarded([&] { self.run_stages(elapsed, report); });
+    if (self.options.check_determinism) [[unlikely]] {
+        detail::run_twice(*this, elapsed, report);
+    } else {
+        self.guarded([&] { self.run_stages(elapsed, report); });
+    }
     if (!report.failures.empty()) {
         detail::log_failures(self.options, report.tick, report.failures);
         if (start) {
             const std::string message = "tick " + std::to_string(report.tick) +
                                         " was undone: " + to_string(report.failures.front());
             self.go_back_to(*start);
+            if (self.trace) {
+                self.trace->truncate(traced);
+            }
             throw Error{message};
         }
     }
-    self.queue.clear();
+    self.end_tick(elapsed, report);
     return report;
 }
 
@@ -81,8 +91,12 @@ const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
     State::Workspace& work = self.work();
     UpdateSet set = work.runner->open_edit(self.edits++);
     self.condition = State::Condition::filling;
+    detail::HostEdit witnessed;
     try {
         call(fill, set);
+        if (self.is_witnessed()) {
+            witnessed.deeds = deeds_of(*self.plan, work.runner->open_set());
+        }
     } catch (...) {
         self.condition = State::Condition::idle;
         throw;
@@ -92,6 +106,9 @@ const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
         work.runner->run_edit(work.edit_report);
     });
     detail::log_failures(self.options, self.world.tick(), work.edit_report.failures);
+    if (work.edit_report.accepted && self.is_witnessed()) {
+        self.tell(witnessed);
+    }
     return work.edit_report;
 }
 
@@ -126,18 +143,19 @@ Simulation Simulation::fork() const {
     auto copy = std::make_unique<State>(self.plan, self.world, self.options);
     copy->queue = self.queue;
     copy->edits = self.edits;
+    copy->has_waited = self.has_waited;
     return Simulation{std::move(copy)};
 }
 
 void Simulation::restore(const World& world) {
-    State& self = state_ && state_->condition == State::Condition::broken ? *state_ : state();
+    State& self = state_to_replace();
+    self.require_not_recording("be restored");
     for (const auto& store : world.storage()->stores()) {
         if (store->size() != 0) {
             self.plan->check_name(store->type.info());
         }
     }
-    self.go_back_to(world);
-    self.queue.clear();
+    self.jump_to(world, {});
 }
 
 }  // namespace takt

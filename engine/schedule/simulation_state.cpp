@@ -1,10 +1,87 @@
 #include "schedule/simulation_state.hpp"
 
+#include "schedule/log.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>
 
 namespace takt {
+
+Simulation::State::~State() {
+    try {
+        if (recorder && condition == Condition::idle) {
+            recorder->finish(world);
+        }
+    } catch (const std::exception& error) {
+        detail::log_warnings(options, {error.what()});
+    }
+}
+
+Options Simulation::State::for_rerun(const Options& first) {
+    return {.threads = first.threads,
+            .logger = detail::silent_logger(),
+            .parallel_from = first.parallel_from};
+}
+
+void Simulation::State::require_not_recording(const char* action) const {
+    if (recorder && condition != Condition::broken) {
+        throw Error{std::string{"a simulation cannot "} + action +
+                    " while it is recording: call stop_recording first"};
+    }
+}
+
+void Simulation::State::jump_to(const World& other, std::vector<detail::Input> pending) {
+    recorder.reset();  // If there was one, memory ran out, and its replay is left cut off.
+    trace.reset();
+    go_back_to(other);
+    queue = std::move(pending);
+    if (const auto witness = history.lock()) {
+        witness->jumped(world);
+    }
+}
+
+// A witness that throws may have lost track, so it is let go.
+template <class Message>
+void Simulation::State::tell_witnesses(Message message) {
+    try {
+        if (!history.expired()) {
+            const std::weak_ptr<detail::Witness> held = std::exchange(history, {});
+            message(*held.lock());
+            history = held;
+        }
+        if (recorder) {
+            message(*recorder);
+        }
+    } catch (...) {
+        recorder.reset();
+        trace.reset();
+        throw;
+    }
+}
+
+void Simulation::State::tell(const detail::HostEdit& edit) {
+    tell_witnesses([&](detail::Witness& witness) { witness.edited(edit); });
+}
+
+void Simulation::State::end_tick(Duration elapsed, const TickReport& report) {
+    try {
+        tell_witnesses([&](detail::Witness& witness) { witness.ticked(*this, elapsed, report); });
+    } catch (...) {
+        queue.clear();
+        throw;
+    }
+    if (trace && !keeps_trace) {
+        trace->clear();
+    }
+    queue.clear();
+}
+
+void Simulation::State::require_translated(ValueView action) const {
+    if (plan->of(action.info()).translators.empty()) {
+        throw Error{"cannot submit " + action.info().name +
+                    ", which no rule translates: register one with translate or action"};
+    }
+}
 
 void Simulation::State::throw_busy() const {
     if (condition == Condition::broken) {
@@ -25,6 +102,7 @@ Simulation::State::Workspace& Simulation::State::work() {
     if (!workspace->runner) {
         workspace->runner.emplace(*plan, world, options);
     }
+    workspace->runner->trace_to(trace.get());
     return *workspace;
 }
 
@@ -84,6 +162,15 @@ void Simulation::State::set_disabled(std::string_view system, bool disabled) {
     if (disabled) {
         list.emplace(std::ranges::lower_bound(list, system), system);
     }
+    tell({{}, std::string{system}, disabled});
+}
+
+bool detail::redo(Simulation& sim, const HostEdit& edit) {
+    if (edit.system.empty()) {
+        return sim.edit([&](UpdateSet& set) { redo(set, edit.deeds); }).accepted;
+    }
+    sim.state().set_disabled(edit.system, edit.disables);
+    return true;
 }
 
 }  // namespace takt

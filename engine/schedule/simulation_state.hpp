@@ -1,6 +1,8 @@
 #pragma once
 
 #include "schedule/stage_runner.hpp"
+#include "schedule/witness.hpp"
+#include "transaction/trace.hpp"
 
 namespace takt {
 
@@ -8,6 +10,17 @@ namespace takt {
 struct Simulation::State {
     State(std::shared_ptr<const detail::Plan> rules, const World& start, Options settings)
         : plan{std::move(rules)}, world{start}, options{std::move(settings)} {}
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State();
+
+    static Simulation make(std::shared_ptr<const detail::Plan> rules, const World& start,
+                           Options settings) {
+        return Simulation{std::make_unique<State>(std::move(rules), start, std::move(settings))};
+    }
+
+    /// Options for repeating what has been run, and logged, before.
+    static Options for_rerun(const Options& first);
 
     /// What a fork does not need until it runs.
     struct Workspace {
@@ -40,6 +53,18 @@ struct Simulation::State {
 
     Workspace& work();
     void go_back_to(const World& earlier);
+    void require_translated(ValueView action) const;
+    void require_not_recording(const char* action) const;
+
+    /// Goes on from another world and queue, which a history does not lead to.
+    void jump_to(const World& other, std::vector<detail::Input> pending);
+
+    /// Tells the witnesses, and empties the queue.
+    void end_tick(Duration elapsed, const TickReport& report);
+    void tell(const detail::HostEdit& edit);
+    template <class Message>
+    void tell_witnesses(Message message);
+    [[nodiscard]] bool is_witnessed() const { return recorder || !history.expired(); }
     void run_stages(Duration elapsed, TickReport& report);
     void set_disabled(std::string_view system, bool disabled);
     [[noreturn]] void throw_busy() const;
@@ -49,6 +74,13 @@ struct Simulation::State {
     Options options;
     std::vector<detail::Input> queue;
     std::unique_ptr<Workspace> workspace;
+    std::unique_ptr<detail::Witness> recorder;
+    std::weak_ptr<detail::Witness> history;
+
+    /// Holds what has happened since the last tick ended or, with `keeps_trace`, was last cleared.
+    std::unique_ptr<detail::Trace> trace;
+    bool keeps_trace = false;
+    bool has_waited = false;  ///< For the wall clock, in a check of determinism.
     std::uint64_t edits = 0;  ///< Only marks provisional handles, which never reach the world.
     Condition condition = Condition::idle;
 };

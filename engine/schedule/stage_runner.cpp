@@ -25,12 +25,13 @@ StageRunner::StageRunner(const Plan& plan, World& world, const Options& options)
 void StageRunner::run_busy(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
                            std::span<Receipt> receipts) {
     moment_.stage = &stage;
-    if (stage.plain && inputs.empty() && run_quickly(transaction_, moment_, reporter_)) {
+    const bool keeps_old_rows = !inputs.empty() || moment_.trace != nullptr;
+    if (stage.plain && !keeps_old_rows && run_quickly(transaction_, moment_, reporter_)) {
         return;
     }
     begin(stage, elapsed);
     const Stopwatch stopwatch{reporter_, {}};
-    proposer_.run(*work_, !inputs.empty(), order_);
+    proposer_.run(*work_, keeps_old_rows, order_);
     translate(inputs);
     resolve();
     stage_rewrites();

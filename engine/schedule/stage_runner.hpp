@@ -1,15 +1,10 @@
 #pragma once
 
+#include "schedule/input.hpp"
 #include "schedule/proposer.hpp"
 #include "transaction/row_changes.hpp"
 
 namespace takt::detail {
-
-/// A submitted action.
-struct Input {
-    Entity actor;
-    Value action;
-};
 
 /// Takes one world through a stage. Each phase is in the file of its name.
 /// Invariant: between stages it holds nothing that could affect a result, only memory to reuse.
@@ -20,6 +15,9 @@ public:
     /// Empties `report`. Stages and edits write to it from now on.
     void report_to(Report& report) { reporter_.begin(report); }
     void report_to(TickReport& report) { reporter_.begin(report, options_.timed); }
+
+    /// Null for none.
+    void trace_to(Trace* trace) { moment_.trace = trace; }
 
     /// Runs one stage. Each of `inputs` gets the receipt at its position.
     void run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
@@ -32,6 +30,7 @@ public:
     /// Opens the set of a host edit. Nothing has happened until `run_edit`. `number` tells
     /// its provisional handles from those of other edits.
     UpdateSet open_edit(std::uint64_t number);
+    [[nodiscard]] const SetRecord& open_set() const { return *outside_lane_.sets.front(); }
     void run_edit(Receipt& receipt);
 
 private:

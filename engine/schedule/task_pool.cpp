@@ -19,7 +19,7 @@ namespace takt::detail {
 namespace {
 
 /// What one thread does before `release` happens before what another does after `acquire`.
-struct Edge {
+struct Fence {
 #ifdef TAKT_THREAD_SANITIZER
     void release() {
         __tsan_release(this);
@@ -56,8 +56,8 @@ unsigned thread_number() {
 
 void run_in_parallel(unsigned threads, std::size_t count, void (*task)(void*, std::size_t),
                      void* data) {
-    Edge fork;
-    Edge join;
+    Fence fork;
+    Fence join;
     fork.release();
     arena_for(threads).execute([&] {
         // Isolated, so that waiting here never picks up another simulation's work.

@@ -2,6 +2,7 @@
 
 #include <takt/json.hpp>
 
+#include "state/json_object.hpp"
 #include "types/children.hpp"
 
 #include <cmath>
@@ -152,17 +153,23 @@ std::string to_json(ValueView value) {
 }
 
 void write_json(std::ostream& out, const World& world) {
+    out << '{';
+    detail::write_json_members(out, world);
+    out << "}\n";
+}
+
+void detail::write_json_members(std::ostream& out, const World& world) {
     std::string resources = "{";
     for (const Type& type : world.types(Role::resource)) {
         write_key(resources, type.name());
         write_value(resources, world.try_get(Address::resource(type)));
     }
-    out << "{\"tick\":" << std::to_string(world.tick()) << ",\n\"resources\":" << resources
+    out << "\"tick\":" << std::to_string(world.tick()) << ",\n\"resources\":" << resources
         << "},\n\"entities\":[";
     write_entities(out, world);
     out << "],\n\"tables\":{";
     write_tables(out, world);
-    out << "}}\n";
+    out << '}';
 }
 
 }  // namespace takt

@@ -5,8 +5,18 @@
 
 namespace takt::detail {
 
-StoreTag backlog_tag(std::uint64_t name_hash, const TypeInfo& component) {
-    return mailbox_tag(digest_words({name_hash, component.name_hash}));
+template <>
+const TypeInfo& info_of<Value>() {
+    static const TypeInfo& type = []() -> const TypeInfo& {
+        TypeInfo any = basic_info<Value>(Kind::any);
+        any.name = "any";
+        return keep_forever(std::move(any));
+    }();
+    return type;
+}
+
+StoreTag backlog_tag(std::uint64_t system_hash, std::uint64_t component_hash) {
+    return mailbox_tag(digest_words({system_hash, component_hash}));
 }
 
 std::uint64_t name_key(std::string_view name, std::uint32_t index) {

@@ -5,9 +5,19 @@
 #include <takt/describe.hpp>
 #include <takt/detail/backlog.hpp>
 #include <takt/detail/world_data.hpp>
+#include <takt/report.hpp>
 #include <takt/table.hpp>
 
+namespace takt {
+TAKT_DESCRIBE_AS(AgentReceipt, "takt.AgentReceipt", accepted, code, reason, rule, result)
+}
+
 namespace takt::detail {
+
+template <>
+const TypeInfo& info_of<Value>();
+
+using ReceiptList = std::vector<AgentReceipt>;
 
 inline constexpr StoreTag own_tag = 3;
 
@@ -18,7 +28,7 @@ constexpr StoreTag mailbox_tag(std::uint64_t name_hash) {
 
 /// The tag of the stores that hold the changes to one component that a system has yet to see: its
 /// `Backlog` by page number, and a list of the `Departed`.
-StoreTag backlog_tag(std::uint64_t name_hash, const TypeInfo& component);
+StoreTag backlog_tag(std::uint64_t system_hash, std::uint64_t component_hash);
 
 TAKT_DESCRIBE_AS(Mask, "takt.Mask", words)
 TAKT_DESCRIBE_AS(Backlog, "takt.Backlog", added, changed, removed)
@@ -38,9 +48,26 @@ TAKT_DESCRIBE_AS(Living, "takt.Living")
 struct NameIndex : Table<NameIndex, std::uint64_t, Living> {};
 TAKT_DESCRIBE_AS(NameIndex, "takt.NameIndex")
 
+/// What one store adds to its world's hash: 0 if it is empty, or derived from another.
+std::uint64_t hash_store(const WorldData& world, Slot slot);
+
+/// A world's hash, given the sum over its stores.
+std::uint64_t hash_world(const WorldData& world, std::uint64_t stores);
+
 std::uint64_t name_key(std::string_view name, std::uint32_t index);
 
 Entity find_name(const WorldData& world, std::string_view name);
+
+/// Visits the rows of any store in order, with a `RowId` and the row.
+template <class Visit>
+void for_each_row(const Store& store, Visit visit) {
+    store.column.for_each_index(
+        [&](std::uint32_t index) { visit(RowId{index}, store.column.find(index)); });
+    TreeCursor cursor{store.tree.root()};
+    for (cursor.step(true); cursor.node() != nullptr; cursor.step(true)) {
+        visit(RowId{0, cursor.node()->key()}, cursor.node()->value());
+    }
+}
 
 /// An entity as messages show it: `"ann"` if it has a name, else `#3`.
 std::string label_of(const WorldData& world, Entity entity);

@@ -1,29 +1,37 @@
 #include <takt/world.hpp>
 
+#include "state/own_stores.hpp"
 #include "types/digest.hpp"
 
 namespace takt {
 
-using detail::digest_words;
-
 World::World(Seed seed) : Reader{storage_}, storage_{new detail::WorldData{seed}} {}
 
-// Sums keep the order of stores out of the hash, and an empty store adds nothing to it.
+// Sums keep the order of stores out of the hash.
 std::uint64_t World::hash() const {
-    const detail::WorldData& world = data();
-    std::uint64_t rows = 0;
-    for (const auto& store : world.stores()) {
-        if (store->size() != 0 && store.get() != &world.store(detail::name_index_slot)) {
-            rows += digest_words({store->type.info().name_hash, store->tag,
-                                  store->column.hash() + store->tree.hash()});
-        }
+    std::uint64_t stores = 0;
+    for (std::size_t slot = 0; slot != data().stores().size(); ++slot) {
+        stores += hash_store(data(), static_cast<detail::Slot>(slot));
     }
+    return hash_world(data(), stores);
+}
+
+std::uint64_t detail::hash_store(const WorldData& world, Slot slot) {
+    const Store& store = world.store(slot);
+    if (store.size() == 0 || slot == name_index_slot) {
+        return 0;
+    }
+    return digest_words(
+        {store.type.info().name_hash, store.tag, store.column.hash() + store.tree.hash()});
+}
+
+std::uint64_t detail::hash_world(const WorldData& world, std::uint64_t stores) {
     std::uint64_t disabled = 0;
     for (const std::string& name : world.disabled) {
-        disabled += detail::digest(name);
+        disabled += digest(name);
     }
-    const detail::Clock& clock = world.clock;
-    return digest_words({rows, disabled, world.seed.low, world.seed.high, clock.tick, clock.step,
+    const Clock& clock = world.clock;
+    return digest_words({stores, disabled, world.seed.low, world.seed.high, clock.tick, clock.step,
                          static_cast<std::uint64_t>(clock.total.count()),
                          static_cast<std::uint64_t>(clock.accumulator.count()),
                          clock.drawing_edits});

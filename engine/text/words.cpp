@@ -33,6 +33,14 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
     return result;
 }
 
+std::string hexadecimal(std::uint64_t hash) {
+    std::string digits(16, '0');
+    for (auto digit = digits.rbegin(); hash != 0; hash >>= 4U) {
+        *digit++ = "0123456789abcdef"[hash & 15U];
+    }
+    return digits;
+}
+
 std::string ascii_lower(std::string_view text) {
     std::string result{text};
     for (char& letter : result) {

@@ -2,6 +2,7 @@
 
 // The pieces that error messages are made of.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,9 @@ namespace takt::detail {
 std::string in_quotes(std::string_view text);
 
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+/// All 16 digits.
+std::string hexadecimal(std::uint64_t hash);
 
 std::string ascii_lower(std::string_view text);
 

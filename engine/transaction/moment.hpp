@@ -4,6 +4,8 @@
 
 namespace takt::detail {
 
+class Trace;
+
 /// When a rule is running. With the rule's name and entity, it keys the rule's random draws.
 struct Moment {
     const Plan* plan = nullptr;
@@ -13,6 +15,7 @@ struct Moment {
     std::uint64_t time = 0;  ///< The step in the fixed loop, else the tick.
     std::uint64_t edit = 0;  ///< Tells apart the host edits between two ticks.
     std::uint32_t round = 0;
+    Trace* trace = nullptr;
 
     /// What sets the provisional handles of one lane apart from every other lane's.
     [[nodiscard]] std::uint64_t lane_signature(const Rule& rule, std::uint64_t task = 0) const {

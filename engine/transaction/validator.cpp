@@ -2,6 +2,7 @@
 
 #include "transaction/exception_text.hpp"
 #include "transaction/invariants.hpp"
+#include "transaction/trace.hpp"
 
 #include <takt/check.hpp>
 
@@ -18,13 +19,21 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
 
 std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
     rejected_.clear();
+    Trace* const trace = moment_.trace;
+    if (trace != nullptr) {
+        trace->proposed(moment_, sets);
+    }
     while (!sets.empty()) {
-        const std::size_t quick = plan_.constraints.empty() ? sums_.accept_leading(sets) : 0;
+        const std::size_t quick =
+            plan_.constraints.empty() && trace == nullptr ? sums_.accept_leading(sets) : 0;
         if (quick == sets.size()) {
             break;
         }
         if (!validate(*sets[quick])) {
             rejected_.push_back(sets[quick]);
+        }
+        if (trace != nullptr) {
+            trace->judged(moment_, *sets[quick], transaction_.log().size());
         }
         sets = sets.subspan(quick + 1);
     }
@@ -63,6 +72,9 @@ bool Validator::apply_updates() {
 }
 
 bool Validator::apply(UpdateRecord& update) {
+    if (moment_.trace != nullptr) [[unlikely]] {
+        moment_.trace->applying(moment_, *set_, update, depth_ != 0, transaction_.log().size());
+    }
     switch (update.verb) {
         case Verb::spawn:
             return spawn(update);

@@ -1,6 +1,8 @@
 // Types defined at run time. A record lays its fields out as a C++ struct would. Every container is
 // a vector of Values, and a map's keys and elements alternate in it.
 
+#include "types/run_time.hpp"
+
 #include "types/canonical.hpp"
 
 #include <takt/error.hpp>
@@ -92,7 +94,14 @@ constexpr detail::Lifetime record_lifetime{
 };
 
 void resize_values(const TypeInfo& type, void* self, std::size_t count) {
-    values_of(self).resize(count, Value{Type{*type.element}});
+    Values& values = values_of(self);
+    values.resize(std::min(count, values.size()));
+    if (count > values.capacity()) {
+        values.reserve(std::max(count, 2 * values.size()));
+    }
+    while (values.size() != count) {
+        values.emplace_back(Type{*type.element});
+    }
 }
 
 TypeInfo sequence_of(Kind kind, const Type& element) {
@@ -158,17 +167,26 @@ Type Type::record(std::string name, const std::vector<Field>& fields) {
     return publish(std::move(type));
 }
 
-Type Type::enumeration(std::string name, const std::vector<std::string>& names) {
-    if (names.empty()) {
+Type detail::enumeration_of(std::string name, const TypeInfo& integer, std::vector<Member> values) {
+    if (values.empty()) {
         throw Error{"enumeration " + name + " has no values: give it at least one"};
     }
-    TypeInfo type = detail::basic_info<std::int32_t>(Kind::enumeration);
+    TypeInfo type = integer;
+    type.kind = Kind::enumeration;
     type.name = std::move(name);
-    type.element = &detail::info_of<std::int32_t>();
-    for (const std::string& value : names) {
-        type.members.push_back({value, nullptr, 0, static_cast<std::int64_t>(type.members.size())});
-    }
+    type.element = &integer;
+    type.members = std::move(values);
     return publish(std::move(type));
+}
+
+Type Type::enumeration(std::string name, const std::vector<std::string>& names) {
+    std::vector<Member> values;
+    values.reserve(names.size());
+    for (const std::string& value : names) {
+        values.push_back({value, nullptr, 0, static_cast<std::int64_t>(values.size())});
+    }
+    return detail::enumeration_of(std::move(name), detail::info_of<std::int32_t>(),
+                                  std::move(values));
 }
 
 Type Type::array(const Type& element, std::size_t length) {
@@ -176,7 +194,9 @@ Type Type::array(const Type& element, std::size_t length) {
     type.length = length;
     type.container.resize = nullptr;
     type.lifetime.construct = [](const TypeInfo& self, void* to) {
-        ::new (to) Values(self.length, Value{Type{*self.element}});
+        Values values;
+        resize_values(self, &values, self.length);
+        ::new (to) Values(std::move(values));
     };
     return publish(std::move(type));
 }

@@ -6,6 +6,7 @@
 
 #include <takt/detail/reflect.hpp>
 #include <takt/error.hpp>
+#include <takt/value.hpp>
 
 #include <algorithm>
 
@@ -73,6 +74,41 @@ void find_floats(TypeInfo& type) {
     }
 }
 
+void measure(TypeInfo& type) {
+    const auto capped = [](UInt128 amount) {
+        return static_cast<std::uint64_t>(std::min(amount, UInt128{1} << 62U));
+    };
+    std::uint64_t shape = digest_words({type.name_hash, static_cast<std::uint64_t>(type.kind)});
+    const auto add_part = [&](const TypeInfo* part) {
+        if (part != nullptr) {
+            shape = digest_words({shape, part->shape_hash});
+            type.depth = std::max(type.depth, part->depth + 1);
+        }
+    };
+    add_part(type.key);
+    add_part(type.element);
+    UInt128 leaves = 0;
+    UInt128 owned = 0;
+    for (const Member& member : type.members) {
+        add_part(member.type);
+        shape =
+            digest_words({shape, digest(member.name), static_cast<std::uint64_t>(member.value)});
+        if (type.kind == Kind::record) {
+            leaves += member.type->leaves;
+            owned += member.type->footprint;
+        }
+    }
+    if (type.kind == Kind::array) {
+        leaves = UInt128{type.element->leaves} * type.length;
+        owned = UInt128{type.element->footprint + sizeof(Value)} * type.length;
+    } else if (type.kind == Kind::variant) {
+        owned = type.members.front().type->footprint;
+    }
+    type.shape_hash = shape;
+    type.leaves = std::max<std::uint64_t>(capped(leaves), 1);
+    type.footprint = capped(owned + type.size);
+}
+
 void check_names(const TypeInfo& type) {
     std::vector<std::string> names = names_of(type.members);
     std::ranges::sort(names);
@@ -111,6 +147,7 @@ void complete(TypeInfo& type) {
     }
     check_names(type);
     type.name_hash = digest(type.name);
+    measure(type);
     type.packed = is_packed(type);
     if (type.packed) {
         find_floats(type);

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <ostream>
 
 namespace takt {
@@ -50,8 +51,16 @@ void parse_float(std::string_view text, const TypeInfo& type, void* to) {
     const auto number = detail::Numeral::parse(text);
     const std::string plain =
         (number.negative ? "-0" : "0") + number.digits + 'e' + std::to_string(number.exponent);
+    // libc++ has no from_chars for floats before version 20. With no point in it, the text reads
+    // the same in every locale.
     Float value = 0;
-    if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec != std::errc{}) {
+    if constexpr (std::is_same_v<Float, float>) {
+        value = std::strtof(plain.c_str(), nullptr);
+    } else {
+        value = std::strtod(plain.c_str(), nullptr);
+    }
+    if (std::isinf(value) ||
+        (value == 0 && number.digits.find_first_not_of('0') != std::string::npos)) {
         out_of_range(text, type);
     }
     std::memcpy(to, &value, sizeof value);

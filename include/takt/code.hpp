@@ -38,13 +38,14 @@ enum class Code : std::uint8_t {
     no_match = 25,           ///< No entity matches the system's query.
     no_change = 26,          ///< The system's change filter has nothing new.
     no_tasks = 27,           ///< A chunked system was given no tasks.
+    nondeterministic = 28,   ///< A rule did something else when its tick was run again.
 };
 
 TAKT_DESCRIBE_ENUM(Code, none, requirement, changed, invariant, constraint, refused, dropped,
                    write_conflict, overflow, does_not_fit, absent, present, gone, name_taken,
                    foreign_handle, not_owner, owner_refused, no_acceptor, too_deep, cascade_limit,
                    threw, dependency_failed, disabled, not_due, condition_false, no_match,
-                   no_change, no_tasks)
+                   no_change, no_tasks, nondeterministic)
 
 /// The code's name, such as "write_conflict".
 std::string to_string(Code code);

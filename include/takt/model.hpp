@@ -61,8 +61,16 @@ public:
     [[nodiscard]] std::string help(std::string_view parameter) const;
     [[nodiscard]] const std::vector<std::string>& metric_names() const { return metric_names_; }
 
+    /// The schedule, with what files need to know of the model: its name, and the types that its
+    /// parameters and set-up use.
+    [[nodiscard]] Schedule rules() const;
+
     /// A simulation that has been set up, with the given parameters or else the defaults.
     [[nodiscard]] Simulation start(Options options = {}, ValueView parameters = {}) const;
+
+    /// A simulation that goes on from a save, or from the end of a replay. The set-up is not run on
+    /// it.
+    [[nodiscard]] Simulation resume(const Archive& archive, Options options = {}) const;
 
     /// The entity with this name, spawned through `on_new_name` if need be. Else the null handle.
     Entity entity_named(Simulation& sim, std::string_view name) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/migration.hpp>
 #include <takt/outline.hpp>
 #include <takt/systems.hpp>
 
@@ -44,6 +45,25 @@ public:
     /// The most sets that handlers may propose in one stage. The default is 4,000,000.
     void set_cascade_budget(std::size_t sets);
 
+    /// Names types that a save may hold. Loading finds a type by its name among these, those that
+    /// any rule takes, declares or owns, and those that the simulation or its model's set-up has
+    /// used.
+    template <class... T>
+    void stores() {
+        (migrate<T>(), ...);
+    }
+
+    /// As `stores`, and says how the type differed in older saves.
+    template <class T>
+    Migration migrate() {
+        return migrate(type_of<T>());
+    }
+    Migration migrate(const Type& type);
+
+    /// Lets loading throw away the rows of a type that no longer exists, or what was kept for a
+    /// system of that name that it can no longer use.
+    void forget(std::string name);
+
     /// The types that can be submitted, by name.
     [[nodiscard]] std::vector<Type> actions() const;
 
@@ -57,6 +77,7 @@ public:
     /// For the engine. Built once, and shared until the schedule changes.
     [[nodiscard]] std::shared_ptr<const detail::Plan> compiled() const;
     [[nodiscard]] const detail::RuleBook& rule_book() const { return book(); }
+    [[nodiscard]] detail::RuleBook& rule_book() { return book(); }
 
 private:
     template <class... System>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/archive.hpp>
 #include <takt/report.hpp>
 #include <takt/schedule.hpp>
 #include <takt/world.hpp>
@@ -33,6 +34,11 @@ struct Options {
 
     /// Whether to fill in `TickReport::timings`.
     bool timed = false;
+
+    /// Runs each tick twice, the second time from a reloaded save on another number of threads. A
+    /// rule that does something else is listed among the failures, as `nondeterministic`. It is
+    /// slow.
+    bool check_determinism = false;
 };
 
 /// A world, the rules that change it, and a queue of submitted actions. Use one from one thread at
@@ -119,8 +125,35 @@ public:
     /// Goes on from `world`, with an empty queue. To get a queue back too, assign a fork.
     void restore(const World& world);
 
-private:
+    /// The world and the queue, as bytes for `Archive::from_bytes`.
+    [[nodiscard]] std::string save() const;
+
+    /// The same in a file, which replaces any old one whole or not at all.
+    void save(const std::string& path) const;
+
+    /// Goes on from a save, or from a replay after `tick`, by default its last. That is worked out
+    /// from the keyframe before it. If this throws `Error`, the simulation is as it was.
+    void load(const Archive& archive, std::optional<std::uint64_t> tick = {});
+
+    /// Starts a replay, with the present world. Each tick is written as it ends, so a crash loses
+    /// only the one that was running. A fork does not record, and while this does, it cannot go
+    /// back with `restore`, `load` or a `History`. If a write fails, `tick` throws after it has
+    /// run.
+    void record(const std::string& path, Recording recording = {});
+
+    /// The same to a stream, which must outlive the recording.
+    void record(std::ostream& out, Recording recording = {});
+
+    /// Ends the replay, with the present world as its last keyframe. Destroying or assigning to the
+    /// simulation does so too, but cannot report a failure.
+    void stop_recording();
+
+    /// For the engine.
     struct State;
+    explicit Simulation(std::unique_ptr<State> state);
+    [[nodiscard]] State& state() const;
+
+private:
     using FillFunction = void (*)(const void* fill, UpdateSet& set);
 
     template <class Fill>
@@ -133,8 +166,7 @@ private:
         return require_accepted(run_edit(&fill, call_fill<Fill>));
     }
 
-    explicit Simulation(std::unique_ptr<State> state);
-    [[nodiscard]] State& state() const;
+    [[nodiscard]] State& state_to_replace() const;
     const EditReport& run_edit(const void* fill, FillFunction call);
     static const EditReport& require_accepted(const EditReport& report);
 

@@ -14,6 +14,10 @@ class SystemBuilder : public Rules {
 public:
     SystemBuilder name(RuleName name);
 
+    /// The name that older saves know it by, for its unseen events and changes and its being
+    /// disabled.
+    SystemBuilder formerly(std::string name);
+
     /// A class starts in its compound system's stage, or else in `Stage::update`.
     SystemBuilder stage(Stage stage);
 
@@ -70,8 +74,8 @@ public:
     }
     SystemBuilder changed(const std::vector<Type>& components);
 
-    /// As `changed`, for additions alone or removals alone. A query that requires no component is
-    /// also given the entities that were destroyed.
+    /// As `changed`, for additions alone or removals alone. A query that watches removals and
+    /// requires no component is also given destroyed entities.
     template <class... T>
     SystemBuilder added() {
         return added({type_of<T>()...});

@@ -2,11 +2,16 @@
 
 // All of takt::core. The command line, takt::cli, is in <takt/cli.hpp>.
 
+#include <takt/archive.hpp>
+#include <takt/comparison.hpp>
 #include <takt/decimal.hpp>
 #include <takt/describe.hpp>
 #include <takt/fixed.hpp>
+#include <takt/history.hpp>
 #include <takt/json.hpp>
+#include <takt/lockstep.hpp>
 #include <takt/math.hpp>
+#include <takt/model.hpp>
 #include <takt/random.hpp>
 #include <takt/schedule.hpp>
 #include <takt/simulation.hpp>

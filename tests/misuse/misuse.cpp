@@ -68,35 +68,37 @@ void use(takt::Schedule& schedule, takt::UpdateSet& set, const takt::World& worl
     schedule.invariant("any", [](const auto&) { return true; });
 #elif defined(UNDESCRIBED_COMPONENT)  // says: a component needs TAKT_DESCRIBE
     schedule.each("move", stage, [](Stranger&) {});
-#elif defined(UNDESCRIBED_ROW)     // says: a component or resource is a struct with TAKT_DESCRIBE
+#elif defined(UNDESCRIBED_ROW)      // says: a component or resource is a struct with TAKT_DESCRIBE
     set.spawn(Stranger{});
-#elif defined(INVARIANT_WRITES)    // says: an invariant takes described components as const T&
+#elif defined(INVARIANT_WRITES)     // says: an invariant takes described components as const T&
     schedule.invariant("tidy", [](Purse&) { return true; });
-#elif defined(SYSTEM_WITH_ROWS)    // says: register it with each
+#elif defined(SYSTEM_WITH_ROWS)     // says: register it with each
     schedule.system("pay", stage, [](Purse&) {});
-#elif defined(EACH_WITH_SET)       // says: to change other rows, call ctx.propose()
+#elif defined(EACH_WITH_SET)        // says: to change other rows, call ctx.propose()
     schedule.each("pay", stage, [](Purse&, takt::UpdateSet&) {});
-#elif defined(CHUNKED_WITH_ROWS)   // says: a chunked system has no entities
+#elif defined(CHUNKED_WITH_ROWS)    // says: a chunked system has no entities
     schedule.chunked("pay", stage, [](takt::Task, Purse&) {});
-#elif defined(GATHER_WRITES)       // says: a pipeline's gather takes const components
+#elif defined(CHANGE_BY_REFERENCE)  // says: take a Slice, Change, Task, span or pointer by value
+    schedule.each("pay", stage, [](takt::Change<Purse>&) {});
+#elif defined(GATHER_WRITES)        // says: a pipeline's gather takes const components
     schedule.pipeline("pay", stage, [](Purse&) { return 1; });
-#elif defined(CONDITION_WRITES)    // says: a condition takes const resources
+#elif defined(CONDITION_WRITES)     // says: a condition takes const resources
     schedule.system("pay").when([](Purse&) { return true; });
-#elif defined(REDUCE_TO_INTEGER)   // says: a reduction ends with the type that it starts with
+#elif defined(REDUCE_TO_INTEGER)    // says: a reduction ends with the type that it starts with
     schedule.system("pay").reduce(0, std::plus{}, [](double) {});
-#elif defined(TRANSLATOR_STAGED)   // says: a translator is void(UpdateSet&
+#elif defined(TRANSLATOR_STAGED)    // says: a translator is void(UpdateSet&
     schedule.translate("pay", [](takt::Staged&, const Purse&) {});
-#elif defined(NOEXCEPT_ACCEPTOR)   // says: an acceptor cannot be noexcept
+#elif defined(NOEXCEPT_ACCEPTOR)    // says: an acceptor cannot be noexcept
     schedule.accept("pay", [](takt::Staged&, const Purse&) noexcept {});
-#elif defined(TABLE_AS_EVENT)      // says: an event or operation is a described struct
+#elif defined(TABLE_AS_EVENT)       // says: an event or operation is a described struct
     set.emit(Stock{});
-#elif defined(NUMBER_AS_LIST)      // says: this value does not convert
+#elif defined(NUMBER_AS_LIST)       // says: this value does not convert
     set.set(Stock::row(1), 5);
-#elif defined(WRITE_TO_WORLD)      // says: a world is read-only
+#elif defined(WRITE_TO_WORLD)       // says: a world is read-only
     world.each([](Purse&) {});
-#elif defined(FLOAT_INTO_INTEGER)  // says: a float cannot go into an exact field
+#elif defined(FLOAT_INTO_INTEGER)   // says: a float cannot go into an exact field
     set.add(ann, &Purse::coins, 0.5);
-#elif defined(ADD_TO_TEXT)         // says: add and subtract need an integer
+#elif defined(ADD_TO_TEXT)          // says: add and subtract need an integer
     set.add(ann, &Purse::label, "s");
 #else
     schedule.each("pay", stage, [](Purse& purse) { ++purse.coins; });

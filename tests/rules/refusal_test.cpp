@@ -5,7 +5,6 @@ namespace {
 
 using takt::SystemBuilder;
 
-void idle() {}
 void in_task(takt::Task /*unused*/) {}
 int gather(const Purse& /*unused*/) {
     return 0;

@@ -142,6 +142,35 @@ TEST_CASE("a filtered rewriter changes only what passes, whichever pages that is
     CHECK(wrong == 0);
 }
 
+TEST_CASE("an agent keeps its receipts while its filter passes it over") {
+    Schedule schedule;
+    schedule.action("ping", [](takt::Staged&, const Ping&) {});
+    schedule
+        .agent("agent", Stage::update,
+               [](Point& seen, const Purse&, takt::Receipts receipts) {
+                   seen.x = static_cast<std::int32_t>(receipts.size());
+                   return Ping{};
+               })
+        .changed<Purse>();
+    Bench bench{schedule};
+    const std::array all{bench.sim.spawn(Point{}, Purse{}), bench.sim.spawn(Point{}, Purse{})};
+    bench.sim.tick();
+    for (const Entity entity : all) {
+        bench.edit([&](UpdateSet& set) { set.add(entity, &Purse::coins, 1); });
+        bench.sim.tick();
+        CHECK(bench.world().get<Point>(entity).x == 1);
+    }
+}
+
+TEST_CASE("a destroyed entity is given only for a removal that is watched") {
+    Schedule schedule;
+    schedule.each("watch", Stage::update, [](const Purse*) {}).added<Purse>().removed<Point>();
+    Bench bench{schedule};
+    const Entity ann = bench.sim.spawn(Purse{});
+    bench.edit([&](UpdateSet& set) { set.destroy(ann); });
+    CHECK(turns_of(bench.sim.tick()) == "watch:no_change");
+}
+
 /// The plain twin: compares whole worlds across each commit.
 struct NaiveBacklog {
     void commit(const takt::World& next) {

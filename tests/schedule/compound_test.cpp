@@ -5,8 +5,6 @@
 namespace test {
 namespace {
 
-void idle() {}
-
 void two_members(takt::Systems& members) {
     members.system("a", Stage::update, idle);
     members.system("b", Stage::update, idle);
@@ -35,6 +33,48 @@ TEST_CASE("the successors of a group wait for every member, in nested groups too
     });
     CHECK(turns_of(Simulation{schedule, quiet()}.tick()) ==
           "a after a b c:threw closing:dependency_failed after group:dependency_failed");
+}
+
+TEST_CASE("a nested group that is ordered against its parent goes against the parent's others") {
+    Schedule schedule;
+    schedule.compound("outer", [](takt::Systems& outer) {
+        outer.compound("inner", two_members).after("outer");
+        outer.system("c", Stage::update, idle);
+    });
+    CHECK(turns_of(Simulation{schedule}.tick()) == "c a b");
+}
+
+TEST_CASE("a member's own priority, even 0, stands over its group's") {
+    Schedule schedule;
+    schedule
+        .compound("group",
+                  [](takt::Systems& members) {
+                      members
+                          .system("own", Stage::update,
+                                  [](Context& ctx) { ctx.propose().emit(Ping{1}); })
+                          .priority(0);
+                      members.system("heir", Stage::update,
+                                     [](Context& ctx) { ctx.propose().emit(Ping{2}); });
+                  })
+        .priority(5);
+    CHECK(Simulation{schedule}.tick().events_of<Ping>() == std::vector{Ping{2}, Ping{1}});
+}
+
+struct Misspelt {
+    static void configure(takt::SystemBuilder& builder) { builder.name("misspelt"); }
+    static void exeucte(Purse& /*unused*/) {}
+};
+
+TEST_CASE("a class that does nothing is warned of") {
+    Schedule schedule;
+    schedule.add<Misspelt>();
+    std::ostringstream log;
+    const Simulation unneeded{schedule, quiet(&log)};
+    CHECK_CONTAINS(log.str(), "has no public execute");
+    log.str("");
+    schedule.system("user", Stage::update, [](takt::Need<Misspelt>) {});
+    const Simulation needed{schedule, quiet(&log)};
+    CHECK(log.str().empty());
 }
 
 TEST_CASE("a group's condition, period and being disabled hold for all its members alike") {

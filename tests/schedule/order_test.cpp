@@ -29,7 +29,7 @@ Schedule echoing() {
     return schedule;
 }
 
-auto saying(int number) {
+auto announcing(int number) {
     return [number](Context& ctx) { ctx.propose().emit(Ping{number}); };
 }
 
@@ -39,10 +39,10 @@ TEST_CASE(
     schedule.agent("agent", Stage::input, [](const Point& p) {
         return std::array{Ping{p.x + 10}, Ping{p.x + 11}};
     });
-    schedule.system("last", Stage::input, saying(99)).priority(-1);
-    schedule.system("second", Stage::input, saying(5)).after("each");
-    schedule.each("each", Stage::input, [](const Point& p, Context& ctx) { saying(p.x)(ctx); });
-    schedule.system("first", Stage::input, saying(0)).priority(INT32_MAX);
+    schedule.system("last", Stage::input, announcing(99)).priority(-1);
+    schedule.system("second", Stage::input, announcing(5)).after("each");
+    schedule.each("each", Stage::input, [](const Point& p, Context& ctx) { announcing(p.x)(ctx); });
+    schedule.system("first", Stage::input, announcing(0)).priority(INT32_MAX);
     Simulation sim{schedule};
     const Entity low = sim.spawn(Point{1, 0});
     const Entity high = sim.spawn(Point{3, 0});
@@ -58,7 +58,7 @@ TEST_CASE(
     schedule.agent("rival", Stage::input, [](const Point& p) {
         return std::array{Ping{p.x}, Ping{p.x + 1}};
     });
-    schedule.system("umpire", Stage::input, saying(-1)).priority(1);
+    schedule.system("umpire", Stage::input, announcing(-1)).priority(1);
     constexpr int seeds = 3000;
     std::map<std::vector<int>, int> orders;
     int repeats = 0;

@@ -3,8 +3,6 @@
 namespace test {
 namespace {
 
-void idle() {}
-
 TEST_CASE("a false condition does not skip successors, and a throw does") {
     Schedule schedule;
     schedule.system("first", Stage::update, idle).when([](const Ping& mode) {

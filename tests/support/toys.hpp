@@ -50,6 +50,11 @@ struct Scripted {
 };
 TAKT_DESCRIBE(Scripted, index)
 
+inline constexpr Code ok = Code::none;
+
+/// The body of a system that is only there to be ordered.
+inline void idle() {}
+
 using Fill = std::function<void(UpdateSet&)>;
 using Codes = std::vector<Code>;
 

@@ -7,8 +7,6 @@
 namespace test {
 namespace {
 
-constexpr Code ok = Code::none;
-
 struct Numbers {
     std::uint8_t byte = 250;
     std::int64_t wide = INT64_MAX - 1;

@@ -5,8 +5,6 @@
 namespace test {
 namespace {
 
-constexpr Code ok = Code::none;
-
 struct Offer {
     Entity seller;
     std::int64_t price;

@@ -5,8 +5,6 @@ namespace {
 
 using takt::Staged;
 
-constexpr Code ok = Code::none;
-
 struct Take {
     Entity from;
     std::int64_t most;

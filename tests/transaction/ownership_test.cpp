@@ -3,8 +3,6 @@
 namespace test {
 namespace {
 
-constexpr Code ok = Code::none;
-
 struct Pay {
     Entity from;
     Entity to;

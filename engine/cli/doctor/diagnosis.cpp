@@ -16,7 +16,14 @@ bool rewrites(const Rule& system, const std::string& key) {
            });
 }
 
-ExplainedConflict explain(const Conflict& conflict, const Rule& first, const Rule& second) {
+bool is_operation(const Plan& plan, const std::string& key) {
+    return std::ranges::any_of(plan.rules, [&](const Rule& rule) {
+        return rule.kind == RuleKind::acceptor && rule.subject.name() == key;
+    });
+}
+
+ExplainedConflict explain(const Plan& plan, const Conflict& conflict, const Rule& first,
+                          const Rule& second) {
     const std::string& key = conflict.key;
     const std::string earlier = in_quotes(first.name);
     const std::string later = in_quotes(second.name);
@@ -32,15 +39,26 @@ ExplainedConflict explain(const Conflict& conflict, const Rule& first, const Rul
                 "if it should, move " + reader + " to a later stage; before and after do not help"};
     }
     if (rewrites(first, key) && rewrites(second, key)) {
+        return {
+            conflict, "their rewrites chain: " + later + " starts from the result of " + earlier,
+            "nothing is lost; to be rid of the finding, make them one system or give each a stage"};
+    }
+    const std::string move = "move " + later + " to a later stage";
+    if (key == info_of<Entity>().name) {
+        return {conflict, "if both destroy one entity, the later set is rejected as gone",
+                "destroy with if_alive, or " + move};
+    }
+    if (is_operation(plan, key)) {
         return {conflict,
-                "their rewrites chain: " + later + " starts from the result of " + earlier,
-                "if that order matters, state it with after, or give each its own stage"};
+                "both apply this operation, and that of " + later + " sees what that of " +
+                    earlier + " did",
+                "nothing is lost; to be rid of the finding, " + move};
     }
     return {
         conflict,
         "adds compose, but a set of a row that the other has changed is rejected as a write "
         "conflict",
-        "use add and subtract, an operation or a merge, or move " + later + " to a later stage"};
+        "add, subtract, an operation or a merge avoids that; to be rid of the finding, " + move};
 }
 
 UndeclaredSystem explain(const Rule& system, const Rule& culprit) {
@@ -75,7 +93,8 @@ Diagnosis::Diagnosis(const Model& examined) : model{examined.name()} {
             }
         }
         for (const Conflict& each : conflicts_of(plan)) {
-            conflicts.push_back(explain(each, *by_name.at(each.first), *by_name.at(each.second)));
+            conflicts.push_back(
+                explain(plan, each, *by_name.at(each.first), *by_name.at(each.second)));
         }
     } catch (const Error& error) {
         refusal = error.what();

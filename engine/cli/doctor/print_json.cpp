@@ -1,5 +1,5 @@
 #include "cli/doctor/diagnosis.hpp"
-#include "cli/output/json_object.hpp"
+#include "state/json_object.hpp"
 
 #include <ostream>
 

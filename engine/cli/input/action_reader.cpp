@@ -13,7 +13,7 @@ ActionReader::ActionReader(const std::string& path, const Model& model, const In
     : model_{model},
       sim_{sim},
       columns_{model, layout},
-      file_{open_input(path)},
+      file_{Descriptor::open_to_read(path)},
       rows_{read_rows(file_, columns_.wanted)},
       decoder_{layout.decimal_mark,
                [this](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
@@ -29,6 +29,7 @@ void ActionReader::advance() {
     const bool has_tick = rows_->cell(ActionColumns::tick) != nullptr;
     if (tick_ == 0) {
         has_ticks_ = has_tick;
+        tick_ = has_tick ? 0 : sim_.world().tick();
     }
     if (has_tick != has_ticks_) {
         fail_at(ActionColumns::tick, "either every row has a tick or none has");

@@ -18,12 +18,15 @@ public:
 
     [[nodiscard]] bool at_end() const { return at_end_; }
 
+    [[nodiscard]] bool has_ticks() const { return has_ticks_; }
+
     /// The tick and the line of the row in hand.
     [[nodiscard]] std::uint64_t tick() const { return tick_; }
     [[nodiscard]] std::uint64_t line() const { return rows_->line(); }
 
     /// Submits the row in hand, and reads the next.
     void submit();
+    void skip() { advance(); }
 
     [[nodiscard]] double progress() const { return rows_->lines().progress(); }
 

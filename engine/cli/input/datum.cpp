@@ -19,7 +19,7 @@ public:
     static constexpr std::size_t max_key_size = SIZE_MAX;
 
     using Text = json::string_view;
-    using Status = json::error_code;
+    using Status = boost::system::error_code;
 
     Datum take() { return std::move(open_.front().items.front()); }
 
@@ -96,7 +96,7 @@ Datum parse_json(std::string_view text) {
     json::parse_options options;
     options.max_depth = max_json_depth;
     json::basic_parser<Builder> parser{options};
-    json::error_code status;
+    boost::system::error_code status;
     const std::size_t used = parser.write_some(false, text.data(), text.size(), status);
     if (status == json::error::too_deep) {
         throw Error{"the JSON is nested deeper than the limit of " +

@@ -4,12 +4,8 @@
 
 #include <takt/error.hpp>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 namespace takt::detail {
 namespace {
@@ -22,17 +18,6 @@ constexpr std::size_t block_size = std::size_t{1} << 16U;
 constexpr char broken_mark = '\xFF';
 
 }  // namespace
-
-Descriptor open_input(const std::string& path) {
-    Descriptor file = path == "-" ? Descriptor::duplicate(STDIN_FILENO, "standard input")
-                                  : Descriptor::open(path, O_RDONLY, path);
-    if (file.is_regular()) {
-        return file;
-    }
-    Descriptor copy = Descriptor::scratch_in(std::filesystem::temp_directory_path(), file.name());
-    copy.copy_from(file);
-    return copy;
-}
 
 LineReader::LineReader(const Descriptor& file) : file_{&file} {
     detect_encoding();

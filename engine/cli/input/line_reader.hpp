@@ -1,14 +1,10 @@
 #pragma once
 
-#include "cli/descriptor.hpp"
+#include "files/descriptor.hpp"
 
 namespace takt::detail {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20U;
-
-/// Opens a file for `LineReader`. "-" is standard input. A pipe is copied to a scratch file, since
-/// settling what "1,234" means can take a second pass.
-Descriptor open_input(const std::string& path);
 
 /// Reads a text file line by line as UTF-8, whatever its encoding and line ends. A copy reads on
 /// from the same place, independently.

@@ -1,9 +1,10 @@
 #include "cli/output/output_files.hpp"
 
+#include "files/replacement.hpp"
+
 #include <takt/error.hpp>
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -23,29 +24,12 @@ int standard_stream(const std::string& path) {
     return path == "/dev/stderr" ? STDERR_FILENO : -1;
 }
 
-/// Where a path leads, so that a symbolic link stays one.
-fs::path resolved(const std::string& path) {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? fs::path{path} : real;
-}
-
-unsigned permissions_for(const fs::path& path) {
-    struct stat existing {};
-    if (::stat(path.c_str(), &existing) == 0) {
-        return existing.st_mode & 0777U;
-    }
-    const mode_t mask = ::umask(0);
-    ::umask(mask);
-    return 0666U & ~mask;
-}
-
 }  // namespace
 
 /// Gathers its contents in a scratch file.
 class OutputFiles::File : private std::streambuf {
 public:
-    explicit File(const std::string& path) : target_{resolved(path)}, stream_{this} {
+    explicit File(const std::string& path) : stream_{this} {
         std::error_code ignored;
         const fs::file_status status = fs::status(path, ignored);
         if (standard_stream(path) >= 0) {
@@ -58,7 +42,7 @@ public:
             }
         }
         scratch_ = Descriptor::scratch_in(
-            device_ ? fs::temp_directory_path() : target_.parent_path(), path);
+            device_ ? fs::temp_directory_path() : resolved(path).parent_path(), path);
         setp(buffer_.data(), buffer_.data() + buffer_.size());
         stream_.exceptions(std::ios::badbit);
         stream_.imbue(std::locale::classic());
@@ -67,11 +51,7 @@ public:
     File(const File&) = delete;
     File& operator=(const File&) = delete;
 
-    ~File() override {
-        if (!prepared_path_.empty()) {
-            ::unlink(prepared_path_.c_str());
-        }
-    }
+    ~File() override = default;
 
     std::ostream& stream() { return stream_; }
 
@@ -81,22 +61,15 @@ public:
             device_->copy_from(scratch_);
             return;
         }
-        const Descriptor file =
-            Descriptor::create_in(target_.parent_path(), scratch_.name(), prepared_path_);
-        file.copy_from(scratch_);
-        file.finish(permissions_for(target_));
+        replacement_.emplace(scratch_.name());
+        replacement_->file().copy_from(scratch_);
+        replacement_->file().finish();
     }
 
     void put_in_place() {
-        if (device_) {
-            return;
+        if (replacement_) {
+            replacement_->put_in_place();
         }
-        std::error_code error;
-        fs::rename(prepared_path_, target_, error);
-        if (error) {
-            throw Error{scratch_.name() + ": cannot replace it: " + error.message()};
-        }
-        prepared_path_.clear();
     }
 
 private:
@@ -113,16 +86,49 @@ private:
                    : sputc(traits_type::to_char_type(letter));
     }
 
-    fs::path target_;
     std::optional<Descriptor> device_;  // A pipe or terminal, which cannot be replaced.
     Descriptor scratch_;
-    std::string prepared_path_;
+    std::optional<Replacement> replacement_;
     std::array<char, std::size_t{1} << 16U> buffer_{};
     std::ostream stream_;
 };
 
 OutputFiles::OutputFiles() = default;
-OutputFiles::~OutputFiles() = default;
+
+OutputFiles::~OutputFiles() {
+    std::error_code ignored;
+    for (const auto& [path, old] : moved_aside_) {
+        old.empty() ? void(fs::remove(path, ignored)) : fs::rename(old, path, ignored);
+    }
+}
+
+void OutputFiles::require_file(const std::string& path, const std::string& option) {
+    if (path.empty() || standard_stream(path) >= 0) {
+        throw Error{option + " needs a file of its own, which nothing else is printed to"};
+    }
+}
+
+void OutputFiles::make_way(const std::string& path, const std::string& option) {
+    require_file(path, option);
+    protect(path, option);
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+        return;
+    }
+    const fs::path real = resolved(path);
+    std::string old;
+    if (fs::exists(status)) {
+        Descriptor::open(path, O_WRONLY, path);  // Shows whether it may be written.
+        Descriptor::create_in(real.parent_path(), path, old, 0600);
+        if (fs::rename(real, old, error); error) {
+            ::unlink(old.c_str());
+            throw Error{path + ": cannot replace it: " + error.message()};
+        }
+    }
+    moved_aside_.emplace_back(real, old);
+    Descriptor::open(real, O_WRONLY | O_CREAT, path).copy_permissions(old);
+}
 
 void OutputFiles::protect(const std::string& path, const std::string& option) {
     std::error_code ignored;
@@ -154,6 +160,9 @@ void OutputFiles::commit() {
     }
     for (const auto& file : files_) {
         file->put_in_place();
+    }
+    for (const auto& [path, old] : std::exchange(moved_aside_, {})) {
+        ::unlink(old.c_str());
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/descriptor.hpp"
+#include "files/descriptor.hpp"
 
 #include <filesystem>
 #include <memory>
@@ -25,6 +25,13 @@ public:
     /// throws if the disk fills up.
     std::ostream& open(const std::string& path, const std::string& option);
 
+    /// Refuses a standard stream, for what would be spoilt by text around it.
+    static void require_file(const std::string& path, const std::string& option);
+
+    /// Clears the way for a file that is written as the run goes, so that a crash leaves its start.
+    /// Any old one is moved aside, to be deleted by `commit` or else put back.
+    void make_way(const std::string& path, const std::string& option);
+
     /// Writes each file in full beside its place, and only then renames them all into place.
     void commit();
 
@@ -33,6 +40,9 @@ private:
 
     std::vector<std::pair<std::filesystem::path, std::string>> claimed_;
     std::vector<std::unique_ptr<File>> files_;
+
+    /// Each file that has been made way for, and where its old one is, if it had one.
+    std::vector<std::pair<std::filesystem::path, std::string>> moved_aside_;
 };
 
 }  // namespace takt::detail

@@ -1,7 +1,7 @@
 #include "cli/output/run_summary.hpp"
 
-#include "cli/output/json_object.hpp"
 #include "cli/output/text_table.hpp"
+#include "state/json_object.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -27,7 +27,7 @@ void RunSummary::finish(const Model& model, const World& world) {
     model_ = model.name();
     seed_ = world.seed().low;
     ticks_ = world.tick();
-    hash_ = fmt::format("{:016x}", world.hash());
+    hash_ = hexadecimal(world.hash());
     for (Value& value : model.measure(world)) {
         metrics_.emplace_back(model.metric_names()[metrics_.size()], std::move(value));
     }

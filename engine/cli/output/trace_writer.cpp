@@ -1,6 +1,6 @@
 #include "cli/output/trace_writer.hpp"
 
-#include "cli/output/json_object.hpp"
+#include "state/json_object.hpp"
 
 #include <spdlog/fmt/fmt.h>
 

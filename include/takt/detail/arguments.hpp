@@ -156,7 +156,9 @@ struct Argument {
             rule.reaches_world = true;
         } else if constexpr ((Item && is_data) || (kind & (Takes::batch | Takes::all_items)) != 0) {
             rule.item = &class_id<Subject>;
-            rule.sees_all = rule.sees_all || kind == Takes::all_items;
+            if constexpr (kind == Takes::all_items) {
+                rule.copy_items = copy_items<Subject>;
+            }
         } else if constexpr (kind == Takes::slice) {
             rule.slices.push_back(type_of<typename Bare::Resource>());
         } else if constexpr (is_data && !std::is_same_v<Bare, ValueView>) {
@@ -242,6 +244,11 @@ struct Parameters<TypeList<P...>> {
     }
 
     static constexpr bool only(unsigned kinds) { return count(kinds) == sizeof...(P); }
+
+    static constexpr bool bindable =
+        ((!std::is_rvalue_reference_v<P> && (kind_of_parameter<P>() < Takes::optional_row ||
+                                             !std::is_same_v<P, std::remove_cvref_t<P>&>)) &&
+         ...);
 
     /// Whether every row is a struct that has been described.
     static constexpr bool rows_described =

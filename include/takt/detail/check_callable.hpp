@@ -25,7 +25,9 @@ constexpr bool check_const() {
     static_assert(Signature<F>::is_const,
                   "Takt calls rules as const, so a lambda cannot be mutable: keep its state in a "
                   "component or a resource, where it is saved, forked and hashed");
-    return Signature<F>::is_const;
+    static_assert(ParametersOf<F>::bindable,
+                  "take a Slice, Change, Task, span or pointer by value, and nothing as T&&");
+    return Signature<F>::is_const && ParametersOf<F>::bindable;
 }
 
 template <class F>
@@ -92,7 +94,10 @@ constexpr bool check_part_of_system() {
         return fits;
     } else {
         constexpr bool fits = has_shape<F, 0, 1> && std::is_void_v<Result>;
-        static_assert(fits, "a scatter, or the end of a reduction, is void(const Item&, Context&)");
+        static_assert(
+            fits,
+            "a scatter, or the end of a reduction, is void(const Item&, Context&); an item "
+            "that is an Entity or a pointer must be put in a struct");
         return fits;
     }
 }

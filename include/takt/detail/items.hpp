@@ -22,9 +22,6 @@ public:
 
     /// Moves the values of `other`, which holds the same type, to the end of this list.
     virtual void append(Items& other) = 0;
-
-    /// Does nothing if the values cannot be copied. Then no step can ask for the copy.
-    virtual void copy_from(const Items& other) = 0;
 };
 
 template <class T>
@@ -42,18 +39,17 @@ public:
         other.clear();
     }
 
-    void copy_from([[maybe_unused]] const Items& other) override {
-        if constexpr (std::is_copy_constructible_v<T> && std::is_copy_assignable_v<T>) {
-            values = static_cast<const ItemsOf&>(other).values;
-        }
-    }
-
     std::vector<T> values;
 };
 
 template <class T>
 std::vector<T>& values_of(Items* items) {
     return static_cast<ItemsOf<T>*>(items)->values;
+}
+
+template <class T>
+void copy_items(Items* from, Items* to) {
+    values_of<T>(to) = values_of<T>(from);
 }
 
 }  // namespace takt::detail

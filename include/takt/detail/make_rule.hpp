@@ -79,8 +79,12 @@ void set_callable(Rule& rule, F callable) {
             } else {
                 rule.invoke = invoke_erased<K, F>;
             }
+            using Result = std::remove_cvref_t<ResultOf<F>>;
             if constexpr (K == RuleKind::provider) {
-                rule.provides = &class_id<std::remove_cvref_t<ResultOf<F>>>;
+                rule.provides = &class_id<Result>;
+            } else if constexpr (K == RuleKind::acceptor && !std::is_void_v<Result> &&
+                                 !std::is_same_v<Result, Value>) {
+                rule.result = type_of<Result>();
             }
         }
     }

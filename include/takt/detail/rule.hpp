@@ -123,8 +123,8 @@ struct Rule {
     bool never_throws = false;
     bool reaches_world = false;  ///< It takes something through which it could touch any row.
     bool declares = false;       ///< `reads` or `writes` was called.
-    bool sees_all = false;       ///< A step that takes all the items.
     bool has_stage = false;      ///< Else it is in its group's, or in `update`.
+    bool has_priority = false;
     std::optional<bool> parallel;
     RuleId group = no_rule;  ///< The compound system that it is a member of.
     RuleId id = 0;
@@ -134,10 +134,12 @@ struct Rule {
     std::string name;
     SourceLocation where;
     Stage stage = Stage::update;
+    std::vector<std::string> former_names;
     std::vector<std::string> before;
     std::vector<std::string> after;
 
     Type subject;  ///< Its action, operation or event, or the type that it merges or guards.
+    Type result;   ///< What an acceptor returns, if that is known.
     std::vector<ColumnUse> columns;
     std::vector<Dependency> dependencies;
     std::vector<Type> events;   ///< That a system reads.
@@ -155,6 +157,7 @@ struct Rule {
     const ClassId* provides = nullptr;
     const ClassId* item = nullptr;  ///< What its body returns, or what a sequel takes.
     std::unique_ptr<Items> (*make_items)() = nullptr;
+    void (*copy_items)(Items* from, Items* to) = nullptr;  ///< Set for a step that takes them all.
 
     std::shared_ptr<const void> callable;
     bool (*invoke)(const void* callable, const Call&) = nullptr;
@@ -164,6 +167,7 @@ struct Rule {
 
     // A system that is a class.
     std::shared_ptr<const void> object;
+    bool is_needed = false;
     void (*throw_object)(const void*) = nullptr;
 
     /// True unless the callable returned false.

@@ -61,6 +61,13 @@ struct TypeInfo {
     std::size_t size = 0;
     std::size_t alignment = 1;
     std::uint64_t name_hash = 0;
+    std::uint64_t shape_hash = 0;  ///< Equal for types whose names and parts all are.
+
+    // These stop growing at 2^62.
+    std::uint64_t leaves = 1;     ///< A file holds any value of it in no fewer bytes than this.
+    std::uint64_t footprint = 0;  ///< At least the memory that a default value takes.
+    std::uint32_t depth = 0;      ///< Of its deepest part.
+
     std::string name;
     std::vector<Member> members;
     std::vector<FloatRun> floats;       ///< Of a packed type.

@@ -19,7 +19,11 @@ public:
     static Descriptor open(const std::string& path, int flags, std::string name);
 
     /// A new file in `folder`, whose path goes to `path`. Messages call it `name`.
-    static Descriptor create_in(const std::string& folder, std::string name, std::string& path);
+    static Descriptor create_in(const std::string& folder, std::string name, std::string& path,
+                                unsigned permissions);
+
+    /// A file that can be read at any offset. What comes through a pipe is first copied.
+    static Descriptor open_to_read(const std::string& path);
 
     /// A file in `folder` that has no path, so it vanishes however the process ends.
     static Descriptor scratch_in(const std::string& folder, std::string name);
@@ -38,8 +42,11 @@ public:
     /// Writes all that `source` holds or, if it is a pipe, all that comes through it.
     void copy_from(const Descriptor& source) const;
 
-    /// Sets the permissions, and waits until the contents are on disk.
-    void finish(unsigned mode) const;
+    /// Gives it the permissions of the file at `path`, if there is one.
+    void copy_permissions(const std::string& path) const;
+
+    /// Waits until the contents are on disk.
+    void finish() const;
 
 private:
     Descriptor(int number, std::string name, const char* doing);

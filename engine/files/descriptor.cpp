@@ -1,4 +1,4 @@
-#include "cli/descriptor.hpp"
+#include "files/descriptor.hpp"
 
 #include <takt/error.hpp>
 
@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
+#include <chrono>
+#include <filesystem>
 #include <system_error>
 #include <vector>
 
@@ -50,19 +51,39 @@ void Descriptor::fail(const char* doing) const {
 }
 
 Descriptor Descriptor::open(const std::string& path, int flags, std::string name) {
-    return {::open(path.c_str(), flags | O_CLOEXEC), std::move(name), "open"};
+    return {::open(path.c_str(), flags | O_CLOEXEC, 0666), std::move(name), "open"};
 }
 
-Descriptor Descriptor::create_in(const std::string& folder, std::string name, std::string& path) {
-    std::string pattern = folder + "/.takt-XXXXXX";
-    Descriptor file{::mkstemp(pattern.data()), std::move(name), "write"};
-    path = std::move(pattern);
-    return file;
+// Not mkstemp, which ignores the umask, and that cannot be read without disturbing other threads.
+Descriptor Descriptor::create_in(const std::string& folder, std::string name, std::string& path,
+                                 unsigned permissions) {
+    for (auto attempt = std::chrono::steady_clock::now().time_since_epoch().count();; ++attempt) {
+        const std::string fresh =
+            folder + "/.takt-" + std::to_string(::getpid()) + '-' + std::to_string(attempt);
+        const int number =
+            ::open(fresh.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+        if (number >= 0 || errno != EEXIST) {
+            Descriptor file{number, std::move(name), "write"};
+            path = fresh;
+            return file;
+        }
+    }
+}
+
+Descriptor Descriptor::open_to_read(const std::string& path) {
+    Descriptor file =
+        path == "-" ? duplicate(STDIN_FILENO, "standard input") : open(path, O_RDONLY, path);
+    if (file.is_regular()) {
+        return file;
+    }
+    Descriptor copy = scratch_in(std::filesystem::temp_directory_path(), file.name());
+    copy.copy_from(file);
+    return copy;
 }
 
 Descriptor Descriptor::scratch_in(const std::string& folder, std::string name) {
     std::string path;
-    Descriptor file = create_in(folder, std::move(name), path);
+    Descriptor file = create_in(folder, std::move(name), path, 0600);
     ::unlink(path.c_str());
     return file;
 }
@@ -123,8 +144,14 @@ void Descriptor::copy_from(const Descriptor& source) const {
     }
 }
 
-void Descriptor::finish(unsigned mode) const {
-    ::fchmod(number_, mode);  // Some file systems have no permissions, which is no reason to fail.
+void Descriptor::copy_permissions(const std::string& path) const {
+    // Some file systems have no permissions, which is no reason to fail.
+    if (struct stat existing{}; ::stat(path.c_str(), &existing) == 0) {
+        ::fchmod(number_, existing.st_mode & 0777U);
+    }
+}
+
+void Descriptor::finish() const {
     if (::fsync(number_) != 0 && errno != EINVAL) {
         fail("write");
     }

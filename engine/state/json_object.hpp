@@ -6,6 +6,9 @@
 
 namespace takt::detail {
 
+/// What `write_json` puts between its outermost braces. Defined in json.cpp.
+void write_json_members(std::ostream& out, const World& world);
+
 /// One JSON object on one line, with its keys in the order given. Numbers stay exact.
 class JsonObject {
 public:
@@ -38,6 +41,7 @@ public:
         return *this;
     }
 
+    [[nodiscard]] const std::string& members() const { return members_; }
     [[nodiscard]] std::string text() const { return '{' + members_ + '}'; }
 
 private:

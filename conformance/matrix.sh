@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# The part of ./dev that checks the conformance programs on other compilers and processors. Each build
+# also writes a save and two replays, and must then read every other's.
+# shellcheck disable=SC2154 # root and the lists of packages come from ./dev
+
+matrix_builds=(gcc-O0 gcc-v3 clang-libc++ aarch64 conda)
+
+# Unpacks the libraries that an aarch64 program needs, leaving the system's own packages alone.
+fetch_aarch64_libraries() {
+    export TAKT_SYSROOT=$root/.deps/aarch64
+    [[ -d $TAKT_SYSROOT/usr ]] && return
+    say "unpacking oneTBB and zstd for aarch64 into .deps/"
+    local work=$TAKT_SYSROOT/apt package
+    mkdir -p "$work/lists/partial" "$work/cache"
+    local options=(-qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::Cache="$work/cache"
+        -o Dir::State::Lists="$work/lists" -o Dir::State::status=/dev/null -o APT::Sandbox::User="$(id -un)")
+    apt-get "${options[@]}" update >&2
+    (cd "$work" && apt-get "${options[@]}" download libtbb-dev libtbb12 libtbbmalloc2 libtbbbind-2-5 \
+        libzstd-dev libzstd1 >&2)
+    for package in "$work"/*.deb; do
+        dpkg-deb -x "$package" "$TAKT_SYSROOT"
+    done
+    rm -rf "$work"
+}
+
+fetch_conda_toolchain() {
+    conda=$root/.deps/conda
+    [[ -d $conda/lib/cmake/Catch2 && -f $conda/include/rapidcheck.h ]] && return
+    say "installing GCC, Boost and Catch2 from conda-forge into .deps/"
+    rm -rf "$conda"
+    micromamba create -y -q -p "$conda" -c conda-forge gxx libboost-devel catch2 rapidcheck \
+        tbb-devel spdlog xxhash zstd cli11 libutf8proc >&2
+    # conda-forge has no Random123, which is only headers.
+    cp -r /usr/include/Random123 "$conda/include"
+}
+
+# Sets `options` to the CMake arguments of a build. Fails if this machine cannot have it.
+matrix_options() {
+    case $1 in
+        gcc-O0) options=(-DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0) ;;
+        gcc-v3)
+            grep -qw avx2 /proc/cpuinfo || return 1
+            options=(-DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_FLAGS=-march=x86-64-v3)
+            ;;
+        clang-libc++)
+            # libc++ has the range algorithms from version 16.
+            need clang-16 libc++-16-dev libc++abi-16-dev
+            options=(-DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_CXX_FLAGS=-stdlib=libc++ -DTAKT_HEADER_ONLY_SPDLOG=ON)
+            ;;
+        aarch64)
+            need g++-aarch64-linux-gnu qemu-user
+            fetch_aarch64_libraries
+            options=(--toolchain "$root/cmake/aarch64.cmake" -DTAKT_HEADER_ONLY_SPDLOG=ON)
+            ;;
+        conda)
+            command -v micromamba >/dev/null || return 1
+            fetch_conda_toolchain
+            options=(-DCMAKE_CXX_COMPILER="$conda/bin/g++" -DCMAKE_PREFIX_PATH="$conda" -DTAKT_BUILD_CLI=ON -DTAKT_BUILD_TESTS=ON)
+            ;;
+        *)
+            say "there is no build $1: choose from ${matrix_builds[*]}"
+            exit 2
+            ;;
+    esac
+}
+
+# conformance_files BUILD [ARGUMENTS...]
+conformance_files() {
+    local emulator=()
+    [[ $1 != aarch64 ]] || emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
+    "${emulator[@]}" "$root/build-matrix/$1/conformance/conformance_files" "${@:2}"
+}
+
+matrix() {
+    need "${build_packages[@]}"
+    (($# != 0)) || set -- "${matrix_builds[@]}"
+    local build other options checked=()
+    for build in "$@"; do
+        if ! matrix_options "$build"; then
+            say "leaving out $build, which needs AVX2 or micromamba"
+            continue
+        fi
+        say "building $build"
+        configure release -B "$root/build-matrix/$build" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12 \
+            -DTAKT_BUILD_CLI=OFF -DTAKT_BUILD_CONFORMANCE=ON -DTAKT_INSTALL=OFF "${options[@]}"
+        compile "build-matrix/$build"
+        ctest --test-dir "$root/build-matrix/$build" --parallel "$(cores)" --output-on-failure -E 'package|misuse'
+        conformance_files "$build" write "$root/build-matrix/$build"
+        checked+=("$build")
+    done
+    for build in "${checked[@]}"; do
+        for other in "${checked[@]}"; do
+            conformance_files "$build" "$root/build-matrix/$other" | diff "$root/conformance/files.expected" -
+        done
+    done
+    say "these give the same bytes, and verify each other's replays: ${checked[*]}"
+}

@@ -1,0 +1,51 @@
+#include "files/replacement.hpp"
+
+#include <takt/error.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace takt::detail {
+namespace fs = std::filesystem;
+
+fs::path resolved(const std::string& path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? fs::path{path} : real;
+}
+
+Replacement::Replacement(const std::string& path) : target_{resolved(path)} {
+    std::error_code ignored;
+    if (path.empty()) {
+        throw Error{"a file needs a name"};
+    }
+    if (fs::exists(target_, ignored) &&
+        !Descriptor::open(path, O_WRONLY | O_NONBLOCK, path).is_regular()) {
+        throw Error{path + ": cannot replace it: it is not an ordinary file"};
+    }
+    file_ = Descriptor::create_in(target_.parent_path(), path, temporary_, 0666);
+    file_.copy_permissions(target_);
+}
+
+Replacement::~Replacement() {
+    if (!temporary_.empty()) {
+        ::unlink(temporary_.c_str());
+    }
+}
+
+void Replacement::put_in_place() {
+    std::error_code error;
+    fs::rename(temporary_, target_, error);
+    if (error) {
+        throw Error{file_.name() + ": cannot replace it: " + error.message()};
+    }
+    temporary_.clear();
+    // This makes the new name last. A folder that cannot be read can still be written to.
+    if (const int folder = ::open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+        folder >= 0) {
+        ::fsync(folder);
+        ::close(folder);
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "files/descriptor.hpp"
+
+#include <filesystem>
+
+namespace takt::detail {
+
+/// Where a path leads, so that a symbolic link stays one.
+std::filesystem::path resolved(const std::string& path);
+
+/// A new file beside an old one, which takes its place whole or not at all.
+class Replacement {
+public:
+    /// Throws `Error` if what is at `path` is no ordinary file that may be written.
+    explicit Replacement(const std::string& path);
+    Replacement(const Replacement&) = delete;
+    Replacement& operator=(const Replacement&) = delete;
+    ~Replacement();
+
+    [[nodiscard]] const Descriptor& file() const { return file_; }
+
+    /// Call `file().finish()` first, or a power cut could leave an empty file in place.
+    void put_in_place();
+
+private:
+    std::filesystem::path target_;
+    std::string temporary_;
+    Descriptor file_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,169 @@
+#include <takt/history.hpp>
+
+#include "schedule/simulation_state.hpp"
+
+#include <algorithm>
+#include <deque>
+
+namespace takt {
+
+using detail::HostEdit;
+
+/// Ticks that are run again keep no worlds, since copying their pages would cost more than they do.
+/// One that is needed later is worked out from the last world before it.
+/// Invariant: the first entry has its world, and each stands for the tick after the one before it.
+class History::Ring final : public detail::Witness {
+public:
+    struct Entry {
+        detail::TickInputs inputs;
+        std::vector<detail::Input> late;
+        std::optional<World> after;
+    };
+
+    explicit Ring(std::size_t ticks) : capacity{ticks} {}
+
+    void begin(const World& world) {
+        entries.assign(1, {{}, {}, world});
+        first = world.tick();
+        pending.clear();
+    }
+
+    void edited(const HostEdit& edit) override { pending.push_back(edit); }
+
+    void ticked(const Simulation::State& state, Duration elapsed,
+                const TickReport& /*unused*/) override {
+        entries.push_back({{std::exchange(pending, {}), elapsed, state.queue}, {}, state.world});
+        // Late actions hold on to their ticks until they have been run.
+        std::size_t spare = 0;
+        for (std::size_t i = 1; i + capacity < entries.size() && entries[i].late.empty(); ++i) {
+            spare = entries[i].after ? i : spare;
+        }
+        entries.erase(entries.begin(), entries.begin() + static_cast<std::ptrdiff_t>(spare));
+        first += spare;
+    }
+
+    void jumped(const World& world) override { begin(world); }
+
+    [[nodiscard]] std::size_t position_of(std::uint64_t tick) const {
+        if (tick < first || tick - first >= entries.size()) {
+            throw Error{"the history has no tick " + std::to_string(tick) + ": it holds ticks " +
+                        std::to_string(first) + " to " +
+                        std::to_string(first + entries.size() - 1)};
+        }
+        return tick - first;
+    }
+
+    /// A simulation that stands after the entry at `position`.
+    [[nodiscard]] Simulation at(std::size_t position, const Simulation::State& like) const {
+        std::size_t known = position;
+        while (!entries[known].after) {
+            --known;
+        }
+        Simulation sim = Simulation::State::make(like.plan, *entries[known].after,
+                                                 Simulation::State::for_rerun(like.options));
+        while (known++ != position) {
+            redo_all(sim, entries[known].inputs.edits);
+            sim.state().queue = entries[known].inputs.actions;
+            sim.tick(entries[known].inputs.elapsed);
+        }
+        return sim;
+    }
+
+    /// Gives how many are rejected.
+    static std::size_t redo_all(Simulation& sim, const std::vector<HostEdit>& edits) {
+        return static_cast<std::size_t>(
+            std::ranges::count_if(edits, [&](const HostEdit& edit) { return !redo(sim, edit); }));
+    }
+
+    std::size_t capacity;
+    std::uint64_t first = 0;
+    std::deque<Entry> entries;
+    std::vector<HostEdit> pending;  ///< Since the last tick.
+};
+
+History::History(Simulation& sim, std::size_t ticks)
+    : sim_{&sim}, ring_{std::make_shared<Ring>(ticks)} {
+    Simulation::State& state = sim.state();
+    if (!state.history.expired()) {
+        throw Error{"this simulation has a history already: destroy that one first"};
+    }
+    ring_->begin(state.world);
+    state.history = ring_;
+}
+
+History::~History() = default;
+
+History::Ring& History::ring() const {
+    if (sim_->state().history.lock() != ring_) {
+        throw Error{
+            "this history has lost its simulation, which was assigned to or ran out of memory: "
+            "make another"};
+    }
+    return *ring_;
+}
+
+std::uint64_t History::oldest() const {
+    return ring().first;
+}
+
+World History::world_at(std::uint64_t tick) const {
+    return ring().at(ring().position_of(tick), sim_->state()).world();
+}
+
+void History::rewind(std::uint64_t tick) {
+    Simulation::State& state = sim_->state();
+    state.require_not_recording("rewind");
+    const World world = world_at(tick);
+    ring_->entries.resize(ring_->position_of(tick) + 1);
+    ring_->entries.back().after = world;
+    ring_->pending.clear();
+    state.go_back_to(world);
+    state.queue.clear();
+}
+
+void History::submit_at(std::uint64_t tick, Entity actor, ValueView action) {
+    const std::size_t position = ring().position_of(tick);
+    if (position == 0) {
+        throw Error{"it is too late for tick " + std::to_string(tick) +
+                    ": the history starts after it"};
+    }
+    sim_->state().require_translated(action);
+    ring_->entries[position].late.push_back({actor, Value{action}});
+}
+
+std::size_t History::resimulate(const std::function<void(const TickReport&)>& on_tick) {
+    std::deque<Ring::Entry>& entries = ring().entries;
+    Simulation::State& state = sim_->state();
+    state.require_not_recording("run ticks again");
+    const auto start =
+        std::ranges::find_if(entries, [](const Ring::Entry& entry) { return !entry.late.empty(); });
+    if (start == entries.end()) {
+        return 0;
+    }
+    Simulation again = ring_->at(static_cast<std::size_t>(start - entries.begin()) - 1, state);
+    const World before = again.world();
+    again.state().options = state.options;
+    again.state().has_waited = state.has_waited;
+    std::size_t rejected = 0;
+    for (auto entry = start; entry != entries.end(); ++entry) {
+        rejected += Ring::redo_all(again, entry->inputs.edits);
+        std::vector<detail::Input>& queue = again.state().queue = entry->inputs.actions;
+        queue.insert(queue.end(), entry->late.begin(), entry->late.end());
+        const TickReport& report = again.tick(entry->inputs.elapsed);
+        if (on_tick) {
+            on_tick(report);
+        }
+    }
+    rejected += Ring::redo_all(again, ring_->pending);
+
+    std::prev(start)->after = before;
+    for (auto entry = start; entry != entries.end(); ++entry) {
+        std::ranges::move(entry->late, std::back_inserter(entry->inputs.actions));
+        entry->late.clear();
+        entry->after.reset();
+    }
+    state.go_back_to(again.world());
+    return rejected;
+}
+
+}  // namespace takt

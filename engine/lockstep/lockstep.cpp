@@ -1,0 +1,90 @@
+#include "lockstep/session.hpp"
+
+namespace takt {
+
+Lockstep::Lockstep(Simulation sim, Peer peer)
+    : session_{std::make_unique<Session>(std::move(sim), std::move(peer), std::nullopt)} {}
+
+Lockstep::Lockstep(Simulation sim, Peer peer, std::string_view invitation)
+    : session_{std::make_unique<Session>(std::move(sim), std::move(peer), invitation)} {}
+
+Lockstep::Lockstep(Lockstep&& other) noexcept = default;
+Lockstep& Lockstep::operator=(Lockstep&& other) noexcept = default;
+Lockstep::~Lockstep() = default;
+
+Lockstep::Session& Lockstep::session() const {
+    if (!session_) {
+        throw Error{"this session has been moved from"};
+    }
+    return *session_;
+}
+
+void Lockstep::submit(Entity actor, ValueView action) {
+    session().submit(actor, action);
+}
+
+bool Lockstep::advance() {
+    return session().advance();
+}
+
+void Lockstep::settle() {
+    session().settle();
+}
+
+std::string Lockstep::message() const {
+    return session().message();
+}
+
+void Lockstep::receive(std::string_view message) {
+    session().receive(message);
+}
+
+const World& Lockstep::world() const {
+    return session().world();
+}
+
+const World& Lockstep::confirmed() const {
+    return session().confirmed().world();
+}
+
+std::optional<std::uint64_t> Lockstep::agreed() const {
+    return session().agreed();
+}
+
+const std::optional<Desync>& Lockstep::desync() const {
+    return session().desync();
+}
+
+std::string Lockstep::dump() const {
+    return session().dump();
+}
+
+void Lockstep::admit(std::uint32_t player, std::uint32_t grace) {
+    session().admit(player, grace);
+}
+
+std::optional<std::string> Lockstep::invitation(std::uint32_t player) const {
+    return session().invitation(player);
+}
+
+void Lockstep::leave() {
+    session().leave();
+}
+
+bool Lockstep::is_delivered() const {
+    return session().is_delivered();
+}
+
+std::vector<std::uint32_t> Lockstep::waiting_for() const {
+    return session().waiting_for();
+}
+
+void Lockstep::record(const std::string& path, Recording recording) {
+    session().confirmed().record(path, recording);
+}
+
+void Lockstep::stop_recording() {
+    session().confirmed().stop_recording();
+}
+
+}  // namespace takt

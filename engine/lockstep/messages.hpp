@@ -1,0 +1,79 @@
+#pragma once
+
+// What peers send each other, as docs/format.md lays it out.
+
+#include "rules/plan.hpp"
+#include "schedule/input.hpp"
+
+namespace takt::detail {
+
+inline constexpr std::uint32_t max_players = 1024;
+
+/// How far past the last confirmed tick an input may be for.
+inline constexpr std::uint64_t max_lead = 100'000;
+
+struct Admission {
+    std::uint32_t player;
+    std::uint32_t grace;
+
+    friend bool operator==(Admission, Admission) = default;
+};
+
+/// One player's input for one tick. Its actions stay encoded until they are run.
+struct Frame {
+    std::string actions;
+    std::vector<Admission> admissions;
+    bool leaves = false;
+
+    friend bool operator==(const Frame&, const Frame&) = default;
+};
+
+/// The next frame and hash that the sender wants from a player. It has all before them.
+struct Wants {
+    std::uint32_t player = 0;
+    std::uint64_t frame = 0;
+    std::uint64_t hash = 0;
+};
+
+struct Message {
+    std::uint32_t sender = 0;
+    std::uint64_t origin = 0;  ///< The tick that the session started after.
+    std::vector<Wants> wants;
+    std::uint64_t first_frame = 0;
+    std::vector<Frame> frames;
+    std::uint64_t first_hash = 0;
+    std::vector<std::uint64_t> hashes;
+};
+
+/// The ticks in which a player takes part.
+struct Seat {
+    std::uint64_t since = 0;  ///< Its first hash is of this tick.
+    std::uint64_t first_frame = 0;
+    std::uint64_t last = UINT64_MAX;
+};
+
+struct Invitation {
+    std::map<std::uint32_t, Seat> seats;
+    std::string save;
+};
+
+/// Encodes and decodes for one set of action types. Decoding throws `Error` for any fault.
+class Wire {
+public:
+    explicit Wire(const Plan& plan);
+
+    void add_action(Frame& frame, Entity actor, ValueView action) const;
+    void read_actions(std::string_view actions, std::vector<Input>& into) const;
+
+    [[nodiscard]] std::string encode(const Message& message) const;
+    [[nodiscard]] Message decode(std::string_view bytes) const;
+
+    [[nodiscard]] std::string encode(const Invitation& invitation) const;
+    [[nodiscard]] Invitation decode_invitation(std::string_view bytes) const;
+
+private:
+    std::vector<Type> actions_;  ///< By name.
+    std::uint64_t fingerprint_ = 0;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,232 @@
+// Running a session's ticks: confirmed, and predicted.
+
+#include "lockstep/session.hpp"
+
+#include "schedule/simulation_state.hpp"
+
+#include <algorithm>
+
+namespace takt {
+
+using detail::Frame;
+using detail::Seat;
+
+Lockstep::Session::Session(Simulation sim, Peer peer, std::optional<std::string_view> invitation)
+    : confirmed_{std::move(sim)}, peer_{std::move(peer)}, wire_{*confirmed_.state().plan} {
+    if (peer_.players > detail::max_players || peer_.input_delay > 10'000 ||
+        peer_.prediction > 10'000) {
+        throw Error{"a session has at most 1,024 players, and 10,000 ticks of delay or prediction"};
+    }
+    detail::Invitation start;
+    if (invitation) {
+        start = wire_.decode_invitation(*invitation);
+        confirmed_.load(Archive::from_bytes(std::move(start.save), "the invitation"));
+    }
+    start_ = confirmed_tick();
+    for (std::uint32_t player = 0; !invitation && player != peer_.players; ++player) {
+        start.seats[player] = {start_, start_ + 1};
+    }
+    const auto own = start.seats.find(peer_.player);
+    if (own == start.seats.end() || own->second.since != start_) {
+        throw Error{"player " + std::to_string(peer_.player) +
+                    (invitation ? " is not the one that this invitation is for"
+                                : " is not among the first " + std::to_string(peer_.players) +
+                                      ": join with an invitation")};
+    }
+    for (const auto& [number, seat] : start.seats) {
+        players_[number].seat = seat;
+        players_[number].next_hash = start_;
+        origin_ = std::min(origin_, seat.since);
+    }
+    sealed_ = own->second.first_frame - 1;
+    start_queue_ = confirmed_.state().queue;
+    past_.emplace(start_, Past{confirmed_.world(), confirmed_.hash(), {}});
+    compare_hashes();
+}
+
+Frame& Lockstep::Session::open_frame() {
+    if (has_left_) {
+        throw Error{"this player has left the session"};
+    }
+    return open_;
+}
+
+void Lockstep::Session::submit(Entity actor, ValueView action) {
+    confirmed_.state().require_translated(action);
+    wire_.add_action(open_frame(), actor, action);
+}
+
+void Lockstep::Session::admit(std::uint32_t player, std::uint32_t grace) {
+    const auto known = players_.find(player);
+    if (player >= detail::max_players || (known != players_.end() && known->second.seat) ||
+        grace > detail::max_lead / 2) {
+        throw Error{"cannot admit player " + std::to_string(player) +
+                    ": it needs a number below 1,024 that no one has had, and at most 50,000 ticks "
+                    "of grace"};
+    }
+    open_frame().admissions.push_back({player, grace});
+}
+
+std::optional<std::string> Lockstep::Session::invitation(std::uint32_t player) const {
+    const auto known = players_.find(player);
+    if (known == players_.end() || known->second.invitation.empty()) {
+        return std::nullopt;
+    }
+    return known->second.invitation;
+}
+
+bool Lockstep::Session::plays(const Player& player, std::uint64_t tick) {
+    return player.seat && tick >= player.seat->first_frame && tick <= player.seat->last;
+}
+
+bool Lockstep::Session::is_known(std::uint64_t tick) const {
+    return std::ranges::all_of(players_, [&](const auto& entry) {
+        return !plays(entry.second, tick) || entry.second.frames.contains(tick);
+    });
+}
+
+std::vector<std::uint32_t> Lockstep::Session::waiting_for() const {
+    const std::uint64_t next = confirmed_tick() + 1;
+    std::vector<std::uint32_t> late;
+    for (const auto& [number, player] : players_) {
+        if (number != peer_.player && plays(player, next) && !player.frames.contains(next)) {
+            late.push_back(number);
+        }
+    }
+    return late;
+}
+
+/// Each player's actions in turn, with a guess at any that have not come.
+std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
+    std::string actions;
+    for (const auto& [number, player] : players_) {
+        if (!plays(player, tick)) {
+            continue;
+        }
+        const auto later = player.frames.upper_bound(tick);
+        const bool any = later != player.frames.begin();
+        if (any && (std::prev(later)->first == tick || peer_.predicts_repeats)) {
+            actions += std::prev(later)->second.actions;
+        } else if (peer_.predicts_repeats) {
+            actions += player.last_actions;
+        }
+    }
+    return actions;
+}
+
+// Under the `stop` policy a tick keeps its queue when it throws, and the next try would add to it.
+const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& actions) const {
+    std::vector<detail::Input>& queue = sim.state().queue;
+    queue.clear();
+    if (sim.world().tick() == start_) {
+        queue = start_queue_;
+    }
+    wire_.read_actions(actions, queue);
+    return sim.tick();
+}
+
+bool Lockstep::Session::advance() {
+    settle();
+    if (desync_) {
+        return false;
+    }
+    const std::uint64_t next = world().tick() + 1;
+    // Delay at the start is made of empty frames, so that no action lands sooner than it says.
+    while (!has_left_ && sealed_ < next + peer_.input_delay) {
+        Frame& frame = players_[peer_.player].frames[++sealed_];
+        if (sealed_ == next + peer_.input_delay) {
+            frame = std::exchange(open_, {});
+            has_left_ = frame.leaves;
+        }
+    }
+    if (has_left_ && next > sealed_) {
+        return false;
+    }
+    if (assumed_.empty() && is_known(next)) {
+        confirm();
+    } else if (assumed_.size() < peer_.prediction) {
+        predict();
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void Lockstep::Session::settle() {
+    const std::uint64_t reached = world().tick();
+    std::deque<std::string> assumed = std::exchange(assumed_, {});
+    std::optional<Simulation> ahead = std::exchange(predicted_, {});
+    bool wrong = false;
+    while (!desync_ && !assumed.empty() && is_known(confirmed_tick() + 1)) {
+        wrong = wrong || assumed.front() != actions_for(confirmed_tick() + 1);
+        assumed.pop_front();
+        confirm();
+    }
+    for (std::size_t i = 0; i != assumed.size(); ++i) {
+        wrong = wrong || assumed[i] != actions_for(confirmed_tick() + 1 + i);
+    }
+    if (!wrong && !assumed.empty()) {
+        assumed_ = std::move(assumed);
+        predicted_ = std::move(ahead);
+    }
+    while (world().tick() != reached) {
+        predict();
+    }
+}
+
+void Lockstep::Session::predict() {
+    std::string actions = actions_for(world().tick() + 1);
+    if (!predicted_) {
+        const Simulation::State& state = confirmed_.state();
+        predicted_ = Simulation::State::make(state.plan, state.world,
+                                             Simulation::State::for_rerun(state.options));
+    }
+    run(*predicted_, actions);
+    assumed_.push_back(std::move(actions));
+}
+
+void Lockstep::Session::confirm() {
+    const std::uint64_t tick = confirmed_tick() + 1;
+    std::string actions = actions_for(tick);
+    const TickReport& report = run(confirmed_, actions);
+    past_.emplace(tick, Past{confirmed_.world(), confirmed_.hash(), std::move(actions)});
+    change_players(tick);
+    compare_hashes();
+    if (peer_.on_confirmed) {
+        peer_.on_confirmed(report, confirmed_.world());
+    }
+}
+
+void Lockstep::Session::change_players(std::uint64_t tick) {
+    std::vector<std::uint32_t> invited;
+    for (auto& [number, player] : players_) {
+        if (!plays(player, tick)) {
+            continue;
+        }
+        const Frame& frame = player.frames.at(tick);
+        player.last_actions = frame.actions;
+        player.seat->last = frame.leaves ? tick : player.seat->last;
+        for (const detail::Admission& admission : frame.admissions) {
+            Player& joiner = players_[admission.player];
+            if (!joiner.seat) {
+                joiner.seat = Seat{tick, tick + 1 + admission.grace};
+                joiner.next_hash = tick;
+                invited.insert(invited.end(), number == peer_.player ? 1 : 0, admission.player);
+            }
+        }
+    }
+    if (invited.empty()) {
+        return;
+    }
+    detail::Invitation invitation{{}, confirmed_.save()};
+    for (const auto& [number, player] : players_) {
+        if (player.seat) {
+            invitation.seats.emplace(number, *player.seat);
+        }
+    }
+    for (const std::uint32_t number : invited) {
+        players_[number].invitation = wire_.encode(invitation);
+    }
+}
+
+}  // namespace takt

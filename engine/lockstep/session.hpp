@@ -1,0 +1,108 @@
+#pragma once
+
+#include "lockstep/messages.hpp"
+
+#include <takt/lockstep.hpp>
+
+#include <deque>
+
+namespace takt {
+
+/// One simulation runs only confirmed ticks, and a fork of it runs ahead on predictions.
+/// Invariant: who plays changes only through confirmed frames, so every peer agrees on it.
+class Lockstep::Session {
+public:
+    Session(Simulation sim, Peer peer, std::optional<std::string_view> invitation);
+
+    // session.cpp
+    void submit(Entity actor, ValueView action);
+    void admit(std::uint32_t player, std::uint32_t grace);
+    void leave() { open_frame().leaves = true; }
+    bool advance();
+    void settle();
+    [[nodiscard]] std::vector<std::uint32_t> waiting_for() const;
+    [[nodiscard]] const World& world() const {
+        return (predicted_ ? *predicted_ : confirmed_).world();
+    }
+    [[nodiscard]] std::optional<std::string> invitation(std::uint32_t player) const;
+
+    // exchange.cpp
+    [[nodiscard]] std::string message() const;
+    void receive(std::string_view bytes);
+    [[nodiscard]] bool is_delivered() const;
+
+    // dump.cpp
+    [[nodiscard]] std::string dump() const;
+
+    [[nodiscard]] Simulation& confirmed() { return confirmed_; }
+    [[nodiscard]] std::optional<std::uint64_t> agreed() const { return agreed_; }
+    [[nodiscard]] const std::optional<Desync>& desync() const { return desync_; }
+
+private:
+    /// What is known of a player, this peer's own included. One may be heard before it is admitted.
+    struct Player {
+        std::optional<detail::Seat> seat;
+        std::map<std::uint64_t, detail::Frame> frames;
+        std::map<std::uint64_t, std::uint64_t> hashes;  ///< Not compared yet.
+        std::uint64_t next_hash = 0;                    ///< All before this have been.
+        std::string last_actions;                       ///< Of its last confirmed frame.
+        detail::Wants wants;                            ///< Of this peer.
+        std::string invitation;
+    };
+
+    /// A confirmed tick. It is kept until every peer has agreed on the one after it.
+    struct Past {
+        World after;
+        std::uint64_t hash;
+        std::string actions;
+    };
+
+    // session.cpp
+    detail::Frame& open_frame();
+    [[nodiscard]] std::uint64_t confirmed_tick() const { return confirmed_.world().tick(); }
+    [[nodiscard]] static bool plays(const Player& player, std::uint64_t tick);
+    [[nodiscard]] bool is_known(std::uint64_t tick) const;
+    [[nodiscard]] std::string actions_for(std::uint64_t tick) const;
+    const TickReport& run(Simulation& sim, const std::string& actions) const;
+    void confirm();
+    void change_players(std::uint64_t tick);
+    void predict();
+
+    // exchange.cpp
+    void check(const detail::Message& message) const;
+    [[nodiscard]] std::uint64_t next_frame_of(const Player& player) const;
+    [[nodiscard]] detail::Wants least_wanted() const;
+
+    /// One that has left may be gone before its last hashes, or its word that it has ours, arrive.
+    [[nodiscard]] bool is_overdue(const Player& player) const {
+        constexpr std::uint64_t patience = 120;
+        return player.seat->last <= confirmed_tick() &&
+               confirmed_tick() - player.seat->last > patience;
+    }
+
+    /// Whether it has left, and no more of its hashes are waited for.
+    [[nodiscard]] bool is_gone(const Player& player) const {
+        return player.next_hash > player.seat->last || is_overdue(player);
+    }
+
+    void compare_hashes();
+    void forget_settled();
+
+    Simulation confirmed_;
+    Peer peer_;
+    detail::Wire wire_;
+    std::map<std::uint32_t, Player> players_;
+    std::optional<Simulation> predicted_;
+    std::deque<std::string> assumed_;  ///< The actions of each predicted tick.
+    std::map<std::uint64_t, Past> past_;
+    std::vector<detail::Input> start_queue_;  ///< Submitted before the session, for its first tick.
+    detail::Frame open_;
+    std::uint64_t origin_ = UINT64_MAX;  ///< The tick that the session started after.
+    std::uint64_t start_ = 0;            ///< The tick that this peer started after.
+    std::uint64_t sealed_ = 0;           ///< The tick of this player's last frame.
+    bool has_left_ = false;
+    std::optional<std::uint64_t> agreed_;
+    std::optional<Desync> desync_;
+};
+
+}  // namespace takt

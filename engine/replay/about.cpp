@@ -1,0 +1,166 @@
+#include "replay/about.hpp"
+
+#include "rules/access.hpp"
+#include "types/digest.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#if __has_include(<link.h>)
+#include <link.h>
+#endif
+
+namespace takt::detail {
+namespace {
+
+/// A digest of the notes that the linker put in the running program, its build id among them.
+/// Unlike the rules' fingerprint, it changes with the body of a rule.
+std::uint64_t program_id() {
+    std::uint64_t id = 0;
+#if __has_include(<link.h>)
+    const auto note = [](dl_phdr_info* program, std::size_t /*unused*/, void* sum) {
+        for (const auto& segment : std::span{program->dlpi_phdr, program->dlpi_phnum}) {
+            if (segment.p_type == PT_NOTE) {
+                const auto* bytes =
+                    reinterpret_cast<const void*>(program->dlpi_addr + segment.p_vaddr);
+                *static_cast<std::uint64_t*>(sum) += digest(bytes, segment.p_memsz);
+            }
+        }
+        return 1;  // The program comes first, and its libraries do not count.
+    };
+    ::dl_iterate_phdr(note, &id);
+#endif
+    return id;
+}
+
+std::string describe_build() {
+#ifdef __clang__
+    const std::string compiler = fmt::format("Clang {}.{}", __clang_major__, __clang_minor__);
+#else
+    const std::string compiler = fmt::format("GCC {}.{}", __GNUC__, __GNUC_MINOR__);
+#endif
+#ifdef _LIBCPP_VERSION
+    const char* library = "libc++";
+#else
+    const char* library = "libstdc++";
+#endif
+#if defined(__x86_64__)
+    const char* processor = "x86-64";
+#elif defined(__aarch64__)
+    const char* processor = "aarch64";
+#else
+    const char* processor = "another CPU";
+#endif
+    return fmt::format("takt " TAKT_VERSION ", {}, {}, {}, program {:08x}", compiler, library,
+                       processor, program_id() >> 32U);
+}
+
+/// Nothing in it may depend on the compiler, as whether a rule can throw does.
+std::uint64_t fingerprint(const Rule& rule) {
+    Encoder facts;
+    const auto add_type = [&](const Type& type) { facts.fixed(type ? type.info().shape_hash : 0); };
+    facts.text(is_system(rule) ? rule.stage.name() : "");
+    facts.fixed(rule.priority);
+    facts.fixed(
+        std::array{rule.conditions.size(), rule.sequels.size(), rule.batch_size.value_or(0)});
+    add_type(rule.subject);
+    for (const ColumnUse& column : rule.columns) {
+        add_type(column.type);
+        facts.fixed(
+            std::array<int, 3>{column.rewrites, static_cast<int>(column.presence), column.watch});
+    }
+    for (const std::vector<Type>* types :
+         {&rule.events, &rule.actions, &rule.owned, &rule.slices}) {
+        facts.number(types->size());
+        std::ranges::for_each(*types, add_type);
+    }
+    for (const Cadence& cadence : rule.cadences) {
+        facts.fixed(cadence);
+    }
+    return digest(facts.bytes());
+}
+
+std::uint64_t fingerprint_order(const Plan& plan) {
+    Encoder facts;
+    for (const StagePlan& stage : plan.stages) {
+        facts.text(stage.stage.name());
+        facts.fixed(std::array{stage.in_fixed_loop, stage.shuffled});
+        for (const SystemPlan& system : stage.systems) {
+            facts.text(system.rule->name);
+        }
+    }
+    for (const RuleList* list : {&plan.resolvers, &plan.constraints}) {
+        for (const Rule* rule : *list) {
+            facts.text(rule->name);
+        }
+    }
+    for (const Ordered& handler : plan.handlers) {
+        facts.text(handler.rule->name);
+    }
+    return digest(facts.bytes());
+}
+
+}  // namespace
+
+About About::of(const Plan& plan, Content content, std::uint64_t first_tick) {
+    static const std::string build = describe_build();
+    const Settings& settings = plan.settings;
+    About about{content,
+                first_tick,
+                settings.storage.model,
+                build,
+                {{"the order", fingerprint_order(plan)},
+                 {"the fixed step", digest_words({static_cast<std::uint64_t>(settings.step.count()),
+                                                  settings.max_steps})},
+                 {"the cascade budget", settings.cascade_budget}}};
+    for (const Rule& rule : plan.rules) {
+        if (rule.kind != RuleKind::outside) {
+            about.rules[label_of(rule)] += fingerprint(rule);
+        }
+    }
+    return about;
+}
+
+About About::read(ValueReader& in) {
+    About about;
+    about.content = static_cast<Content>(in.number_up_to(2));
+    about.first_tick = in.number_up_to(INT64_MAX);
+    about.model = in.text();
+    about.build = in.text();
+    for (std::size_t left = in.count(9); left != 0; --left) {
+        const std::string_view label = in.text();
+        about.rules.emplace(label, in.fixed<std::uint64_t>());
+    }
+    in.expect_end();
+    return about;
+}
+
+void About::write(Encoder& out) const {
+    out.byte(static_cast<std::uint8_t>(content));
+    out.number(first_tick);
+    out.text(model);
+    out.text(build);
+    out.number(rules.size());
+    for (const auto& [label, hash] : rules) {
+        out.text(label);
+        out.fixed(hash);
+    }
+}
+
+std::vector<std::string> rule_differences(const About& first, const About& second) {
+    std::vector<std::string> found;
+    for (const auto& [label, hash] : first.rules) {
+        const auto other = second.rules.find(label);
+        if (other == second.rules.end() || other->second != hash) {
+            found.push_back(label +
+                            (other == second.rules.end() ? " was removed" : " was changed"));
+        }
+    }
+    for (const auto& [label, hash] : second.rules) {
+        if (!first.rules.contains(label)) {
+            found.push_back(label + " was added");
+        }
+    }
+    return found;
+}
+
+}  // namespace takt::detail

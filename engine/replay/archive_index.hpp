@@ -1,0 +1,50 @@
+#pragma once
+
+#include "replay/about.hpp"
+#include "replay/blocks.hpp"
+#include "replay/world_codec.hpp"
+
+#include <takt/simulation.hpp>
+
+namespace takt::detail {
+
+/// What one pass over a file finds.
+struct ArchiveIndex {
+    struct Keyframe {
+        std::uint64_t offset;
+        std::uint64_t tick;
+        bool edited;  ///< It follows host edits that came after its tick.
+    };
+
+    /// Throws `Error` if there is no whole world in it, or it is a save that is not whole.
+    explicit ArchiveIndex(Source opened);
+
+    /// The keyframe to start from to reach a tick, or the end. Throws `Error` if that is not in it.
+    [[nodiscard]] const Keyframe& keyframe_for(std::optional<std::uint64_t> tick) const;
+
+    /// Whether that keyframe is the moment itself.
+    [[nodiscard]] bool has_world_at(std::optional<std::uint64_t> tick) const {
+        return keyframe_for(tick).tick == tick.value_or(last_tick);
+    }
+
+    Source source;
+    About about;
+    std::vector<Keyframe> keyframes;
+    std::uint64_t last_tick = 0;
+    std::uint64_t end = 0;  ///< Where its whole sections end.
+    std::string defect;
+    bool cut_off = false;
+
+private:
+    void scan(BlockReader& blocks);
+};
+
+/// Throws `Error` if both name their model, and differ. Defined in loading.cpp.
+void require_same_model(const Archive& archive, const Plan& plan);
+
+/// The world and queue after a tick, or at the end. With `rules` they are in its types, and are
+/// worked out from the keyframe before if need be. Defined in loading.cpp.
+Saved state_at(const Archive& archive, std::optional<std::uint64_t> tick,
+               const Simulation::State* rules);
+
+}  // namespace takt::detail

@@ -1,0 +1,179 @@
+#include "replay/catalog.hpp"
+
+#include "replay/world_codec.hpp"
+#include "rules/access.hpp"
+#include "schedule/log.hpp"
+#include "schedule/simulation_state.hpp"
+#include "state/own_stores.hpp"
+#include "text/words.hpp"
+#include "types/digest.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+
+Catalog::Catalog(std::shared_ptr<const Plan> plan, const WorldData& world)
+    : plan_{std::move(plan)} {
+    for (const Rule& rule : plan_->rules) {
+        for (const Touch& touch : touches_of(rule)) {
+            add(touch.type);
+        }
+        for (const std::vector<Type>& types :
+             {rule.events, rule.actions, rule.owned, {rule.subject, rule.result}}) {
+            for (const Type& type : types) {
+                add(type ? &type.info() : nullptr);
+            }
+        }
+    }
+    for (const TypeHistory& history : plan_->settings.storage.types) {
+        add(&history.type.info());
+    }
+    add(world);
+    for (const TypeInfo* own :
+         {&info_of<ReceiptList>(), &info_of<Backlog>(), &info_of<Departed>()}) {
+        add(own);
+    }
+    // A type that is only ever a field must not hide a component of the same name.
+    std::vector<Type> wholes;
+    for (const auto& [name, type] : by_name_) {
+        wholes.push_back(type);
+    }
+    std::ranges::sort(wholes, {}, &Type::name);
+    for (std::size_t i = 0; i != wholes.size(); ++i) {
+        std::vector<Field> parts = wholes[i].fields();
+        parts.insert(parts.end(), {{"", wholes[i].key()}, {"", wholes[i].element()}});
+        for (const Field& part : parts) {
+            if (part.type && by_name_.emplace(part.type.name(), part.type).second) {
+                wholes.push_back(part.type);
+            }
+        }
+    }
+}
+
+void Catalog::add(const TypeInfo* type) {
+    if (type != nullptr) {
+        by_name_.emplace(type->name, Type{*type});
+    }
+}
+
+void Catalog::add(const WorldData& world) {
+    for (const Shared<Store>& store : world.stores()) {
+        add(&store->type.info());
+    }
+}
+
+Type Catalog::find(const std::string& name) {
+    if (const auto found = by_name_.find(name); found != by_name_.end()) {
+        return found->second;
+    }
+    for (const TypeHistory& history : plan_->settings.storage.types) {
+        if (is_named(history.type.info(), name)) {
+            return history.type;
+        }
+    }
+    return {};
+}
+
+std::optional<Type> Catalog::bind(const Type& stored, bool needed, std::string_view place) {
+    const Storage& storage = plan_->settings.storage;
+    Type target = find(stored.name());
+    if (!target && std::ranges::count(storage.forgotten, stored.name()) != 0) {
+        migrated_.insert("type " + stored.name());
+        return Type{};
+    }
+    if (!target && needed && storage.sample && !std::exchange(sampled_, true)) {
+        Simulation sample = Simulation::State::make(plan_, World{}, {.logger = silent_logger()});
+        storage.sample(sample);
+        add(*sample.world().storage());
+        target = find(stored.name());
+    }
+    if (!target && needed) {
+        throw Error{std::string{place} + " holds " + stored.name() +
+                    ", which the schedule does not know: name it with stores<" + stored.name() +
+                    ">(), or if it is gone, use migrate<T>().formerly(" + in_quotes(stored.name()) +
+                    ") or forget(" + in_quotes(stored.name()) + ')'};
+    }
+    if (!target) {
+        return std::nullopt;
+    }
+    if (const std::string problem = obstacle(stored.info(), target.info()); !problem.empty()) {
+        throw Error{std::string{place} + ": " + target.name() + problem +
+                    "; say what becomes of it with Schedule::migrate"};
+    }
+    if (stored.info().shape_hash != target.info().shape_hash) {
+        migrated_.insert("type " + stored.name());
+    }
+    return target;
+}
+
+const Rule* Catalog::find_system(std::string_view name) const {
+    for (const bool former : {false, true}) {
+        for (const Rule& rule : plan_->rules) {
+            if (is_system(rule) &&
+                (former ? std::ranges::count(rule.former_names, name) != 0 : rule.name == name)) {
+                return &rule;
+            }
+        }
+    }
+    return nullptr;
+}
+
+void Catalog::forget_system(std::string_view name, const std::string& held,
+                            std::string_view place) {
+    if (std::ranges::count(plan_->settings.storage.forgotten, name) == 0) {
+        throw Error{std::string{place} + " holds " + held + " for system " + in_quotes(name) +
+                    ", which no system takes now: give its successor formerly(" + in_quotes(name) +
+                    "), or use forget(" + in_quotes(name) + ')'};
+    }
+    migrated_.insert("system " + in_quotes(name));
+}
+
+std::optional<std::string> Catalog::bind_system(std::string_view name, std::string_view place) {
+    const Rule* system = find_system(name);
+    if (system == nullptr) {
+        forget_system(name, "an order to be disabled", place);
+        return std::nullopt;
+    }
+    if (system->name != name) {
+        migrated_.insert("system " + in_quotes(name));
+    }
+    return system->name;
+}
+
+std::optional<StoreTag> Catalog::find_mailbox(const Rule& system, const std::string& name,
+                                              StoreTag tag, const TypeInfo& rows) const {
+    const bool takes_rows = &rows == &info_of<ReceiptList>()
+                                ? system.reads_receipts
+                                : std::ranges::count(system.events, Type{rows}) != 0;
+    if (takes_rows && tag == mailbox_tag(digest(name))) {
+        return mailbox_tag(system.name_hash);
+    }
+    for (const ColumnUse& column : system.columns) {
+        std::vector<std::string> names = history_of(column.type.info()).former_names;
+        names.push_back(column.type.name());
+        for (const std::string& type : names) {
+            if (column.watch != 0 && tag == backlog_tag(digest(name), digest(type))) {
+                return backlog_tag(system.name_hash, column.type.info().name_hash);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<StoreTag> Catalog::bind_mailbox(StoreTag tag, std::string_view reader,
+                                              const TypeInfo& rows, std::string_view place) {
+    if (reader.empty()) {
+        return tag;
+    }
+    const Rule* system = find_system(reader);
+    const std::optional<StoreTag> now =
+        system == nullptr ? std::nullopt : find_mailbox(*system, std::string{reader}, tag, rows);
+    if (!now) {
+        forget_system(reader, name_of_store(rows, tag, {}), place);
+    } else if (*now != tag) {
+        migrated_.insert("system " + in_quotes(reader));
+    }
+    return now;
+}
+
+}  // namespace takt::detail

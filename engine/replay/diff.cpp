@@ -1,0 +1,239 @@
+#include "replay/differences.hpp"
+#include "schedule/log.hpp"
+#include "schedule/simulation_state.hpp"
+
+#include <takt/json.hpp>
+
+namespace takt {
+namespace detail {
+namespace {
+
+std::string describe(const Input& input) {
+    return input.action.info().name + ' ' + to_json(input.action) +
+           (input.actor ? " by " + takt::to_string(input.actor) : "");
+}
+
+std::string describe(const HostEdit& edit) {
+    std::string text =
+        edit.system.empty() ? "" : (edit.disables ? "disable " : "enable ") + edit.system;
+    for (const Deed& deed : edit.deeds) {
+        text += (text.empty() ? "" : ", ") + to_string(deed);
+    }
+    return text;
+}
+
+template <class Item, class Same>
+std::string compare_lists(const char* noun, const std::vector<Item>& a, const std::vector<Item>& b,
+                          Same same) {
+    const auto [first, second] = std::mismatch(a.begin(), a.end(), b.begin(), b.end(), same);
+    if (first == a.end() && second == b.end()) {
+        return {};
+    }
+    return noun + (' ' + std::to_string(first - a.begin() + 1)) +
+           " differs: " + (first == a.end() ? "none" : describe(*first)) + " against " +
+           (second == b.end() ? "none" : describe(*second));
+}
+
+std::string compare_actions(const char* noun, const std::vector<Input>& a,
+                            const std::vector<Input>& b) {
+    return compare_lists(noun, a, b, [](const Input& x, const Input& y) {
+        return x.actor == y.actor && x.action.info().name == y.action.info().name &&
+               same_value(x.action, y.action);
+    });
+}
+
+std::string compare_edits(const std::vector<HostEdit>& a, const std::vector<HostEdit>& b) {
+    return compare_lists("host edit", a, b, [](const HostEdit& x, const HostEdit& y) {
+        return describe(x) == describe(y);
+    });
+}
+
+std::string compare_inputs(const TickInputs& a, const TickInputs& b) {
+    if (a.elapsed != b.elapsed) {
+        return "elapsed time differs: " + std::to_string(a.elapsed.count()) + " ns against " +
+               std::to_string(b.elapsed.count());
+    }
+    return compare_actions("action", a.actions, b.actions);
+}
+
+/// Goes past keyframes to the next tick. False if there is none.
+bool next_tick(Player& player) {
+    Section section = player.next();
+    while (section != Section::tick && section != Section::end) {
+        section = player.next();
+    }
+    return section == Section::tick;
+}
+
+class Differ {
+public:
+    Differ(const Archive& a, const Archive& b, const Simulation::State* rules, Comparison& result)
+        : a_{a}, b_{b}, rules_{rules}, result_{result} {}
+
+    void compare_states(const Saved& first, const Saved& second) {
+        Divergence divergence;
+        divergence.tick = std::min(first.world.tick(), second.world.tick());
+        divergence.knows_inputs = false;
+        if (!a_.is_replay() && !b_.is_replay()) {
+            divergence.inputs = compare_actions("queued action", first.queue, second.queue);
+        }
+        compare_worlds(first, second, divergence);
+        divergence.fields_tick = divergence.tick;
+        if (!divergence.types.empty() || !divergence.inputs.empty()) {
+            result_.divergence = std::move(divergence);
+        } else {
+            result_.hash = first.hash;
+        }
+    }
+
+    void compare_replays() {
+        const std::uint64_t start = std::max(a_.first_tick(), b_.first_tick());
+        if (start > std::min(a_.last_tick(), b_.last_tick())) {
+            throw Error{a_.name() + " and " + b_.name() + " have no tick in common"};
+        }
+        Player a{a_.index(), a_.index().keyframe_for(start), nullptr};
+        Player b{b_.index(), b_.index().keyframe_for(start), nullptr};
+        for (Player* player : {&a, &b}) {
+            while (player->tick() != start && next_tick(*player)) {
+            }
+        }
+        if (a.hash() != b.hash() && a_.first_tick() == b_.first_tick()) {
+            return compare_states(a.world(), b.world());
+        }
+        for (bool starts_apart = a.hash() != b.hash(); !result_.divergence; starts_apart = false) {
+            result_.hash = a.hash();
+            const bool more_a = next_tick(a);
+            const bool more_b = next_tick(b);
+            // One that starts later may have begun among the host's edits. Then its next tick
+            // decides.
+            const bool has_edits =
+                more_a && more_b && !(a_.first_tick() == start ? b : a).inputs().edits.empty();
+            if (starts_apart && !has_edits && (more_a || more_b)) {
+                return report_apart(start);
+            }
+            if (!more_a || !more_b) {
+                return compare_ends(more_a, more_b, a.hash() == b.hash());
+            }
+            compare_ticks(a, b, starts_apart);
+        }
+    }
+
+private:
+    void report_apart(std::uint64_t tick) {
+        Divergence& divergence = result_.divergence.emplace();
+        divergence.tick = tick;
+        divergence.knows_inputs = false;
+        find_fields(divergence);
+    }
+
+    void compare_ticks(Player& a, Player& b, bool skips_edits) {
+        Divergence divergence;
+        divergence.tick = a.tick();
+        divergence.inputs = skips_edits ? "" : compare_edits(a.inputs().edits, b.inputs().edits);
+        if (divergence.inputs.empty()) {
+            divergence.inputs = compare_inputs(a.inputs(), b.inputs());
+        }
+        if (divergence.inputs.empty() && a.hash() == b.hash()) {
+            ++result_.ticks;
+            return;
+        }
+        divergence.types = differing_types(a.part_hashes(), b.part_hashes());
+        if (a.hash() != b.hash() && a.has_writes() && b.has_writes() && !skips_edits) {
+            const std::vector<TracedWrite> first = a.writes();
+            const std::vector<TracedWrite> second = b.writes();
+            blame(find_parting(first, second), a_.world(a_.index().keyframe_for(a.tick()).tick),
+                  divergence);
+        }
+        if (a.hash() != b.hash() && !divergence.author) {
+            find_fields(divergence);
+        }
+        result_.divergence = std::move(divergence);
+    }
+
+    void compare_ends(bool more_a, bool more_b, bool same_hash) {
+        if (more_a == more_b) {
+            if (!same_hash && result_.defect.empty()) {
+                compare_states(state_at(a_, {}, nullptr), state_at(b_, {}, nullptr));
+            }
+        } else if (const Archive& shorter = more_a ? b_ : a_; shorter.defect().empty()) {
+            result_.divergence.emplace().tick = shorter.last_tick() + 1;
+            result_.divergence->inputs = shorter.name() + " has ended, and the other goes on";
+        }
+    }
+
+    /// Compares the worlds at the tick itself or, failing that, at the next keyframe of either.
+    void find_fields(Divergence& divergence) const {
+        std::vector<std::uint64_t> ticks{divergence.tick};
+        for (const Archive* archive : {&a_, &b_}) {
+            for (const ArchiveIndex::Keyframe& keyframe : archive->index().keyframes) {
+                if (keyframe.tick > divergence.tick &&
+                    keyframe.tick <= std::min(a_.last_tick(), b_.last_tick())) {
+                    ticks.push_back(keyframe.tick);
+                }
+            }
+        }
+        std::ranges::sort(ticks);
+        std::array<bool, 2> reproducible{rules_ != nullptr, rules_ != nullptr};
+        for (const std::uint64_t tick : ticks) {
+            if (!(reproducible[0] || a_.index().has_world_at(tick)) ||
+                !(reproducible[1] || b_.index().has_world_at(tick))) {
+                continue;
+            }
+            const std::optional<Saved> first = try_state(a_, tick, reproducible[0]);
+            const std::optional<Saved> second = try_state(b_, tick, reproducible[1]);
+            if (first && second) {
+                return compare_worlds(*first, *second, divergence);
+            }
+        }
+    }
+
+    std::optional<Saved> try_state(const Archive& archive, std::uint64_t tick,
+                                   bool& reproducible) const {
+        if (archive.index().has_world_at(tick)) {
+            return state_at(archive, tick, nullptr);
+        }
+        try {
+            return state_at(archive, tick, rules_);
+        } catch (const Error&) {
+            reproducible = false;  // As is to be expected of one side of a desync.
+            return std::nullopt;
+        }
+    }
+
+    const Archive& a_;
+    const Archive& b_;
+    const Simulation::State* rules_;
+    Comparison& result_;
+};
+
+}  // namespace
+}  // namespace detail
+
+Comparison diff(const Archive& first, const Archive& second, const Schedule* rules) {
+    std::optional<Simulation> sim;
+    if (rules != nullptr) {
+        sim.emplace(*rules, Options{.logger = detail::silent_logger()});
+    }
+    const Simulation::State* state = sim ? &sim->state() : nullptr;
+    Comparison result;
+    result.defect = first.defect() +
+                    (first.defect().empty() || second.defect().empty() ? "" : "; ") +
+                    second.defect();
+    result.rule_differences = rule_differences(first.index().about, second.index().about);
+    result.builds = {first.index().about.build, second.index().about.build};
+    detail::Differ differ{first, second, state, result};
+    if (first.is_replay() && second.is_replay()) {
+        differ.compare_replays();
+        return result;
+    }
+    const std::uint64_t tick = (first.is_replay() ? second : first).last_tick();
+    const auto side = [&](const Archive& archive) {
+        const auto at = archive.last_tick() == tick || !archive.is_replay() ? std::nullopt
+                                                                            : std::optional{tick};
+        return detail::state_at(archive, at, archive.index().has_world_at(at) ? nullptr : state);
+    };
+    differ.compare_states(side(first), side(second));
+    return result;
+}
+
+}  // namespace takt

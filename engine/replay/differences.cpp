@@ -1,0 +1,159 @@
+#include "replay/differences.hpp"
+
+#include "types/canonical.hpp"
+#include "types/children.hpp"
+
+#include <takt/json.hpp>
+
+namespace takt::detail {
+namespace {
+
+constexpr std::size_t most_fields = 1000;
+
+ValueView unwrapped(ValueView value) {
+    while (value && (value.info().kind == Kind::any ||
+                     (value.info().kind == Kind::optional && value.size() == 1))) {
+        value = value.info().kind == Kind::any ? ValueView{*static_cast<const Value*>(value.data())}
+                                               : value.at(0);
+    }
+    return value;
+}
+
+/// The parts of a record, list or map, each under its step in a path.
+std::vector<std::pair<std::string, ValueView>> parts_of(ValueView value) {
+    const TypeInfo& type = value.info();
+    std::vector<std::pair<std::string, ValueView>> parts;
+    for (std::size_t i = 0; i != value.size(); ++i) {
+        parts.emplace_back(type.kind == Kind::record    ? '.' + type.members[i].name
+                           : type.kind == Kind::variant ? '.' + value.at(0).info().name
+                           : type.kind == Kind::map     ? '[' + to_json(value.key_at(i)) + ']'
+                                                        : '[' + std::to_string(i) + ']',
+                           value.at(i));
+    }
+    return parts;
+}
+
+void compare_parts(ValueView a, ValueView b, const Difference& whole, Divergence& into) {
+    const auto parts_b = parts_of(b);
+    std::map<std::string_view, ValueView> unmatched{parts_b.begin(), parts_b.end()};
+    const auto descend = [&](const std::string& step, ValueView first, ValueView second) {
+        Difference part = whole;
+        part.field += whole.field.empty() && step.front() == '.' ? step.substr(1) : step;
+        compare_values(first, second, std::move(part), into);
+    };
+    for (const auto& [step, part] : parts_of(a)) {
+        const auto other = unmatched.extract(step);
+        descend(step, part, other ? other.mapped() : ValueView{});
+    }
+    for (const auto& [step, part] : parts_b) {
+        if (unmatched.contains(step)) {
+            descend(step, {}, part);
+        }
+    }
+}
+
+bool same_row(const TracedWrite& a, const TracedWrite& b) {
+    return a.credit.stage == b.credit.stage && a.credit.step == b.credit.step && a.tag == b.tag &&
+           a.entity == b.entity && a.type.name() == b.type.name() && same_value(a.key, b.key);
+}
+
+}  // namespace
+
+bool same_value(ValueView a, ValueView b) {
+    if (!a || !b || &a.info() == &b.info()) {
+        return a == b;
+    }
+    if (a.info().shape_hash != b.info().shape_hash) {
+        return to_json(a) == to_json(b);
+    }
+    return hash_value(a.info(), a.data()) == hash_value(b.info(), b.data());
+}
+
+void compare_values(ValueView a, ValueView b, Difference row, Divergence& into) {
+    if (same_value(a, b)) {
+        return;
+    }
+    const ValueView first = unwrapped(a);
+    const ValueView second = unwrapped(b);
+    if (first && second && first.info().kind == second.info().kind &&
+        has_children(first.info().kind)) {
+        compare_parts(first, second, row, into);
+    } else if (into.fields.size() == most_fields) {
+        ++into.unlisted_fields;
+    } else {
+        row.first = a ? std::optional{to_json(a)} : std::nullopt;
+        row.second = b ? std::optional{to_json(b)} : std::nullopt;
+        into.fields.push_back(std::move(row));
+    }
+}
+
+std::vector<std::string> differing_types(const PartHashes& a, const PartHashes& b) {
+    std::vector<std::pair<std::string, std::uint32_t>> unmatched;
+    std::set_symmetric_difference(a.begin(), a.end(), b.begin(), b.end(),
+                                  std::back_inserter(unmatched));
+    std::vector<std::string> names;
+    for (const auto& [name, hash] : unmatched) {
+        if (names.empty() || names.back() != name) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
+std::string row_of(const World& world, Entity entity) {
+    const std::string name{world.name_of(entity)};
+    return takt::to_string(entity) + (name.empty() ? "" : ' ' + to_json(ValueView::of(name)));
+}
+
+Parting<TracedWrite> find_parting(std::span<const TracedWrite> first,
+                                  std::span<const TracedWrite> second) {
+    std::map<std::string_view, unsigned> sides;
+    for (const unsigned side : {1U, 2U}) {
+        for (const TracedWrite& write : side == 1 ? first : second) {
+            sides[write.credit.author] |= side;
+        }
+    }
+    // Two names that each occur on one side only may be one rule that was renamed.
+    const auto same = [&](const TracedWrite& a, const TracedWrite& b) {
+        return same_row(a, b) && same_value(a.after, b.after) &&
+               (a.credit.author == b.credit.author ||
+                (sides.at(a.credit.author) == 1 && sides.at(b.credit.author) == 2));
+    };
+    const auto alike = [](const TracedWrite& a, const TracedWrite& b) {
+        return same_row(a, b) && a.credit.origin == b.credit.origin &&
+               a.credit.author == b.credit.author && a.credit.actor == b.credit.actor;
+    };
+    return find_parting(first, second, same, alike);
+}
+
+// Up to here the runs agree, so the one that did not write still has what the other overwrote.
+void blame(const Parting<TracedWrite>& parting, const World& world, Divergence& into) {
+    const TracedWrite* write = parting.culprit();
+    if (write == nullptr) {
+        return;
+    }
+    const Credit& by = write->credit;
+    into.author = {std::string{by.stage},
+                   by.step,
+                   std::string{by.origin},
+                   std::string{by.author},
+                   std::string{by.file},
+                   by.line,
+                   by.actor};
+    into.fields_tick = into.tick;
+    const std::string row = write->key      ? to_json(write->key)
+                            : write->entity ? row_of(world, write->entity)
+                                            : "";
+    compare_values(parting.first != nullptr ? parting.first->after : write->before,
+                   parting.second != nullptr ? parting.second->after : write->before,
+                   {write->tag == event_tag ? "event " + write->type.name()
+                                            : name_of_store(write->type.info(), write->tag, {}),
+                    write->entity,
+                    row,
+                    {},
+                    {},
+                    {}},
+                   into);
+}
+
+}  // namespace takt::detail

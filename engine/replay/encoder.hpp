@@ -1,0 +1,90 @@
+#pragma once
+
+// The inside of a section, as docs/format.md lays it out.
+
+#include <takt/error.hpp>
+#include <takt/value.hpp>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace takt::detail {
+
+/// Writes numbers, texts, types and values. A type is spelled out where it is first used.
+class Encoder {
+public:
+    void byte(std::uint8_t value) { *take(1) = static_cast<char>(value); }
+
+    /// In as few bytes as it needs.
+    template <class Unsigned>
+    void number(Unsigned value) {
+        char* const start = room(sizeof value * 8 / 7 + 1);
+        char* next = start;
+        for (; value >= 0x80; value >>= 7U) {
+            *next++ = static_cast<char>(value | 0x80U);
+        }
+        *next++ = static_cast<char>(value);
+        size_ += static_cast<std::size_t>(next - start);
+    }
+
+    /// As it lies in memory, for hashes and floats.
+    template <class T>
+    void fixed(T value) {
+        std::memcpy(take(sizeof value), &value, sizeof value);
+    }
+
+    void raw(std::string_view bytes) { bytes.copy(take(bytes.size()), bytes.size()); }
+
+    void text(std::string_view bytes) {
+        number(bytes.size());
+        raw(bytes);
+    }
+
+    void entity(Entity handle) {
+        number(handle.index + 1U);  // The null handle wraps round to 0.
+        number(handle.generation);
+    }
+
+    void type(const TypeInfo& type);
+    void value(const TypeInfo& type, const void* value);
+
+    void typed_value(ValueView view) {
+        type(view.info());
+        value(view.info(), view.data());
+    }
+
+    [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }
+
+    /// Forgets the bytes, but not which types it has spelled out.
+    void clear() { size_ = 0; }
+
+private:
+    char* room(std::size_t size) {
+        if (size > buffer_.size() - size_) [[unlikely]] {
+            buffer_.resize(2 * (size_ + size));
+        }
+        return buffer_.data() + size_;
+    }
+
+    char* take(std::size_t size) {
+        char* const start = room(size);
+        size_ += size;
+        return start;
+    }
+
+    void define(const TypeInfo& type);
+    void leaf(Kind kind, const void* value);
+    void children(const TypeInfo& type, const void* value);
+
+    std::string buffer_;
+    std::size_t size_ = 0;
+    boost::unordered_flat_map<std::uint64_t, std::size_t> type_numbers_;  // By shape.
+    std::pair<std::uint64_t, std::size_t> last_type_;
+};
+
+/// Kinds are written as their numbers in `Kind`, so those are part of the format.
+static_assert(static_cast<int>(Kind::decimal) == 12 && static_cast<int>(Kind::any) == 23);
+
+/// How deeply the parts of a stored type or value may nest.
+inline constexpr std::uint32_t max_nesting = 100;
+
+}  // namespace takt::detail

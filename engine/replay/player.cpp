@@ -1,0 +1,122 @@
+#include "replay/player.hpp"
+
+#include "schedule/simulation_state.hpp"
+#include "state/own_stores.hpp"
+
+namespace takt::detail {
+namespace {
+
+PartHashes without_zeros(PartHashes parts) {
+    std::erase_if(parts, [](const auto& part) { return part.second == 0; });
+    return parts;
+}
+
+}  // namespace
+
+PartHashes part_hashes_of(const World& whole, const Readers& readers) {
+    const WorldData& world = *whole.storage();
+    PartHashes parts;
+    for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
+        const Store& store = *world.stores()[slot];
+        parts[name_of_store(store.type.info(), store.tag, readers)] +=
+            static_cast<std::uint32_t>(hash_store(world, static_cast<Slot>(slot)));
+    }
+    return without_zeros(std::move(parts));
+}
+
+Player::Player(const ArchiveIndex& archive, const ArchiveIndex::Keyframe& start, Catalog* catalog)
+    : archive_{archive}, blocks_{archive.source, start.offset}, in_{catalog}, tick_{start.tick} {
+    next();
+}
+
+Section Player::next() {
+    offset_ = blocks_.offset();
+    if (offset_ >= archive_.end) {
+        return section_ = Section::end;
+    }
+    section_ = blocks_.next(&bytes_);
+    in_.open(bytes_, archive_.source.name, offset_);
+    if (section_ == Section::world) {
+        hash_ = in_.fixed<std::uint64_t>();
+        in_.forget_types();
+        parts_.clear();
+        return section_;
+    }
+    if (section_ == Section::tick || section_ == Section::edits) {
+        read_edits();
+    }
+    if (section_ == Section::tick) {
+        ++tick_;
+        inputs_.elapsed = Duration{in_.number_up_to(INT64_MAX)};
+    }
+    if (section_ == Section::tick || section_ == Section::queue) {
+        read_actions(in_, inputs_.actions);
+    }
+    if (section_ == Section::tick) {
+        read_hashes();
+    }
+    if (section_ != Section::tick || !has_writes()) {
+        in_.expect_end();
+    }
+    return section_;
+}
+
+void Player::read_edits() {
+    inputs_.edits.clear();
+    while (in_.flag()) {
+        inputs_.edits.push_back(read_edit(in_));
+    }
+}
+
+void Player::read_hashes() {
+    while (const std::size_t number = in_.number_up_to(parts_.size() + 1)) {
+        if (number > parts_.size()) {
+            parts_.emplace_back(in_.text(), 0);
+        }
+        parts_[number - 1].second = in_.fixed<std::uint32_t>();
+    }
+    hash_ = in_.fixed<std::uint64_t>();
+}
+
+Saved Player::world_in(Catalog* catalog) const {
+    ValueReader in{catalog};
+    in.open(bytes_, archive_.source.name, offset_);
+    Saved saved = read_world(in);
+    if (saved.world.tick() != tick_) {
+        in.fail("the world after tick " + std::to_string(tick_) + " is of another tick");
+    }
+    return saved;
+}
+
+PartHashes Player::part_hashes() const {
+    PartHashes parts;
+    for (const auto& [name, hash] : parts_) {
+        parts[name] += hash;
+    }
+    return without_zeros(std::move(parts));
+}
+
+std::vector<TracedWrite> Player::writes() const {
+    ValueReader in{nullptr};
+    in.open(std::string_view{bytes_}.substr(bytes_.size() - in_.left()), archive_.source.name,
+            offset_);
+    return read_writes(in);
+}
+
+// An edit that is now rejected needs no report of its own: the hash will show it.
+void Player::play(Simulation& sim) {
+    try {
+        for (const HostEdit& edit : inputs_.edits) {
+            redo(sim, edit);
+        }
+        if (section_ == Section::tick) {
+            sim.state().queue.swap(inputs_.actions);
+            sim.tick(inputs_.elapsed);
+        }
+    } catch (const Error& error) {
+        throw Error{archive_.source.name + ": tick " + std::to_string(tick_) +
+                    " cannot be run again: " + error.what()};
+    }
+}
+
+}  // namespace takt::detail

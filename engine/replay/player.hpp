@@ -1,0 +1,61 @@
+#pragma once
+
+#include "replay/archive_index.hpp"
+#include "replay/tick_codec.hpp"
+
+namespace takt::detail {
+
+/// The low 32 bits of each store's hash, summed by `name_of_store`. None is 0.
+using PartHashes = std::map<std::string, std::uint32_t>;
+
+PartHashes part_hashes_of(const World& world, const Readers& readers);
+
+/// Reads a file section by section, from one of its keyframes on.
+class Player {
+public:
+    /// Stands at the keyframe. `catalog` may be null.
+    Player(const ArchiveIndex& archive, const ArchiveIndex::Keyframe& start, Catalog* catalog);
+
+    /// Goes to the next section. Gives `Section::end` where the whole sections end.
+    Section next();
+
+    /// The number of the last tick that it has come to.
+    [[nodiscard]] std::uint64_t tick() const { return tick_; }
+
+    // At a world.
+    [[nodiscard]] Saved world() const { return world_in(in_.catalog()); }
+    [[nodiscard]] Saved stored_world() const { return world_in(nullptr); }
+    [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+    /// Of the last world or tick.
+    [[nodiscard]] std::uint64_t hash() const { return hash_; }
+
+    // At a tick. A queue fills only the actions, and the last edits only the edits.
+    [[nodiscard]] TickInputs& inputs() { return inputs_; }
+    [[nodiscard]] PartHashes part_hashes() const;
+    [[nodiscard]] bool has_writes() const {
+        return archive_.about.content == About::Content::full_replay;
+    }
+    [[nodiscard]] std::vector<TracedWrite> writes() const;
+
+    /// Makes the edits and, at a tick, runs it.
+    void play(Simulation& sim);
+
+private:
+    [[nodiscard]] Saved world_in(Catalog* catalog) const;
+    void read_edits();
+    void read_hashes();
+
+    const ArchiveIndex& archive_;
+    BlockReader blocks_;
+    ValueReader in_;
+    std::string bytes_;
+    std::uint64_t offset_ = 0;
+    Section section_ = Section::world;
+    std::uint64_t tick_;
+    std::uint64_t hash_ = 0;
+    TickInputs inputs_;
+    std::vector<std::pair<std::string, std::uint32_t>> parts_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,120 @@
+#include "replay/catalog.hpp"
+#include "replay/differences.hpp"
+#include "schedule/simulation_state.hpp"
+
+namespace takt {
+namespace detail {
+namespace {
+
+class Verifier {
+public:
+    Verifier(const Archive& replay, const std::shared_ptr<const Plan>& plan, const Options& options)
+        : archive_{replay.index()},
+          readers_{readers_of(*plan)},
+          catalog_{plan, *World{}.storage()},
+          player_{archive_, archive_.keyframes.front(), &catalog_},
+          sim_{Simulation::State::make(plan, player_.world().world,
+                                       Simulation::State::for_rerun(options))} {
+        if (player_.has_writes()) {
+            sim_.state().trace = std::make_unique<Trace>(false);
+            sim_.state().keeps_trace = true;
+        }
+    }
+
+    void run(Comparison& result) {
+        for (Section section = Section::world; section != Section::end; section = player_.next()) {
+            if (section != Section::world) {
+                player_.play(sim_);
+            }
+            if (section == Section::edits) {
+                continue;
+            }
+            if (result.divergence = section == Section::tick ? check_tick() : check_keyframe();
+                result.divergence) {
+                for (const std::string& migrated : catalog_.migrated()) {
+                    result.rule_differences.push_back(migrated +
+                                                      " was migrated, which changes every hash");
+                }
+                return;
+            }
+            result.ticks = player_.tick() - archive_.about.first_tick;
+            result.hash = player_.hash();
+        }
+    }
+
+private:
+    std::optional<Divergence> check_tick() {
+        const std::unique_ptr<Trace>& trace = sim_.state().trace;
+        if (sim_.hash() == player_.hash()) {
+            if (trace) {
+                trace->clear();
+            }
+            return std::nullopt;
+        }
+        Divergence divergence;
+        divergence.tick = player_.tick();
+        divergence.types =
+            differing_types(player_.part_hashes(), part_hashes_of(sim_.world(), readers_));
+        if (trace) {
+            const std::vector<TracedWrite> recorded = player_.writes();
+            blame(find_parting(recorded, trace->writes), sim_.world(), divergence);
+        }
+        if (!divergence.author && player_.next() == Section::world) {
+            compare_with_keyframe(divergence);
+        }
+        return divergence;
+    }
+
+    // Reading a keyframe checks that its rows have its hash, and equal bytes need no reading. The
+    // first was read to begin with.
+    std::optional<Divergence> check_keyframe() {
+        if (sim_.hash() == player_.hash()) {
+            if (!std::exchange(at_start_, false) && !has_same_bytes()) {
+                static_cast<void>(player_.stored_world());
+            }
+            return std::nullopt;
+        }
+        Divergence divergence;
+        divergence.tick = player_.tick();
+        compare_with_keyframe(divergence);
+        return divergence;
+    }
+
+    [[nodiscard]] bool has_same_bytes() const {
+        Encoder out;
+        write_world(out, sim_.world(), readers_);
+        return out.bytes() == player_.bytes();
+    }
+
+    void compare_with_keyframe(Divergence& divergence) const {
+        compare_worlds(player_.stored_world(), {sim_.world(), 0, readers_}, divergence);
+    }
+
+    const ArchiveIndex& archive_;
+    Readers readers_;
+    Catalog catalog_;
+    Player player_;
+    Simulation sim_;
+    bool at_start_ = true;
+};
+
+}  // namespace
+}  // namespace detail
+
+Comparison verify(const Archive& replay, const Schedule& rules, const Options& options) {
+    if (!replay.is_replay()) {
+        throw Error{replay.name() + " is a save, which has no ticks to verify: record a replay"};
+    }
+    const std::shared_ptr<const detail::Plan> plan = rules.compiled();
+    require_same_model(replay, *plan);
+    const detail::About& recorded = replay.index().about;
+    const detail::About now = detail::About::of(*plan, recorded.content, 0);
+    Comparison result;
+    result.defect = replay.defect();
+    result.rule_differences = rule_differences(recorded, now);
+    result.builds = {recorded.build, now.build};
+    detail::Verifier{replay, plan, options}.run(result);
+    return result;
+}
+
+}  // namespace takt

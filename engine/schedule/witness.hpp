@@ -1,0 +1,49 @@
+#pragma once
+
+#include "schedule/input.hpp"
+#include "transaction/deed.hpp"
+
+#include <takt/simulation.hpp>
+
+namespace takt::detail {
+
+/// Something that the host did between two ticks: an accepted edit or, if `system` is not empty,
+/// disabling or enabling that.
+struct HostEdit {
+    std::vector<Deed> deeds{};
+    std::string system{};
+    bool disables = false;
+};
+
+/// All that goes into a tick from outside.
+struct TickInputs {
+    std::vector<HostEdit> edits;
+    Duration elapsed{};
+    std::vector<Input> actions;
+};
+
+/// Does it again. False if it is now rejected.
+bool redo(Simulation& sim, const HostEdit& edit);
+
+/// Learns of all that goes into a simulation. A tick that is undone is never reported.
+class Witness {
+public:
+    Witness() = default;
+    Witness(const Witness&) = delete;
+    Witness& operator=(const Witness&) = delete;
+    virtual ~Witness() = default;
+
+    virtual void edited(const HostEdit& edit) = 0;
+
+    /// The queue still holds the tick's actions.
+    virtual void ticked(const Simulation::State& state, Duration elapsed,
+                        const TickReport& report) = 0;
+
+    /// For a history: the simulation has been restored or loaded.
+    virtual void jumped(const World& /*world*/) {}
+
+    /// For a recorder: nothing more will happen.
+    virtual void finish(const World& /*world*/) {}
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,189 @@
+#include "transaction/trace.hpp"
+
+#include "state/own_stores.hpp"
+#include "types/canonical.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+bool same_row(const WorldData& world, const UndoEntry& a, const UndoEntry& b) {
+    return a.set == b.set && a.slot == b.slot &&
+           (a.keyed ? equal(*world.store(a.slot).type.info().key, a.key, b.key)
+                    : a.index == b.index);
+}
+
+}  // namespace
+
+void Trace::clear() {
+    writes.clear();
+    deeds.clear();
+    marks_.clear();
+    events_.clear();
+    run_ = sets_ = 0;
+}
+
+void Trace::append(Trace&& later) {
+    for (TracedWrite& write : later.writes) {
+        writes.emplace_back(std::move(write)).credit.run += run_;
+    }
+    run_ += later.run_;
+}
+
+Credit Trace::credit(const Moment& moment, RuleId origin, RuleId author, Entity actor,
+                     std::uint64_t rank) const {
+    const Rule& rule = moment.plan->rules[author];
+    return {run_,
+            rank,
+            moment.stage->stage.name(),
+            moment.stage->in_fixed_loop ? moment.time : 0,
+            moment.plan->rules[origin].name,
+            rule.name,
+            rule.where.file,
+            rule.where.line,
+            actor};
+}
+
+void Trace::proposed(const Moment& moment, std::span<SetRecord* const> sets) {
+    for (std::size_t i = 0; with_deeds_ && i != sets.size(); ++i) {
+        const SetRecord& set = *sets[i];
+        const auto add = [&](RuleId author, std::string text) {
+            deeds.push_back(
+                {credit(moment, set.origin, author, set.actor, first_set_rank + sets_ + i),
+                 std::move(text)});
+        };
+        add(set.origin, "a set of priority " + std::to_string(set.priority));
+        for (UpdateRecord* update = set.first; update != nullptr; update = update->next) {
+            add(update->author, (update->mode.erased ? "erased: " : "") +
+                                    to_string(deed_of(*moment.plan, *update)));
+        }
+        if (set.rejected()) {
+            add(set.outcome->rule, "refuse: " + std::string{set.outcome->reason});
+        }
+    }
+}
+
+void Trace::applying(const Moment& moment, const SetRecord& set, UpdateRecord& update,
+                     bool by_acceptor, std::size_t log_size) {
+    marks_.push_back({log_size, update.author, first_set_rank + sets_});
+    if (update.verb == Verb::emit) {
+        const TypeRules& rules = moment.plan->of(*update.type);
+        if (!rules.readers.empty() || !rules.handlers.empty()) {
+            events_.emplace_back(
+                credit(moment, set.origin, update.author, set.actor, marks_.back().rank), &update);
+        }
+    }
+    if (with_deeds_ && by_acceptor) {
+        deeds.push_back({credit(moment, set.origin, update.author, set.actor, marks_.back().rank),
+                         to_string(deed_of(*moment.plan, update))});
+    }
+}
+
+void Trace::judged(const Moment& moment, const SetRecord& set, std::size_t log_size) {
+    while (!marks_.empty() && marks_.back().position >= log_size) {
+        marks_.pop_back();
+    }
+    while (set.rejected() && !events_.empty() &&
+           events_.back().first.rank == first_set_rank + sets_) {
+        events_.pop_back();
+    }
+    if (with_deeds_ && set.rejected()) {
+        deeds.push_back(
+            {credit(moment, set.origin, set.outcome->rule, set.actor, first_set_rank + sets_),
+             "reject: " + std::string{set.outcome->reason}});
+    }
+    ++sets_;
+}
+
+// A copy of the world is taken back through the stage, so the writes are met newest first.
+void Trace::committing(const Moment& moment, const Transaction& transaction) {
+    const auto first = static_cast<std::ptrdiff_t>(writes.size());
+    const std::vector<StagedRewrite>& rewrites = transaction.rewrites();
+    if (transaction.log().size() != 0 || !rewrites.empty()) {
+        Shared<WorldData> copy = transaction.storage();
+        WorldData& world = writable(copy);
+        rewind_sets(moment, transaction.log(), world);
+        for (std::size_t rank = rewrites.size(); rank-- != 0;) {
+            const RuleId id = rewrites[rank].rewriter->id;
+            rewind_rewrite(credit(moment, id, id, {}, rank), rewrites[rank], world);
+        }
+        std::reverse(writes.begin() + first, writes.end());
+    }
+    const std::ptrdiff_t first_event = std::ssize(writes);
+    for (const auto& [by, event] : std::exchange(events_, {})) {
+        writes.push_back({by,
+                          Type{*event->type},
+                          event_tag,
+                          {},
+                          {},
+                          {},
+                          Value{ValueView{*event->type, event->value}}});
+    }
+    std::inplace_merge(
+        writes.begin() + first, writes.begin() + first_event, writes.end(),
+        [](const TracedWrite& a, const TracedWrite& b) { return a.credit.rank < b.credit.rank; });
+    // A rejected edit is not recorded, so it must not count.
+    run_ += moment.stage != &moment.plan->host_stage || std::ssize(writes) != first ? 1U : 0U;
+    sets_ = 0;
+    marks_.clear();
+}
+
+void Trace::rewind_sets(const Moment& moment, const UndoLog& log, WorldData& world) {
+    RetiredNodes retired;
+    for (std::size_t end = log.size(); end != 0; marks_.pop_back()) {
+        const Mark& mark = marks_.back();
+        const std::ptrdiff_t first = std::ssize(writes);
+        while (end != mark.position) {
+            const UndoEntry& entry = log[end - 1];
+            const TypeInfo& type = row_type(world.store(entry.slot).type.info());
+            Value after{ValueView{type, world.store(entry.slot).find(entry.row())}};
+            // A number of 128 bits takes two entries.
+            for (; end != mark.position && same_row(world, entry, log[end - 1]); --end) {
+                log[end - 1].undo(world, retired);
+            }
+            note(credit(moment, entry.set->origin, mark.author, entry.set->actor, mark.rank), world,
+                 entry.slot, entry.row(), world.store(entry.slot).find(entry.row()),
+                 std::move(after));
+        }
+        // A destroy goes through the stores in an order that loading does not keep.
+        std::sort(writes.begin() + first, writes.end(),
+                  [](const TracedWrite& a, const TracedWrite& b) {
+                      return std::tie(a.tag, a.type.name()) > std::tie(b.tag, b.type.name());
+                  });
+    }
+}
+
+void Trace::rewind_rewrite(const Credit& by, const StagedRewrite& rewrite, WorldData& world) {
+    Column& column = world.write(rewrite.slot).column;
+    for (auto number = static_cast<std::uint32_t>(rewrite.before->pages.size()); number-- != 0;) {
+        Shared<Page> page = rewrite.before->pages[number];
+        if (!page) {
+            continue;
+        }
+        column.swap_page(number, page);
+        const Page& before = *column.page(number);
+        for (std::uint32_t slot = before.capacity; slot-- != 0;) {
+            if (before.has(slot) && !equal(*before.type, before.row(slot), page->row(slot))) {
+                note(by, world, rewrite.slot, {number * page_slots + slot}, before.row(slot),
+                     Value{ValueView{*before.type, page->row(slot)}});
+            }
+        }
+    }
+}
+
+void Trace::note(const Credit& by, const WorldData& world, Slot slot, RowId row, const void* before,
+                 Value after) {
+    const Store& store = world.store(slot);
+    const ValueView old{row_type(store.type.info()), before};
+    if (slot == generation_slot || slot == name_index_slot || store.tag > own_tag || old == after) {
+        return;
+    }
+    writes.push_back(
+        {by, store.type, store.tag,
+         store.per_entity ? Entity{row.index, world.generation(row.index)} : Entity{},
+         row.key == nullptr ? Value{} : Value{ValueView{*store.type.info().key, row.key}},
+         Value{old}, std::move(after)});
+}
+
+}  // namespace takt::detail
