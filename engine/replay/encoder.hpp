@@ -45,7 +45,7 @@ public:
     }
 
     void type(const TypeInfo& type);
-    void value(const TypeInfo& type, const void* value);
+    void value(const TypeInfo& type, const void* data);
 
     void typed_value(ValueView view) {
         type(view.info());
@@ -71,9 +71,9 @@ private:
         return start;
     }
 
-    void define(const TypeInfo& type);
+    void define(const TypeInfo& defined);
     void leaf(Kind kind, const void* value);
-    void children(const TypeInfo& type, const void* value);
+    void children(const TypeInfo& type, const void* data);
 
     std::string buffer_;
     std::size_t size_ = 0;

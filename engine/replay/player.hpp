@@ -8,7 +8,7 @@ namespace takt::detail {
 /// The low 32 bits of each store's hash, summed by `name_of_store`. None is 0.
 using PartHashes = std::map<std::string, std::uint32_t>;
 
-PartHashes part_hashes_of(const World& world, const Readers& readers);
+PartHashes part_hashes_of(const World& whole, const Readers& readers);
 
 /// Reads a file section by section, from one of its keyframes on.
 class Player {

@@ -25,7 +25,7 @@ struct Saved {
 };
 
 /// Equal worlds give equal bytes.
-void write_world(Encoder& out, const World& world, const Readers& readers);
+void write_world(Encoder& out, const World& whole, const Readers& readers);
 Saved read_world(ValueReader& in);
 
 void write_actions(Encoder& out, std::span<const Input> actions);

@@ -91,8 +91,8 @@ Footprint footprint_of(const Plan& plan, const Rule& system) {
             reached.push_back(rule);
         }
     };
-    for (std::size_t i = 0; i != reached.size(); ++i) {
-        const Rule& rule = *reached[i];
+    for (std::size_t next = 0; next != reached.size();) {  // It grows on the way.
+        const Rule& rule = *reached[next++];
         if (footprint.undeclared == nullptr && is_undeclared(rule)) {
             footprint.undeclared = &rule;
         }

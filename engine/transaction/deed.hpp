@@ -17,7 +17,7 @@ struct Deed {
     std::string reason{};
 };
 
-Deed deed_of(const Plan& plan, UpdateRecord& update);
+Deed deed_of(const Plan& plan, UpdateRecord& record);
 
 /// The updates of a set that has not been validated yet. Its provisional handles are numbered from
 /// 0, so equal sets give equal deeds.

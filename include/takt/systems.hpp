@@ -25,11 +25,10 @@ public:
     /// A callback: a system that runs once in its stage. It can take `Context&`, `Need` and
     /// `Events`.
     template <class F>
-    SystemBuilder system(RuleName name, Stage stage, F body) {
+    SystemBuilder system(const RuleName& name, const Stage& stage, F body) {
         static_assert(detail::ParametersOf<F>::count(detail::Takes::data) == 0,
                       "a system that takes components runs per entity: register it with each");
-        return add_system(std::move(name), std::move(stage),
-                          detail::make_system<SystemKind::callback>(std::move(body)));
+        return add_system(name, stage, detail::make_system<SystemKind::callback>(std::move(body)));
     }
 
     /// A system that never runs, and exists to own rows and have parts.
@@ -39,9 +38,8 @@ public:
     /// private copy of each `T&`, and reads each `const T&` from the snapshot. `T*` and `const T*`
     /// are optional. It can also take `Entity`, `Context&`, `Change`, `Need`, `Given` and `Events`.
     template <class F>
-    SystemBuilder each(RuleName name, Stage stage, F body) {
-        return add_system(std::move(name), std::move(stage),
-                          detail::make_system<SystemKind::query>(std::move(body)));
+    SystemBuilder each(const RuleName& name, const Stage& stage, F body) {
+        return add_system(name, stage, detail::make_system<SystemKind::query>(std::move(body)));
     }
 
     /// The same over run-time types.
@@ -53,8 +51,8 @@ public:
     /// As `each`, and it returns an action, or an optional, variant or vector of them. Its `T&` are
     /// its memory, which is kept even if its actions fail. It can also take `Receipts`.
     template <class F>
-    SystemBuilder agent(RuleName name, Stage stage, F body) {
-        return add_system(std::move(name), std::move(stage),
+    SystemBuilder agent(const RuleName& name, const Stage& stage, F body) {
+        return add_system(name, stage,
                           detail::make_system<SystemKind::query, Kinds::agent>(std::move(body)));
     }
 
@@ -62,16 +60,15 @@ public:
     /// Each can take `Task`, `Slice`, `Context&`, `Need` and `Events`, and return a value to
     /// `reduce`.
     template <class F>
-    SystemBuilder chunked(RuleName name, Stage stage, F task) {
-        return add_system(std::move(name), std::move(stage),
-                          detail::make_system<SystemKind::chunked>(std::move(task)));
+    SystemBuilder chunked(const RuleName& name, const Stage& stage, F task) {
+        return add_system(name, stage, detail::make_system<SystemKind::chunked>(std::move(task)));
     }
 
     /// A query whose `gather` returns an item, of any type, for each entity. The items lie in one
     /// array, for each `SystemBuilder::step` and then the `scatter` to work on.
     template <class F>
-    SystemBuilder pipeline(RuleName name, Stage stage, F gather) {
-        return add_system(std::move(name), std::move(stage),
+    SystemBuilder pipeline(const RuleName& name, const Stage& stage, F gather) {
+        return add_system(name, stage,
                           detail::make_system<SystemKind::pipeline>(std::move(gather)));
     }
 
