@@ -62,6 +62,7 @@ private:
     std::uint64_t run(Way way) const {
         std::vector<std::string> words{"takt", "run", "bank", "--inputs", inputs_.path};
         if (way == Way::record) {
+            std::filesystem::remove(replay_.path);
             words.insert(words.end(), {"--record", replay_.path});
         } else if (way == Way::verify) {
             words = {"takt", "verify", replay_.path};
@@ -111,6 +112,8 @@ private:
     std::uint64_t run(bool records) const {
         takt::Simulation sim = start_.fork();
         if (records) {
+            std::filesystem::remove(
+                replay_.path);  // Overwriting makes some file systems wait for the disk.
             sim.record(replay_.path);
         }
         for (std::size_t i = 0; i != actions_.size(); ++i) {

@@ -29,6 +29,11 @@ else()
 endif()
 set_source_files_properties(replay/about.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_VERSION="${PROJECT_VERSION}")
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set_source_files_properties(types/digest_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(types/digest.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_AVX2_DIGEST)
+endif()
+
 if(TAKT_SANITIZE MATCHES "thread")
   set_source_files_properties(schedule/task_pool.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS TAKT_THREAD_SANITIZER)

@@ -9,8 +9,8 @@ namespace takt {
 
 using detail::HostEdit;
 
-/// Ticks that are run again keep no worlds, since copying their pages would cost more than they do.
-/// One that is needed later is worked out from the last world before it.
+/// Of the ticks that are run again only the first keeps its world, since copying their pages would
+/// cost more than they do. One that is needed later is worked out from the last world before it.
 /// Invariant: the first entry has its world, and each stands for the tick after the one before it.
 class History::Ring final : public detail::Witness {
 public:
@@ -34,12 +34,12 @@ public:
                 const TickReport& /*unused*/) override {
         entries.push_back({{std::exchange(pending, {}), elapsed, state.queue}, {}, state.world});
         // Late actions hold on to their ticks until they have been run.
-        std::size_t spare = 0;
+        std::size_t old = 0;
         for (std::size_t i = 1; i + capacity < entries.size() && entries[i].late.empty(); ++i) {
-            spare = entries[i].after ? i : spare;
+            old = entries[i].after ? i : old;
         }
-        entries.erase(entries.begin(), entries.begin() + static_cast<std::ptrdiff_t>(spare));
-        first += spare;
+        entries.erase(entries.begin(), entries.begin() + static_cast<std::ptrdiff_t>(old));
+        first += old;
     }
 
     void jumped(const World& world) override { begin(world); }
@@ -53,20 +53,31 @@ public:
         return tick - first;
     }
 
-    /// A simulation that stands after the entry at `position`.
-    [[nodiscard]] Simulation at(std::size_t position, const Simulation::State& like) const {
+    /// Makes `sim` stand after the entry at `position`.
+    void wind(Simulation& sim, std::size_t position) const {
         std::size_t known = position;
         while (!entries[known].after) {
             --known;
         }
-        Simulation sim = Simulation::State::make(like.plan, *entries[known].after,
-                                                 Simulation::State::for_rerun(like.options));
+        sim.restore(*entries[known].after);
         while (known++ != position) {
             redo_all(sim, entries[known].inputs.edits);
             sim.state().queue = entries[known].inputs.actions;
             sim.tick(entries[known].inputs.elapsed);
         }
+    }
+
+    /// A simulation to run ticks again in. It is kept for its memory.
+    Simulation take_spare(const Simulation::State& like) {
+        Simulation sim = spare ? std::move(*spare) : Simulation::State::make(like.plan, empty, {});
+        spare.reset();
+        sim.state().options = quiet;
         return sim;
+    }
+
+    void keep_spare(Simulation sim) {
+        sim.restore(empty);  // Or the next tick would have to copy every page that it writes.
+        spare = std::move(sim);
     }
 
     /// Gives how many are rejected.
@@ -79,6 +90,9 @@ public:
     std::uint64_t first = 0;
     std::deque<Entry> entries;
     std::vector<HostEdit> pending;  ///< Since the last tick.
+    std::optional<Simulation> spare;
+    World empty;
+    Options quiet;
 };
 
 History::History(Simulation& sim, std::size_t ticks)
@@ -87,6 +101,7 @@ History::History(Simulation& sim, std::size_t ticks)
     if (!state.history.expired()) {
         throw Error{"this simulation has a history already: destroy that one first"};
     }
+    ring_->quiet = Simulation::State::for_rerun(state.options);
     ring_->begin(state.world);
     state.history = ring_;
 }
@@ -107,7 +122,12 @@ std::uint64_t History::oldest() const {
 }
 
 World History::world_at(std::uint64_t tick) const {
-    return ring().at(ring().position_of(tick), sim_->state()).world();
+    const std::size_t position = ring().position_of(tick);
+    Simulation again = ring_->take_spare(sim_->state());
+    ring_->wind(again, position);
+    World world = again.world();
+    ring_->keep_spare(std::move(again));
+    return world;
 }
 
 void History::rewind(std::uint64_t tick) {
@@ -140,8 +160,9 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
     if (start == entries.end()) {
         return 0;
     }
-    Simulation again = ring_->at(static_cast<std::size_t>(start - entries.begin()) - 1, state);
-    const World before = again.world();
+    Simulation again = ring_->take_spare(state);
+    ring_->wind(again, static_cast<std::size_t>(start - entries.begin()) - 1);
+    std::optional<World> after_start;
     again.state().options = state.options;
     again.state().has_waited = state.has_waited;
     std::size_t rejected = 0;
@@ -150,19 +171,23 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
         std::vector<detail::Input>& queue = again.state().queue = entry->inputs.actions;
         queue.insert(queue.end(), entry->late.begin(), entry->late.end());
         const TickReport& report = again.tick(entry->inputs.elapsed);
+        if (entry == start) {
+            after_start = again.world();
+        }
         if (on_tick) {
             on_tick(report);
         }
     }
     rejected += Ring::redo_all(again, ring_->pending);
 
-    std::prev(start)->after = before;
     for (auto entry = start; entry != entries.end(); ++entry) {
         std::ranges::move(entry->late, std::back_inserter(entry->inputs.actions));
         entry->late.clear();
         entry->after.reset();
     }
+    start->after = after_start;  // The next late action is most likely for the tick after it.
     state.go_back_to(again.world());
+    ring_->keep_spare(std::move(again));
     return rejected;
 }
 

@@ -22,6 +22,7 @@ public:
         for (std::uint32_t index = 0; index != indices_; ++index) {
             read_entity(index);
         }
+        index_names();
         for (std::size_t left = in_.count(3); left != 0; --left) {
             read_store();
         }
@@ -66,12 +67,25 @@ private:
         }
         if (packed % 3 == 2) {
             const std::string name{in_.text()};
-            if (name.empty() || find_name(world_, name)) {
+            world_.write(name_slot).column.insert(index, &name);
+            name_keys_.push_back(name_key(name, index));
+        }
+    }
+
+    // In order, a tree is built several times faster, and equal names come together.
+    void index_names() {
+        static constexpr Living living;
+        std::ranges::sort(name_keys_);
+        Tree& index = world_.write(name_index_slot).tree;
+        for (std::size_t i = 0; i != name_keys_.size(); ++i) {
+            const std::uint64_t key = name_keys_[i];
+            const auto& name = *static_cast<const std::string*>(
+                world_.store(name_slot).column.find(static_cast<std::uint32_t>(key)));
+            const bool may_repeat = i != 0 && name_keys_[i - 1] >> 32U == key >> 32U;
+            if (name.empty() || (may_repeat && find_name(world_, name))) {
                 in_.fail("the name " + in_quotes(name) + " is empty or taken");
             }
-            const std::uint64_t key = name_key(name, index);
-            world_.write(name_slot).column.insert(index, &name);
-            world_.write(name_index_slot).tree.insert(&key, &living, retired_);
+            index.insert(&key, &living, retired_);
         }
     }
 
@@ -173,6 +187,7 @@ private:
     Saved& saved_;
     WorldData& world_;
     std::uint32_t indices_ = 0;
+    std::vector<std::uint64_t> name_keys_;
     RetiredNodes retired_;
     std::map<std::string_view, const TypeInfo*> types_;
 };

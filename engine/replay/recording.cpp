@@ -14,10 +14,8 @@ namespace {
 
 class Recorder final : public Witness {
 public:
-    Recorder(BlockWriter::Sink sink, std::function<void()> close, const Simulation::State& state,
-             Recording recording)
+    Recorder(BlockWriter::Sink sink, const Simulation::State& state, Recording recording)
         : journal_{std::move(sink), *state.plan, state.world, recording.detail},
-          close_{std::move(close)},
           every_{recording.keyframe_every} {}
 
     void edited(const HostEdit& edit) override { journal_.edit(edit); }
@@ -32,10 +30,7 @@ public:
         }
     }
 
-    void finish(const World& world) override {
-        journal_.finish(world);
-        close_();
-    }
+    void finish(const World& world) override { journal_.finish(world); }
 
 private:
     // Counted, not timed, so that a run gives the same keyframes anywhere. A set is one unit of
@@ -55,18 +50,15 @@ private:
     }
 
     Journal journal_;
-    std::function<void()> close_;
     std::uint64_t every_;
     std::uint64_t ticks_ = 0;  ///< Since the last keyframe.
     std::uint64_t work_ = 0;
 };
 
-void start(Simulation::State& state, BlockWriter::Sink sink, std::function<void()> close,
-           Recording recording) {
+void start(Simulation::State& state, BlockWriter::Sink sink, Recording recording) {
     auto trace =
         recording.detail == Recording::Detail::full ? std::make_unique<Trace>(false) : nullptr;
-    state.recorder =
-        std::make_unique<Recorder>(std::move(sink), std::move(close), state, recording);
+    state.recorder = std::make_unique<Recorder>(std::move(sink), state, recording);
     state.trace = std::move(trace);
 }
 
@@ -91,8 +83,7 @@ void Simulation::record(const std::string& path, Recording recording) {
     const auto file = std::make_shared<detail::Descriptor>(
         detail::Descriptor::open(path, O_WRONLY | O_CREAT | O_TRUNC, path));
     detail::start(
-        state(), [file](std::string_view bytes) { file->write(bytes); }, [file] { file->finish(); },
-        recording);
+        state(), [file](std::string_view bytes) { file->write(bytes); }, recording);
 }
 
 void Simulation::record(std::ostream& out, Recording recording) {
@@ -102,8 +93,7 @@ void Simulation::record(std::ostream& out, Recording recording) {
             throw Error{"the replay cannot be written to its stream, so recording has stopped"};
         }
     };
-    detail::start(
-        state(), write, [] {}, recording);
+    detail::start(state(), write, recording);
 }
 
 void Simulation::stop_recording() {

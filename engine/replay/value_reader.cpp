@@ -39,8 +39,16 @@ std::uint64_t ValueReader::last_bits(std::uint8_t most) {
 }
 
 UInt128 ValueReader::wide_number() {
-    UInt128 value = 0;
-    for (unsigned shift = 0; shift != 126; shift += 7) {
+    std::uint64_t low = 0;
+    for (unsigned shift = 0; shift != 63; shift += 7) {
+        const std::uint8_t part = byte();
+        low |= std::uint64_t{part & 0x7FU} << shift;
+        if (part < 0x80) {
+            return low;
+        }
+    }
+    UInt128 value = low;
+    for (unsigned shift = 63; shift != 126; shift += 7) {
         const std::uint8_t part = byte();
         value |= UInt128{part & 0x7FU} << shift;
         if (part < 0x80) {

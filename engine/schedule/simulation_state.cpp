@@ -107,11 +107,12 @@ Simulation::State::Workspace& Simulation::State::work() {
 }
 
 void Simulation::State::go_back_to(const World& earlier) {
-    if (workspace) {
-        workspace->runner
-            .reset();  // It remembers where things are in the world that is being left.
-    }
     world = earlier;
+    if (workspace && condition == Condition::broken) {
+        workspace->runner.reset();
+    } else if (workspace && workspace->runner) {
+        workspace->runner->rebind();
+    }
     condition = Condition::idle;
 }
 

@@ -16,6 +16,12 @@ public:
     void report_to(Report& report) { reporter_.begin(report); }
     void report_to(TickReport& report) { reporter_.begin(report, options_.timed); }
 
+    /// Call when the world has been replaced, since it remembers where things were in the old one.
+    void rebind() {
+        moment_.seed = transaction_.staged().seed;
+        validator_.rebind();
+    }
+
     /// Null for none.
     void trace_to(Trace* trace) { moment_.trace = trace; }
 

@@ -22,6 +22,9 @@ public:
 
     void commit();
 
+    /// Between stages, when the transaction's world has been replaced.
+    void rebind() { search_from_ = transaction_.staged().free_from; }
+
 private:
     [[nodiscard]] bool dying(std::uint32_t index) const {
         return index < dying_.size() && dying_[index];

@@ -54,7 +54,7 @@ void RowChanges::compare_logged_rows(Slot slot) {
     const Store& store = transaction_.staged().store(slot);
     const TypeInfo& type = store.type.info();
     scratch_rows_.resize(std::max<std::size_t>(scratch_rows_.size(), slot + 1U));
-    if (!scratch_rows_[slot]) {
+    if (scratch_rows_[slot].type() != store.type) {
         scratch_rows_[slot] = Value{store.type};
     }
     void* const scratch = scratch_rows_[slot].edit().data();

@@ -34,6 +34,13 @@ public:
     /// Forgets the stage. Outcomes and events are gone after this.
     void commit();
 
+    /// Between stages, when the transaction's world has been replaced.
+    void rebind() {
+        bindings_ = {};
+        invariants_by_slot_.clear();
+        entities_.rebind();
+    }
+
     // What an acceptor's Staged and a constraint's Check call.
     void apply_for_acceptor(UpdateRecord* update);
     Value take_result() { return std::move(nested_result_); }

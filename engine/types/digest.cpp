@@ -6,6 +6,12 @@
 namespace takt::detail {
 
 std::uint64_t digest(const void* bytes, std::size_t size) {
+#ifdef TAKT_AVX2_DIGEST
+    // Shorter inputs are not hashed with vectors.
+    if (size > 240 && __builtin_cpu_supports("avx2")) {
+        return digest_with_avx2(bytes, size);
+    }
+#endif
     return XXH3_64bits(bytes, size);
 }
 

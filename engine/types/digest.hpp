@@ -9,6 +9,9 @@ namespace takt::detail {
 /// XXH3, 64 bits.
 std::uint64_t digest(const void* bytes, std::size_t size);
 
+/// Only for a processor that has it.
+std::uint64_t digest_with_avx2(const void* bytes, std::size_t size);
+
 inline std::uint64_t digest(std::string_view text) {
     return digest(text.data(), text.size());
 }

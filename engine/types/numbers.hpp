@@ -18,7 +18,7 @@ constexpr bool is_number(Kind kind) {
 
 /// Calls `visit` with a zero of the C++ type that a number of `kind` is stored as.
 template <class Visit>
-decltype(auto) with_number(Kind kind, Visit&& visit) {
+[[gnu::always_inline]] inline decltype(auto) with_number(Kind kind, Visit&& visit) {
     switch (kind) {
         case Kind::i8:
             return visit(std::int8_t{});
