@@ -62,7 +62,7 @@ BlockWriter::~BlockWriter() = default;
 
 void BlockWriter::write(Section section, std::string_view bytes) {
     // Ticks are written while the simulation waits, and are compact already.
-    const int level = section == Section::tick ? -1 : 1;
+    const int level = section == Section::tick ? -16 : 1;
     do {
         const std::string_view part = bytes.substr(0, largest_block);
         bytes.remove_prefix(part.size());
