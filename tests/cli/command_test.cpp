@@ -21,7 +21,7 @@ TEST_CASE_METHOD(Workspace, "bad usage exits with 2, naming the nearest valid na
     write("in.csv", three_payments);
     write("ticks.csv", "tick,from,to,amount\n1,a,b,1\n");
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"", "Subcommands"},
+        {"", "List the models, or describe one"},
         {"rnu bank", R"(unexpected argument "rnu": the nearest is "run")"},
         {"run", "MODEL is required"},
         {"run bnak", R"(there is no model "bnak": the nearest is "bank")"},
