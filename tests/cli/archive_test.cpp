@@ -97,6 +97,31 @@ TEST_CASE_METHOD(Workspace, "diff and inspect work on saves and replays") {
     CHECK(takt("diff a.takt").status == 2);
 }
 
+TEST_CASE_METHOD(Workspace, "verify exits with 1 at a divergence, and names the field in JSON") {
+    const auto run = [](std::int32_t slip, const std::vector<std::string>& arguments) {
+        takt::Model model{"walk", ""};
+        model.schedule().each("step", Stage::update, [=](Point& point, Context& ctx) {
+            point.y += ctx.tick() == 3 ? slip : 1;
+        });
+        model.setup([](Simulation& sim) { sim.spawn(Point{}); });
+        std::ostringstream out;
+        std::ostringstream err;
+        const int status = takt::run_command_line(arguments, {model}, out, err);
+        return Result{status, out.str(), err.str()};
+    };
+    REQUIRE(run(1, {"takt", "run", "walk", "--record", "r", "--record-detail", "full"}).status ==
+            0);
+    const Result result = run(5, {"takt", "verify", "r", "--json"});
+    CHECK(result.status == 1);
+    const boost::json::value json = parsed(result);
+    CHECK((json.at("ok") == false && json.at("ticks") == 2 && json.at("tick") == 3));
+    CHECK((json.at("stage") == "update" && json.at("system") == "step"));
+    CHECK((json.at("rules_differ") == false && json.at("build_differs") == false));
+    CHECK(json.at_pointer("/source/line") != 0);
+    CHECK(serialize(json.at("fields")) ==
+          R"([{"type":"Point","entity":"#0","row":"#0","field":"y","recorded":3,"actual":7}])");
+}
+
 TEST_CASE("--check-determinism exits with 1, and names the system") {
     takt::Model model{"dice", ""};
     model.schedule().system("roll", Stage::update, [](Context& ctx) {
@@ -107,9 +132,9 @@ TEST_CASE("--check-determinism exits with 1, and names the system") {
     std::ostringstream err;
     CHECK(takt::run_command_line({"takt", "run", "dice", "--check-determinism"}, {model}, out,
                                  err) == 1);
-    CHECK_CONTAINS(
-        err.str(),
-        R"(tick 1: system "roll" did something else when the tick was run again: first emit Ping {"number":1}, then emit Ping {"number":2})");
+    CHECK_CONTAINS(err.str(),
+                   R"(tick 1: system "roll" did something else when the tick was run again: )"
+                   R"(first emit Ping {"number":1}, then emit Ping {"number":2})");
 }
 
 }  // namespace

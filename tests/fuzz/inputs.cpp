@@ -43,11 +43,11 @@ std::vector<std::string> seeds() {
             "action,fruit,blooms,apples,height,weather,rings,tag,pests\n"
             R"(Tree,pear,yes,3,0.5,"[1,2,3]",[7],"{""string"":""x""}","[[1,2]]")"};
     }
-    return {
-        R"({"tick":1,"actor":"ann","action":"Sell","to":"b\u00f6b","price":1.5,"weight":null})"
-        "\n",
-        R"({"action":"Tree","fruit":"apple","blooms":true,"apples":-3,"height":1e2,"weather":[1,2,3],)"
-        R"("rings":[1],"last_crop":5,"tag":{"entity":"ann"},"pests":[[1,2],[3,4]]})"};
+    return {R"({"tick":1,"actor":"ann","action":"Sell","to":"b\u00f6b","price":1.5,"weight":null})"
+            "\n",
+            R"({"action":"Tree","fruit":"apple","blooms":true,"apples":-3,)"
+            R"("height":1e2,"weather":[1,2,3],)"
+            R"("rings":[1],"last_crop":5,"tag":{"entity":"ann"},"pests":[[1,2],[3,4]]})"};
 }
 
 void try_input(std::string_view bytes) {

@@ -56,13 +56,13 @@ Value enumerator(const std::vector<std::string>& names, const std::string& name)
 TEST_CASE("fields match by name, a new one takes its default, and wider numbers convert") {
     Value at{Type::record("Point", {{"y", type_of<std::uint16_t>()}})};
     at.edit()["y"].parse("65535");
-    CHECK(
-        ship_from(old_save("Ship", {{"at", at},
-                                    {"mood", enumerator({"cross", "calm"}, "cross")},
-                                    {"price", Value::of(takt::Decimal<2>::parse("1.25"))},
-                                    {"speeds", Value::of(std::vector{0.5F})},
-                                    {"cargo", Value::of(std::int8_t{-3})}})) ==
-        R"({"crew":7,"cargo":-3,"speeds":[0.5],"price":1.25,"mood":"cross","at":{"x":0,"y":65535}})");
+    CHECK(ship_from(old_save("Ship", {{"at", at},
+                                      {"mood", enumerator({"cross", "calm"}, "cross")},
+                                      {"price", Value::of(takt::Decimal<2>::parse("1.25"))},
+                                      {"speeds", Value::of(std::vector{0.5F})},
+                                      {"cargo", Value::of(std::int8_t{-3})}})) ==
+          R"({"crew":7,"cargo":-3,"speeds":[0.5],"price":1.25,)"
+          R"("mood":"cross","at":{"x":0,"y":65535}})");
 }
 
 TEST_CASE("a removed, renamed or narrowed field is refused by name, whatever it holds") {

@@ -230,9 +230,8 @@ TEST_CASE("diff tells a difference of state from one of inputs, and finds the fi
     const takt::Comparison inputs = diff(usual, Archive::from_bytes(out.str()), &rules);
     REQUIRE(inputs.divergence);
     CHECK(inputs.ticks == 1);
-    CHECK(
-        inputs.divergence->inputs ==
-        R"(action 1 differs: Gift {"to":"#0","coins":3} by #1 against Gift {"to":"#0","coins":1} by #2)");
+    CHECK(inputs.divergence->inputs == R"(action 1 differs: Gift {"to":"#0","coins":3} by #1 )"
+                                       R"(against Gift {"to":"#0","coins":1} by #2)");
     CHECK(inputs.divergence->fields_tick == 4);
 
     CHECK(diff(usual, Archive::from_bytes(record_town(6, full_detail))).ok());
