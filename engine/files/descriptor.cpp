@@ -3,6 +3,7 @@
 #include <takt/error.hpp>
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -124,6 +125,22 @@ void Descriptor::write(std::string_view bytes) const {
         }
         bytes.remove_prefix(static_cast<std::size_t>(count));
     }
+}
+
+std::string Descriptor::read_all() const {
+    std::string bytes(size(), '\0');
+    bytes.resize(read_at(0, bytes.data(), bytes.size()));
+    return bytes;
+}
+
+void Descriptor::clear() const {
+    if (::ftruncate(number_, 0) != 0) {
+        fail("write");
+    }
+}
+
+bool Descriptor::try_lock() const {
+    return ::flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 void Descriptor::copy_from(const Descriptor& source) const {

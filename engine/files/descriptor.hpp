@@ -37,7 +37,12 @@ public:
 
     /// Reads at an offset, so that several readers can share the file. Short only at its end.
     [[nodiscard]] std::size_t read_at(std::uint64_t offset, char* to, std::size_t most) const;
+    [[nodiscard]] std::string read_all() const;
     void write(std::string_view bytes) const;
+    void clear() const;
+
+    /// False if another process has locked the file. Where there are no locks, it is true.
+    [[nodiscard]] bool try_lock() const;
 
     /// Writes all that `source` holds or, if it is a pipe, all that comes through it.
     void copy_from(const Descriptor& source) const;

@@ -52,6 +52,12 @@ struct BlockWriter::Compressor {
     std::string frame;
 };
 
+bool starts_as_archive(const Descriptor& file) {
+    std::string start(magic.size(), '\0');
+    start.resize(file.read_at(0, start.data(), start.size()));
+    return start.find("TAKT", 1) != std::string::npos;
+}
+
 BlockWriter::BlockWriter(Sink sink) : sink_{std::move(sink)}, pending_{magic} {
     append(pending_, format_version);
     append(pending_, algorithm_versions);

@@ -30,6 +30,9 @@ struct CutOff : Error {
     using Error::Error;
 };
 
+/// Whether a file looks like a save or a replay, even one that was copied as text.
+bool starts_as_archive(const Descriptor& file);
+
 class BlockWriter {
 public:
     using Sink = std::function<void(std::string_view)>;

@@ -34,11 +34,7 @@ Catalog::Catalog(std::shared_ptr<const Plan> plan, const WorldData& world)
         add(own);
     }
     // A type that is only ever a field must not hide a component of the same name.
-    std::vector<Type> wholes;
-    for (const auto& [name, type] : by_name_) {
-        wholes.push_back(type);
-    }
-    std::ranges::sort(wholes, {}, &Type::name);
+    std::vector<Type> wholes = types();
     for (std::size_t i = 0; i != wholes.size(); ++i) {
         std::vector<Field> parts = wholes[i].fields();
         parts.insert(parts.end(), {{"", wholes[i].key()}, {"", wholes[i].element()}});
@@ -74,6 +70,25 @@ Type Catalog::find(const std::string& name) {
     return {};
 }
 
+Type Catalog::search(const std::string& name) {
+    const auto& fill = plan_->settings.storage.sample;
+    if (!find(name) && fill && !std::exchange(sampled_, true)) {
+        Simulation sample = Simulation::State::make(plan_, World{}, {.logger = silent_logger()});
+        fill(sample);
+        add(*sample.world().storage());
+    }
+    return find(name);
+}
+
+std::vector<Type> Catalog::types() const {
+    std::vector<Type> all;
+    for (const auto& [name, type] : by_name_) {
+        all.push_back(type);
+    }
+    std::ranges::sort(all, {}, &Type::name);
+    return all;
+}
+
 std::optional<Type> Catalog::bind(const Type& stored, bool needed, std::string_view place) {
     const Storage& storage = plan_->settings.storage;
     Type target = find(stored.name());
@@ -81,11 +96,8 @@ std::optional<Type> Catalog::bind(const Type& stored, bool needed, std::string_v
         migrated_.insert("type " + stored.name());
         return Type{};
     }
-    if (!target && needed && storage.sample && !std::exchange(sampled_, true)) {
-        Simulation sample = Simulation::State::make(plan_, World{}, {.logger = silent_logger()});
-        storage.sample(sample);
-        add(*sample.world().storage());
-        target = find(stored.name());
+    if (!target && needed) {
+        target = search(stored.name());
     }
     if (!target && needed) {
         throw Error{std::string{place} + " holds " + stored.name() +

@@ -12,6 +12,14 @@ public:
     /// `world` may hold types that no rule names.
     Catalog(std::shared_ptr<const Plan> plan, const WorldData& world);
 
+    /// The type of this name, or no type. If need be, it runs the model's set-up to find it.
+    Type search(const std::string& name);
+
+    /// Those found so far, by name.
+    [[nodiscard]] std::vector<Type> types() const;
+
+    [[nodiscard]] const TypeHistory& history_of(const TypeInfo& type) const;
+
     /// The type that `stored` is read as, or an empty one if it is forgotten. Gives nothing if
     /// there is none and it is not `needed`. Throws `Error`, after `place`, if data could be lost.
     std::optional<Type> bind(const Type& stored, bool needed, std::string_view place);
@@ -57,7 +65,6 @@ private:
     [[nodiscard]] Type find(const std::string& name);
 
     // conversion.cpp. An obstacle is empty if there is none.
-    [[nodiscard]] const TypeHistory& history_of(const TypeInfo& type) const;
     [[nodiscard]] bool is_named(const TypeInfo& type, const std::string& name) const;
     [[nodiscard]] const Member* counterpart(const TypeInfo& old, const TypeInfo& type,
                                             const Member& stored) const;

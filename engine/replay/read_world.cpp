@@ -76,7 +76,7 @@ private:
     void index_names() {
         static constexpr Living living;
         std::ranges::sort(name_keys_);
-        Tree& index = world_.write(name_index_slot).tree;
+        Store& index = world_.write(name_index_slot);
         for (std::size_t i = 0; i != name_keys_.size(); ++i) {
             const std::uint64_t key = name_keys_[i];
             const auto& name = *static_cast<const std::string*>(
@@ -85,7 +85,7 @@ private:
             if (name.empty() || (may_repeat && find_name(world_, name))) {
                 in_.fail("the name " + in_quotes(name) + " is empty or taken");
             }
-            index.insert(&key, &living, retired_);
+            index.insert({0, &key}, &living, retired_);
         }
     }
 
@@ -179,7 +179,7 @@ private:
                 in_.fail("table " + table.name + " would have the key " + to_string(key) +
                          " twice");
             }
-            store.tree.insert(key.data(), value.data(), retired_);
+            store.insert({0, key.data()}, value.data(), retired_);
         }
     }
 

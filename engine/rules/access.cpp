@@ -31,7 +31,14 @@ std::vector<Touch> touches_of(const Rule& rule) {
     return touches;
 }
 
-Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{touches_of(rule)} {}
+Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{touches_of(rule)} {
+    for (const Touch& touch : allowed_) {
+        ignored.add(*touch.type);
+        if (touch.writes) {
+            writable_.add(*touch.type);
+        }
+    }
+}
 
 void Access::on_read(const TypeInfo& type, StoreTag tag) const {
     if (tag <= tag_of(Role::table)) {
@@ -50,19 +57,18 @@ void Access::require(const TypeInfo& type, bool writes, const char* deed) const 
                 (writes ? "writes<" : "reads<") + name + ">()"};
 }
 
-void check_access(const Access& access, const UpdateRecord& update) {
+void Access::check_slowly(const UpdateRecord& update) const {
     switch (update.verb) {
         case Verb::spawn:
         case Verb::emit:
             return;
         case Verb::destroy:
-            return access.require(info_of<Entity>(), true, "destroyed a ");
+            return require(info_of<Entity>(), true, "destroyed a ");
         case Verb::require:
         case Verb::require_unchanged:
-            return access.require(*update.type, false, "read ");
+            return require(*update.type, false, "read ");
         default:
-            return access.require(*update.type, true,
-                                  update.verb == Verb::apply ? "applied " : "wrote ");
+            return require(*update.type, true, update.verb == Verb::apply ? "applied " : "wrote ");
     }
 }
 

@@ -63,6 +63,12 @@ void Schedule::forget(std::string name) {
     book().edit_settings().storage.forgotten.push_back(std::move(name));
 }
 
+void Schedule::on_init(const Type& type, std::function<void(UpdateSet&, Entity, ValueView)> give) {
+    migrate(type);
+    std::vector<detail::TypeHistory>& types = book().edit_settings().storage.types;
+    std::ranges::find(types, type, &detail::TypeHistory::type)->on_init = std::move(give);
+}
+
 std::vector<Type> Schedule::actions() const {
     std::vector<Type> types;
     for (const detail::Rule& rule : book().rules()) {

@@ -6,11 +6,12 @@
 
 namespace takt {
 class Simulation;
-}
+class UpdateSet;
+}  // namespace takt
 
 namespace takt::detail {
 
-/// What a `Migration` has been told.
+/// What a schedule has been told of one type, for reading it from files.
 struct TypeHistory {
     Type type;
     std::vector<std::string> former_names{};
@@ -18,6 +19,8 @@ struct TypeHistory {
 
     /// A dropped field has no function.
     std::map<std::string, std::function<void(ValueView, ValueRef)>, std::less<>> converted{};
+
+    std::function<void(UpdateSet&, Entity, ValueView)> on_init{};
 };
 
 /// What a schedule knows for the sake of files.

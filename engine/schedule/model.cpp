@@ -24,46 +24,63 @@ Schedule Model::rules() const {
     }
     detail::Storage& storage = rules.rule_book().edit_settings().storage;
     storage.model = name_;
-    storage.sample = [defaults = defaults_, setup = setup_,
-                      on_new_name = on_new_name_](Simulation& sim) {
-        if (defaults) {
-            sim.set_resource(defaults);
-        }
-        if (setup) {
-            setup(sim);
-        }
-        if (on_new_name) {
-            on_new_name(sim, "takt.sample");
-        }
+    storage.sample = [model = std::make_shared<const Model>(*this)](Simulation& sim) {
+        model->set_up(sim);
+        model->populate(sim);
+        model->entity_named(sim, "takt.sample");
     };
     return rules;
 }
 
-Model& Model::parameters(ValueView defaults) {
+Model& Model::parameters(ValueView defaults, std::function<void(ValueView)> body) {
     if (defaults.info().kind != Kind::record) {
         throw Error{"the parameters of model " + in_quotes(name_) + " must be a described struct"};
     }
     defaults_ = Value{defaults};
+    check_ = std::move(body);
     return *this;
 }
 
-Model& Model::help(std::string_view parameter, std::string text) {
+Model& Model::help(std::string_view parameter, std::string text, Read read) {
     if (!defaults_) {
         throw Error{"model " + in_quotes(name_) +
                     " has no parameters yet: call parameters before help"};
     }
-    help_.emplace_back(detail::member_named(defaults_.info(), parameter).name, std::move(text));
+    help_.push_back(
+        {detail::member_named(defaults_.info(), parameter).name, std::move(text), read});
     return *this;
 }
 
+Model::Help Model::help_for(std::string_view parameter) const {
+    const auto found = std::ranges::find(help_, parameter, &Help::parameter);
+    return found == help_.end() ? Help{} : *found;
+}
+
 std::string Model::help(std::string_view parameter) const {
-    const auto found = std::ranges::find(help_, parameter, &decltype(help_)::value_type::first);
-    return found == help_.end() ? std::string{} : found->second;
+    return help_for(parameter).text;
+}
+
+Read Model::read(std::string_view parameter) const {
+    return help_for(parameter).read;
 }
 
 Model& Model::setup(std::function<void(Simulation&)> body) {
     setup_ = std::move(body);
     return *this;
+}
+
+Model& Model::population(std::function<void(Simulation&)> body) {
+    population_ = std::move(body);
+    return *this;
+}
+
+Model& Model::ends_when(std::function<bool(const World&)> condition) {
+    ends_when_ = std::move(condition);
+    return *this;
+}
+
+bool Model::has_ended(const World& world) const {
+    return ends_when_ && ends_when_(world);
 }
 
 Model& Model::on_new_name(std::function<void(Simulation&, std::string_view)> body) {
@@ -83,15 +100,36 @@ Model& Model::add_metric(std::string name, std::function<Value(const World&)> bo
 
 Simulation Model::start(Options options, ValueView parameters) const {
     Simulation sim{rules(), std::move(options)};
-    if (parameters) {
-        sim.set_resource({defaults_.info(), parameters.data_as(defaults_.info())});
-    } else if (defaults_) {
-        sim.set_resource(defaults_);
+    set_up(sim, parameters);
+    populate(sim);
+    return sim;
+}
+
+void Model::set_up(Simulation& sim, ValueView parameters) const {
+    if (parameters || defaults_) {
+        change(sim, parameters ? parameters : ValueView{defaults_});
     }
     if (setup_) {
         setup_(sim);
     }
-    return sim;
+}
+
+void Model::populate(Simulation& sim) const {
+    if (population_) {
+        population_(sim);
+    }
+}
+
+void Model::check(ValueView parameters) const {
+    const ValueView own{defaults_.info(), parameters.data_as(defaults_.info())};
+    if (check_) {
+        check_(own);
+    }
+}
+
+void Model::change(Simulation& sim, ValueView parameters) const {
+    check(parameters);
+    sim.set_resource(parameters);
 }
 
 Simulation Model::resume(const Archive& archive, Options options) const {

@@ -147,6 +147,12 @@ Simulation Simulation::fork() const {
     return Simulation{std::move(copy)};
 }
 
+Simulation Simulation::fork(Seed seed) const {
+    Simulation copy = fork();
+    copy.state_->options.seed = detail::writable(copy.state_->world.storage()).seed = seed;
+    return copy;
+}
+
 void Simulation::restore(const World& world) {
     State& self = state_to_replace();
     self.require_not_recording("be restored");

@@ -2,6 +2,7 @@
 
 #include "state/own_stores.hpp"
 #include "state/view_cache.hpp"
+#include "types/digest.hpp"
 
 #include <algorithm>
 
@@ -88,8 +89,20 @@ detail::Shared<Store> Reader::table_store(const TypeInfo& type) const {
     return data().stores()[data().slot_of(type, detail::tag_of(Role::table))];
 }
 
-std::shared_ptr<const void> Reader::find_view(const detail::ViewRecipe& recipe) const {
-    return data().views().get(recipe, *world_, observer_);
+const void* Reader::look_up(const detail::ViewRecipe& recipe) const {
+    const std::shared_ptr<const void> view = data().views().get(recipe, *world_, observer_);
+    if (views_ == Views::remember_last) {
+        last_view_ = {&recipe, view.get()};
+    } else if (views_ == Views::hold && (held_views_.empty() || held_views_.back() != view)) {
+        held_views_.push_back(view);
+    }
+    return view.get();
+}
+
+Rng Reader::common_rng(std::string_view name) const {
+    const std::uint64_t who =
+        detail::digest_words({detail::digest("common"), detail::digest(name)});
+    return Rng{data().seed, {0, clock().step, clock().tick, who}};
 }
 
 void Reader::throw_no_component(const TypeInfo& type, Entity entity) const {

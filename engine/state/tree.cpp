@@ -12,13 +12,14 @@ namespace {
 
 using Link = Shared<TreeNode>;
 
-/// Which child holds the keys that are `order` from a node's.
-std::size_t side_of(std::strong_ordering order) {
-    return std::is_gt(order) ? 1 : 0;
-}
-
-std::strong_ordering order_at(const TreeNode& node, const void* key) {
-    return compare(*node.table->key, key, node.key());
+const TreeNode* search(const TreeNode* root, const void* key, TreeRoute& route) {
+    if (root != nullptr && root->table->search != nullptr) {
+        return root->table->search(root, key, route);
+    }
+    return search_tree(root, route, [&](const void* at) {
+        const std::strong_ordering order = compare(*root->table->key, key, at);
+        return int{std::is_gt(order)} - int{std::is_lt(order)};
+    });
 }
 
 std::uint32_t height_of(const Link& link) {
@@ -44,15 +45,19 @@ Link make_node(const TypeInfo& table, const void* key, const void* value) {
     return Link{node};
 }
 
+[[gnu::noinline]] void unshare(Link& link, RetiredNodes& retired) {
+    const TreeNode& shared = *link;
+    Link copy = make_node(*shared.table, shared.key(), shared.value());
+    copy->height = shared.height;
+    copy->children = shared.children;
+    retired.push_back(std::move(link));
+    link = std::move(copy);
+}
+
 /// A node, made safe to change.
-TreeNode& own(Link& link, RetiredNodes& retired) {
-    if (!link.unique()) {
-        const TreeNode& shared = *link;
-        Link copy = make_node(*shared.table, shared.key(), shared.value());
-        copy->height = shared.height;
-        copy->children = shared.children;
-        retired.push_back(std::move(link));
-        link = std::move(copy);
+inline TreeNode& own(Link& link, RetiredNodes& retired) {
+    if (!link.unique()) [[unlikely]] {
+        unshare(link, retired);
     }
     link->subtree_hash.forget();
     return *link;
@@ -87,44 +92,55 @@ void rebalance(Link& link, RetiredNodes& retired) {
     }
 }
 
-void attach(Link& link, Link fresh, RetiredNodes& retired) {
-    if (!link) {
-        link = std::move(fresh);
-        return;
+/// The links from the root down to a change, each of whose nodes is safe to change.
+class Path {
+public:
+    /// Goes from `link` to one of its children.
+    Link& descend(Link& link, std::size_t side, RetiredNodes& retired) {
+        links_[size_++] = &link;
+        return own(link, retired).children[side];
     }
-    const std::size_t side = side_of(order_at(*link, fresh->key()));
-    attach(own(link, retired).children[side], std::move(fresh), retired);
-    rebalance(link, retired);
-}
 
-Link detach_first(Link& link, RetiredNodes& retired) {
-    TreeNode& node = own(link, retired);
-    if (!node.children[0]) {
-        Link rest = std::move(node.children[1]);
-        return std::exchange(link, std::move(rest));
+    /// Gives the link at the end of `route`.
+    Link& follow(Link& root, TreeRoute route, RetiredNodes& retired) {
+        Link* link = &root;
+        for (std::uint32_t depth = 0; depth != route.length; ++depth) {
+            link = &descend(*link, route.turn(depth), retired);
+        }
+        return *link;
     }
-    Link first = detach_first(node.children[0], retired);
-    rebalance(link, retired);
-    return first;
-}
 
-void remove(Link& link, const void* key, RetiredNodes& retired) {
-    const std::strong_ordering order = order_at(*link, key);
-    TreeNode& node = own(link, retired);
-    if (std::is_neq(order)) {
-        remove(node.children[side_of(order)], key, retired);
-    } else if (!node.children[1]) {
-        retired.push_back(std::move(link));
-        link = std::move(node.children[0]);
-        return;
-    } else {
-        Link successor = detach_first(node.children[1], retired);
-        successor->children = std::move(node.children);
-        retired.push_back(std::move(link));
-        link = std::move(successor);
+    /// Goes back up for as long as heights change.
+    void restore_balance(RetiredNodes& retired) {
+        while (size_ != 0) {
+            Link& link = *links_[--size_];
+            const std::uint32_t height = link->height;
+            rebalance(link, retired);
+            if (link->height == height) {
+                return;
+            }
+        }
     }
-    rebalance(link, retired);
-}
+
+    /// Unlinks the node at `link`, which has two children, and puts the next in order in its place.
+    void replace_by_successor(Link& link, RetiredNodes& retired) {
+        const std::size_t depth = size_;
+        Link* first = &descend(link, 1, retired);
+        while ((*first)->children[0]) {
+            first = &descend(*first, 0, retired);
+        }
+        Link rest = std::move(own(*first, retired).children[1]);
+        Link successor = std::exchange(*first, std::move(rest));
+        successor->children = std::move(link->children);
+        successor->height = link->height;
+        links_[depth + 1] = &successor->children[1];
+        retired.push_back(std::exchange(link, std::move(successor)));
+    }
+
+private:
+    std::array<Link*, max_tree_height> links_;
+    std::size_t size_ = 0;
+};
 
 std::uint64_t hash_subtree(const TreeNode* node) {
     if (node == nullptr) {
@@ -152,36 +168,37 @@ bool key_before(const TypeInfo& key, const void* a, const void* b) {
     return std::is_lt(compare(key, a, b));
 }
 
-const void* Tree::find(const void* key) const {
-    for (const TreeNode* node = root_.get(); node != nullptr;) {
-        const std::strong_ordering order = order_at(*node, key);
-        if (std::is_eq(order)) {
-            return node->value();
-        }
-        node = node->children[side_of(order)].get();
-    }
-    return nullptr;
+const void* Tree::find(const void* key, TreeRoute& route) const {
+    const TreeNode* node = search(root_.get(), key, route);
+    return node == nullptr ? nullptr : node->value();
 }
 
-void* Tree::write(const void* key, RetiredNodes& retired) {
-    for (Link* link = &root_;;) {
-        TreeNode& node = own(*link, retired);
-        const std::strong_ordering order = order_at(node, key);
-        if (std::is_eq(order)) {
-            node.row_hash.forget();
-            return node.value();
-        }
-        link = &node.children[side_of(order)];
-    }
+void* Tree::write(TreeRoute route, RetiredNodes& retired) {
+    Path path;
+    TreeNode& node = own(path.follow(root_, route, retired), retired);
+    node.row_hash.forget();
+    return node.value();
 }
 
-void Tree::insert(const void* key, const void* value, RetiredNodes& retired) {
-    attach(root_, make_node(*table_, key, value), retired);
+void Tree::insert(TreeRoute route, const void* key, const void* value, RetiredNodes& retired) {
+    Path path;
+    Link fresh = make_node(*table_, key, value);
+    path.follow(root_, route, retired) = std::move(fresh);
+    path.restore_balance(retired);
     ++size_;
 }
 
-void Tree::erase(const void* key, RetiredNodes& retired) {
-    remove(root_, key, retired);
+void Tree::erase(TreeRoute route, RetiredNodes& retired) {
+    Path path;
+    Link& link = path.follow(root_, route, retired);
+    TreeNode& node = own(link, retired);
+    if (node.children[0] && node.children[1]) {
+        path.replace_by_successor(link, retired);
+    } else {
+        retired.push_back(std::move(link));
+        link = std::move(node.children[node.children[0] ? 0 : 1]);
+    }
+    path.restore_balance(retired);
     --size_;
 }
 
@@ -190,16 +207,23 @@ std::uint64_t Tree::hash() const {
 }
 
 void TreeCursor::seek(const void* key, bool after) {
-    std::size_t found = 0;
-    depth_ = 0;
-    for (const TreeNode* node = root_; node != nullptr;) {
-        path_[depth_++] = node;
-        const std::strong_ordering order = order_at(*node, key);
-        const bool qualifies = after ? std::is_lt(order) : std::is_lteq(order);
-        found = qualifies ? depth_ : found;
-        node = node->children[qualifies ? 0 : 1].get();
+    TreeRoute route;
+    const TreeNode* exact = search(root_, key, route);
+    const TreeNode* node = root_;
+    for (depth_ = 0; depth_ != route.length; ++depth_) {
+        path_[depth_] = node;
+        node = node->children[route.turn(static_cast<std::uint32_t>(depth_))].get();
     }
-    depth_ = found;
+    if (exact == nullptr) {
+        // The next key is where the search last turned left.
+        const std::uint64_t lefts = ~route.turns & ((std::uint64_t{1} << route.length) - 1);
+        depth_ = static_cast<std::size_t>(64 - std::countl_zero(lefts));
+        return;
+    }
+    path_[depth_++] = exact;
+    if (after) {
+        step(true);
+    }
 }
 
 void TreeCursor::step(bool forward) {

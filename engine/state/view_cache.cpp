@@ -9,7 +9,7 @@ namespace {
 
 std::uint64_t version_of(const WorldData& world, const TypeInfo& type, StoreTag tag) {
     if (tag == clock_tag) {
-        return digest_words({world.clock.tick, world.clock.step});
+        return digest_words({world.clock.tick, world.clock.step, world.seed.low, world.seed.high});
     }
     if (tag == catalogue_tag) {
         std::uint64_t sum = 0;

@@ -11,7 +11,10 @@ Context::Context(const detail::Shared<detail::WorldData>& world, const detail::I
       call_{call},
       access_{call.rule->access.get()},
       id_{call.rule->id},
-      priority_{call.rule->priority} {}
+      priority_{call.rule->priority} {
+    // Only an acceptor's world changes under it, which can replace a view that it is still using.
+    views_ = call.rule->kind == detail::RuleKind::acceptor ? Views::hold : Views::remember_last;
+}
 
 const Stage& Context::stage() const {
     return call_.moment->stage->stage;
@@ -24,17 +27,6 @@ Duration Context::elapsed() const {
 double Context::step_fraction() const {
     const detail::Moment& now = *call_.moment;
     return now.stage->in_fixed_loop ? 0 : now.plan->settings.fraction(data().clock.accumulator);
-}
-
-// Only an acceptor's world changes under it, which can replace a view that it is still using.
-void Context::look_up(const detail::ViewRecipe& recipe) const {
-    std::shared_ptr<const void> view = find_view(recipe);
-    last_view_.data = view.get();
-    if (call_.rule->kind != detail::RuleKind::acceptor) {
-        last_view_.recipe = &recipe;
-    } else if (held_views_.empty() || held_views_.back() != view) {
-        held_views_.push_back(std::move(view));
-    }
 }
 
 void Context::start_rng() {

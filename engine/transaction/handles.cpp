@@ -6,10 +6,7 @@
 
 namespace takt::detail {
 
-bool Handles::resolve(Entity& entity) const {
-    if (!is_provisional(entity)) {
-        return true;
-    }
+bool Handles::make_real(Entity& entity) const {
     const auto found = real_of_.find(bits_of(entity));
     if (found == real_of_.end()) {
         return false;
@@ -19,9 +16,6 @@ bool Handles::resolve(Entity& entity) const {
 }
 
 bool Handles::resolve_inside(const TypeInfo& type, void* value) const {
-    if (type.kind == Kind::entity) {
-        return resolve(*static_cast<Entity*>(value));
-    }
     if (type.kind == Kind::map && type.key->has_entity && !resolve_keys(type, value)) {
         return false;
     }

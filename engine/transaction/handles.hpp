@@ -28,14 +28,20 @@ public:
     [[nodiscard]] std::span<const Entity> spawned() const { return spawned_; }
 
     /// Makes a provisional handle real. False if it is not one of this set's.
-    bool resolve(Entity& entity) const;
+    bool resolve(Entity& entity) const { return !is_provisional(entity) || make_real(entity); }
 
     /// The same for every handle inside a value.
     bool resolve(const TypeInfo& type, void* value) const {
-        return !type.has_entity || resolve_inside(type, value);
+        for (const std::size_t offset : type.entity_offsets) {
+            if (!resolve(*reinterpret_cast<Entity*>(static_cast<std::byte*>(value) + offset))) {
+                return false;
+            }
+        }
+        return !type.has_entity || !type.entity_offsets.empty() || resolve_inside(type, value);
     }
 
 private:
+    bool make_real(Entity& entity) const;
     bool resolve_inside(const TypeInfo& type, void* value) const;
     bool resolve_keys(const TypeInfo& map, void* value) const;
 

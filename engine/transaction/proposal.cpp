@@ -124,7 +124,7 @@ bool Proposal::may_change(const UpdateRecord& update) {
         throw Error{label_of(rules[author_]) + " changed an update through the wrong set"};
     }
     if (access_ != nullptr) {
-        detail::check_access(*access_, update);
+        access_->check(update);
     }
     for (auto id = rules[update.author].principal; id != detail::no_rule; id = rules[id].group) {
         const detail::Rule& owner = rules[id];

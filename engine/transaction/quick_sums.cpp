@@ -102,12 +102,28 @@ inline bool QuickSums::invariants_hold(const Written& written) const {
     });
 }
 
+// A long set is checked piece by piece, and so each entity after its last write. A row that fails
+// midway may yet be mended, which the Validator will see.
 inline bool QuickSums::accept(const SetRecord& set) {
-    std::array<Written, max_updates> written;
+    std::array<Written, max_unchecked> written;
     Written* end = written.data();
+    const auto all_hold = [&] {
+        for (const Written* each = written.data(); each != end; ++each) {
+            if (!invariants_hold(*each)) [[unlikely]] {
+                return false;
+            }
+        }
+        return true;
+    };
     for (const UpdateRecord* update = set.first; update != nullptr; update = update->next) {
-        if (!is_sum(*update) || end == written.data() + max_updates) [[unlikely]] {
+        if (!is_sum(*update)) [[unlikely]] {
             return false;
+        }
+        if (end == written.data() + max_unchecked) [[unlikely]] {
+            if (!all_hold()) {
+                return false;
+            }
+            end = written.data();
         }
         if (update->type != column_.type) [[unlikely]] {
             open(*update->type);
@@ -124,12 +140,7 @@ inline bool QuickSums::accept(const SetRecord& set) {
             return false;
         }
     }
-    for (const Written* each = written.data(); each != end; ++each) {
-        if (!invariants_hold(*each)) [[unlikely]] {
-            return false;
-        }
-    }
-    return true;
+    return all_hold();
 }
 
 std::size_t QuickSums::accept_leading(std::span<SetRecord* const> sets) {

@@ -4,7 +4,7 @@
 
 namespace takt::detail {
 
-/// The short way through validation, for the commonest set: a few adds and subtracts on components.
+/// The short way through validation, for the commonest set: only adds and subtracts on components.
 /// It only ever accepts. At anything else, a failing check included, it takes back what it did and
 /// leaves the set to the Validator, so every rejection is decided and explained in one place.
 class QuickSums {
@@ -16,7 +16,7 @@ public:
     std::size_t accept_leading(std::span<SetRecord* const> sets);
 
 private:
-    static constexpr std::size_t max_updates = 8;
+    static constexpr std::size_t max_unchecked = 32;
 
     /// A component that is ready to be written. Good only within one `accept_leading`.
     struct Open {

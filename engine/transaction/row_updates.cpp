@@ -153,7 +153,7 @@ bool Validator::remove(const UpdateRecord& update, const Target& target) {
         !owner_allows(update, *update.type, target.staged)) {
         return false;
     }
-    transaction_.erase(target.slot, target.row);
+    transaction_.erase(target.slot, target.row, target.staged);
     return true;
 }
 

@@ -37,7 +37,7 @@ Validator::Next Validator::locate(UpdateRecord& update, Target& target) {
     } else {
         return Next::stop;
     }
-    target.staged = transaction_.staged().store(target.slot).find(target.row);
+    target.staged = transaction_.staged().store(target.slot).locate(target.row);
     return Next::proceed;
 }
 

@@ -39,7 +39,7 @@ void Transaction::undo_set() {
     log_.truncate(set_start_);
 }
 
-void Transaction::write(Slot slot, RowId row, std::uint32_t offset, const void* value) {
+void Transaction::write(Slot slot, const RowId& row, std::uint32_t offset, const void* value) {
     Store& store = edit().write(slot);
     const TypeInfo& type = part_type(row_type(store.type.info()), offset);
     void* part = part_of(store.write(row, retired_), offset);
@@ -47,14 +47,14 @@ void Transaction::write(Slot slot, RowId row, std::uint32_t offset, const void* 
     assign(type, part, value);
 }
 
-void Transaction::insert(Slot slot, RowId row, const void* value) {
+void Transaction::insert(Slot slot, const RowId& row, const void* value) {
     edit().write(slot).insert(row, value, retired_);
     log_.note_insert(*set_, slot, row);
 }
 
-void Transaction::erase(Slot slot, RowId row) {
+void Transaction::erase(Slot slot, const RowId& row, const void* old) {
     Store& store = edit().write(slot);
-    log_.note_erase(*set_, slot, row, {row_type(store.type.info()), store.find(row)});
+    log_.note_erase(*set_, slot, row, {row_type(store.type.info()), old});
     store.erase(row, retired_);
 }
 

@@ -51,16 +51,17 @@ public:
 
     /// Overwrites a number in a row that is present.
     template <class Number>
-    void write_number(Slot slot, RowId row, std::uint32_t offset, Number value) {
+    void write_number(Slot slot, const RowId& row, std::uint32_t offset, Number value) {
         void* field = part_of(edit().write(slot).write(row, retired_), offset);
         log_.note_number(*set_, slot, row, offset == whole_row ? 0 : offset, load<Number>(field));
         std::memcpy(field, &value, sizeof value);
     }
 
     /// Overwrites a row that is present, or one of its fields.
-    void write(Slot slot, RowId row, std::uint32_t offset, const void* value);
-    void insert(Slot slot, RowId row, const void* value);
-    void erase(Slot slot, RowId row);
+    void write(Slot slot, const RowId& row, std::uint32_t offset, const void* value);
+    void insert(Slot slot, const RowId& row, const void* value);
+    void erase(Slot slot, const RowId& row) { erase(slot, row, staged().store(slot).find(row)); }
+    void erase(Slot slot, const RowId& row, const void* old);
 
     /// Makes the staged state the next snapshot, by forgetting the way back.
     void commit();

@@ -48,7 +48,8 @@ public:
 
     /// Notes a number that is about to be overwritten.
     template <class Number>
-    void note_number(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset, Number old) {
+    void note_number(const SetRecord& set, Slot slot, const RowId& row, std::uint32_t offset,
+                     Number old) {
         constexpr std::size_t piece = std::min(sizeof old, sizeof(UndoEntry::old_bits));
         for (std::uint32_t done = 0; done != sizeof old; done += piece) {
             std::uint64_t bits = 0;
@@ -58,10 +59,10 @@ public:
     }
 
     /// Notes a row or field that is about to be overwritten.
-    void note_write(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
+    void note_write(const SetRecord& set, Slot slot, const RowId& row, std::uint32_t offset,
                     ValueView old);
-    void note_insert(const SetRecord& set, Slot slot, RowId row);
-    void note_erase(const SetRecord& set, Slot slot, RowId row, ValueView old);
+    void note_insert(const SetRecord& set, Slot slot, const RowId& row);
+    void note_erase(const SetRecord& set, Slot slot, const RowId& row, ValueView old);
 
     /// Undoes in `world` the changes from `position` on.
     void undo(WorldData& world, std::size_t position) const;
@@ -74,7 +75,7 @@ public:
     }
 
 private:
-    UndoEntry& add(const SetRecord& set, Slot slot, RowId row, std::uint32_t offset,
+    UndoEntry& add(const SetRecord& set, Slot slot, const RowId& row, std::uint32_t offset,
                    UndoEntry::What what) {
         if (size_ == capacity_) [[unlikely]] {
             grow();

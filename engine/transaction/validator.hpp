@@ -112,7 +112,7 @@ private:
     [[nodiscard]] Invocation invocation_of(const Rule& rule);
     bool reject_for_throw(const Rule& rule);
 
-    static constexpr std::size_t binding_cache_size = 32;
+    static constexpr std::size_t binding_cache_size = 128;
 
     Transaction& transaction_;
     const Moment& moment_;

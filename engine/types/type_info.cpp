@@ -109,6 +109,21 @@ void measure(TypeInfo& type) {
     type.footprint = capped(owned + type.size);
 }
 
+void find_entities(TypeInfo& type) {
+    if (type.kind == Kind::entity) {
+        type.entity_offsets = {0};
+    }
+    for (std::size_t i = 0; type.kind == Kind::record && i != type.members.size(); ++i) {
+        const Member& field = type.members[i];
+        if (field.type->has_entity && field.type->entity_offsets.empty()) {
+            return type.entity_offsets.clear();
+        }
+        for (const std::size_t offset : field.type->entity_offsets) {
+            type.entity_offsets.push_back(field.offset + offset);
+        }
+    }
+}
+
 void check_names(const TypeInfo& type) {
     std::vector<std::string> names = names_of(type.members);
     std::ranges::sort(names);
@@ -148,6 +163,7 @@ void complete(TypeInfo& type) {
     check_names(type);
     type.name_hash = digest(type.name);
     measure(type);
+    find_entities(type);
     type.packed = is_packed(type);
     if (type.packed) {
         find_floats(type);

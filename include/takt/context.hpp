@@ -73,32 +73,17 @@ public:
         return {*call_.lane, call_.lane->open(id_, actor, priority_), id_, access_};
     }
 
-    /// As `Reader::derived`, and good until the rule returns. Asking again in the same task takes
-    /// no lock. In an acceptor it is rebuilt after every write to its inputs, so prefer a table.
-    template <class View>
-    [[nodiscard]] const View& derived() const {
-        if (last_view_.recipe != &detail::view_recipe<View>) {
-            look_up(detail::view_recipe<View>);
-        }
-        return *static_cast<const View*>(last_view_.data);
-    }
-
     /// For the engine.
     Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call);
 
 private:
     friend detail::ContextAccess;
 
-    struct FoundView {
-        const detail::ViewRecipe* recipe = nullptr;
-        const void* data = nullptr;
-    };
     struct ProviderView {
         const detail::Rule* provider = nullptr;
-        FoundView view;
+        detail::FoundView view;
     };
 
-    void look_up(const detail::ViewRecipe& recipe) const;
     void start_rng();
     [[nodiscard]] Rng stream(std::uint64_t domain, std::uint64_t key);
     [[noreturn]] void throw_cannot_propose() const;
@@ -109,9 +94,7 @@ private:
     std::int32_t priority_;
     std::uint32_t actions_ = 0;
     std::optional<Rng> rng_;
-    mutable FoundView last_view_;
     std::array<ProviderView, 4> providers_;  ///< By their ids, modulo 4.
-    mutable std::vector<std::shared_ptr<const void>> held_views_;
 };
 
 }  // namespace takt

@@ -87,6 +87,13 @@ public:
     friend Decimal operator*(Decimal a, Decimal b) {
         return from_units(detail::multiply_divide(a.units_, b.units_, one));
     }
+    template <std::integral Whole>
+    friend constexpr Decimal operator*(Decimal a, Whole times) {
+        if (__builtin_mul_overflow(a.units_, detail::Int128{times}, &a.units_)) {
+            detail::decimal_overflow();
+        }
+        return a;
+    }
     friend Decimal operator/(Decimal a, Decimal b) {
         return from_units(detail::multiply_divide(a.units_, one, b.units_));
     }

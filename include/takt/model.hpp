@@ -8,6 +8,9 @@
 
 namespace takt {
 
+/// When a model reads one of its parameters.
+enum class Read : std::uint8_t { throughout, at_start };
+
 /// A whole simulation that the command line can list and run: rules, parameters, a set-up and
 /// metrics. Its actions are those that its schedule translates.
 ///
@@ -29,13 +32,26 @@ public:
     Model& parameters(const T& defaults) {
         return parameters(ValueView::of(defaults));
     }
-    Model& parameters(ValueView defaults);
 
-    /// Says what a parameter means.
-    Model& help(std::string_view parameter, std::string text);
+    /// The same with a check, `void(const T&)`, that throws `Error` to refuse values. It runs
+    /// before the set-up, and before each change in mid-run.
+    template <detail::Described T, class Validate>
+    Model& parameters(const T& defaults, Validate body) {
+        return parameters(ValueView::of(defaults), [body](ValueView all) { body(all.as<T>()); });
+    }
+    Model& parameters(ValueView defaults, std::function<void(ValueView)> body = {});
 
-    /// Builds the first world. The parameters are already in it: throw `Error` to refuse them.
+    /// Says what a parameter means, and whether a change in mid-run has any effect.
+    Model& help(std::string_view parameter, std::string text, Read read = Read::throughout);
+
+    /// Builds the first world. The parameters are already in it.
     Model& setup(std::function<void(Simulation&)> body);
+
+    /// Spawns the model's own population, after the set-up. `--init` takes its place.
+    Model& population(std::function<void(Simulation&)> body);
+
+    /// Ends a run as soon as `condition` holds of the world.
+    Model& ends_when(std::function<bool(const World&)> condition);
 
     /// Lets an input file name entities that do not exist yet: `body` must spawn one with that
     /// name. Without this, an unknown name is an error in the file.
@@ -59,14 +75,29 @@ public:
     /// The parameters' defaults. Empty if there are none.
     [[nodiscard]] const Value& defaults() const { return defaults_; }
     [[nodiscard]] std::string help(std::string_view parameter) const;
+    [[nodiscard]] Read read(std::string_view parameter) const;
     [[nodiscard]] const std::vector<std::string>& metric_names() const { return metric_names_; }
+
+    [[nodiscard]] bool ends_by_itself() const { return static_cast<bool>(ends_when_); }
+    [[nodiscard]] bool has_ended(const World& world) const;
 
     /// The schedule, with what files need to know of the model: its name, and the types that its
     /// parameters and set-up use.
     [[nodiscard]] Schedule rules() const;
 
-    /// A simulation that has been set up, with the given parameters or else the defaults.
+    /// A simulation that has been set up and populated, with the given parameters or else the
+    /// defaults.
     [[nodiscard]] Simulation start(Options options = {}, ValueView parameters = {}) const;
+
+    /// The two steps of `start`, for a new simulation of `rules()`. Many can share those.
+    void set_up(Simulation& sim, ValueView parameters = {}) const;
+    void populate(Simulation& sim) const;
+
+    /// Throws `Error` if the model refuses these parameters.
+    void check(ValueView parameters) const;
+
+    /// Checks new parameters and puts them in the world, as an edit that a replay records.
+    void change(Simulation& sim, ValueView parameters) const;
 
     /// A simulation that goes on from a save, or from the end of a replay. The set-up is not run on
     /// it.
@@ -79,14 +110,24 @@ public:
     [[nodiscard]] std::vector<Value> measure(const World& world) const;
 
 private:
+    struct Help {
+        std::string parameter;
+        std::string text{};
+        Read read = Read::throughout;
+    };
+
     Model& add_metric(std::string name, std::function<Value(const World&)> body);
+    [[nodiscard]] Help help_for(std::string_view parameter) const;
 
     std::string name_;
     std::string summary_;
     Schedule schedule_;
     Value defaults_;
-    std::vector<std::pair<std::string, std::string>> help_;
+    std::vector<Help> help_;
+    std::function<void(ValueView)> check_;
     std::function<void(Simulation&)> setup_;
+    std::function<void(Simulation&)> population_;
+    std::function<bool(const World&)> ends_when_;
     std::function<void(Simulation&, std::string_view)> on_new_name_;
     std::vector<std::string> metric_names_;
     std::vector<std::function<Value(const World&)>> metrics_;

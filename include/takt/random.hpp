@@ -83,8 +83,23 @@ public:
 private:
     [[noreturn]] static void bad_range();
     void refill();
-    std::uint64_t up_to(std::uint64_t most);
     double unit();
+
+    // Lemire's method: the high half of a product, redrawn in the rare case that would favour a
+    // value.
+    std::uint64_t up_to(std::uint64_t most) {
+        const std::uint64_t count = most + 1;
+        if (count == 0) {
+            return next();
+        }
+        for (;;) {
+            const detail::UInt128 product = detail::UInt128{next()} * count;
+            const auto low = static_cast<std::uint64_t>(product);
+            if (low >= count || low >= -count % count) {
+                return static_cast<std::uint64_t>(product >> 64U);
+            }
+        }
+    }
 
     Seed seed_;
     Counter counter_;

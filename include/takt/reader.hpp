@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/detail/access.hpp>
 #include <takt/detail/signature.hpp>
 #include <takt/detail/world_data.hpp>
 #include <takt/table.hpp>
@@ -14,15 +15,6 @@ class World;
 
 namespace detail {
 
-/// Learns which stores a reader touches.
-class ReadObserver {
-public:
-    virtual void on_read(const TypeInfo& type, StoreTag tag) const = 0;
-
-protected:
-    ~ReadObserver() = default;
-};
-
 /// Builds one type of derived view. Its address identifies that type.
 struct ViewRecipe {
     std::shared_ptr<const void> (*build)(const Reader&);
@@ -33,7 +25,45 @@ inline constexpr ViewRecipe view_recipe{[](const Reader& reader) -> std::shared_
     return std::make_shared<const View>(reader);
 }};
 
+/// The view that a rule last asked for.
+struct FoundView {
+    const ViewRecipe* recipe = nullptr;
+    const void* data = nullptr;
+};
+
 }  // namespace detail
+
+/// The rows of one component, for many lookups in a row. Good until the world is next written.
+///
+///     const auto purses = ctx.lookup<Purse>();
+///     for (const takt::Entity guest : guests) { paying += purses.try_get(guest) ? 1 : 0; }
+template <class T>
+class Lookup {
+public:
+    /// Null if the entity has none or is gone.
+    [[nodiscard]] const T* try_get(Entity entity) const {
+        const std::uint32_t number = entity.index / detail::page_slots;
+        const std::uint32_t slot = entity.index % detail::page_slots;
+        if (number >= blocks_.size() ||
+            (reused_ == nullptr ? entity.generation != 0 : !reused_->current(entity))) {
+            return nullptr;
+        }
+        const detail::Page* page = blocks_[number].page.get();
+        return page != nullptr && page->has(slot) ? reinterpret_cast<const T*>(page->rows()) + slot
+                                                  : nullptr;
+    }
+
+    /// For the engine.
+    Lookup(const detail::WorldData& world, const detail::Store* store)
+        : blocks_{store == nullptr ? Blocks{} : store->column.blocks()},
+          reused_{world.store(detail::generation_slot).column.size() == 0 ? nullptr : &world} {}
+
+private:
+    using Blocks = std::span<const detail::Column::Block>;
+
+    Blocks blocks_;
+    const detail::WorldData* reused_;  ///< Null while no index has been used twice.
+};
 
 /// The ways to read a world, shared by `World` and by the `Context` that rules get. References stay
 /// valid until that world is next written, so those into a copy of a `World` last as long as it.
@@ -63,11 +93,12 @@ public:
     /// An entity's component, or null if it has none or is gone.
     template <class T>
     [[nodiscard]] const T* try_get(Entity entity) const {
-        const detail::Store* rows = store(detail::info_of<T>(), Role::component);
-        if (rows == nullptr || !data().current(entity)) {
-            return nullptr;
-        }
-        return static_cast<const T*>(rows->column.find(entity.index));
+        return lookup<T>().try_get(entity);
+    }
+
+    template <class T>
+    [[nodiscard]] Lookup<T> lookup() const {
+        return {data(), store(detail::info_of<T>(), Role::component)};
     }
 
     /// An entity's component. Throws `Error` if it has none or is gone.
@@ -127,8 +158,18 @@ public:
         return TableView<typename T::Key, typename T::Mapped>{table_store(detail::info_of<T>())};
     }
 
+    /// One row of a table, or null. It is quicker than `table`, and good until the next write.
+    template <class T>
+    [[nodiscard]] const typename T::Mapped* try_get(const TableRow<T>& row) const {
+        const detail::Store* rows = store(detail::info_of<T>(), Role::table);
+        return static_cast<const typename T::Mapped*>(rows == nullptr ? nullptr
+                                                                      : rows->tree.find(&row.key));
+    }
+
     /// A lookup structure that is a pure function of this world: `View{reader}`, built on first use
-    /// and again only after something that it read was written. It must copy what it keeps.
+    /// and again only after something that it read was written. It must copy what it keeps. In a
+    /// rule it is good until that returns, and asking again takes no lock. In an acceptor it is
+    /// rebuilt after every write to its inputs, so prefer a table there.
     ///
     ///     struct Richest {
     ///         explicit Richest(const takt::Reader& world) { world.each(...); }
@@ -136,8 +177,15 @@ public:
     ///     const Richest& richest = ctx.derived<Richest>();
     template <class View>
     [[nodiscard]] const View& derived() const {
-        return *static_cast<const View*>(find_view(detail::view_recipe<View>).get());
+        if (last_view_.recipe == &detail::view_recipe<View>) {
+            return *static_cast<const View*>(last_view_.data);
+        }
+        return *static_cast<const View*>(look_up(detail::view_recipe<View>));
     }
+
+    /// A random stream that is the same for all who ask for `name` in one tick and step. It lets a
+    /// derived view draw, which is then built again each time.
+    [[nodiscard]] Rng common_rng(std::string_view name) const;
 
     /// The types that have rows in a role, by name.
     [[nodiscard]] std::vector<Type> types(Role role) const;
@@ -160,12 +208,19 @@ public:
 
 protected:
     [[nodiscard]] const detail::WorldData& data() const { return **world_; }
-    [[nodiscard]] std::shared_ptr<const void> find_view(const detail::ViewRecipe& recipe) const;
 
     [[nodiscard]] const detail::Shared<detail::WorldData>& source() const { return *world_; }
     [[nodiscard]] const detail::ReadObserver* observer() const { return observer_; }
 
+    /// What to do with a view that has been found. A `World` is shared by threads, so it keeps
+    /// none.
+    enum class Views : std::uint8_t { forget, remember_last, hold };
+
+    Views views_ = Views::forget;
+    mutable detail::FoundView last_view_;
+
 private:
+    [[nodiscard]] const void* look_up(const detail::ViewRecipe& recipe) const;
     [[nodiscard]] const detail::Clock& clock() const;
     [[nodiscard]] const detail::Store& own_store(detail::Slot slot) const;
     [[nodiscard]] detail::Shared<detail::Store> table_store(const detail::TypeInfo& type) const;
@@ -173,7 +228,7 @@ private:
     [[noreturn]] static void throw_no_resource(const detail::TypeInfo& type);
 
     [[nodiscard]] const detail::Store* store(const detail::TypeInfo& type, Role role) const {
-        if (observer_ != nullptr) {
+        if (observer_ != nullptr && !observer_->ignored.has(type)) {
             observer_->on_read(type, detail::tag_of(role));
         }
         return data().find(type, detail::tag_of(role));
@@ -235,6 +290,7 @@ private:
 
     const detail::Shared<detail::WorldData>* world_;
     const detail::ReadObserver* observer_;
+    mutable std::vector<std::shared_ptr<const void>> held_views_;
 };
 
 }  // namespace takt

@@ -64,6 +64,25 @@ public:
     /// system of that name that it can no longer use.
     void forget(std::string name);
 
+    /// Lets players and files submit these operations, and agents return them, as actions.
+    template <class... Operation>
+    void allow(SourceLocation where = SourceLocation::current()) {
+        (translate({"submit " + type_of<Operation>().name(), where},
+                   [](UpdateSet& set, const Operation& operation) { set.apply(operation); })
+             .template writes<Operation>(),
+         ...);
+    }
+
+    /// Says how a population file gives an entity a component `T` that its owner would not let the
+    /// host insert: `void(UpdateSet&, Entity, const T&)`, which applies the owner's operations.
+    template <class T, class F>
+    void on_init(F give) {
+        on_init(type_of<T>(), [give](UpdateSet& set, Entity entity, ValueView row) {
+            give(set, entity, row.as<T>());
+        });
+    }
+    void on_init(const Type& type, std::function<void(UpdateSet&, Entity, ValueView)> give);
+
     /// The types that can be submitted, by name.
     [[nodiscard]] std::vector<Type> actions() const;
 

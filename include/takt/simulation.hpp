@@ -103,6 +103,12 @@ public:
         return must_edit([&](UpdateSet& set) { set.spawn(arguments...); }).spawned.front();
     }
 
+    /// An edit that applies one operation, and gives its result. Throws `Error` if it is rejected.
+    template <detail::Described Operation>
+    Value apply(const Operation& operation) {
+        return must_edit([&](UpdateSet& set) { set.apply(operation); }).result;
+    }
+
     /// An edit that creates or replaces a resource. Throws `Error` if it is rejected.
     template <detail::Described T>
     void set_resource(const T& value) {
@@ -121,6 +127,9 @@ public:
     /// An independent simulation with the same rules, world, queue and options. It shares storage,
     /// so its cost does not depend on the size of the world.
     [[nodiscard]] Simulation fork() const;
+
+    /// The same with another seed, and so with other draws from now on.
+    [[nodiscard]] Simulation fork(Seed seed) const;
 
     /// Goes on from `world`, with an empty queue. To get a queue back too, assign a fork.
     void restore(const World& world);

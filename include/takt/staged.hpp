@@ -31,6 +31,11 @@ public:
     }
 
     template <class T>
+    [[nodiscard]] const typename T::Mapped* try_get(const TableRow<T>& row) const {
+        return Reader::try_get(row);
+    }
+
+    template <class T>
     [[nodiscard]] T resource() const {
         return Reader::resource<T>();
     }

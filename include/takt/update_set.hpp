@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/detail/access.hpp>
 #include <takt/detail/place.hpp>
 
 #include <span>
@@ -7,11 +8,7 @@
 
 namespace takt {
 namespace detail {
-class Access;
 class Validator;
-
-/// Throws `Error` if the update touches what its author has not declared.
-void check_access(const Access& access, const UpdateRecord& update);
 
 /// Applies an update that an acceptor has just made. Leaves the acceptor if the set is rejected.
 void apply_now(Validator& validator, UpdateRecord* update);
@@ -212,7 +209,7 @@ private:
 
     void finish(Record& update) {
         if (access_ != nullptr) [[unlikely]] {
-            detail::check_access(*access_, update);
+            access_->check(update);
         }
         if (validator_ != nullptr) {
             detail::apply_now(*validator_, &update);

@@ -149,5 +149,20 @@ TEST_CASE("a large world uses several threads to the same result, and a small on
     CHECK(threads_seen.size() == 1);
 }
 
+TEST_CASE("a derived view can draw, anew for each tick and each seed") {
+    struct Weather {
+        explicit Weather(const takt::Reader& world) : luck{world.common_rng("weather").next()} {}
+        std::uint64_t luck;
+    };
+    Simulation sim{Schedule{}, {.seed = 1}};
+    const std::uint64_t first = sim.world().derived<Weather>().luck;
+    CHECK(sim.world().common_rng("weather").next() == first);
+    CHECK(sim.world().common_rng("tide").next() != first);
+    CHECK(sim.fork(2).world().derived<Weather>().luck != first);
+    CHECK(sim.fork(2).hash() == Simulation{Schedule{}, {.seed = 2}}.hash());
+    sim.tick();
+    CHECK(sim.world().derived<Weather>().luck != first);
+}
+
 }  // namespace
 }  // namespace test

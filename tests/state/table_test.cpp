@@ -90,5 +90,47 @@ TEST_CASE("an empty table and a backwards range have no rows") {
     CHECK(backwards.begin() == backwards.end());
 }
 
+enum class Shade : std::int8_t { dark = -1, light = 1 };
+TAKT_DESCRIBE_ENUM(Shade, dark, light)
+
+struct Mixed {
+    Entity owner;
+    Shade shade = Shade::dark;
+    std::string text;
+    takt::Decimal<2> price;
+    takt::Fixed size;
+    std::uint64_t count = 0;
+};
+TAKT_DESCRIBE(Mixed, shade, owner, text, price, size, count)
+
+struct Compiled : takt::Table<Compiled, Mixed, int> {};
+struct Interpreted : takt::Table<Interpreted, std::optional<Mixed>, int> {};
+TAKT_DESCRIBE(Compiled)
+TAKT_DESCRIBE(Interpreted)
+
+TEST_CASE("keys whose order is compiled sort as their description says") {
+    Bench bench;
+    takt::Rng rng{takt::Seed{8}};
+    for (int i = 0; i != 400; ++i) {
+        const Mixed key{{rng.uniform(0U, 1U), rng.uniform(0U, 1U)},
+                        rng.chance(0.5) ? Shade::dark : Shade::light,
+                        std::array{"", "a", "\xC3\xA9"}[rng.uniform(0U, 2U)],
+                        rng.uniform(-1, 1),
+                        rng.uniform(-1, 0),
+                        rng.next()};
+        bench.edit([&](UpdateSet& set) {
+            set.insert(Compiled::row(key), i);
+            set.insert(Interpreted::row(key), i);
+        });
+        CHECK(*bench.world().try_get(Compiled::row(key)) == i);
+    }
+    const auto interpreted = bench.world().table<Interpreted>();
+    auto other = interpreted.begin();
+    for (const auto& row : bench.world().table<Compiled>()) {
+        CHECK(row.value == (*other++).value);
+    }
+    CHECK(bench.world().try_get(Compiled::row({})) == nullptr);
+}
+
 }  // namespace
 }  // namespace test

@@ -167,5 +167,22 @@ TEST_CASE("a value for an optional field must fit too") {
     CHECK(bench.world().get<Maybe>(e).byte == 30);
 }
 
+TEST_CASE("a long set of sums is judged by how it ends") {
+    Bench bench{no_overdraft()};
+    const Entity ann = bench.sim.spawn(Purse{0});
+    const Entity bob = bench.sim.spawn(Purse{0});
+    const auto borrow_and_repay = [&](std::int64_t repaid) -> Fill {
+        return [=](UpdateSet& set) {
+            set.subtract(ann, &Purse::coins, 5);
+            for (int i = 0; i != 100; ++i) {
+                set.add(bob, &Purse::coins, 1);
+            }
+            set.add(ann, &Purse::coins, repaid);
+        };
+    };
+    CHECK(bench.run({borrow_and_repay(4), borrow_and_repay(5)}) == Codes{Code::invariant, ok});
+    CHECK((bench.coins(ann) == 0 && bench.coins(bob) == 100));
+}
+
 }  // namespace
 }  // namespace test

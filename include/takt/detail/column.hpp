@@ -61,6 +61,7 @@ public:
 
     /// For a loop that does `find` and `write` itself. Good until the next insert or erase.
     [[nodiscard]] std::span<Block> blocks() { return blocks_; }
+    [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
 
     /// Copies `row` to an index that is absent.
     void insert(std::uint32_t index, const void* row);

@@ -4,7 +4,8 @@
 
 #include <takt/decimal.hpp>
 #include <takt/detail/describe.hpp>
-#include <takt/detail/type_info.hpp>
+#include <takt/detail/key_order.hpp>
+#include <takt/detail/tree.hpp>
 #include <takt/entity.hpp>
 #include <takt/fixed.hpp>
 
@@ -165,16 +166,22 @@ TypeInfo variant_info(std::index_sequence<I...> /*unused*/) {
     return type;
 }
 
-template <class Field, class Owner>
-Field field_type(Field Owner::*);
-
 template <class T, auto... What>
 TypeInfo described_info(const Description<What...>& description) {
     TypeInfo type;
     if constexpr (TableType<T>) {
         type.kind = Kind::table;
-        type.key = &info_of<typename T::Key>();
+        using Key = typename T::Key;
+        type.key = &info_of<Key>();
         type.element = &info_of<typename T::Mapped>();
+        if constexpr (is_simple_key<Key>()) {
+            type.search = [](const TreeNode* root, const void* key, TreeRoute& route) {
+                return search_tree(root, route,
+                                   [&wanted = *static_cast<const Key*>(key)](const void* at) {
+                                       return order_of_keys(wanted, *static_cast<const Key*>(at));
+                                   });
+            };
+        }
     } else if constexpr (std::is_enum_v<T>) {
         type = basic_info<T>(Kind::enumeration);
         type.element = &info_of<std::underlying_type_t<T>>();

@@ -17,6 +17,8 @@ constexpr StoreTag tag_of(Role role) {
 struct RowId {
     std::uint32_t index = 0;
     const void* key = nullptr;
+    bool routed = false;
+    TreeRoute route{};
 };
 
 /// All rows of one type in one role. A table uses the tree, and everything else the column.
@@ -30,17 +32,29 @@ struct Store : Counted {
 
     [[nodiscard]] std::size_t size() const { return column.size() + tree.size(); }
 
-    [[nodiscard]] const void* find(RowId row) const {
-        return row.key == nullptr ? column.find(row.index) : tree.find(row.key);
+    /// Also notes in `row` the way to a table's key, so that one write can follow with no search.
+    [[nodiscard]] const void* locate(RowId& row) const {
+        row.routed = true;
+        return row.key == nullptr ? column.find(row.index) : tree.find(row.key, row.route);
     }
-    void* write(RowId row, RetiredNodes& retired) {
-        return row.key == nullptr ? column.write(row.index) : tree.write(row.key, retired);
+    [[nodiscard]] const void* find(RowId row) const { return locate(row); }
+
+    void* write(const RowId& row, RetiredNodes& retired) {
+        return row.key == nullptr ? column.write(row.index) : tree.write(route_to(row), retired);
     }
-    void insert(RowId row, const void* value, RetiredNodes& retired) {
-        row.key == nullptr ? column.insert(row.index, value) : tree.insert(row.key, value, retired);
+    void insert(const RowId& row, const void* value, RetiredNodes& retired) {
+        row.key == nullptr ? column.insert(row.index, value)
+                           : tree.insert(route_to(row), row.key, value, retired);
     }
-    void erase(RowId row, RetiredNodes& retired) {
-        row.key == nullptr ? column.erase(row.index) : tree.erase(row.key, retired);
+    void erase(const RowId& row, RetiredNodes& retired) {
+        row.key == nullptr ? column.erase(row.index) : tree.erase(route_to(row), retired);
+    }
+
+    [[nodiscard]] TreeRoute route_to(RowId row) const {
+        if (!row.routed) {
+            static_cast<void>(locate(row));
+        }
+        return row.route;
     }
 
     Type type;

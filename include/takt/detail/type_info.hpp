@@ -13,6 +13,8 @@
 namespace takt::detail {
 
 struct TypeInfo;
+struct TreeNode;
+struct TreeRoute;
 
 /// A record's field, a variant's alternative or an enumeration's name.
 struct Member {
@@ -75,6 +77,12 @@ struct TypeInfo {
     const TypeInfo* key = nullptr;
     Lifetime lifetime;
     Container container;
+
+    /// Where its handles lie, if it has some and all are fields of records. Else empty.
+    std::vector<std::size_t> entity_offsets;
+
+    /// `search_tree`, compiled for a table's keys. Null if they are not of a sort that can be.
+    const TreeNode* (*search)(const TreeNode* root, const void* key, TreeRoute& route) = nullptr;
 
     // A type defined at run time is reference counted, and keeps its parts alive.
     std::weak_ptr<const TypeInfo> self;
