@@ -4,6 +4,7 @@ project(takt VERSION 0.1.0 LANGUAGES CXX
 
 option(TAKT_BUILD_CLI "Build takt::cli, the command line as a library" ON)
 option(TAKT_BUILD_COMMAND "Build the takt command with the bundled models" ${PROJECT_IS_TOP_LEVEL})
+option(TAKT_WITH_MPI "Let sweep and verify spread over MPI ranks, if MPI is found" ON)
 option(TAKT_BUILD_TESTS "Build the tests" OFF)
 option(TAKT_BUILD_CONFORMANCE "Build the conformance programs, even without the tests" OFF)
 option(TAKT_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
@@ -21,7 +22,8 @@ include(GNUInstallDirs)
 include(cmake/options.cmake)
 
 add_subdirectory(engine)
-if(TAKT_BUILD_CLI AND TAKT_BUILD_COMMAND)
+add_subdirectory(systems)
+if(TAKT_BUILD_COMMAND OR TAKT_BUILD_TESTS OR TAKT_BUILD_CONFORMANCE)
   add_subdirectory(models)
 endif()
 if(TAKT_BUILD_TESTS OR TAKT_BUILD_CONFORMANCE)

@@ -3,13 +3,14 @@ include(CMakePackageConfigHelpers)
 set(takt_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/takt)
 
 install(TARGETS takt_core EXPORT takt-targets)
+install(TARGETS takt_systems EXPORT takt-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(TARGET takt_cli)
   install(TARGETS takt_cli EXPORT takt-targets)
 endif()
 if(TARGET takt_command)
   install(TARGETS takt_command)
 endif()
-install(DIRECTORY include/takt DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/takt systems/include/takt DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT takt-targets NAMESPACE takt:: DESTINATION ${takt_package_dir})
 
 configure_package_config_file(cmake/takt-config.cmake.in takt-config.cmake

@@ -1,10 +1,14 @@
-add_library(takt_models STATIC bank/bank.cpp)
+add_library(takt_models STATIC models.cpp
+  bank/bank.cpp exchange/exchange.cpp market/market.cpp schelling/schelling.cpp wealth/wealth.cpp)
 takt_own_code(takt_models)
+set_target_properties(takt_models PROPERTIES UNITY_BUILD OFF)
 target_include_directories(takt_models PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(takt_models PUBLIC takt::core)
+target_link_libraries(takt_models PUBLIC takt::systems)
 
-add_executable(takt_command main.cpp)
-takt_own_code(takt_command)
-set_target_properties(takt_command PROPERTIES
-  OUTPUT_NAME takt RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(takt_command PRIVATE takt_models takt::cli)
+if(TAKT_BUILD_CLI AND TAKT_BUILD_COMMAND)
+  add_executable(takt_command main.cpp)
+  takt_own_code(takt_command)
+  set_target_properties(takt_command PROPERTIES
+    OUTPUT_NAME takt RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(takt_command PRIVATE takt_models takt::cli)
+endif()

@@ -1,7 +1,7 @@
-#include "bank/bank.hpp"
+#include "models.hpp"
 
 #include <takt/cli.hpp>
 
 int main(int argc, char** argv) {
-    return takt::run_command_line(argc, argv, {takt::models::bank()});
+    return takt::run_command_line(argc, argv, takt::models::all());
 }

@@ -17,6 +17,7 @@ function(takt_test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
   takt_own_code(test_${folder})
+  set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   target_link_libraries(test_${folder} PRIVATE takt_test_support ${ARGN})
   add_test(NAME ${folder} COMMAND test_${folder})
   set_tests_properties(${folder} PROPERTIES TIMEOUT 900
@@ -24,6 +25,8 @@ function(takt_test_folder folder)
 endfunction()
 
 takt_test_folder(reference rapidcheck)
+takt_test_folder(systems takt_models rapidcheck)
+target_include_directories(test_systems PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
 foreach(folder IN ITEMS numeric types state rules transaction schedule replay lockstep)
   takt_test_folder(${folder})
 endforeach()
@@ -32,9 +35,17 @@ if(NOT TAKT_SANITIZE MATCHES "thread")
   takt_test_folder(memory)
 endif()
 takt_test_folder(cli takt::cli takt_models Boost::json)
+target_compile_definitions(test_cli PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 if(NOT TAKT_SANITIZE)
   add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
+  get_target_property(mpiexec takt_cli TAKT_MPIEXEC)
+  add_test(NAME sweep_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_test.sh
+           $<TARGET_FILE:takt_command> $<$<BOOL:${mpiexec}>:${mpiexec}>)
+  # Debian's own, since that is where its packages for pandas and Selenium go.
+  find_program(TAKT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+  add_test(NAME outside_tools COMMAND ${TAKT_TEST_PYTHON} -B
+           ${CMAKE_CURRENT_SOURCE_DIR}/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
   add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.sh
            ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR}

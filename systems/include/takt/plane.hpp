@@ -1,0 +1,72 @@
+#pragma once
+
+#include <takt/simulation.hpp>
+
+/// A continuous space in two dimensions. Distance is Euclidean.
+///
+///     takt::plane::add(schedule);
+///     sim.set_resource(takt::plane::Plane{50, 50, true});
+///     sim.spawn(takt::plane::Position{1, 2}, takt::plane::Velocity{0.5, 0},
+///     takt::plane::Sight{3});
+namespace takt::plane {
+
+/// The resource that gives the plane its shape. It is set once.
+struct Plane {
+    double width = 1;
+    double height = 1;
+    bool wraps = false;  ///< Opposite edges meet.
+};
+TAKT_DESCRIBE(Plane, width, height, wraps)
+
+/// Any rule may change it, to anything finite. Off the plane, it counts as `confined` to it.
+struct Position {
+    double x = 0;
+    double y = 0;
+
+    friend bool operator==(Position, Position) = default;
+};
+TAKT_DESCRIBE(Position, x, y)
+
+/// The distance for each fixed step. The entity stops at an edge that does not wrap.
+struct Velocity {
+    double x = 0;
+    double y = 0;
+};
+TAKT_DESCRIBE(Velocity, x, y)
+
+/// As `grid::Follows`.
+struct Follows {
+    Entity leader;
+    double dx = 0;
+    double dy = 0;
+};
+TAKT_DESCRIBE(Follows, leader, dx, dy)
+
+/// The radius of an entity's `Given<Neighbours>`. Without this it is 1.
+struct Sight {
+    double radius = 1;
+};
+TAKT_DESCRIBE(Sight, radius)
+
+struct Neighbour {
+    Entity entity;
+    double dx = 0;  ///< By the shortest way.
+    double dy = 0;
+    double distance = 0;
+};
+
+/// Nearest first, then by entity.
+using Neighbours = std::vector<Neighbour>;
+
+/// Wrapped around, or else moved to the nearest edge.
+Position confined(const Plane& plane, Position position);
+
+/// All within `radius` of a point, but for `self`. The first query after anything has moved indexes
+/// the population. Each then costs what it returns.
+Neighbours within(const Reader& world, Position centre, double radius, Entity self = {});
+
+/// Adds the systems "plane", which moves entities in `Stage::fixed`, and "plane followers", in
+/// `Stage::late`. Queries read `Plane` and `Position`.
+void add(Schedule& schedule);
+
+}  // namespace takt::plane

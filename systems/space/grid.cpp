@@ -1,0 +1,117 @@
+// Moving on a grid.
+
+#include "space/chains.hpp"
+#include "space/grid_index.hpp"
+
+#include <algorithm>
+
+namespace takt::grid {
+namespace {
+
+/// Who last entered each cell of an exclusive grid. An entity can be destroyed or lose its `Cell`
+/// without the grid's doing, so a row counts only if its entity is still there.
+struct Occupants : Table<Occupants, Cell, Entity> {};
+TAKT_DESCRIBE(Occupants)
+
+/// A row for every cell of a small grid costs less than making and removing one at each move.
+bool keeps_stale_rows(const Grid& grid) {
+    return std::int64_t{grid.width} * grid.height <= 1 << 16;
+}
+
+bool is_on(const Grid& grid, Cell cell) {
+    return cell.x >= 0 && cell.x < grid.width && cell.y >= 0 && cell.y < grid.height;
+}
+
+/// Wrapped around, or else the nearest cell.
+Cell nearest_cell(const Grid& grid, std::int64_t x, std::int64_t y) {
+    const auto along = [&](std::int64_t at, std::int32_t length) {
+        return wrapped(grid.wraps ? at : std::clamp<std::int64_t>(at, 0, length - 1), length);
+    };
+    return {along(x, grid.width), along(y, grid.height)};
+}
+
+void move_to(Staged& staged, const MoveTo& move) {
+    const auto grid = staged.resource<Grid>();
+    if (!grid.wraps && !is_on(grid, move.cell)) {
+        return staged.reject("off the grid");
+    }
+    const Cell cell = nearest_cell(grid, move.cell.x, move.cell.y);
+    const std::optional<Cell> before = staged.try_get<Cell>(move.entity);
+    if (before == cell) {
+        return;
+    }
+    if (grid.exclusive) {
+        const Entity* occupant = staged.try_get(Occupants::row(cell));
+        if (occupant != nullptr && staged.try_get<Cell>(*occupant) == cell) {
+            return staged.reject("the cell is taken");
+        }
+        occupant == nullptr ? staged.insert(Occupants::row(cell), move.entity)
+                            : staged.set(Occupants::row(cell), move.entity);
+        if (before && !keeps_stale_rows(grid)) {
+            staged.remove(Occupants::row(*before));
+        }
+    }
+    before ? staged.set(move.entity, cell) : staged.insert(move.entity, cell);
+}
+
+bool may_create_grid(const RowRequest& request, const Grid& grid) {
+    if (std::min(grid.width, grid.height) < 1 ||
+        std::max(grid.width, grid.height) > max_coordinate) {
+        throw Error{"a grid's width and height must be from 1 to 1,000,000,000"};
+    }
+    return request.creates;
+}
+
+bool may_enter_or_leave(const RowRequest& request, const Cell& cell, const Context& ctx) {
+    if (request.creates && ctx.resource<Grid>().exclusive) {
+        throw Error{"on an exclusive grid, spawn the entity without a Cell and apply MoveTo"};
+    }
+    return !request.creates || is_on(ctx.resource<Grid>(), cell);
+}
+
+void step(Entity self, const Cell& cell, const Velocity& velocity, Context& ctx) {
+    const Cell next = nearest_cell(ctx.resource<Grid>(), std::int64_t{cell.x} + velocity.x,
+                                   std::int64_t{cell.y} + velocity.y);
+    if (next != cell) {
+        ctx.propose().apply(MoveTo{self, next});
+    }
+}
+
+// The front of a chain goes first, so that each follower finds its cell left.
+void follow(Entity self, const Cell& cell, const Follows& /*unused*/, Context& ctx) {
+    const auto& link = ctx.derived<space::Chains<Follows, Cell, std::int64_t>>().of(self);
+    if (!link.head) {
+        return;
+    }
+    const Cell head = ctx.get<Cell>(link.head);
+    const Cell next = nearest_cell(ctx.resource<Grid>(), head.x + link.dx, head.y + link.dy);
+    if (next != cell) {
+        UpdateSet set = ctx.propose();
+        set.set_priority(-link.depth);
+        set.apply(MoveTo{self, next});
+    }
+}
+
+Neighbours neighbours_of(Entity self, const Context& ctx) {
+    const auto* cell = ctx.try_get<Cell>(self);
+    const auto* sight = ctx.try_get<Sight>(self);
+    if (cell == nullptr) {
+        return {};
+    }
+    return ctx.derived<GridIndex>().within(*cell, sight == nullptr ? 1 : sight->radius, self);
+}
+
+}  // namespace
+
+void add(Schedule& schedule) {
+    SystemBuilder system = schedule.each("grid", Stage::fixed, step).reads<Grid>().writes<MoveTo>();
+    system.owns<Grid>(may_create_grid).owns<Cell>(may_enter_or_leave).owns<Occupants>();
+    system.accept("move to", move_to).reads<Grid>().writes<Cell, Occupants>();
+    system.provide("grid neighbours", neighbours_of).reads<Grid, Cell, Sight>();
+    schedule.each("grid followers", Stage::late, follow).reads<Grid>().writes<MoveTo>();
+    schedule.on_init<Cell>([](UpdateSet& set, Entity entity, const Cell& cell) {
+        set.apply(MoveTo{entity, cell});
+    });
+}
+
+}  // namespace takt::grid
