@@ -85,9 +85,10 @@ public:
             if (i != 0) {
                 std::printf("   Takt %s", in_words(times[0] / times[i]).c_str());
             }
-            if (i == 1 && workload.target) {
-                std::printf("; target: %s: %s", in_words(*workload.target).c_str(),
-                            times[0] / times[1] <= *workload.target ? "met" : "MISSED");
+            if (i != 0 && i <= workload.targets.size()) {
+                const double target = workload.targets[i - 1];
+                std::printf("; target: %s: %s", in_words(target).c_str(),
+                            times[0] / times[i] <= target ? "met" : "MISSED");
             }
             std::printf("\n");
         }
@@ -126,8 +127,9 @@ int main(int argc, char** argv) {
     }
 
     std::vector<bench::Workload> workloads;
-    for (const auto& group : {bench::movement(), bench::transfers(), bench::snapshots(),
-                              bench::schedules(), bench::replays()}) {
+    for (const auto& group :
+         {bench::movement(), bench::transfers(), bench::snapshots(), bench::schedules(),
+          bench::replays(), bench::agents(), bench::order_book()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
     const std::regex filter{
@@ -135,6 +137,11 @@ int main(int argc, char** argv) {
     std::erase_if(workloads, [&](const bench::Workload& workload) {
         return !std::regex_search(workload.name + "/Takt", filter);
     });
+    if (std::regex_search("wealth, memory/Takt", filter)) {
+        const double bytes = bench::bytes_for_each_agent();
+        std::printf("wealth, memory: %.0f bytes for each of 1M agents; target: under 200: %s\n",
+                    bytes, bytes < 200 ? "met" : "MISSED");
+    }
     for (const bench::Workload& workload : workloads) {
         if (!bench::contenders_agree(workload)) {
             return 1;

@@ -77,20 +77,20 @@ private:
 };
 
 template <bool Guarded>
-Workload moving(std::string name, std::size_t count, std::optional<double> target) {
+Workload moving(std::string name, std::size_t count, std::vector<double> targets) {
     return {std::move(name),
             count,
             false,
             {entry<TaktMove<Guarded>>("Takt", count), entry<EnttMove>("EnTT owning group", count),
              entry<ArrayMove>("plain arrays", count)},
-            target};
+            std::move(targets)};
 }
 
 }  // namespace
 
 std::vector<Workload> movement() {
-    return {moving<false>("move, 100k entities, each", 100'000, 1 / 2.0),
-            moving<false>("move, 1M entities, each", 1'000'000, 1 / 1.5),
+    return {moving<false>("move, 100k entities, each", 100'000, {1 / 2.0}),
+            moving<false>("move, 1M entities, each", 1'000'000, {1 / 1.5}),
             moving<true>("move under an invariant, 100k entities, each", 100'000, {}),
             moving<true>("move under an invariant, 1M entities, each", 1'000'000, {})};
 }

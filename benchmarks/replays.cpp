@@ -1,7 +1,7 @@
 // What recording, verifying and rolling back cost.
 
-#include "bank/bank.hpp"
 #include "bodies.hpp"
+#include "models.hpp"
 
 #include <takt/cli.hpp>
 
@@ -141,12 +141,12 @@ void add_bank(std::vector<Workload>& workloads, const std::string& name, std::si
                          transfers_in_all,
                          false,
                          {entry<Bank<Way::record>>("Takt", per_tick), plain},
-                         1.3});
+                         {1.3}});
     workloads.push_back({"verifying " + name,
                          transfers_in_all,
                          false,
                          {entry<Bank<Way::verify>>("Takt", per_tick), plain},
-                         1.0});
+                         {1.0}});
 }
 
 struct Nudge {
@@ -223,7 +223,7 @@ std::vector<Workload> replays() {
                          true,
                          {entry<Rollback<true>>("Takt", 20'000),
                           entry<Rollback<false>>("eight plain ticks", 20'000)},
-                         1.5});
+                         {1.5}});
     return workloads;
 }
 

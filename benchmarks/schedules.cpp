@@ -195,13 +195,13 @@ private:
 };
 
 template <bool TimesWrites>
-Workload filtering(std::string name, std::optional<double> target) {
+Workload filtering(std::string name, std::vector<double> targets) {
     return {std::move(name),
             1,
             !TimesWrites,
             {entry<Locate<true, TimesWrites>>("Takt", 1'000'000),
              entry<Locate<false, TimesWrites>>("without the filter", 1'000'000)},
-            target};
+            std::move(targets)};
 }
 
 /// Registers 10,000 systems in schedules of `size`, builds a simulation of each, and lists its
@@ -246,7 +246,7 @@ std::vector<Workload> schedules() {
              1,
              false,
              {entry<TaktSmall<false>>("Takt", 8), entry<EnttSmall>("four EnTT views", 8)},
-             4.0},
+             {4.0}},
             {"a tick of 4 systems on 8 entities, under two invariants",
              1,
              false,
@@ -256,8 +256,8 @@ std::vector<Workload> schedules() {
              20'000,
              false,
              {entry<Heavy<2>>("Takt", 20'000), entry<Heavy<1>>("on 1 thread", 20'000)},
-             1 / 1.7},
-            filtering<false>("change filter, 100 of 1M entities", 1 / 50.0),
+             {1 / 1.7}},
+            filtering<false>("change filter, 100 of 1M entities", {1 / 50.0}),
             filtering<true>("change filter and the 100 writes", {}),
             {"building 1,000 systems, each",
              Building::total,

@@ -163,18 +163,18 @@ std::vector<Workload> snapshots() {
          true,
          {entry<TaktFork<false>>("Takt", bodies),
           entry<ArrayFork<false>>("memcpy of the columns", bodies)},
-         1.0 / 20},
+         {1.0 / 20}},
         {"fork and 100 writes, 1M entities",
          1,
          true,
          {entry<TaktFork<true>>("Takt", bodies),
           entry<ArrayFork<true>>("memcpy of the columns", bodies)},
-         std::nullopt},
+         {}},
         {"hash after 100 writes, 1M entities",
          1,
          true,
          {entry<TaktHash>("Takt", bodies), entry<ArrayHash>("XXH3 of the columns", bodies)},
-         1.0 / 10},
+         {1.0 / 10}},
     };
 }
 

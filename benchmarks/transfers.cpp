@@ -160,7 +160,7 @@ Workload paying(std::string name, std::size_t accounts, double target) {
             false,
             {entry<TaktTransfers>("Takt", accounts), entry<EnttTransfers>("EnTT try_get", accounts),
              entry<ArrayTransfers>("plain array", accounts)},
-            target};
+            {target}};
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,11 +40,11 @@ struct Workload {
     std::size_t items;  ///< Times are given for each of these in a step.
     bool prepares;
 
-    /// Takt, then the peer that the target is set against, then any others.
+    /// Takt, then the peers that targets are set against, then any others.
     std::vector<Entry> entries;
 
-    /// The most that Takt's time may be, as a multiple of the peer's.
-    std::optional<double> target;
+    /// The most that Takt's time may be, as a multiple of each peer's.
+    std::vector<double> targets;
 };
 
 /// Mixes one more number into a checksum. Order matters.
@@ -58,5 +57,11 @@ std::vector<Workload> transfers();
 std::vector<Workload> snapshots();
 std::vector<Workload> schedules();
 std::vector<Workload> replays();
+std::vector<Workload> agents();
+std::vector<Workload> order_book();
+
+/// The peak memory of a process that runs `wealth` with a million agents. Call it first, while this
+/// process is small.
+double bytes_for_each_agent();
 
 }  // namespace bench
