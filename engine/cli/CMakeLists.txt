@@ -1,5 +1,6 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
 find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_path(TAKT_UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(TAKT_UTF8PROC_LIBRARY utf8proc REQUIRED)
@@ -15,4 +16,17 @@ target_include_directories(takt_cli SYSTEM PRIVATE ${TAKT_UTF8PROC_INCLUDE_DIR}
   $<TARGET_PROPERTY:CLI11::CLI11,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(takt_cli
   PUBLIC takt::core
-  PRIVATE Boost::json spdlog::spdlog ${TAKT_UTF8PROC_LIBRARY})
+  PRIVATE Boost::json spdlog::spdlog Threads::Threads ${TAKT_UTF8PROC_LIBRARY})
+
+if(TAKT_WITH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(TAKT_WITH_MPI AND MPI_CXX_FOUND)
+  # Linked by path, so that a user's project need not look for MPI itself.
+  target_link_libraries(takt_cli PRIVATE ${MPI_CXX_LIBRARIES})
+  target_include_directories(takt_cli SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
+  set_source_files_properties(spread/ranks.cpp PROPERTIES
+    COMPILE_DEFINITIONS "TAKT_WITH_MPI;${MPI_CXX_COMPILE_DEFINITIONS}")
+  set_target_properties(takt_cli PROPERTIES TAKT_MPIEXEC ${MPIEXEC_EXECUTABLE})
+endif()

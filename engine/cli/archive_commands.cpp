@@ -2,10 +2,12 @@
 
 #include "cli/output/comparison_json.hpp"
 #include "cli/run_arguments.hpp"
+#include "cli/spread/spread.hpp"
 #include "replay/blocks.hpp"
-#include "schedule/task_pool.hpp"
+#include "types/digest.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <ostream>
 
 namespace takt::detail {
@@ -13,8 +15,8 @@ namespace {
 
 /// Its model's rules, if this program has them.
 std::optional<Schedule> rules_for(const std::vector<Model>& models, const Archive& archive) {
-    const auto model = std::ranges::find(models, archive.model(), &Model::name);
-    return model == models.end() ? std::nullopt : std::optional{model->rules()};
+    const Model* model = model_of(models, archive);
+    return model == nullptr ? std::nullopt : std::optional{model->rules()};
 }
 
 /// Damage is bad input, where a cut is a check that failed.
@@ -37,10 +39,7 @@ struct Verdict {
 void verify_one(const std::vector<Model>& models, unsigned threads, Verdict& verdict) {
     try {
         const Archive replay = Archive::open(verdict.file);
-        std::optional<Schedule> rules = rules_for(models, replay);
-        if (!rules && replay.model().empty() && models.size() == 1) {
-            rules = models.front().rules();
-        }
+        const std::optional<Schedule> rules = rules_for(models, replay);
         if (!rules) {
             throw Error{replay.name() +
                         (replay.model().empty() ? " names no model"
@@ -51,7 +50,7 @@ void verify_one(const std::vector<Model>& models, unsigned threads, Verdict& ver
         verdict.comparison = verify(replay, *rules, {.threads = threads});
         verdict.cut_off = replay.is_cut_off();
         verdict.status = status_of(verdict.comparison, is_damaged(replay));
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         verdict.comparison.defect = error.what();
         verdict.unreadable = true;
         verdict.cut_off = dynamic_cast<const CutOff*>(&error) != nullptr;
@@ -59,48 +58,64 @@ void verify_one(const std::vector<Model>& models, unsigned threads, Verdict& ver
     }
 }
 
-void print(const Verdict& verdict, bool json, const Console& console) {
-    if (verdict.unreadable) {
-        console.err << verdict.comparison.defect << '\n';
-    }
+/// As text, so that it can pass between ranks: the exit status as a digit, the length of what goes
+/// to standard output, a space, that text, and what goes to standard error.
+std::string encoded(const Verdict& verdict, bool json) {
+    std::string out;
     if (json) {
         JsonObject object;
         add_comparison(object.add("file", verdict.file), verdict.comparison,
                        {"recorded", "actual"});
-        console.out << object.add("cut_off", verdict.cut_off).text() << '\n';
+        out = object.add("cut_off", verdict.cut_off).text() + '\n';
     } else if (!verdict.unreadable) {
-        console.out << verdict.file << ": " << to_string(verdict.comparison);
+        out = verdict.file + ": " + to_string(verdict.comparison);
     }
+    const std::string err = verdict.unreadable ? verdict.comparison.defect + '\n' : "";
+    return std::to_string(verdict.status) + std::to_string(out.size()) + ' ' + out + err;
+}
+
+int print_encoded(const std::string& verdict, const Console& console) {
+    const std::size_t start = verdict.find(' ') + 1;
+    const std::size_t length = std::stoull(verdict.substr(1));
+    console.err << verdict.substr(start + length);
+    console.out << verdict.substr(start, length);
+    return verdict[0] - '0';
+}
+
+int verify_on(const Ranks& ranks, const std::vector<Model>& models,
+              const ArchiveArguments& arguments, const Console& console) {
+    const std::vector<std::string>& files = arguments.files;
+    unsigned threads = 0;
+    agree(ranks, [&] {
+        threads = parse_threads(arguments.threads);
+        return hexadecimal(digest(join(files, "\n")));
+    });
+    std::vector<std::string> verdicts(files.size());
+    Jobs jobs{std::vector<std::uint64_t>(files.size()),
+              [&](std::uint64_t i) {
+                  // Several replays share the threads between them, and one has them all.
+                  Verdict verdict{files[i]};
+                  verify_one(models, files.size() == 1 ? threads : 1, verdict);
+                  return encoded(verdict, arguments.json);
+              },
+              [&](std::uint64_t i, std::string verdict) { verdicts[i] = std::move(verdict); }};
+    std::iota(jobs.numbers.begin(), jobs.numbers.end(), 0);
+    spread(ranks, threads, jobs);
+    int status = 0;
+    for (std::size_t i = 0; ranks.leads() && i != verdicts.size(); ++i) {
+        status = std::max(status, print_encoded(verdicts[i], console));
+    }
+    return status;
 }
 
 }  // namespace
 
 int verify_replays(const std::vector<Model>& models, const ArchiveArguments& arguments,
                    const Console& console) {
-    const auto threads =
-        static_cast<unsigned>(parse_count("--threads", arguments.threads, max_threads));
-    std::vector<Verdict> verdicts;
-    for (const std::string& file : arguments.files) {
-        verdicts.push_back({file});
-    }
-    // Several replays share the threads between them, and one has them all.
-    auto task = [&](std::size_t i) {
-        verify_one(models, verdicts.size() == 1 ? threads : 1, verdicts[i]);
-    };
-    if (verdicts.size() == 1) {
-        task(0);
-    } else {
-        const auto call = [](void* data, std::size_t i) {
-            (*static_cast<decltype(task)*>(data))(i);
-        };
-        run_in_parallel(usable_threads(threads), verdicts.size(), call, &task);
-    }
-    int status = 0;
-    for (const Verdict& verdict : verdicts) {
-        print(verdict, arguments.json, console);
-        status = std::max(status, verdict.status);
-    }
-    return status;
+    const Ranks ranks = Ranks::join();
+    return lead_or_follow(ranks, console, [&](const Console& own) {
+        return verify_on(ranks, models, arguments, own);
+    });
 }
 
 int diff_files(const std::vector<Model>& models, const ArchiveArguments& arguments,

@@ -21,61 +21,92 @@ using detail::find_model;
 
 constexpr int bad_usage = 2;
 
+/// Adds the options of one subcommand.
+struct Adder {
+    CLI::App& command;
+
+    CLI::Option* optional(const char* name, const char* kind, std::optional<std::string>& value,
+                          const std::string& help) const {
+        const auto keep = [&value](const std::string& text) { value = text; };
+        return command.add_option_function<std::string>(name, keep, help)->type_name(kind);
+    }
+
+    CLI::Option* repeated(const char* name, const char* kind, std::vector<std::string>& values,
+                          const char* help) const {
+        return command.add_option(name, values, help)->type_name(kind)->allow_extra_args(false);
+    }
+
+    void required(const char* name, const char* kind, std::string& value, const char* help) const {
+        command.add_option(name, value, help)->type_name(kind)->required();
+    }
+
+    void threads(std::string& value) const {
+        command.add_option("--threads", value, "Most threads to use (default: all cores)")
+            ->type_name("N");
+    }
+};
+
 void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
-    const auto optional = [&](const char* name, const char* kind, std::optional<std::string>& value,
-                              const std::string& help) {
-        return run
-            .add_option_function<std::string>(
-                name, [&value](const std::string& text) { value = text; }, help)
-            ->type_name(kind);
-    };
-    const auto repeated = [&](const char* name, const char* kind, std::vector<std::string>& values,
-                              const char* help) {
-        return run.add_option(name, values, help)->type_name(kind)->allow_extra_args(false);
-    };
-    optional("--ticks", "N", arguments.ticks,
-             "Ticks to run (default: until the inputs end, or " +
-                 std::to_string(detail::default_ticks) + ")");
-    CLI::Option* seed =
-        run.add_option("--seed", arguments.seed, "Seed of every random draw (default: 0)")
-            ->type_name("S");
-    repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter");
-    run.add_option("--threads", arguments.threads, "Most threads to use (default: all cores)")
-        ->type_name("N");
+    const Adder add{run};
+    add.optional("--ticks", "N", arguments.ticks,
+                 "Ticks to run (default: until the inputs or the model end, or " +
+                     std::to_string(detail::default_ticks) + ")");
+    add.optional("--seed", "S", arguments.seed, "Seed of every random draw (default: 0)");
+    add.repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter");
+    add.repeated("--at", "TICK:NAME=VALUE", arguments.shocks, "Change a parameter from a tick on");
+    CLI::Option* init = add.repeated("--init", "TYPE=FILE.csv", arguments.populations,
+                                     "Load the population, in place of the model's own");
+    add.threads(arguments.threads);
     run.add_flag("--json", arguments.json, "Print the result as one JSON object");
-    CLI::Option* inputs = optional("--inputs", "FILE", arguments.inputs,
-                                   "Actions as CSV or JSON Lines; - is standard input");
-    repeated("--map", "FIELD=COLUMN", arguments.mappings,
-             "Read a field from a column of another name")
+    CLI::Option* inputs = add.optional("--inputs", "FILE", arguments.inputs,
+                                       "Actions as CSV or JSON Lines; - is standard input");
+    add.repeated("--map", "FIELD=COLUMN", arguments.mappings,
+                 "Read a field from a column of another name")
         ->needs(inputs);
-    optional("--batch-by", "COLUMN", arguments.batch_by,
-             "Make a tick of each run of rows that agree in this column")
+    add.optional("--batch-by", "COLUMN", arguments.batch_by,
+                 "Make a tick of each run of rows that agree in this column")
         ->needs(inputs);
-    optional("--decimal-mark", "point|comma", arguments.decimal_mark,
-             "Say how the inputs write numbers")
+    add.optional("--decimal-mark", "point|comma", arguments.decimal_mark,
+                 "Say how the inputs write numbers")
         ->needs(inputs);
-    optional("--receipts", "FILE.csv", arguments.receipts, "Write what became of each input");
-    optional("--metrics", "FILE.csv", arguments.metrics, "Write the metrics after each tick");
-    optional("--dump", "FILE.json", arguments.dump, "Write the final world");
-    optional("--trace", "FILE.json", arguments.trace, "Write timings for Perfetto");
-    optional("--save", "FILE", arguments.save, "Write the final state, for --resume");
-    optional("--resume", "FILE", arguments.resume, "Go on from a save, or from the end of a replay")
-        ->excludes(seed);
+    add.optional("--receipts", "FILE.csv", arguments.receipts, "Write what became of each input");
+    add.optional("--metrics", "FILE.csv", arguments.metrics, "Write the metrics after each tick");
+    add.repeated("--panel", "TYPE=FILE.csv", arguments.panels,
+                 "Write a type's rows after each tick");
+    add.optional("--every", "N", arguments.every, "Write metrics and panels only every N ticks");
+    add.optional("--dump", "FILE.json", arguments.dump, "Write the final world");
+    add.optional("--trace", "FILE.json", arguments.trace, "Write timings for Perfetto");
+    add.optional("--save", "FILE", arguments.save, "Write the final state, for --resume");
+    add.optional("--resume", "FILE", arguments.resume,
+                 "Go on from a save, or from the end of a replay")
+        ->excludes(init);
     CLI::Option* record =
-        optional("--record", "FILE", arguments.record, "Write a replay as the run goes");
-    optional("--record-detail", "inputs|full", arguments.record_detail,
-             "With full, also record who wrote what")
+        add.optional("--record", "FILE", arguments.record, "Write a replay as the run goes");
+    add.optional("--record-detail", "inputs|full", arguments.record_detail,
+                 "With full, also record who wrote what")
         ->needs(record);
     run.add_flag("--check-determinism", arguments.check_determinism,
                  "Run each tick twice, and name a rule that differs");
+}
+
+void add_sweep_options(CLI::App& sweep, detail::SweepArguments& arguments) {
+    const Adder add{sweep};
+    add.repeated("--vary", "NAME=A,B,C", arguments.variations, "Try each of these values");
+    add.repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter for all runs");
+    add.required("--seeds", "N", arguments.seeds, "Run each point with seeds 0 to N - 1");
+    add.optional("--ticks", "N", arguments.ticks, "Ticks for each run (default: as for run)");
+    add.required("--out", "FILE.csv", arguments.out,
+                 "One row a run; an unfinished file is resumed");
+    add.threads(arguments.threads);
+    add.optional("--shard", "I/N", arguments.shard, "Do only the Ith of N equal shares");
+    add.optional("--from", "SAVE", arguments.from, "Start each run from a save, reseeded");
 }
 
 void add_archive_commands(CLI::App& app, detail::ArchiveArguments& arguments) {
     CLI::App& verify =
         *app.add_subcommand("verify", "Run replays again, and find where they differ");
     verify.add_option("REPLAY", arguments.files, "The replays")->type_name("")->required();
-    verify.add_option("--threads", arguments.threads, "Most threads to use (default: all cores)")
-        ->type_name("N");
+    Adder{verify}.threads(arguments.threads);
     verify.add_flag("--json", arguments.json, "Print one JSON object for each replay");
     CLI::App& diff = *app.add_subcommand("diff", "Compare two saves or replays");
     diff.add_option("FILE", arguments.files, "The two files")
@@ -85,11 +116,13 @@ void add_archive_commands(CLI::App& app, detail::ArchiveArguments& arguments) {
     diff.add_flag("--json", arguments.json, "Print one JSON object");
     CLI::App& inspect = *app.add_subcommand("inspect", "Print a save or a replay as JSON");
     inspect.add_option("FILE", arguments.files, "The file")->type_name("")->required()->expected(1);
-    inspect
-        .add_option_function<std::string>(
-            "--tick", [&](const std::string& text) { arguments.tick = text; },
-            "The tick of a replay to show (default: its last)")
-        ->type_name("N");
+    Adder{inspect}.optional("--tick", "N", arguments.tick,
+                            "The tick of a replay to show (default: its last)");
+    CLI::App& report = *app.add_subcommand("report", "Plot a replay or a sweep in one HTML page");
+    report.add_option("FILE", arguments.files, "A replay, a sweep's CSV, or each of its shards")
+        ->type_name("")
+        ->required();
+    Adder{report}.required("-o,--out", "FILE.html", arguments.page, "The page to write");
 }
 
 void add_doctor_options(CLI::App& doctor, detail::DoctorArguments& arguments) {
@@ -157,6 +190,10 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     run.add_option("MODEL", model, "The model to run")->type_name("")->required();
     detail::RunArguments arguments;
     add_run_options(run, arguments);
+    CLI::App& sweep = *app.add_subcommand("sweep", "Run a grid of parameters times seeds");
+    sweep.add_option("MODEL", model, "The model to run")->type_name("")->required();
+    detail::SweepArguments sweep_arguments;
+    add_sweep_options(sweep, sweep_arguments);
     CLI::App& doctor =
         *app.add_subcommand("doctor", "Show a model's order, and what is amiss in it");
     doctor.add_option("MODEL", model, "The model to examine")->type_name("")->required();
@@ -171,12 +208,16 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     if (run.parsed()) {
         return detail::run_model(find_model(models, model), arguments, console);
     }
+    if (sweep.parsed()) {
+        return detail::sweep_model(find_model(models, model), sweep_arguments, console);
+    }
     if (doctor.parsed()) {
         return detail::examine_model(find_model(models, model), doctor_arguments, console);
     }
     for (const auto& [name, command] : {std::pair{"verify", &detail::verify_replays},
                                         {"diff", &detail::diff_files},
-                                        {"inspect", &detail::inspect_file}}) {
+                                        {"inspect", &detail::inspect_file},
+                                        {"report", &detail::write_report}}) {
         if (app.got_subcommand(name)) {
             return command(models, archive_arguments, console);
         }

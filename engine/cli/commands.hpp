@@ -19,9 +19,11 @@ struct Console {
 /// The arguments of `run`, as typed.
 struct RunArguments {
     std::optional<std::string> ticks;
-    std::string seed = "0";
+    std::optional<std::string> seed;
     std::string threads = "0";
     std::vector<std::string> settings;
+    std::vector<std::string> populations;
+    std::vector<std::string> shocks;
     bool json = false;
     std::optional<std::string> inputs;
     std::vector<std::string> mappings;
@@ -29,6 +31,8 @@ struct RunArguments {
     std::optional<std::string> decimal_mark;
     std::optional<std::string> receipts;
     std::optional<std::string> metrics;
+    std::vector<std::string> panels;
+    std::optional<std::string> every;
     std::optional<std::string> dump;
     std::optional<std::string> trace;
     std::optional<std::string> save;
@@ -38,11 +42,23 @@ struct RunArguments {
     bool check_determinism = false;
 };
 
-/// The arguments of `verify`, `diff` and `inspect`.
+struct SweepArguments {
+    std::vector<std::string> variations;
+    std::vector<std::string> settings;
+    std::string seeds;
+    std::optional<std::string> ticks;
+    std::string out;
+    std::string threads = "0";
+    std::optional<std::string> shard;
+    std::optional<std::string> from;
+};
+
+/// The arguments of `verify`, `diff`, `inspect` and `report`.
 struct ArchiveArguments {
     std::vector<std::string> files;
     std::string threads = "0";
     std::optional<std::string> tick;
+    std::string page;
     bool json = false;
 };
 
@@ -52,14 +68,21 @@ struct DoctorArguments {
     bool dot = false;
 };
 
-/// How many ticks a run takes when it has neither `--ticks` nor `--inputs`.
+/// How many ticks a run takes when nothing else says when it ends.
 inline constexpr std::uint64_t default_ticks = 100;
-
-inline constexpr std::uint64_t max_threads = 4096;
 
 /// Throws `Error` if there is none of that name.
 const Model& find_model(const std::vector<Model>& models, const std::string& name);
 
+/// Null if there is none of that name.
+const Model* try_find_model(const std::vector<Model>& models, const std::string& name);
+
+/// The model that made a file, or null. One from a bare schedule is taken for a program's only
+/// model.
+const Model* model_of(const std::vector<Model>& models, const Archive& archive);
+
+int write_report(const std::vector<Model>& models, const ArchiveArguments& arguments,
+                 const Console& console);
 int verify_replays(const std::vector<Model>& models, const ArchiveArguments& arguments,
                    const Console& console);
 int diff_files(const std::vector<Model>& models, const ArchiveArguments& arguments,
@@ -69,6 +92,7 @@ int inspect_file(const std::vector<Model>& models, const ArchiveArguments& argum
 int list_models(const std::vector<Model>& models, const Console& console);
 int describe_model(const Model& model, const Console& console);
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);
+int sweep_model(const Model& model, const SweepArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 
 }  // namespace takt::detail

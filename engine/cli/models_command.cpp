@@ -2,6 +2,7 @@
 #include "cli/output/text_table.hpp"
 #include "text/words.hpp"
 
+#include <algorithm>
 #include <ostream>
 
 namespace takt::detail {
@@ -22,14 +23,22 @@ void print_section(std::ostream& out, const char* title, const TextTable& rows) 
 
 }  // namespace
 
+const Model* try_find_model(const std::vector<Model>& models, const std::string& name) {
+    const auto found = std::ranges::find(models, name, &Model::name);
+    return found == models.end() ? nullptr : &*found;
+}
+
+const Model* model_of(const std::vector<Model>& models, const Archive& archive) {
+    return archive.model().empty() && models.size() == 1 ? &models.front()
+                                                         : try_find_model(models, archive.model());
+}
+
 const Model& find_model(const std::vector<Model>& models, const std::string& name) {
-    std::vector<std::string> names;
-    for (const Model& model : models) {
-        if (model.name() == name) {
-            return model;
-        }
-        names.push_back(model.name());
+    if (const Model* model = try_find_model(models, name)) {
+        return *model;
     }
+    std::vector<std::string> names;
+    std::ranges::transform(models, std::back_inserter(names), &Model::name);
     throw Error{"there is no model " + in_quotes(name) + ": " + nearest_of(name, names)};
 }
 

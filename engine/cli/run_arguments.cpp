@@ -1,12 +1,10 @@
 #include "cli/run_arguments.hpp"
 
 #include "cli/input/unicode.hpp"
+#include "replay/catalog.hpp"
 #include "text/words.hpp"
 
-#include <algorithm>
-
 namespace takt::detail {
-namespace {
 
 std::pair<std::string, std::string> split_assignment(const std::string& text, const char* usage) {
     const std::size_t equals = text.find('=');
@@ -17,30 +15,14 @@ std::pair<std::string, std::string> split_assignment(const std::string& text, co
             text.substr(equals + 1)};
 }
 
-/// On the command line the decimal mark is always a point.
 Decoder argument_decoder() {
     return {DecimalMark::point, {}, [](const std::string& /*name*/) -> Entity {
                 throw Error{"no entity exists before the set-up"};
             }};
 }
 
-/// A list may be written without brackets: `1,2,3`.
-Datum parameter_datum(const std::string& text, Kind kind) {
-    if ((kind != Kind::vector && kind != Kind::array) || trimmed(text).starts_with('[')) {
-        return {Datum::Form::cell, text};
-    }
-    Datum list{Datum::Form::list};
-    for (std::size_t start = 0; !text.empty() && start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
-        list.items.push_back({Datum::Form::cell, text.substr(start, end - start)});
-        start = end + 1;
-    }
-    return list;
-}
-
-}  // namespace
-
-std::uint64_t parse_count(const char* option, const std::string& text, std::uint64_t most) {
+std::uint64_t parse_count(const char* option, const std::string& text, std::uint64_t most,
+                          std::uint64_t least) {
     std::uint64_t count = 0;
     bool valid = true;
     try {
@@ -48,11 +30,16 @@ std::uint64_t parse_count(const char* option, const std::string& text, std::uint
     } catch (const Error&) {
         valid = false;
     }
-    if (!valid || count > most) {
-        throw Error{std::string{option} + " takes a whole number from 0 to " +
-                    std::to_string(most) + ", not " + in_quotes(text)};
+    if (!valid || count < least || count > most) {
+        throw Error{std::string{option} + " takes a whole number from " + std::to_string(least) +
+                    " to " + std::to_string(most) + ", not " + in_quotes(text)};
     }
     return count;
+}
+
+unsigned parse_threads(const std::string& text) {
+    constexpr std::uint64_t max_threads = 4096;
+    return static_cast<unsigned>(parse_count("--threads", text, max_threads));
 }
 
 InputLayout parse_layout(const RunArguments& arguments) {
@@ -79,24 +66,30 @@ Recording::Detail parse_detail(const RunArguments& arguments) {
     return detail == "full" ? Recording::Detail::full : Recording::Detail::inputs;
 }
 
-Value parse_parameters(const Model& model, ValueView start, const RunArguments& arguments) {
-    Value parameters{start};
-    const std::vector<std::string> names =
-        parameters ? names_of(parameters.info().members) : std::vector<std::string>{};
-    for (const std::string& setting : arguments.settings) {
-        const auto [name, text] = split_assignment(setting, "--set NAME=VALUE");
-        if (std::ranges::count(names, name) == 0) {
-            throw Error{"--set: model " + in_quotes(model.name()) + " has no parameter " +
-                        in_quotes(name) + ": " + nearest_of(name, names)};
-        }
-        try {
-            const ValueRef parameter = parameters.edit()[name];
-            argument_decoder().decode(parameter_datum(text, parameter.info().kind), parameter);
-        } catch (const Error& error) {
-            throw Error{"--set " + name + ": " + error.what()};
+std::optional<std::uint64_t> parse_ticks(const Model& model,
+                                         const std::optional<std::string>& text) {
+    if (text) {
+        return parse_count("--ticks", *text);
+    }
+    return model.ends_by_itself() ? std::nullopt : std::optional{default_ticks};
+}
+
+Type parse_type(Catalog& catalog, const char* option, const std::string& name) {
+    const auto has_rows = [](const Type& type) {
+        return type && (type.kind() == Kind::record || type.kind() == Kind::table) &&
+               !type.name().starts_with("takt.");
+    };
+    if (Type type = catalog.search(name); has_rows(type)) {
+        return type;
+    }
+    std::vector<std::string> names;
+    for (const Type& type : catalog.types()) {
+        if (has_rows(type)) {
+            names.push_back(type.name());
         }
     }
-    return parameters;
+    throw Error{std::string{option} + ": the model has no type " + in_quotes(name) + ": " +
+                nearest_of(name, names)};
 }
 
 }  // namespace takt::detail

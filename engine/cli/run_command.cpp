@@ -1,11 +1,15 @@
 #include "cli/input/action_reader.hpp"
+#include "cli/input/population.hpp"
 #include "cli/output/csv_cell.hpp"
-#include "cli/output/output_files.hpp"
+#include "cli/output/observations.hpp"
 #include "cli/output/progress_bar.hpp"
 #include "cli/output/run_summary.hpp"
 #include "cli/output/trace_writer.hpp"
 #include "cli/run_arguments.hpp"
+#include "cli/shocks.hpp"
 #include "files/replacement.hpp"
+#include "replay/catalog.hpp"
+#include "schedule/simulation_state.hpp"
 
 #include <takt/json.hpp>
 
@@ -34,7 +38,10 @@ public:
           logger_{logger_for(console)},
           sim_{start(arguments)},
           first_tick_{sim_.world().tick()},
-          ticks_{ticks_of(arguments)} {
+          ticks_{arguments.inputs && !arguments.ticks ? std::nullopt
+                                                      : parse_ticks(model, arguments.ticks)},
+          shocks_{model, sim_.world(), arguments.shocks} {
+        warn(shocks_.warnings());
         open_files(arguments);
     }
 
@@ -42,10 +49,13 @@ public:
         run_ticks();
         if (has_inputs()) {
             logger_->warn(
-                "--ticks ended the run before the inputs did: line {} and those after it were not "
-                "run",
-                inputs_->line());
+                "{} ended the run before the inputs did: line {} and those after it were not run",
+                model_.has_ended(sim_.world()) ? "the model" : "--ticks", inputs_->line());
         }
+        if (const std::optional<std::uint64_t> tick = shocks_.next_tick()) {
+            logger_->warn("--at {}: the run ended before that tick", *tick);
+        }
+        warn(observations_->warnings());
         summary_.finish(model_, sim_.world());
         if (dump_ != nullptr) {
             write_json(*dump_, sim_.world());
@@ -62,50 +72,64 @@ public:
     }
 
 private:
-    [[nodiscard]] Simulation start(const RunArguments& arguments) const {
-        const Options options{.seed = parse_count("--seed", arguments.seed),
-                              .threads = static_cast<unsigned>(
-                                  parse_count("--threads", arguments.threads, max_threads)),
+    void warn(const std::vector<std::string>& warnings) const {
+        for (const std::string& warning : warnings) {
+            if (!warning.empty()) {
+                logger_->warn("{}", warning);
+            }
+        }
+    }
+
+    [[nodiscard]] Simulation start(const RunArguments& arguments) {
+        const Options options{.seed = parse_count("--seed", arguments.seed.value_or("0")),
+                              .threads = parse_threads(arguments.threads),
                               .logger = logger_,
                               .timed = arguments.trace.has_value(),
                               .check_determinism = arguments.check_determinism};
-        const Value parameters = parse_parameters(model_, model_.defaults(), arguments);
-        if (!arguments.resume) {
-            return model_.start(options, parameters);
+        const std::vector<Setting> settings = parse_settings(model_, arguments.settings);
+        if (arguments.resume) {
+            return resume(arguments, options, settings);
         }
-        const Archive archive = Archive::open(*arguments.resume);
-        Simulation sim = model_.resume(archive, options);
-        if (archive.is_cut_off()) {
-            logger_->warn("{}", archive.defect());
-        }
-        if (!arguments.settings.empty()) {
-            const ValueView saved = sim.world().try_get(Address::resource(parameters.type()));
-            sim.set_resource(
-                parse_parameters(model_, saved ? saved : model_.defaults(), arguments));
+        Simulation sim{model_.rules(), options};
+        model_.set_up(sim, with_settings(model_.defaults(), settings));
+        if (arguments.populations.empty()) {
+            model_.populate(sim);
+        } else {
+            warn(load_population(model_, sim, arguments.populations, files_));
         }
         return sim;
     }
 
-    static std::optional<std::uint64_t> ticks_of(const RunArguments& arguments) {
-        if (arguments.ticks) {
-            return parse_count("--ticks", *arguments.ticks);
+    [[nodiscard]] Simulation resume(const RunArguments& arguments, const Options& options,
+                                    const std::vector<Setting>& settings) const {
+        const Archive archive = Archive::open(*arguments.resume);
+        Simulation sim = model_.resume(archive, options);
+        if (archive.is_cut_off()) {
+            warn({archive.defect()});
         }
-        return arguments.inputs ? std::nullopt : std::optional{default_ticks};
+        if (arguments.seed) {
+            sim = sim.fork(options.seed);
+        }
+        for (const Setting& setting : settings) {
+            warn({warning_if_too_late(model_, setting.name)});
+        }
+        if (!settings.empty()) {
+            model_.change(sim, with_settings(parameters_in(model_, sim.world()), settings));
+        }
+        return sim;
     }
 
     void open_files(const RunArguments& arguments) {
         if (arguments.inputs) {
             inputs_.emplace(*arguments.inputs, model_, parse_layout(arguments), sim_);
-            files_.protect(*arguments.inputs, "--inputs");
-            for (const std::string& warning : inputs_->warnings()) {
-                logger_->warn("{}", warning);
-            }
+            files_.protect_input(*arguments.inputs, "--inputs");
+            warn(inputs_->warnings());
             skip_past_inputs();
         }
         // Only --save may replace the file that is resumed.
         if (arguments.resume &&
             !(arguments.save && resolved(*arguments.save) == resolved(*arguments.resume))) {
-            files_.protect(*arguments.resume, "--resume");
+            files_.protect_input(*arguments.resume, "--resume");
         }
         if (arguments.save) {
             OutputFiles::require_file(*arguments.save, "--save");
@@ -115,14 +139,8 @@ private:
             receipts_ = &files_.open(*arguments.receipts, "--receipts");
             *receipts_ << "line,tick,accepted,reason\n";
         }
-        if (arguments.metrics) {
-            metrics_ = &files_.open(*arguments.metrics, "--metrics");
-            *metrics_ << "tick";
-            for (const std::string& name : model_.metric_names()) {
-                *metrics_ << ',' << csv_text(name);
-            }
-            *metrics_ << '\n';
-        }
+        Catalog catalog{sim_.state().plan, *sim_.world().storage()};
+        observations_.emplace(model_, arguments, catalog, files_);
         if (arguments.dump) {
             dump_ = &files_.open(*arguments.dump, "--dump");
         }
@@ -159,19 +177,30 @@ private:
 
     [[nodiscard]] bool has_inputs() const { return inputs_ && !inputs_->at_end(); }
 
+    [[nodiscard]] bool goes_on(std::uint64_t done) const {
+        return (ticks_ ? done != *ticks_ : !inputs_ || has_inputs()) &&
+               !model_.has_ended(sim_.world());
+    }
+
+    [[nodiscard]] std::optional<double> progress(std::uint64_t done) const {
+        if (ticks_) {
+            return static_cast<double>(done) / static_cast<double>(*ticks_);
+        }
+        return inputs_ ? std::optional{inputs_->progress()} : std::nullopt;
+    }
+
     void run_ticks() {
         ProgressBar bar{console_.err_is_terminal ? &console_.err : nullptr};
-        for (std::uint64_t done = 0; ticks_ ? done != *ticks_ : has_inputs(); ++done) {
+        for (std::uint64_t done = 0; goes_on(done); ++done) {
             const std::uint64_t tick = first_tick_ + done + 1;
+            shocks_.apply(sim_);
             submit_inputs(tick);
             const TickReport& report = run_tick();
             summary_.add(report);
             write_receipts(report);
-            write_metrics(tick);
+            observations_->write(sim_.world());
             if (bar.due()) {
-                bar.draw(ticks_ ? static_cast<double>(done + 1) / static_cast<double>(*ticks_)
-                                : inputs_->progress(),
-                         tick);
+                bar.draw(progress(done + 1), "tick " + std::to_string(tick));
             }
         }
     }
@@ -212,28 +241,18 @@ private:
         }
     }
 
-    void write_metrics(std::uint64_t tick) {
-        if (metrics_ == nullptr) {
-            return;
-        }
-        *metrics_ << tick;
-        for (const Value& value : model_.measure(sim_.world())) {
-            *metrics_ << ',' << csv_value(value);
-        }
-        *metrics_ << '\n';
-    }
-
     const Model& model_;
     const Console& console_;
     std::shared_ptr<spdlog::logger> logger_;
+    OutputFiles files_;
     Simulation sim_;
     std::uint64_t first_tick_;            // The last that had run before this run.
-    std::optional<std::uint64_t> ticks_;  // Without a number, the run ends with its inputs.
+    std::optional<std::uint64_t> ticks_;  // Without a number, the inputs or the model end it.
+    Shocks shocks_;
     std::optional<ActionReader> inputs_;
     std::vector<std::uint64_t> lines_;  // Of the actions submitted for this tick.
-    OutputFiles files_;
     std::ostream* receipts_ = nullptr;
-    std::ostream* metrics_ = nullptr;
+    std::optional<Observations> observations_;
     std::ostream* dump_ = nullptr;
     std::ostream* save_ = nullptr;
     std::optional<TraceWriter> trace_;
@@ -246,7 +265,7 @@ int run_model(const Model& model, const RunArguments& arguments, const Console& 
     Run run{model, arguments, console};
     const RunSummary& summary = run.run();
     arguments.json ? summary.print_json(console.out) : summary.print(console.out);
-    return summary.has_failures() ? 1 : 0;
+    return summary.failures != 0 ? 1 : 0;
 }
 
 }  // namespace takt::detail

@@ -1,17 +1,9 @@
 #include "cli/workspace.hpp"
 
-#include <boost/json.hpp>
-
 namespace test {
 namespace {
 
 constexpr std::string_view four_ticks = "tick,from,to,amount\n1,a,b,1\n2,b,c,2\n3,c,d,3\n4,d,a,4\n";
-
-boost::json::value parsed(const Result& result) {
-    CAPTURE(result.err);
-    REQUIRE(result.out.starts_with('{'));
-    return boost::json::parse(result.out);
-}
 
 TEST_CASE_METHOD(
     Workspace, "a resumed run ends as a straight one does, from the same file or the rest of it") {
@@ -32,7 +24,8 @@ TEST_CASE_METHOD(
 
     CHECK_CONTAINS(bank(four_ticks, "--resume half.takt").err, "every row is for a tick up to 7");
     CHECK_CONTAINS(takt("run game --resume half.takt").err, R"(is of model "bank", not "game")");
-    CHECK_CONTAINS(takt("run bank --resume half.takt --seed 1").err, "excludes");
+    CHECK(parsed(takt("run bank --resume half.takt --seed 1 --json")).at("seed") == 1);
+    CHECK_CONTAINS(takt("run bank --resume half.takt --set opening=-1").err, "must be from 0");
     CHECK_CONTAINS(takt("run bank --resume half.takt --record half.takt").err,
                    "name the same file");
     CHECK_CONTAINS(bank("from,to,amount\na,b,1\n", "--resume half.takt").err,

@@ -72,8 +72,24 @@ TEST_CASE_METHOD(Workspace, "amounts far beyond 64 bits stay exact") {
                         "--set opening=1e20 --dump d.json")
                        .out,
                    "total     200000000000000000000\n");
-    CHECK_CONTAINS(read("d.json"), R"("balance":0.00000001})");
+    CHECK_CONTAINS(read("d.json"), R"("balance":0.00000001,)");
     CHECK_CONTAINS(takt("run bank --set opening=-1").err, "\"opening\" must be from 0 to 1e20");
+}
+
+TEST_CASE_METHOD(Workspace, "a save of bank whose accounts have only a balance opens whole") {
+    write("old.takt", read(TAKT_SOURCE "/conformance/format1/bank.takt"));
+    CHECK(balances("from,to,amount\ncat,ann,2200\n", "--resume old.takt") ==
+          "ann=2949.5 bob=50.5 cat=0 ");
+}
+
+TEST_CASE_METHOD(Workspace, "exchange takes limit, market and cancel orders from a file") {
+    const Result result = takt(
+        "run exchange --json --receipts r.csv --panel Account=a.csv --every 4 --inputs " TAKT_SOURCE
+        "/models/exchange/orders.csv");
+    CHECK_CONTAINS(result.out,
+                   R"({"price":99.5,"volume":160,"turnover":16015,"bid":99.5,"ask":null})");
+    CHECK_CONTAINS(read("r.csv"), "7,3,false,cannot trade with oneself\n8,3,false,unknown order\n");
+    CHECK_CONTAINS(read("a.csv"), "4,#3,cat,981995,1990,0\n");
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view three_payments = "from,to,amount\na,b,1\na,b,1\na,b,1\n";
 
 TEST_CASE_METHOD(Workspace, "models lists the models, and describes one") {
-    CHECK_CONTAINS(takt("models").out, "\ngame  A test.\n");
+    CHECK_CONTAINS(takt("models").out, "\ngame       A test.\n");
     const std::string described = takt("models game").out;
     CHECK_CONTAINS(described, "weather=sun   sun|rain     what the sky does\n");
     CHECK_CONTAINS(described, "Walk  path (vector<Point>), pace (optional<i32>)\n");

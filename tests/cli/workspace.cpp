@@ -1,7 +1,8 @@
 #include "cli/workspace.hpp"
 
-#include "bank/bank.hpp"
+#include "models.hpp"
 
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -54,6 +55,30 @@ takt::Model game() {
     return model;
 }
 
+struct Beast {
+    Entity mother;
+    Point home;
+    double weight = 1;
+};
+TAKT_DESCRIBE(Beast, mother, home, weight)
+
+takt::Model herd() {
+    takt::Model model{"herd", "Each tick, the beast at index 0 dies, or a calf takes its place."};
+    model.schedule().stores<Stock>();
+    model.schedule().system("life", Stage::update, [](Context& ctx) {
+        const auto generation = static_cast<std::uint32_t>(ctx.tick() / 2);
+        UpdateSet set = ctx.propose();
+        ctx.tick() % 2 == 0 ? void(set.spawn(Beast{{1, 0}, {}, -HUGE_VAL}))
+                            : set.destroy(Entity{0, generation});
+    });
+    model.population([](Simulation& sim) {
+        sim.spawn(Beast{});
+        sim.spawn("=cow", Beast{{}, {3, 4}, std::nan("")});
+    });
+    model.metric("seed", [](const takt::World& world) { return world.seed().low; });
+    return model;
+}
+
 }  // namespace
 
 Workspace::Workspace() {
@@ -81,11 +106,19 @@ std::string Workspace::read(const std::string& name) {
 
 Result Workspace::takt(const std::string& arguments) {
     std::istringstream words{"takt " + arguments};
+    std::vector<takt::Model> models = takt::models::all();
+    models.insert(models.end(), {game(), herd()});
     std::ostringstream out;
     std::ostringstream err;
-    const int status = takt::run_command_line({std::istream_iterator<std::string>{words}, {}},
-                                              {takt::models::bank(), game()}, out, err);
+    const int status =
+        takt::run_command_line({std::istream_iterator<std::string>{words}, {}}, models, out, err);
     return {status, out.str(), err.str()};
+}
+
+boost::json::value Workspace::parsed(const Result& result) {
+    CAPTURE(result.err);
+    REQUIRE(result.out.starts_with('{'));
+    return boost::json::parse(result.out);
 }
 
 Result Workspace::bank(std::string_view bytes, const std::string& more_arguments) {
@@ -107,7 +140,7 @@ std::string Workspace::balances(std::string_view bytes, const std::string& more_
     for (std::string line; std::getline(dump, line);) {
         if (contains(line, "\"balance\"")) {
             found +=
-                between(line, R"("name":")", '"') + '=' + between(line, R"("balance":)", '}') + ' ';
+                between(line, R"("name":")", '"') + '=' + between(line, R"("balance":)", ',') + ' ';
         }
     }
     return found;

@@ -4,6 +4,8 @@
 
 #include <takt/cli.hpp>
 
+#include <boost/json.hpp>
+
 #include <filesystem>
 
 namespace test {
@@ -14,8 +16,9 @@ struct Result {
     std::string err;
 };
 
-/// An empty working folder, and the command line over `bank` and a model `game` that has several
-/// actions, every kind of parameter, and a system that can fail.
+/// An empty working folder, and the command line over the bundled models and two more: `game` has
+/// several actions, every kind of parameter and a system that can fail, and `herd` births and
+/// deaths.
 class Workspace {
 public:
     Workspace();
@@ -28,6 +31,9 @@ public:
 
     /// `arguments` is split at spaces.
     static Result takt(const std::string& arguments);
+
+    /// What it printed as JSON.
+    static boost::json::value parsed(const Result& result);
 
     /// Runs `bank` on a file with these bytes.
     static Result bank(std::string_view bytes, const std::string& more_arguments = "");

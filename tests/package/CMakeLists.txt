@@ -16,4 +16,4 @@ add_executable(first ${TAKT_SOURCE}/conformance/first.cpp)
 target_link_libraries(first PRIVATE takt::core)
 
 add_executable(own_command own_command.cpp)
-target_link_libraries(own_command PRIVATE takt::cli)
+target_link_libraries(own_command PRIVATE takt::cli takt::systems)

@@ -27,7 +27,7 @@ check_programs find_package
 grep -q -- '-ffp-contract=off' "$work/find_package/compile_commands.json"
 
 for way in add_subdirectory FetchContent; do
-    configure $way "${@:2}"
+    configure $way -DTAKT_WITH_MPI=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 "${@:2}"
     targets=$(cmake --build "$work/$way" --target help)
     grep -q takt_core <<<"$targets"
     if grep -E 'test_|takt_command|takt_benchmarks' <<<"$targets"; then
@@ -37,3 +37,9 @@ for way in add_subdirectory FetchContent; do
 done
 # FetchContent ends in add_subdirectory, so one full build covers both.
 check_programs FetchContent
+
+# Built without MPI, it sweeps alone, and refuses to be one of several ranks.
+cd "$work"
+FetchContent/own_command sweep clock --seeds 2 --out clock.csv 2>/dev/null | grep -q '^2 runs'
+refusal=$(OMPI_COMM_WORLD_SIZE=2 FetchContent/own_command sweep clock --seeds 2 --out clock.csv 2>&1 || true)
+[[ $refusal == *"built without MPI"* ]]

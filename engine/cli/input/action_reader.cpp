@@ -2,7 +2,6 @@
 
 #include "cli/input/unicode.hpp"
 #include "text/words.hpp"
-#include "types/digest.hpp"
 
 #include <algorithm>
 
@@ -10,14 +9,14 @@ namespace takt::detail {
 
 ActionReader::ActionReader(const std::string& path, const Model& model, const InputLayout& layout,
                            Simulation& sim)
-    : model_{model},
-      sim_{sim},
+    : sim_{sim},
+      names_{model, sim},
       columns_{model, layout},
       file_{Descriptor::open_to_read(path)},
       rows_{read_rows(file_, columns_.wanted)},
       decoder_{layout.decimal_mark,
                [this](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
-               [this](const std::string& name) { return find_entity(name); }} {
+               [this](const std::string& name) { return names_.find(name); }} {
     advance();
 }
 
@@ -117,23 +116,6 @@ void ActionReader::decode(std::size_t column, ValueRef into) const {
 
 void ActionReader::fail_at(std::size_t column, const std::string& problem) const {
     fail("column " + in_quotes(columns_.wanted[column].column) + ": " + problem);
-}
-
-Entity ActionReader::find_entity(const std::string& name) {
-    if (entity_by_digest_.size() > 2 * sim_.world().entity_count() + 1024) {
-        entity_by_digest_.clear();  // Most of those named have died.
-    }
-    Entity& known = entity_by_digest_[digest(name)];
-    if (sim_.world().name_of(known) != name) {
-        known = model_.entity_named(sim_, name);
-    }
-    if (known) {
-        return known;
-    }
-    std::vector<std::string> names;
-    sim_.world().each([&](Entity entity) { names.emplace_back(sim_.world().name_of(entity)); });
-    std::erase(names, "");
-    throw Error{"no entity is named " + in_quotes(name) + ": " + nearest_of(name, names)};
 }
 
 std::vector<std::string> ActionReader::warnings() const {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cli/input/action_columns.hpp"
-
-#include <boost/unordered/unordered_flat_map.hpp>
+#include "cli/input/entity_names.hpp"
 
 namespace takt::detail {
 
@@ -45,10 +44,9 @@ private:
     [[noreturn]] void fail_at(std::size_t column, const std::string& problem) const;
     void decode(std::size_t column, ValueRef into) const;
     [[nodiscard]] const ActionColumns::Action& action_of_row() const;
-    Entity find_entity(const std::string& name);
 
-    const Model& model_;
     Simulation& sim_;
+    EntityNames names_;
     ActionColumns columns_;
     Descriptor file_;
     std::unique_ptr<RowSource> rows_;
@@ -57,9 +55,6 @@ private:
     bool has_ticks_ = false;
     std::uint64_t tick_ = 0;
     std::string batch_;
-
-    /// A guess that is checked against the world, and spares a search of its tree of names.
-    boost::unordered_flat_map<std::uint64_t, Entity> entity_by_digest_;
 };
 
 }  // namespace takt::detail

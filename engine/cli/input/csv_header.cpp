@@ -28,7 +28,7 @@ Likeness likeness_of(std::span<const std::string> cells, const std::vector<Wante
     for (const WantedColumn& each : wanted) {
         const bool found = std::ranges::count(names, folded(each.column)) != 0;
         likeness.wanted_columns += found ? 1 : 0;
-        likeness.complete = likeness.complete && (found || !each.required);
+        likeness.complete = likeness.complete && (found || !(each.required || each.expected));
     }
     likeness.complete = likeness.complete && likeness.wanted_columns != 0;
     return likeness;

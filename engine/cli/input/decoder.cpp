@@ -20,15 +20,6 @@ void require_form(const Datum& datum, Form form, const TypeInfo& type) {
     }
 }
 
-/// Names that look alike must be one name, or a payment would silently go to a stranger.
-std::string name_in(std::string_view text) {
-    std::string name = composed(single_spaced(text));
-    if (std::ranges::any_of(name, [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
-        throw Error{"the name " + in_quotes(name) + " holds a control character"};
-    }
-    return name;
-}
-
 /// Adds the part of a composite value that an error is about.
 template <class Decode>
 void within(const std::string& part, Decode decode) {
@@ -40,6 +31,14 @@ void within(const std::string& part, Decode decode) {
 }
 
 }  // namespace
+
+std::string name_in(std::string_view text) {
+    std::string name = composed(single_spaced(text));
+    if (std::ranges::any_of(name, [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
+        throw Error{"the name " + in_quotes(name) + " holds a control character"};
+    }
+    return name;
+}
 
 std::string folded(std::string_view name) {
     std::string result = ascii_lower(composed(single_spaced(name)));

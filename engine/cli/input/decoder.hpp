@@ -9,6 +9,10 @@
 
 namespace takt::detail {
 
+/// An entity's name. Those that look alike must be one, or a payment would silently go to a
+/// stranger.
+std::string name_in(std::string_view text);
+
 /// A name as columns, keys and actions are matched: without case, spaces, hyphens or underscores.
 std::string folded(std::string_view name);
 

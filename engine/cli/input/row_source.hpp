@@ -13,6 +13,7 @@ struct WantedColumn {
     std::string column;  ///< What the file calls it.
     bool required = false;
     bool numeric = false;
+    bool expected = false;  ///< A line without it is the header only if no later one does better.
 };
 
 /// Where each wanted column is among `names`, or SIZE_MAX. Throws if two names could be one column.

@@ -26,8 +26,15 @@ std::string csv_value(ValueView value) {
     if (value && value.info().kind == Kind::optional) {
         return value.size() == 0 ? "" : csv_value(value.at(0));
     }
-    const std::string text = to_string(value);
-    return value && is_number(value.info().kind) && text != "-inf" ? text : csv_text(text);
+    if (!value || (value.info().kind == Kind::entity && !value.as<Entity>())) {
+        return {};
+    }
+    std::string text = to_string(value);
+    if (!is_number(value.info().kind)) {
+        return csv_text(text);
+    }
+    // As both R and pandas read them.
+    return text == "nan" ? "NaN" : text == "inf" ? "Inf" : text == "-inf" ? "-Inf" : text;
 }
 
 }  // namespace takt::detail

@@ -130,6 +130,10 @@ void OutputFiles::make_way(const std::string& path, const std::string& option) {
     Descriptor::open(real, O_WRONLY | O_CREAT, path).copy_permissions(old);
 }
 
+void OutputFiles::protect_input(const std::string& path, const std::string& option) {
+    claimed_.emplace_back(resolved(path), option);
+}
+
 void OutputFiles::protect(const std::string& path, const std::string& option) {
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);

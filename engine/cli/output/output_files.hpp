@@ -18,7 +18,10 @@ public:
     OutputFiles& operator=(const OutputFiles&) = delete;
     ~OutputFiles();
 
-    /// Refuses from now on to write to this file.
+    /// Refuses from now on to write to this file. Call it before anything is opened.
+    void protect_input(const std::string& path, const std::string& option);
+
+    /// The same for a file that something else writes. Throws `Error` if it has another use.
     void protect(const std::string& path, const std::string& option);
 
     /// Throws `Error` at once if the file cannot be written. "-" is standard output. The stream

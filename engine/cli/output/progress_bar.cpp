@@ -12,13 +12,13 @@ ProgressBar::~ProgressBar() {
     }
 }
 
-void ProgressBar::draw(double fraction, std::uint64_t tick) {
+void ProgressBar::draw(std::optional<double> fraction, const std::string& place) {
     constexpr std::size_t width = 30;
-    const auto percent = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * 100);
+    const auto percent = static_cast<std::size_t>(std::clamp(fraction.value_or(0), 0.0, 1.0) * 100);
     const std::size_t filled = percent * width / 100;
-    *terminal_ << erase_line + ('[' + std::string(filled, '#')) + std::string(width - filled, '.') +
-                      "] " + std::to_string(percent) + "%  tick " + std::to_string(tick)
-               << std::flush;
+    const std::string bar = '[' + std::string(filled, '#') + std::string(width - filled, '.') +
+                            "] " + std::to_string(percent) + "%  ";
+    *terminal_ << erase_line + (fraction ? bar : "") + place << std::flush;
     drawn_ = true;
     next_ = Clock::now() + std::chrono::milliseconds{100};
 }

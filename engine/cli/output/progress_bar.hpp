@@ -1,8 +1,9 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <iosfwd>
+#include <optional>
+#include <string>
 
 namespace takt::detail {
 
@@ -22,7 +23,8 @@ public:
     /// Whether it is time to draw again.
     [[nodiscard]] bool due() const { return terminal_ != nullptr && Clock::now() >= next_; }
 
-    void draw(double fraction, std::uint64_t tick);
+    /// With no fraction, it shows the place alone.
+    void draw(std::optional<double> fraction, const std::string& place);
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -6,29 +6,40 @@
 
 namespace takt::detail {
 
-/// Adds up the reports of a run, and prints the result for people or as JSON.
-class RunSummary {
+/// How often each reason was given. Reasons can name entities, so only so many are told apart.
+class ReasonCounts {
 public:
+    using Entry = std::pair<std::string, std::uint64_t>;
+
+    void add(const std::string& reason, std::uint64_t count = 1);
+
+    /// The commonest first.
+    [[nodiscard]] std::vector<Entry> top(std::size_t most) const;
+
+private:
+    boost::container::flat_map<std::string, std::uint64_t> counts_;
+};
+
+/// Adds up the reports of a run, and prints the result for people or as JSON.
+struct RunSummary {
     void add(const TickReport& report);
 
     /// Measures the final world.
-    void finish(const Model& model, const World& world);
-
-    [[nodiscard]] bool has_failures() const { return failures_ != 0; }
+    void finish(const Model& ran, const World& world);
 
     void print(std::ostream& out) const;
     void print_json(std::ostream& out) const;
 
-private:
-    std::string model_;
-    std::uint64_t seed_ = 0;
-    std::uint64_t ticks_ = 0;
-    std::uint64_t accepted_ = 0;
-    std::uint64_t rejected_ = 0;
-    std::uint64_t failures_ = 0;
-    std::string hash_;
-    boost::container::flat_map<std::string, std::uint64_t> reasons_;
-    std::vector<std::pair<std::string, Value>> metrics_;
+    std::string model;
+    std::uint64_t seed = 0;
+    std::uint64_t ticks = 0;
+    std::uint64_t accepted = 0;
+    std::uint64_t rejected = 0;
+    std::uint64_t failures = 0;
+    std::string first_failure;
+    std::string hash;
+    ReasonCounts reasons;
+    std::vector<std::pair<std::string, Value>> metrics;
 };
 
 }  // namespace takt::detail

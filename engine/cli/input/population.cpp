@@ -1,0 +1,192 @@
+#include "cli/input/population.hpp"
+
+#include "cli/flat_fields.hpp"
+#include "cli/input/entity_names.hpp"
+#include "cli/run_arguments.hpp"
+#include "replay/catalog.hpp"
+#include "schedule/simulation_state.hpp"
+#include "text/words.hpp"
+#include "types/numbers.hpp"
+
+#include <algorithm>
+#include <list>
+
+namespace takt::detail {
+namespace {
+
+class PopulationFile {
+public:
+    PopulationFile(const Type& type, const std::string& path, const Catalog& catalog,
+                   Simulation& sim)
+        : sim_{sim},
+          type_{type},
+          is_operation_{catalog.plan().of(type.info()).acceptor != nullptr},
+          is_component_{!is_operation_ && type.kind() != Kind::table},
+          on_init_{catalog.history_of(type.info()).on_init},
+          fields_{flat_fields(type)},
+          file_{Descriptor::open_to_read(path)} {
+        if (is_component_ && sim.world().try_get(Address::resource(type))) {
+            throw Error{"--init: " + type.name() + " is a resource, not a population"};
+        }
+        for (const FlatField& field : fields_) {
+            const Type& bare =
+                field.type.kind() == Kind::optional ? field.type.element() : field.type;
+            wanted_.push_back({field.name, field.name, false, is_number(bare.kind()), true});
+        }
+        wanted_.push_back({"name", "name", false, false, is_component_});
+    }
+
+    /// Spawns the entities that the rows name, and checks the columns.
+    void read_names(std::vector<std::string>& warnings) {
+        rows_ = read_rows(file_, wanted_);
+        boost::unordered_flat_map<std::string, std::uint64_t> lines;
+        std::optional<std::vector<std::string>> checked;
+        while (rows_->next()) {
+            if (rows_->names() != checked) {
+                check_columns(warnings);
+                checked = rows_->names();
+            }
+            const std::string name = name_of_row();
+            if (name.empty()) {
+                continue;
+            }
+            if (const auto [first, fresh] = lines.emplace(name, rows_->line()); !fresh) {
+                fail("the name " + in_quotes(name) + " is on line " +
+                     std::to_string(first->second) + " too");
+            }
+            if (!sim_.world().find(name)) {
+                sim_.spawn(name);
+            }
+        }
+        if (!checked) {
+            throw Error{file_.name() + ": the file holds no rows"};
+        }
+    }
+
+    void load(EntityNames& names) {
+        rows_ = read_rows(file_, wanted_);
+        const Decoder decoder{
+            {},
+            [&](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
+            [&](const std::string& name) { return names.find(name); }};
+        while (rows_->next()) {
+            Value key = type_.kind() == Kind::table ? Value{type_.key()} : Value{};
+            Value row{key ? type_.element() : type_};
+            for (std::size_t i = 0; i != fields_.size(); ++i) {
+                const Datum* cell = rows_->cell(i);
+                if (cell != nullptr &&
+                    !(fields_[i].type.kind() == Kind::entity && is_blank(*cell))) {
+                    in_column(i, [&] {
+                        decoder.decode(*cell,
+                                       fields_[i].within((fields_[i].in_key ? key : row).edit()));
+                    });
+                }
+            }
+            const std::string name = name_of_row();
+            const Entity named = name.empty() ? Entity{} : names.find(name);
+            const EditReport edit = sim_.edit([&](UpdateSet& set) { put(set, named, key, row); });
+            if (!edit.accepted) {
+                fail(edit.reason + (edit.detail.empty() ? "" : ": " + edit.detail));
+            }
+        }
+    }
+
+private:
+    [[noreturn]] void fail(const std::string& problem) const {
+        rows_->lines().fail(rows_->line(), problem);
+    }
+
+    template <class Read>
+    void in_column(std::size_t column, Read read) const {
+        try {
+            read();
+        } catch (const Error& error) {
+            fail("column " + in_quotes(wanted_[column].column) + ": " + error.what());
+        }
+    }
+
+    [[nodiscard]] std::string name_of_row() const {
+        std::string name;
+        if (const Datum* cell = rows_->cell(fields_.size());
+            is_component_ && cell != nullptr && !is_blank(*cell)) {
+            in_column(fields_.size(), [&] { name = name_in(cell->text); });
+        }
+        return name;
+    }
+
+    // A field with no column keeps its default, so a slip in a column's name must not pass unseen.
+    void check_columns(std::vector<std::string>& warnings) const {
+        std::vector<std::string> unused = rows_->names();
+        std::erase_if(unused, [&](const std::string& name) {
+            return name.empty() || std::ranges::any_of(wanted_, [&](const WantedColumn& each) {
+                       return folded(each.column) == folded(name);
+                   });
+        });
+        std::vector<std::string> missing;
+        for (std::size_t i = 0; i != fields_.size(); ++i) {
+            if (rows_->cell(i) == nullptr) {
+                missing.push_back(fields_[i].name);
+            }
+        }
+        if (!missing.empty() && missing.size() == fields_.size() && !unused.empty()) {
+            fail("there is no column " + in_quotes(missing[0]) + ": " +
+                 nearest_of(missing[0], unused));
+        }
+        if (is_component_ && rows_->cell(fields_.size()) == nullptr) {
+            missing.emplace_back("name");
+        }
+        const std::string warning = file_.name() + ": there is no column for " + join(missing) +
+                                    ", and these are ignored: " + join(unused);
+        if (!missing.empty() && !unused.empty() && std::ranges::count(warnings, warning) == 0) {
+            warnings.push_back(warning);
+        }
+    }
+
+    void put(UpdateSet& set, Entity named, ValueView key, ValueView row) const {
+        if (is_operation_) {
+            return set.apply(row);
+        }
+        const Entity entity = named || key ? named : set.spawn();
+        const Address place = key ? Address::table(type_, key) : Address::component(type_, entity);
+        if (on_init_ && !key) {
+            on_init_(set, entity, row);
+        } else if (named && sim_.world().try_get(place)) {
+            set.set(place, row);
+        } else {
+            set.insert(place, row);
+        }
+    }
+
+    Simulation& sim_;
+    Type type_;
+    bool is_operation_;
+    bool is_component_;
+    std::function<void(UpdateSet&, Entity, ValueView)> on_init_;
+    std::vector<FlatField> fields_;
+    std::vector<WantedColumn> wanted_;  ///< The fields, and then the entity's name.
+    Descriptor file_;
+    std::unique_ptr<RowSource> rows_;
+};
+
+}  // namespace
+
+std::vector<std::string> load_population(const Model& model, Simulation& sim,
+                                         const std::vector<std::string>& arguments,
+                                         OutputFiles& files) {
+    Catalog catalog{sim.state().plan, *sim.world().storage()};
+    std::vector<std::string> warnings;
+    std::list<PopulationFile> loading;
+    for (const std::string& argument : arguments) {
+        const auto [name, path] = split_assignment(argument, "--init TYPE=FILE.csv");
+        files.protect_input(path, "--init");
+        loading.emplace_back(parse_type(catalog, "--init", name), path, catalog, sim);
+        loading.back().read_names(warnings);
+    }
+    EntityNames names{model, sim};
+    for (PopulationFile& file : loading) {
+        file.load(names);
+    }
+    return warnings;
+}
+
+}  // namespace takt::detail

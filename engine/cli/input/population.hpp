@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/output/output_files.hpp"
+
+#include <takt/model.hpp>
+
+namespace takt::detail {
+
+/// Loads the files of `--init` into a simulation that has been set up, and gives any warnings. Each
+/// row is a component, a table's row or an operation, and one host edit. All files' names are
+/// spawned first, so a row can refer to one that comes later.
+std::vector<std::string> load_population(const Model& model, Simulation& sim,
+                                         const std::vector<std::string>& arguments,
+                                         OutputFiles& files);
+
+}  // namespace takt::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+// The pages of a report, and the sections that they share.
+
+#include "cli/output/run_summary.hpp"
+#include "files/descriptor.hpp"
+
+namespace takt::detail {
+
+// Each is in the file of its name.
+std::string replay_page(const std::vector<Model>& models, const Archive& replay);
+std::string sweep_page(const std::vector<Model>& models, const std::vector<Descriptor>& files);
+
+std::string rejections_section(const ReasonCounts& reasons, std::uint64_t rejected);
+
+/// `model` is null if the program lacks it.
+std::string schedule_section(const Model* model);
+
+}  // namespace takt::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+// The processes that `mpirun` or `srun` started for one command. Without those, there is one.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace takt::detail {
+
+/// Only the thread that joined may use it.
+class Ranks {
+public:
+    struct Message {
+        std::size_t from;
+        std::string bytes;
+    };
+
+    /// This process alone, however it was started.
+    Ranks() = default;
+
+    /// Throws `Error` if there are several, and this build has no MPI.
+    static Ranks join();
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    /// The leader hands out the work, and alone prints and writes.
+    [[nodiscard]] bool leads() const { return rank_ == 0; }
+
+    /// How many ranks share this machine.
+    [[nodiscard]] unsigned on_this_machine() const { return local_; }
+
+    /// What each rank gave. All must call it.
+    [[nodiscard]] std::vector<std::string> gather(const std::string& own) const;
+
+    void send(std::size_t to, const std::string& bytes) const;
+
+    /// A message that has come, if any has.
+    [[nodiscard]] std::optional<Message> poll() const;
+
+private:
+    std::size_t rank_ = 0;
+    std::size_t size_ = 1;
+    unsigned local_ = 1;
+};
+
+}  // namespace takt::detail
