@@ -104,10 +104,10 @@ inline bool QuickSums::invariants_hold(const Written& written) const {
 
 // A long set is checked piece by piece, and so each entity after its last write. A row that fails
 // midway may yet be mended, which the Validator will see.
-inline bool QuickSums::accept(const SetRecord& set) {
+[[gnu::always_inline]] inline bool QuickSums::accept(const SetRecord& set) {
     std::array<Written, max_unchecked> written;
     Written* end = written.data();
-    const auto all_hold = [&] {
+    const auto all_hold = [&]() __attribute__((always_inline)) {
         for (const Written* each = written.data(); each != end; ++each) {
             if (!invariants_hold(*each)) [[unlikely]] {
                 return false;

@@ -44,13 +44,21 @@ public:
     [[nodiscard]] const T* try_get(Entity entity) const {
         const std::uint32_t number = entity.index / detail::page_slots;
         const std::uint32_t slot = entity.index % detail::page_slots;
-        if (number >= blocks_.size() ||
-            (reused_ == nullptr ? entity.generation != 0 : !reused_->current(entity))) {
+        if (number >= blocks_.size()) [[unlikely]] {
+            return nullptr;
+        }
+        if (reused_ == nullptr) [[likely]] {
+            if (entity.generation != 0) [[unlikely]] {
+                return nullptr;
+            }
+        } else if (!reused_->current(entity)) {
             return nullptr;
         }
         const detail::Page* page = blocks_[number].page.get();
-        return page != nullptr && page->has(slot) ? reinterpret_cast<const T*>(page->rows()) + slot
-                                                  : nullptr;
+        if (page == nullptr || !page->has(slot)) [[unlikely]] {
+            return nullptr;
+        }
+        return reinterpret_cast<const T*>(page->rows()) + slot;
     }
 
     /// For the engine.

@@ -25,7 +25,7 @@ class Payments {
 public:
     explicit Payments(const Reader& world) {
         const std::size_t agents = world.count<Purse>();
-        std::vector<std::int32_t> by_rank(agents);
+        std::vector<std::int16_t> by_rank(agents);
         Rng rng = world.common_rng("payments");
         std::size_t payer = 0;
         world.each([&](const Purse& purse) {
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] std::int32_t net_of(Entity agent) const { return net_[agent.index]; }
 
 private:
-    std::vector<std::int32_t> net_;  ///< By index.
+    std::vector<std::int16_t> net_;  ///< By index. Receipts are Poisson with a mean of at most 1.
 };
 
 std::int64_t total_of(const World& world) {

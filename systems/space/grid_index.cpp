@@ -41,7 +41,7 @@ private:
         }
     }
 
-    std::array<Stretch, 2> stretches_{};
+    std::array<Stretch, 2> stretches_;
     std::size_t size_ = 0;
     std::size_t cells_ = 0;
 };
@@ -83,9 +83,11 @@ void GridIndex::list_by_cell(const Reader& world, std::size_t cells) {
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     residents_.resize(starts_.back());
     world.each([&](Entity entity, const Cell& cell) {
-        places_.resize(entity.index);
-        places_.push_back(starts_[number_of(cell.x, cell.y) + 1]++);
-        residents_[places_.back()] = {entity, cell.x, cell.y};
+        if (entity.index >= places_.size()) {
+            places_.resize(2 * std::size_t{entity.index} + 1);
+        }
+        places_[entity.index] = starts_[number_of(cell.x, cell.y) + 1]++;
+        residents_[places_[entity.index]] = {entity, cell.x, cell.y};
     });
 }
 

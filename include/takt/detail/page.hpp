@@ -100,7 +100,7 @@ struct alignas(max_alignment) Page : Counted {
 
     /// A full page answers from its first cache line.
     [[nodiscard]] bool has(std::uint32_t slot) const {
-        return count == page_slots || present.test(slot);
+        return __builtin_expect(count == page_slots, 1) || present.test(slot);
     }
 
     [[nodiscard]] std::byte* rows() { return reinterpret_cast<std::byte*>(this + 1); }
