@@ -78,9 +78,9 @@ class Schelling(mesa.Model):
 
 
 def main() -> None:
-    make = Wealth if sys.argv[1] == "wealth" else Schelling
+    make: Any = Wealth if sys.argv[1] == "wealth" else Schelling
     agents = int(sys.argv[2])
-    model: Wealth | Schelling = make(agents)
+    model = make(agents)
     for line in sys.stdin:
         command = line.strip()
         if command == "reset":

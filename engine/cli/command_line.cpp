@@ -67,8 +67,7 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
                  "Make a tick of each run of rows that agree in this column")
         ->needs(inputs);
     add.optional("--decimal-mark", "point|comma", arguments.decimal_mark,
-                 "Say how the inputs write numbers")
-        ->needs(inputs);
+                 "Say how the inputs and populations write numbers");
     add.optional("--receipts", "FILE.csv", arguments.receipts, "Write what became of each input");
     add.optional("--metrics", "FILE.csv", arguments.metrics, "Write the metrics after each tick");
     add.repeated("--panel", "TYPE=FILE.csv", arguments.panels,

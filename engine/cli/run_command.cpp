@@ -95,7 +95,7 @@ private:
         if (arguments.populations.empty()) {
             model_.populate(sim);
         } else {
-            warn(load_population(model_, sim, arguments.populations, files_));
+            warn(load_population(model_, sim, arguments, files_));
         }
         return sim;
     }

@@ -133,12 +133,6 @@ std::string Descriptor::read_all() const {
     return bytes;
 }
 
-void Descriptor::clear() const {
-    if (::ftruncate(number_, 0) != 0) {
-        fail("write");
-    }
-}
-
 bool Descriptor::try_lock() const {
     return ::flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }

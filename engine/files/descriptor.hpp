@@ -39,7 +39,6 @@ public:
     [[nodiscard]] std::size_t read_at(std::uint64_t offset, char* to, std::size_t most) const;
     [[nodiscard]] std::string read_all() const;
     void write(std::string_view bytes) const;
-    void clear() const;
 
     /// False if another process has locked the file. Where there are no locks, it is true.
     [[nodiscard]] bool try_lock() const;

@@ -33,7 +33,7 @@ Replacement::~Replacement() {
     }
 }
 
-void Replacement::put_in_place() {
+Descriptor Replacement::put_in_place() {
     std::error_code error;
     fs::rename(temporary_, target_, error);
     if (error) {
@@ -46,6 +46,7 @@ void Replacement::put_in_place() {
         ::fsync(folder);
         ::close(folder);
     }
+    return std::move(file_);
 }
 
 }  // namespace takt::detail

@@ -20,8 +20,9 @@ public:
 
     [[nodiscard]] const Descriptor& file() const { return file_; }
 
-    /// Call `file().finish()` first, or a power cut could leave an empty file in place.
-    void put_in_place();
+    /// Call `file().finish()` first, or a power cut could leave an empty file in place. Gives the
+    /// file, still open.
+    Descriptor put_in_place();
 
 private:
     std::filesystem::path target_;

@@ -36,6 +36,10 @@ TAKT_DESCRIBE(Unmatched, trader, left)
 struct Waiting : Table<Waiting, WaitingKey, Unmatched> {};
 TAKT_DESCRIBE_AS(Waiting, "AuctionQueue")
 
+/// Forgets the allotments whose counterparties were rejected.
+struct EndCalls {};
+TAKT_DESCRIBE(EndCalls)
+
 struct Sealed {
     Proposal* set;
     AuctionOrder order;
@@ -65,9 +69,20 @@ public:
         if (owed.amount > ledger::available(world_, trader, owed.asset) - promised) {
             return shortage_of(owed);
         }
+        undo_.push_back({&promised, promised, &own, own});
         promised += owed.amount;
         own = widened;
         return {};
+    }
+
+    /// Ends a set. If it is dropped, its orders count no more.
+    void end_set(bool dropped) {
+        for (; !undo_.empty(); undo_.pop_back()) {
+            if (const Undo& last = undo_.back(); dropped) {
+                *last.promised = last.old_promised;
+                *last.quotes = last.old_quotes;
+            }
+        }
     }
 
 private:
@@ -76,7 +91,15 @@ private:
         Amount ask = INT64_MAX;
     };
 
+    struct Undo {
+        Amount* promised;
+        Amount old_promised;
+        Quotes* quotes;
+        Quotes old_quotes;
+    };
+
     const Reader& world_;
+    std::vector<Undo> undo_;
     std::map<std::pair<Entity, Entity>, Quotes> quotes_;
     std::map<std::pair<Entity, std::string>, Amount> promised_;
 };
@@ -128,6 +151,7 @@ std::vector<Sealed> unseal(std::span<Proposal> sets, const Reader& world) {
                 break;
             }
         }
+        admission.end_set(orders.size() == before);
     }
     return orders;
 }
@@ -183,16 +207,32 @@ void accept_allotment(Staged& staged, Entity trader, const Allotment& allotment)
             left -= quantity;
             wanted -= quantity;
         } else {
+            current ? staged.emit(Lapsed{market, other.trader}) : void();
             wanted = 0;
         }
         wanted == 0 ? staged.remove(Waiting::row(key)) : staged.set(Waiting::row(key), other);
     }
 }
 
+void forget_waiting(Staged& staged, const EndCalls& /*unused*/) {
+    for (const auto& row : staged.table<Waiting>()) {
+        staged.remove(Waiting::row(row.key));
+    }
+}
+
 }  // namespace
 
+void end_calls(Context& ctx) {
+    if (!ctx.table<Waiting>().empty()) {
+        UpdateSet set = ctx.propose();
+        set.set_priority(INT32_MIN);
+        set.apply(EndCalls{});
+    }
+}
+
 void add_auction(SystemBuilder& system) {
-    system.owns<Waiting>();
+    system.owns<Waiting>().reads<Waiting>().writes<EndCalls>();
+    system.accept("end calls", forget_waiting).writes<Waiting>();
     system.resolve_all<AuctionOrder>("call auction", call_auction);
     settles(system.accept("allotment", accept_allotment)).writes<Waiting>();
     // It declares what the resolver puts in its place.

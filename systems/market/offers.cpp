@@ -36,7 +36,7 @@ TAKT_DESCRIBE(ExpiryKey, tick, offer)
 struct OffersByExpiry : Table<OffersByExpiry, ExpiryKey, bool> {};
 TAKT_DESCRIBE(OffersByExpiry)
 
-/// Ends every offer whose last tick has come.
+/// Ends every offer whose last tick has come, and now and then those that are orphaned.
 struct ExpireOffers {};
 TAKT_DESCRIBE(ExpireOffers)
 
@@ -52,11 +52,29 @@ bool has_expired(const Reader& world, const MakeOffer& terms) {
     return terms.expires && *terms.expires < world.tick();
 }
 
+bool is_orphaned(const Reader& world, const Standing& offer) {
+    return !world.alive(offer.maker) || !world.alive(offer.terms.target.value_or(offer.maker));
+}
+
+/// Nothing tells the market of a death, so it looks through all offers, but only every so often.
+std::vector<OfferId> orphans_due(const Reader& world) {
+    constexpr std::uint64_t ticks_between_searches = 64;
+    std::vector<OfferId> orphans;
+    if (world.tick() % ticks_between_searches == 0) {
+        for (const auto& [id, offer] : world.table<StandingOffers>()) {
+            if (is_orphaned(world, offer)) {
+                orphans.push_back(id);
+            }
+        }
+    }
+    return orphans;
+}
+
 /// Null also for an offer that is not for the actor's eyes, so that a receipt gives none away.
 const Standing* find_offer(Staged& staged, OfferId id) {
     const Standing* offer = staged.try_get(StandingOffers::row(id));
     const Entity actor = staged.entity();
-    if (offer == nullptr || has_expired(staged, offer->terms) ||
+    if (offer == nullptr || has_expired(staged, offer->terms) || !staged.alive(offer->maker) ||
         (offer->terms.target.value_or(actor) != actor && offer->maker != actor)) {
         staged.reject("unknown offer");
         return nullptr;
@@ -130,13 +148,16 @@ void end_expired(Staged& staged, const ExpireOffers& /*unused*/) {
         const Standing& offer = *staged.try_get(StandingOffers::row(*id));
         end_offer(staged, *id, offer);
     }
+    for (const OfferId id : orphans_due(staged)) {
+        end_offer(staged, id, *staged.try_get(StandingOffers::row(id)));
+    }
 }
 
 }  // namespace
 
 // Sets of the same stage go first, so that an offer can be accepted all through its last tick.
 void expire_offers(Context& ctx) {
-    if (first_due(ctx)) {
+    if (first_due(ctx) || !orphans_due(ctx).empty()) {
         UpdateSet set = ctx.propose();
         set.set_priority(INT32_MIN);
         set.apply(ExpireOffers{});
@@ -150,7 +171,8 @@ Offers offers_for(const Reader& world, Entity viewer) {
         for (const auto& row :
              world.table<OffersByTarget>().range({target, 0}, {target, UINT64_MAX})) {
             const Standing& offer = *standing.try_get(row.key.offer);
-            if (offer.maker != viewer && !has_expired(world, offer.terms)) {
+            if (offer.maker != viewer && !is_orphaned(world, offer) &&
+                !has_expired(world, offer.terms)) {
                 offers.push_back({row.key.offer, offer.maker, offer.terms});
             }
         }
@@ -163,13 +185,20 @@ Offers offers_for(const Reader& world, Entity viewer) {
     return offers;
 }
 
+bool has_offers(const Reader& world, Entity market) {
+    const auto offers = world.table<StandingOffers>();
+    return std::any_of(offers.begin(), offers.end(), [&](const auto& row) {
+        return row.value.terms.market == market && !is_orphaned(world, row.value);
+    });
+}
+
 std::vector<Type> offer_tables() {
     return {type_of<StandingOffers>(), type_of<OffersByTarget>()};
 }
 
 void add_offers(SystemBuilder& system) {
     system.owns<StandingOffers>().owns<OffersByTarget>().owns<OffersByExpiry>();
-    system.reads<OffersByExpiry>().writes<ExpireOffers>();
+    system.reads<StandingOffers, OffersByExpiry>().writes<ExpireOffers>();
     for (const RuleBuilder& rule :
          {system.accept("make offer", make_offer), system.accept("accept offer", accept_offer),
           system.accept("withdraw offer", withdraw_offer),

@@ -163,15 +163,18 @@ void cancel_order(Staged& staged, Entity trader, const CancelOrder& order) {
     key == nullptr ? staged.reject("unknown order") : cancel_at(staged, *key);
 }
 
-// The keys are gathered first, since a view that is alive makes each write copy its path.
-void cancel_all(Staged& staged, Entity trader, const CancelAll& order) {
+std::vector<BookKey> keys_of(const Reader& world, Entity trader, Entity market) {
     std::vector<BookKey> keys;
-    const Entity after{order.market.index, order.market.generation + 1};
-    for (const auto& row : staged.table<OrderIndex>().range({trader, order.market, INT64_MIN},
-                                                            {trader, after, INT64_MIN})) {
+    const Entity after{market.index, market.generation + 1};
+    for (const auto& row :
+         world.table<OrderIndex>().range({trader, market, INT64_MIN}, {trader, after, INT64_MIN})) {
         keys.push_back(row.value);
     }
-    for (const BookKey& key : keys) {
+    return keys;
+}
+
+void cancel_all(Staged& staged, Entity trader, const CancelAll& order) {
+    for (const BookKey& key : keys_of(staged, trader, order.market)) {
         cancel_at(staged, key);
     }
 }
@@ -202,9 +205,21 @@ std::vector<RestingOrder> book(const Reader& world, Entity market, Side side, st
     return orders;
 }
 
+std::vector<RestingOrder> orders_of(const Reader& world, Entity trader, Entity market, Side side) {
+    std::vector<RestingOrder> orders;
+    for (const BookKey& key : keys_of(world, trader, market)) {
+        if (key.side == side) {
+            const BookEntry& entry = *world.try_get(Book::row(key));
+            orders.push_back({trader, entry.id, key.price(), entry.quantity});
+        }
+    }
+    return orders;
+}
+
 std::vector<Type> reads() {
     std::vector<Type> types = offer_tables();
-    types.insert(types.end(), {type_of<Market>(), type_of<Ticker>(), type_of<Book>()});
+    types.insert(types.end(),
+                 {type_of<Market>(), type_of<Ticker>(), type_of<Book>(), type_of<OrderIndex>()});
     return types;
 }
 

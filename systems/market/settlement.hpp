@@ -56,8 +56,12 @@ void add_order_book(SystemBuilder& system);
 void add_auction(SystemBuilder& system);
 void add_offers(SystemBuilder& system);
 
+/// Defined in auction.cpp.
+void end_calls(Context& ctx);
+
 // Defined in offers.cpp.
 void expire_offers(Context& ctx);
+bool has_offers(const Reader& world, Entity market);
 std::vector<Type> offer_tables();
 
 }  // namespace takt::market

@@ -70,12 +70,16 @@ private:
         }
     }
 
-    // What it has on hold counts, since its old orders are cancelled first.
+    // What backs its old orders counts, since they are cancelled first.
     void place(Side side, Amount price) const {
         const bool buys = side == Side::buy;
         const ledger::Account has =
             ledger::holding(ctx_, ctx_.entity(), buys ? terms_.money : terms_.good);
-        const Amount means = has.balance + has.held + has.credit;
+        Amount means = has.balance + has.credit;
+        for (const market::RestingOrder& old :
+             market::orders_of(ctx_, ctx_.entity(), trader_.market, side)) {
+            means += (!terms_.escrow ? 0 : buys ? old.price : 1) * old.quantity;
+        }
         const Amount each = buys ? price : Amount{1};
         const market::Quantity quantity =
             each <= 0 || means.units() / each.units() >= trader_.size
@@ -96,6 +100,9 @@ void trade(const Trader& trader, const ZeroIntelligence* at_random, const Market
            Context& ctx) {
     if (!ctx.rng().chance(trader.activity)) {
         return;
+    }
+    if (!ctx.has<market::Market>(trader.market)) {
+        return ctx.propose().require(false, "no such market");
     }
     const Turn turn{ctx, trader};
     if (at_random != nullptr) {

@@ -117,5 +117,16 @@ TEST_CASE_METHOD(Workspace,
     CHECK_CONTAINS(takt("run market --set values=1,2").err, "must not rise");
 }
 
+TEST_CASE_METHOD(
+    Workspace, "a second file adds to the fields of the first, and can be told its decimal mark") {
+    write("a.csv", "name,home.x\nann,7\n");
+    write("b.csv", "name;weight\nann;1.000\n");
+    const std::string run =
+        "run herd --init Beast=a.csv --init Beast=b.csv --ticks 0 --dump d.json";
+    CHECK_CONTAINS(takt(run).err, "--decimal-mark");
+    takt(run + " --decimal-mark comma");
+    CHECK_CONTAINS(read("d.json"), R"("home":{"x":7,"y":0},"weight":1000})");
+}
+
 }  // namespace
 }  // namespace test

@@ -42,8 +42,11 @@ TEST_CASE_METHOD(Workspace, "a sweep's report adds up its rejections, and shows 
     const std::string page = report_of("s.csv");
     CHECK_CONTAINS(page, "<td>the cell is taken</td><td>" + std::to_string(rejected) + "</td>");
     CHECK_CONTAINS(page, "<td>update</td><td>relocate</td>");
-    write("s.csv", read("s.csv") + "2,90,10,10,false,2,30,abc,5");
-    CHECK_CONTAINS(report_of("s.csv"), "cut off, and left out: 1");
+    const std::string whole = read("s.csv");
+    for (const std::size_t lost : {4U, 22U, 40U, 70U}) {
+        write("s.csv", whole.substr(0, whole.size() - lost));
+        CHECK_CONTAINS(report_of("s.csv"), "cut off, and left out: 1");
+    }
 }
 
 TEST_CASE_METHOD(Workspace, "a replay's report has its metrics, shocks, rejections and keyframes") {

@@ -22,12 +22,13 @@ TEST_CASE_METHOD(Workspace,
     CHECK(read("one.csv") == read("all.csv"));
     const std::vector<std::string> rows = lines_of(read("all.csv"));
     REQUIRE(rows.size() == 13);
-    CHECK(rows[0] ==
-          "seed,agents,coins,hash,gini,total,ticks,accepted,rejected,reasons,model,error");
+    CHECK(
+        rows[0] ==
+        "seed,agents,coins,hash,gini,total,ticks,accepted,rejected,reasons,model,experiment,error");
     const auto run =
         parsed(takt("run wealth --set agents=30 --set coins=2 --seed 1 --ticks 5 --json"));
     CHECK(rows[10].starts_with("1,30,2," + std::string{run.at("hash").as_string()} + ",0."));
-    CHECK(rows[10].ends_with(",60,5,0,0,,wealth,"));
+    CHECK_CONTAINS(rows[10], ",60,5,0,0,,wealth,x");
 }
 
 TEST_CASE_METHOD(Workspace, "a sweep from a save reseeds it, as run does") {
@@ -52,11 +53,12 @@ TEST_CASE_METHOD(Workspace, "a sweep from a save reseeds it, as run does") {
 TEST_CASE_METHOD(Workspace, "a run that fails is a row with its error") {
     const Result refused = takt("sweep wealth --vary agents=0,5 --seeds 1 --out a.csv");
     CHECK((refused.status == 1 && contains(refused.out, "2 runs; 1 failed")));
-    CHECK(lines_of(read("a.csv"))[1] ==
-          R"(0,0,10,,,,,,,,wealth,"parameter ""agents"" must be from 1 to 100000000, not 0")");
-    CHECK(lines_of(read("a.csv"))[2].ends_with("wealth,"));
+    const std::vector<std::string> rows = lines_of(read("a.csv"));
+    CHECK(rows.at(1).starts_with("0,0,10,,,,,,,,wealth,x"));
+    CHECK(rows.at(1).ends_with(R"(,"parameter ""agents"" must be from 1 to 100000000, not 0")"));
+    CHECK(rows.at(2).ends_with(','));
     CHECK(takt("sweep game --set fail_at=2 --seeds 1 --ticks 3 --out b.csv").status == 1);
-    CHECK_CONTAINS(read("b.csv"), R"(game,"tick 2: system ""luck"" threw an exception: as asked)");
+    CHECK_CONTAINS(read("b.csv"), R"(,"tick 2: system ""luck"" threw an exception: as asked)");
 }
 
 TEST_CASE_METHOD(Workspace, "a sweep keeps the rows that it has, wherever its file was cut") {
@@ -80,15 +82,23 @@ TEST_CASE_METHOD(Workspace, "a sweep keeps the rows that it has, wherever its fi
 }
 
 TEST_CASE_METHOD(Workspace,
-                 "rows of another experiment are never kept, nor an unfinished one overwritten") {
-    takt("sweep wealth --seeds 2 --ticks 1 --out o.csv");
-    CHECK(takt("sweep wealth --seeds 2 --ticks 2 --out o.csv").out == "2 runs\n");
-    const std::string marker = read(".o.csv.sweep");
-    write(".o.csv.sweep", marker.substr(0, marker.find('\n') + 1));
-    const std::string before = read("o.csv");
-    CHECK_CONTAINS(takt("sweep wealth --seeds 2 --ticks 3 --out o.csv").err,
-                   "holds an unfinished sweep");
-    CHECK(read("o.csv") == before);
+                 "rows that are not of a sweep are never taken into it, and never lost") {
+    write("o.csv", "precious");
+    int copies = 0;
+    for (const std::string other :
+         {"--seeds 3 --ticks 1", "--seeds 3 --ticks 2", "--seeds 3 --ticks 2 --set coins=1"}) {
+        const std::string before = read("o.csv");
+        const std::string copy = "o.csv." + std::to_string(++copies);
+        const Result result = takt("sweep wealth --out o.csv " + other);
+        CHECK((result.out == "3 runs\n" && contains(result.err, "it is kept as " + copy) &&
+               read(copy) == before));
+    }
+    CHECK_CONTAINS(takt("sweep wealth --out o.csv --seeds 2 --ticks 2 --set coins=1").err,
+                   "o.csv.4");
+    CHECK_FALSE(contains(takt("sweep wealth --out o.csv --seeds 4 --ticks 2 --set coins=1").err,
+                         "warning"));
+    CHECK_CONTAINS(takt("report o.csv.2 o.csv.3 -o r.html").err,
+                   "o.csv.3:2: this row is of another program");
 }
 
 TEST_CASE_METHOD(Workspace, "shards share out the runs, counted from 0 or from 1") {

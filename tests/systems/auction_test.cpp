@@ -89,5 +89,28 @@ TEST_CASE("a set that is rejected after the auction takes only its own fills wit
     CHECK(town.fills() == Reasons{"bob dan 5@2"});
 }
 
+TEST_CASE("a set that the auction drops uses none of its trader's means") {
+    Economy town{true, [](Schedule& schedule) {
+                     schedule.translate("two bids", [](UpdateSet& set, const Link& where) {
+                         set.apply(AuctionOrder{where.to, Side::buy, 10, 100});
+                         set.apply(AuctionOrder{where.to, Side::buy, -1});
+                     });
+                 }};
+    town.sim.submit(town.ann, Link{town.wheat});
+    town.sim.submit(town.ann, AuctionOrder{town.wheat, Side::buy, 10});
+    CHECK(town.tick() == Reasons{"price must not be negative", ""});
+}
+
+TEST_CASE_METHOD(
+    Economy, "an auction order whose means are spent before it is met lapses, and nothing rests") {
+    sim.submit(bob, AuctionOrder{wheat, Side::buy, 20, 50});
+    sim.submit(ledger::Transfer{bob, dan, 999});
+    sim.submit(ann, AuctionOrder{wheat, Side::sell, 1, 50});
+    CHECK(tick() == Reasons(3));
+    CHECK(report.events_of<market::Lapsed>().at(0).trader == bob);
+    CHECK(std::ranges::count(sim.world().types(takt::Role::table), "AuctionQueue",
+                             &takt::Type::name) == 0);
+}
+
 }  // namespace
 }  // namespace test

@@ -81,5 +81,24 @@ TEST_CASE("an agent is given the offers that it can accept") {
     CHECK(town.fills() == Reasons{"cat ann 1@2"});
 }
 
+TEST_CASE_METHOD(Economy, "an offer keeps its market open, and goes with its maker or its target") {
+    const Entity eve = ledger::open(sim);
+    const auto destroys = [&](Entity entity) {
+        return sim.edit([&](UpdateSet& set) { set.destroy(entity); }).accepted;
+    };
+    run(eve, MakeOffer{wheat, Side::buy, 0});
+    const auto orphan = result<OfferId>();
+    run(ann, MakeOffer{wheat, Side::buy, 5, 1, eve});
+    CHECK_FALSE(destroys(wheat));
+    REQUIRE(destroys(eve));
+    CHECK(market::offers_for(sim.world(), bob).empty());
+    CHECK(run(bob, AcceptOffer{orphan}) == "unknown offer");
+    CHECK(destroys(wheat));
+    while (sim.world().tick() != 64) {
+        tick();
+    }
+    CHECK(money(ann) == 1000);
+}
+
 }  // namespace
 }  // namespace test

@@ -100,5 +100,17 @@ TEST_CASE_METHOD(Floor, "a value investor trades only when the price is off by i
     CHECK_ERROR(sim.spawn(traders::Trader{wheat, 1, 1.5}), "its activity from 0 to 1");
 }
 
+TEST_CASE_METHOD(Floor,
+                 "a trader leaves its other holds alone, and one with no market stops no other") {
+    sim.apply(ledger::Hold{ann, 500});
+    hire(ann, traders::MarketMaker{}, 10);
+    sim.spawn(ledger::Account{}, traders::Trader{}, traders::MarketMaker{});
+    for (int turn = 0; turn != 2; ++turn) {
+        tick();
+        CHECK(market::orders_of(sim.world(), ann, wheat, Side::buy).at(0).quantity == 5);
+        CHECK((report.rejections.size() == 1 && report.rejections[0].reason == "no such market"));
+    }
+}
+
 }  // namespace
 }  // namespace test

@@ -63,15 +63,18 @@ public:
         }
     }
 
-    void load(EntityNames& names) {
+    void load(EntityNames& names, std::optional<DecimalMark> mark) {
         rows_ = read_rows(file_, wanted_);
         const Decoder decoder{
-            {},
-            [&](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
+            mark, [&](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
             [&](const std::string& name) { return names.find(name); }};
         while (rows_->next()) {
             Value key = type_.kind() == Kind::table ? Value{type_.key()} : Value{};
-            Value row{key ? type_.element() : type_};
+            const std::string name = name_of_row();
+            const Entity named = name.empty() ? Entity{} : names.find(name);
+            const ValueView old =
+                named ? sim_.world().try_get(Address::component(type_, named)) : ValueView{};
+            Value row = old ? Value{old} : Value{key ? type_.element() : type_};
             for (std::size_t i = 0; i != fields_.size(); ++i) {
                 const Datum* cell = rows_->cell(i);
                 if (cell != nullptr &&
@@ -82,8 +85,6 @@ public:
                     });
                 }
             }
-            const std::string name = name_of_row();
-            const Entity named = name.empty() ? Entity{} : names.find(name);
             const EditReport edit = sim_.edit([&](UpdateSet& set) { put(set, named, key, row); });
             if (!edit.accepted) {
                 fail(edit.reason + (edit.detail.empty() ? "" : ": " + edit.detail));
@@ -171,12 +172,11 @@ private:
 }  // namespace
 
 std::vector<std::string> load_population(const Model& model, Simulation& sim,
-                                         const std::vector<std::string>& arguments,
-                                         OutputFiles& files) {
+                                         const RunArguments& arguments, OutputFiles& files) {
     Catalog catalog{sim.state().plan, *sim.world().storage()};
     std::vector<std::string> warnings;
     std::list<PopulationFile> loading;
-    for (const std::string& argument : arguments) {
+    for (const std::string& argument : arguments.populations) {
         const auto [name, path] = split_assignment(argument, "--init TYPE=FILE.csv");
         files.protect_input(path, "--init");
         loading.emplace_back(parse_type(catalog, "--init", name), path, catalog, sim);
@@ -184,7 +184,7 @@ std::vector<std::string> load_population(const Model& model, Simulation& sim,
     }
     EntityNames names{model, sim};
     for (PopulationFile& file : loading) {
-        file.load(names);
+        file.load(names, parse_layout(arguments).decimal_mark);
     }
     return warnings;
 }

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "cli/commands.hpp"
 #include "cli/output/output_files.hpp"
-
-#include <takt/model.hpp>
 
 namespace takt::detail {
 
@@ -10,7 +9,6 @@ namespace takt::detail {
 /// row is a component, a table's row or an operation, and one host edit. All files' names are
 /// spawned first, so a row can refer to one that comes later.
 std::vector<std::string> load_population(const Model& model, Simulation& sim,
-                                         const std::vector<std::string>& arguments,
-                                         OutputFiles& files);
+                                         const RunArguments& arguments, OutputFiles& files);
 
 }  // namespace takt::detail

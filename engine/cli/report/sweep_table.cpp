@@ -19,6 +19,7 @@ struct Seen {
     std::vector<boost::unordered_flat_map<std::string, std::size_t>> positions;      ///< Of values.
     std::map<std::pair<std::vector<std::size_t>, std::string>, std::string> hashes;  ///< Of runs.
     std::vector<std::optional<bool>> is_number;  ///< For each metric.
+    std::string experiment{};
 };
 
 class SweepReader {
@@ -35,8 +36,8 @@ public:
     void read(const std::vector<Model>& models) {
         find_columns(models);
         rows_ = read_csv(LineReader{file_}, wanted_);
-        while (rows_->next()) {
-            if (rows_->cell(model) != nullptr && text(model).empty()) {
+        while (next_row()) {
+            if (rows_->cell(experiment) != nullptr && text(experiment).size() < experiment_length) {
                 ++table_.cut_off;
             } else {
                 add_row();
@@ -45,7 +46,33 @@ public:
     }
 
 private:
-    enum Column : std::size_t { seed, hash, model, error, rejected, reasons, first_parameter };
+    // A sweep that was killed can end within quotes.
+    bool next_row() {
+        try {
+            return rows_->next();
+        } catch (const Error&) {
+            LineReader ahead = rows_->lines();
+            std::string line;
+            char last = 0;
+            if (ahead.number() != rows_->line() || ahead.next(line) ||
+                file_.read_at(file_.size() - 1, &last, 1) != 1 || last == '\n') {
+                throw;
+            }
+            ++table_.cut_off;
+            return false;
+        }
+    }
+
+    enum Column : std::size_t {
+        seed,
+        hash,
+        model,
+        experiment,
+        error,
+        rejected,
+        reasons,
+        first_parameter
+    };
 
     [[noreturn]] void fail(const std::string& problem) const {
         rows_->lines().fail(rows_->line(), problem);
@@ -59,7 +86,8 @@ private:
     // The model tells parameters from metrics, wherever the columns stand. Without it, the
     // parameters are those before the hash.
     void find_columns(const std::vector<Model>& models) {
-        for (const char* name : {"seed", "hash", "model", "error", "rejected", "reasons"}) {
+        for (const char* name :
+             {"seed", "hash", "model", "experiment", "error", "rejected", "reasons"}) {
             wanted_.push_back({name, name, false, false, wanted_.size() <= hash});
         }
         rows_ = read_csv(LineReader{file_}, wanted_);
@@ -153,6 +181,13 @@ private:
         if (!text(model).empty() && text(model) != table_.model) {
             fail("this row is of model " + in_quotes(text(model)) + ", not " +
                  in_quotes(table_.model));
+        }
+        seen_.experiment = seen_.experiment.empty() ? text(experiment) : seen_.experiment;
+        if (!text(experiment).empty() && text(experiment) != seen_.experiment) {
+            fail(
+                "this row is of another program, --ticks or --from than those before it: to mix "
+                "them, delete the "
+                "column \"experiment\"");
         }
         std::vector<std::size_t> at;
         std::vector<std::string> named;

@@ -1,5 +1,6 @@
 #include "cli/sweep/design.hpp"
 
+#include "cli/input/unicode.hpp"
 #include "cli/run_arguments.hpp"
 #include "text/words.hpp"
 
@@ -48,7 +49,7 @@ void Design::vary(const Model& model, const std::string& argument) {
     std::vector<Setting>& axis = axes_.emplace_back();
     std::set<std::string> seen;
     for (const std::string& text : split_values(texts)) {
-        axis.push_back({name, parse_parameter(model, "--vary", name, text)});
+        axis.push_back({name, parse_parameter(model, "--vary", name, std::string{trimmed(text)})});
         if (!seen.insert(to_string(axis.back().value)).second) {
             throw Error{"--vary " + name + ": " + in_quotes(text) + " is given twice"};
         }

@@ -14,7 +14,8 @@
 namespace takt::detail {
 namespace {
 
-/// Rules are code, so only the program itself can tell whether they have changed.
+/// Rules are code, so only the program itself shows whether they have changed. The build id that a
+/// save holds will not do, as not every linker writes one.
 std::string program_digest() {
     const char* const path = "/proc/self/exe";
     std::error_code ignored;
@@ -32,15 +33,14 @@ public:
           from_save_{arguments.from.has_value()},
           start_{from_save_ ? model.resume(Archive::open(*arguments.from), options())
                             : Simulation{model.rules(), options()}},
-          design_{model, parameters_in(model, start_.world()), arguments} {}
+          design_{model, parameters_in(model, start_.world()), arguments},
+          name_{'x' + hexadecimal(digest((ticks_ ? std::to_string(*ticks_) : "") + ' ' +
+                                         program_digest() + start_.save()))} {}
 
     [[nodiscard]] const Design& design() const { return design_; }
 
     /// All that a row depends on, but for its seed and parameters.
-    [[nodiscard]] std::string name() const {
-        return hexadecimal(digest(program_digest() + model_.name() +
-                                  (ticks_ ? std::to_string(*ticks_) : "") + '\n' + start_.save()));
-    }
+    [[nodiscard]] const std::string& name() const { return name_; }
 
     [[nodiscard]] std::string row_for(std::uint64_t run) const {
         const Value parameters = design_.parameters_of(run);
@@ -51,11 +51,11 @@ public:
                 summary.add(sim.tick());
             }
             summary.finish(model_, sim.world());
-            return sweep_row(parameters, summary);
+            return sweep_row(parameters, summary, name_);
         } catch (const std::exception& error) {
-            return sweep_row(model_, design_.seed_of(run), parameters, error.what());
+            return sweep_row(model_, design_.seed_of(run), parameters, name_, error.what());
         } catch (...) {
-            return sweep_row(model_, design_.seed_of(run), parameters, exception_text());
+            return sweep_row(model_, design_.seed_of(run), parameters, name_, exception_text());
         }
     }
 
@@ -81,6 +81,7 @@ private:
     mutable std::mutex mutex_;
     Simulation start_;
     Design design_;
+    std::string name_;
 };
 
 /// A bar on a terminal, and a line now and then in a job's log.
@@ -173,6 +174,11 @@ int sweep_on(const Ranks& ranks, const Model& model, const SweepArguments& argum
         spread(ranks, threads,
                {{}, [&](std::uint64_t run) { return experiment->row_for(run); }, {}});
         return 0;
+    }
+    if (!file->copy().empty()) {
+        console.err << "warning: " << arguments.out
+                    << " held rows that are not of this sweep: it is kept as " << file->copy()
+                    << '\n';
     }
     for (const std::string& parameter : experiment->design().changed()) {
         if (const auto warning = warning_if_too_late(model, parameter);

@@ -29,38 +29,37 @@ std::vector<std::size_t> cell_ends(std::string_view text) {
 
 }  // namespace
 
-SweepFile::SweepFile(std::string path, std::string header, std::string experiment,
+SweepFile::SweepFile(std::string path, std::string header, const std::string& experiment,
                      const Design& design)
-    : path_{std::move(path)},
-      header_{std::move(header)},
-      experiment_{std::move(experiment)},
-      rows_(design.runs()) {
-    static_cast<void>(Replacement{path_});  // Shows whether it can be written.
-    const std::filesystem::path real = resolved(path_);
-    const std::string beside = real.parent_path() / ('.' + real.filename().string() + ".sweep");
-    marker_ = Descriptor::open(beside, O_RDWR | O_CREAT | O_APPEND, beside);
-    if (!marker_.try_lock()) {
+    : path_{std::move(path)}, header_{std::move(header)}, rows_(design.runs()) {
+    static_cast<void>(Replacement{path_});  // Shows whether it can be replaced.
+    out_ = Descriptor::open(path_, O_RDWR | O_CREAT, path_);
+    if (!out_.try_lock()) {
         throw Error{path_ + ": another sweep is writing it: give each shard a file of its own"};
     }
-    const std::string state = marker_.read_all();
-    const std::string old =
-        std::filesystem::exists(real) ? Descriptor::open_to_read(path_).read_all() : "";
-    const bool has_rows = old.find('\n') + 1 < old.size();
-    if (state.starts_with(experiment_) && old.starts_with(header_)) {
-        keep_rows(std::string_view{old}.substr(header_.size()), design);
-    } else if (state.ends_with(" unfinished\n") && has_rows) {
-        throw Error{path_ +
-                    " holds an unfinished sweep by another program, or of other --ticks or " +
-                    "--from: finish that one, delete the file, or choose another --out"};
-    } else {
-        marker_.clear();
+    const std::string old = out_.read_all();
+    if (old.starts_with(header_)
+            ? !keep_rows(std::string_view{old}.substr(header_.size()), experiment, design)
+            : !header_.starts_with(old)) {
+        copy_aside();
     }
     rewrite();
-    mark("unfinished");
-    out_ = Descriptor::open(path_, O_WRONLY | O_APPEND, path_);
 }
 
-void SweepFile::keep_rows(std::string_view text, const Design& design) {
+void SweepFile::copy_aside() {
+    for (int number = 1; copy_.empty() || std::filesystem::exists(copy_); ++number) {
+        copy_ = path_ + '.' + std::to_string(number);
+    }
+    Replacement copy{copy_};
+    copy.file().copy_from(out_);
+    copy.file().finish();
+    copy.put_in_place();
+}
+
+/// Whether that was all of its results.
+bool SweepFile::keep_rows(std::string_view text, const std::string& experiment,
+                          const Design& design) {
+    bool kept_all = true;
     boost::unordered_flat_map<std::string, std::uint64_t> first_run_by_cells;
     for (std::uint64_t run = 0; run != design.runs(); run += design.seeds()) {
         first_run_by_cells.emplace(parameter_cells(design.parameters_of(run)), run);
@@ -72,19 +71,24 @@ void SweepFile::keep_rows(std::string_view text, const Design& design) {
         const std::string_view row = text.substr(0, ends.back() + 1);
         text.remove_prefix(row.size());
         std::uint64_t seed = 0;
-        if (ends.size() != columns || row_has_error(row) ||
-            std::from_chars(row.data(), &row[ends[0]], seed).ec != std::errc{}) {
+        if (ends.size() == columns && row_has_error(row)) {
             continue;
         }
-        const auto point =
-            first_run_by_cells.find(std::string{row.substr(ends[0], ends[parameters] - ends[0])});
+        const bool is_ours = ends.size() == columns && row.ends_with(',' + experiment + ",\n") &&
+                             std::from_chars(row.data(), &row[ends[0]], seed).ec == std::errc{};
+        const auto point = !is_ours ? first_run_by_cells.end()
+                                    : first_run_by_cells.find(std::string{
+                                          row.substr(ends[0], ends[parameters] - ends[0])});
         if (point != first_run_by_cells.end() && seed < design.seeds()) {
             rows_[point->second + seed] = row;
+        } else {
+            kept_all = false;
         }
     }
+    return kept_all && text.find('\n') == std::string_view::npos;
 }
 
-void SweepFile::rewrite() const {
+void SweepFile::rewrite() {
     Replacement replacement{path_};
     std::string text = header_;
     for (const std::string& row : rows_) {
@@ -94,23 +98,13 @@ void SweepFile::rewrite() const {
     }
     replacement.file().write(text);
     replacement.file().finish();
-    replacement.put_in_place();
-}
-
-// States are added to the end, so that no crash leaves good rows without their experiment.
-void SweepFile::mark(const std::string& state) const {
-    marker_.write(experiment_ + ' ' + state + '\n');
-    marker_.finish();
+    static_cast<void>(replacement.file().try_lock());  // Before anyone else can open it.
+    out_ = replacement.put_in_place();
 }
 
 void SweepFile::add(std::uint64_t run, std::string row) {
     out_.write(row);
     rows_[run] = std::move(row);
-}
-
-void SweepFile::finish() {
-    rewrite();
-    mark("finished");
 }
 
 }  // namespace takt::detail

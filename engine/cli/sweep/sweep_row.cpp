@@ -42,7 +42,8 @@ std::string parameter_cells(ValueView parameters) {
     return cells;
 }
 
-std::string sweep_row(ValueView parameters, const RunSummary& summary) {
+std::string sweep_row(ValueView parameters, const RunSummary& summary,
+                      const std::string& experiment) {
     constexpr std::size_t most_reasons = 10;
     std::string row =
         std::to_string(summary.seed) + parameter_cells(parameters) + ',' + summary.hash;
@@ -57,15 +58,17 @@ std::string sweep_row(ValueView parameters, const RunSummary& summary) {
         reasons.add(reason, count);
     }
     return row + ',' + csv_text(summary.rejected == 0 ? "" : reasons.text()) + ',' +
-           csv_text(summary.model) + ',' + csv_text(single_spaced(summary.first_failure)) + '\n';
+           csv_text(summary.model) + ',' + experiment + ',' +
+           csv_text(single_spaced(summary.first_failure)) + '\n';
 }
 
 std::string sweep_row(const Model& model, std::uint64_t seed, ValueView parameters,
-                      const std::string& error) {
+                      const std::string& experiment, const std::string& error) {
     const std::string cause = single_spaced(error);
     return std::to_string(seed) + parameter_cells(parameters) +
-           std::string(model.metric_names().size() + closing_columns.size(), ',') +
-           csv_text(model.name()) + ',' + csv_text(cause.empty() ? "it failed" : cause) + '\n';
+           std::string(model.metric_names().size() + closing_columns.size() - 1, ',') +
+           csv_text(model.name()) + ',' + experiment + ',' +
+           csv_text(cause.empty() ? "it failed" : cause) + '\n';
 }
 
 }  // namespace takt::detail

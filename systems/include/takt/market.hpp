@@ -23,7 +23,7 @@ constexpr Side opposite(Side side) {
     return side == Side::buy ? Side::sell : Side::buy;
 }
 
-/// Makes its entity a market. It cannot be changed, nor removed while orders rest in its book.
+/// Makes its entity a market. It cannot be changed, nor removed while it has orders or offers.
 struct Market {
     std::string good;
     std::string money{};  ///< The asset that prices are in.
@@ -100,7 +100,7 @@ struct ClearBook {
 };
 TAKT_DESCRIBE(ClearBook, market)
 
-/// The event for a resting order that was met, but was no longer covered.
+/// The event for an order that was met, but was no longer covered. That of an auction has no id.
 struct Lapsed {
     Entity market;
     Entity trader;
@@ -123,6 +123,9 @@ std::optional<Amount> best(const Reader& world, Entity market, Side side);
 /// One side of a book, in the order in which it would fill.
 std::vector<RestingOrder> book(const Reader& world, Entity market, Side side,
                                std::size_t most = SIZE_MAX);
+
+/// One trader's orders on one side, by id.
+std::vector<RestingOrder> orders_of(const Reader& world, Entity trader, Entity market, Side side);
 
 /// A sealed order for the call auction among all that are proposed or submitted for this market in
 /// the same round. They trade at one price, the middle of those at which supply meets demand. At
