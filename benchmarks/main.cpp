@@ -129,7 +129,7 @@ int main(int argc, char** argv) {
     std::vector<bench::Workload> workloads;
     for (const auto& group :
          {bench::movement(), bench::transfers(), bench::snapshots(), bench::schedules(),
-          bench::replays(), bench::agents(), bench::order_book()}) {
+          bench::replays(), bench::agents(), bench::order_book(), bench::scripts()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
     const std::regex filter{

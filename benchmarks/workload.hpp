@@ -59,6 +59,7 @@ std::vector<Workload> schedules();
 std::vector<Workload> replays();
 std::vector<Workload> agents();
 std::vector<Workload> order_book();
+std::vector<Workload> scripts();
 
 /// The peak memory of a process that runs `wealth` with a million agents. Call it first, while this
 /// process is small.

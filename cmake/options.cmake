@@ -17,6 +17,11 @@ if(TAKT_SANITIZE)
   add_link_options(-fsanitize=${TAKT_SANITIZE})
 endif()
 
+# Compiles a dozen files as one unit, which parses their headers once.
+function(takt_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+endfunction()
+
 function(takt_own_code target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE

@@ -55,7 +55,8 @@ matrix_options() {
         conda)
             command -v micromamba >/dev/null || return 1
             fetch_conda_toolchain
-            options=(-DCMAKE_CXX_COMPILER="$conda/bin/g++" -DCMAKE_PREFIX_PATH="$conda" -DTAKT_BUILD_CLI=ON -DTAKT_BUILD_TESTS=ON)
+            options=(-DCMAKE_CXX_COMPILER="$conda/bin/g++" -DCMAKE_PREFIX_PATH="$conda" -DTAKT_BUILD_CLI=ON -DTAKT_BUILD_TESTS=ON
+                -DTAKT_BUILD_SCRIPT=OFF -DTAKT_WITH_MPI=OFF)
             ;;
         *)
             say "there is no build $1: choose from ${matrix_builds[*]}"
@@ -84,7 +85,7 @@ matrix() {
         configure release -B "$root/build-matrix/$build" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12 \
             -DTAKT_BUILD_CLI=OFF -DTAKT_BUILD_CONFORMANCE=ON -DTAKT_INSTALL=OFF "${options[@]}"
         compile "build-matrix/$build"
-        ctest --test-dir "$root/build-matrix/$build" --parallel "$(cores)" --output-on-failure -E 'package|misuse'
+        ctest --test-dir "$root/build-matrix/$build" --parallel "$(cores)" --output-on-failure -E 'package|misuse|lua|script'
         conformance_files "$build" write "$root/build-matrix/$build"
         checked+=("$build")
     done

@@ -17,7 +17,7 @@ function(takt_test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
   takt_own_code(test_${folder})
-  set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  takt_batch(test_${folder})
   target_link_libraries(test_${folder} PRIVATE takt_test_support ${ARGN})
   add_test(NAME ${folder} COMMAND test_${folder})
   set_tests_properties(${folder} PROPERTIES TIMEOUT 900
@@ -37,6 +37,11 @@ endif()
 takt_test_folder(cli takt::cli takt_models Boost::json)
 target_compile_definitions(test_cli PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
 
+if(TARGET takt_script)
+  takt_test_folder(script takt::script takt_models)
+  target_compile_definitions(test_script PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
+endif()
+
 if(NOT TAKT_SANITIZE)
   add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
   get_target_property(mpiexec takt_cli TAKT_MPIEXEC)
@@ -46,13 +51,14 @@ if(NOT TAKT_SANITIZE)
   find_program(TAKT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
   add_test(NAME outside_tools COMMAND ${TAKT_TEST_PYTHON} -B
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
+  add_test(NAME script_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script/process_test.sh $<TARGET_FILE:takt_command>)
   add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.sh
            ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR}
            -G${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
            -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER})
   set_tests_properties(package PROPERTIES COST 200)
+  add_subdirectory(docs)
 endif()
 # Some tests write files that lie, with the engine's own encoder.
 target_include_directories(test_replay PRIVATE ${PROJECT_SOURCE_DIR}/engine)
-add_subdirectory(docs)

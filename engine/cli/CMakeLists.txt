@@ -9,6 +9,7 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
 add_library(takt_cli STATIC ${cli_sources})
 add_library(takt::cli ALIAS takt_cli)
 takt_own_code(takt_cli)
+takt_batch(takt_cli)
 set_target_properties(takt_cli PROPERTIES EXPORT_NAME cli)
 target_compile_definitions(takt_cli PRIVATE TAKT_VERSION="${PROJECT_VERSION}")
 target_include_directories(takt_cli PRIVATE ${PROJECT_SOURCE_DIR}/engine)
@@ -17,6 +18,11 @@ target_include_directories(takt_cli SYSTEM PRIVATE ${TAKT_UTF8PROC_INCLUDE_DIR}
 target_link_libraries(takt_cli
   PUBLIC takt::core
   PRIVATE Boost::json spdlog::spdlog Threads::Threads ${TAKT_UTF8PROC_LIBRARY})
+
+if(TARGET takt_script)
+  target_link_libraries(takt_cli PRIVATE takt::script)
+  set_source_files_properties(model_shelf.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_WITH_SCRIPTS)
+endif()
 
 if(TAKT_WITH_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

@@ -14,9 +14,9 @@ namespace takt::detail {
 namespace {
 
 /// Its model's rules, if this program has them.
-std::optional<Schedule> rules_for(const std::vector<Model>& models, const Archive& archive) {
-    const Model* model = model_of(models, archive);
-    return model == nullptr ? std::nullopt : std::optional{model->rules()};
+std::optional<Schedule> rules_for(const ModelShelf& models, const Archive& archive) {
+    const std::optional<Model> model = models.maker_of(archive);
+    return model ? std::optional{model->rules()} : std::nullopt;
 }
 
 /// Damage is bad input, where a cut is a check that failed.
@@ -36,7 +36,7 @@ struct Verdict {
     int status = 0;
 };
 
-void verify_one(const std::vector<Model>& models, unsigned threads, Verdict& verdict) {
+void verify_one(const ModelShelf& models, unsigned threads, Verdict& verdict) {
     try {
         const Archive replay = Archive::open(verdict.file);
         const std::optional<Schedule> rules = rules_for(models, replay);
@@ -82,8 +82,8 @@ int print_encoded(const std::string& verdict, const Console& console) {
     return verdict[0] - '0';
 }
 
-int verify_on(const Ranks& ranks, const std::vector<Model>& models,
-              const ArchiveArguments& arguments, const Console& console) {
+int verify_on(const Ranks& ranks, const ModelShelf& models, const ArchiveArguments& arguments,
+              const Console& console) {
     const std::vector<std::string>& files = arguments.files;
     unsigned threads = 0;
     agree(ranks, [&] {
@@ -110,7 +110,7 @@ int verify_on(const Ranks& ranks, const std::vector<Model>& models,
 
 }  // namespace
 
-int verify_replays(const std::vector<Model>& models, const ArchiveArguments& arguments,
+int verify_replays(const ModelShelf& models, const ArchiveArguments& arguments,
                    const Console& console) {
     const Ranks ranks = Ranks::join();
     return lead_or_follow(ranks, console, [&](const Console& own) {
@@ -118,7 +118,7 @@ int verify_replays(const std::vector<Model>& models, const ArchiveArguments& arg
     });
 }
 
-int diff_files(const std::vector<Model>& models, const ArchiveArguments& arguments,
+int diff_files(const ModelShelf& models, const ArchiveArguments& arguments,
                const Console& console) {
     const Archive first = Archive::open(arguments.files.at(0));
     const Archive second = Archive::open(arguments.files.at(1));
@@ -136,7 +136,7 @@ int diff_files(const std::vector<Model>& models, const ArchiveArguments& argumen
     return status_of(comparison, is_damaged(first) || is_damaged(second));
 }
 
-int inspect_file(const std::vector<Model>& models, const ArchiveArguments& arguments,
+int inspect_file(const ModelShelf& models, const ArchiveArguments& arguments,
                  const Console& console) {
     const auto tick =
         arguments.tick ? std::optional{parse_count("--tick", *arguments.tick)} : std::nullopt;

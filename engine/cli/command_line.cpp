@@ -17,7 +17,7 @@ namespace takt {
 namespace {
 
 using detail::Console;
-using detail::find_model;
+using detail::ModelShelf;
 
 constexpr int bad_usage = 2;
 
@@ -177,7 +177,7 @@ bool parse(CLI::App& app, std::span<const std::string> words, const Console& con
 }
 
 int dispatch(const std::string& program, std::span<const std::string> words,
-             const std::vector<Model>& models, const Console& console) {
+             const ModelShelf& models, const Console& console) {
     CLI::App app{"Runs deterministic simulations.", program};
     app.allow_extras()->require_subcommand(0, 1)->set_version_flag("--version",
                                                                    "takt " TAKT_VERSION);
@@ -186,11 +186,15 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     CLI::App& list = *app.add_subcommand("models", "List the models, or describe one");
     list.add_option("MODEL", model, "The model to describe")->type_name("");
     CLI::App& run = *app.add_subcommand("run", "Run a model");
-    run.add_option("MODEL", model, "The model to run")->type_name("")->required();
+    run.add_option("MODEL", model, "The model to run: a name, or a .lua file")
+        ->type_name("")
+        ->required();
     detail::RunArguments arguments;
     add_run_options(run, arguments);
     CLI::App& sweep = *app.add_subcommand("sweep", "Run a grid of parameters times seeds");
-    sweep.add_option("MODEL", model, "The model to run")->type_name("")->required();
+    sweep.add_option("MODEL", model, "The model to run: a name, or a .lua file")
+        ->type_name("")
+        ->required();
     detail::SweepArguments sweep_arguments;
     add_sweep_options(sweep, sweep_arguments);
     CLI::App& doctor =
@@ -205,13 +209,13 @@ int dispatch(const std::string& program, std::span<const std::string> words,
         return 0;
     }
     if (run.parsed()) {
-        return detail::run_model(find_model(models, model), arguments, console);
+        return detail::run_model(models.find(model), arguments, console);
     }
     if (sweep.parsed()) {
-        return detail::sweep_model(find_model(models, model), sweep_arguments, console);
+        return detail::sweep_model(models.find(model), sweep_arguments, console);
     }
     if (doctor.parsed()) {
-        return detail::examine_model(find_model(models, model), doctor_arguments, console);
+        return detail::examine_model(models.find(model), doctor_arguments, console);
     }
     for (const auto& [name, command] : {std::pair{"verify", &detail::verify_replays},
                                         {"diff", &detail::diff_files},
@@ -223,13 +227,13 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     }
     if (list.parsed()) {
         return model.empty() ? detail::list_models(models, console)
-                             : detail::describe_model(find_model(models, model), console);
+                             : detail::describe_model(models.find(model), console);
     }
     console.err << app.help();
     return bad_usage;
 }
 
-int run_on(const std::vector<std::string>& arguments, const std::vector<Model>& models,
+int run_on(const std::vector<std::string>& arguments, const ModelShelf& models,
            const Console& console) {
     const std::string program =
         arguments.empty() ? "takt" : std::filesystem::path{arguments[0]}.filename().string();
@@ -253,14 +257,15 @@ int run_on(const std::vector<std::string>& arguments, const std::vector<Model>& 
 
 }  // namespace
 
-int run_command_line(int argc, const char* const* argv, const std::vector<Model>& models) {
-    return run_on({argv, argv + argc}, models,
+int run_command_line(int argc, const char* const* argv, const std::vector<Model>& models,
+                     const std::vector<Library>& libraries) {
+    return run_on({argv, argv + argc}, ModelShelf{{models, libraries}},
                   {std::cout, std::cerr, ::isatty(STDERR_FILENO) == 1});
 }
 
 int run_command_line(const std::vector<std::string>& arguments, const std::vector<Model>& models,
-                     std::ostream& out, std::ostream& err) {
-    return run_on(arguments, models, {out, err});
+                     std::ostream& out, std::ostream& err, const std::vector<Library>& libraries) {
+    return run_on(arguments, ModelShelf{{models, libraries}}, {out, err});
 }
 
 }  // namespace takt

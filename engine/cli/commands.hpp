@@ -2,7 +2,7 @@
 
 // The subcommands. Each throws `Error` for bad usage or input, and else gives its exit status.
 
-#include <takt/model.hpp>
+#include "cli/model_shelf.hpp"
 
 #include <iosfwd>
 #include <optional>
@@ -71,25 +71,14 @@ struct DoctorArguments {
 /// How many ticks a run takes when nothing else says when it ends.
 inline constexpr std::uint64_t default_ticks = 100;
 
-/// Throws `Error` if there is none of that name.
-const Model& find_model(const std::vector<Model>& models, const std::string& name);
-
-/// Null if there is none of that name.
-const Model* try_find_model(const std::vector<Model>& models, const std::string& name);
-
-/// The model that made a file, or null. One from a bare schedule is taken for a program's only
-/// model.
-const Model* model_of(const std::vector<Model>& models, const Archive& archive);
-
-int write_report(const std::vector<Model>& models, const ArchiveArguments& arguments,
+int write_report(const ModelShelf& models, const ArchiveArguments& arguments,
                  const Console& console);
-int verify_replays(const std::vector<Model>& models, const ArchiveArguments& arguments,
+int verify_replays(const ModelShelf& models, const ArchiveArguments& arguments,
                    const Console& console);
-int diff_files(const std::vector<Model>& models, const ArchiveArguments& arguments,
-               const Console& console);
-int inspect_file(const std::vector<Model>& models, const ArchiveArguments& arguments,
+int diff_files(const ModelShelf& models, const ArchiveArguments& arguments, const Console& console);
+int inspect_file(const ModelShelf& models, const ArchiveArguments& arguments,
                  const Console& console);
-int list_models(const std::vector<Model>& models, const Console& console);
+int list_models(const ModelShelf& models, const Console& console);
 int describe_model(const Model& model, const Console& console);
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);
 int sweep_model(const Model& model, const SweepArguments& arguments, const Console& console);

@@ -2,7 +2,6 @@
 #include "cli/output/text_table.hpp"
 #include "text/words.hpp"
 
-#include <algorithm>
 #include <ostream>
 
 namespace takt::detail {
@@ -23,28 +22,9 @@ void print_section(std::ostream& out, const char* title, const TextTable& rows) 
 
 }  // namespace
 
-const Model* try_find_model(const std::vector<Model>& models, const std::string& name) {
-    const auto found = std::ranges::find(models, name, &Model::name);
-    return found == models.end() ? nullptr : &*found;
-}
-
-const Model* model_of(const std::vector<Model>& models, const Archive& archive) {
-    return archive.model().empty() && models.size() == 1 ? &models.front()
-                                                         : try_find_model(models, archive.model());
-}
-
-const Model& find_model(const std::vector<Model>& models, const std::string& name) {
-    if (const Model* model = try_find_model(models, name)) {
-        return *model;
-    }
-    std::vector<std::string> names;
-    std::ranges::transform(models, std::back_inserter(names), &Model::name);
-    throw Error{"there is no model " + in_quotes(name) + ": " + nearest_of(name, names)};
-}
-
-int list_models(const std::vector<Model>& models, const Console& console) {
+int list_models(const ModelShelf& models, const Console& console) {
     TextTable rows;
-    for (const Model& model : models) {
+    for (const Model& model : models.built_in()) {
         rows.push_back({model.name(), model.summary()});
     }
     print_table(console.out, rows);
@@ -52,7 +32,7 @@ int list_models(const std::vector<Model>& models, const Console& console) {
 }
 
 int describe_model(const Model& model, const Console& console) {
-    console.out << model.name() << ": " << model.summary() << '\n';
+    console.out << model.name() << (model.summary().empty() ? "" : ": ") << model.summary() << '\n';
 
     TextTable parameters;
     for (const Field& field :

@@ -1,6 +1,7 @@
 #include "replay/about.hpp"
 
 #include "rules/access.hpp"
+#include "text/words.hpp"
 #include "types/digest.hpp"
 
 #include <spdlog/fmt/fmt.h>
@@ -117,6 +118,10 @@ About About::of(const Plan& plan, Content content, std::uint64_t first_tick) {
             about.rules[label_of(rule)] += fingerprint(rule);
         }
     }
+    for (const auto& [name, text] : settings.storage.scripts) {
+        about.rules["script " + in_quotes(name)] = digest(text);
+    }
+    about.scripts = settings.storage.scripts;
     return about;
 }
 
@@ -130,7 +135,9 @@ About About::read(ValueReader& in) {
         const std::string_view label = in.text();
         about.rules.emplace(label, in.fixed<std::uint64_t>());
     }
-    in.expect_end();
+    while (in.left() != 0) {
+        about.scripts.push_back({std::string{in.text()}, std::string{in.text()}});
+    }
     return about;
 }
 
@@ -143,6 +150,10 @@ void About::write(Encoder& out) const {
     for (const auto& [label, hash] : rules) {
         out.text(label);
         out.fixed(hash);
+    }
+    for (const auto& [name, text] : scripts) {
+        out.text(name);
+        out.text(text);
     }
 }
 

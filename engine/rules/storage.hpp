@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/archive.hpp>
 #include <takt/migration.hpp>
 
 #include <map>
@@ -26,6 +27,7 @@ struct TypeHistory {
 /// What a schedule knows for the sake of files.
 struct Storage {
     std::string model;
+    std::vector<ScriptFile> scripts;
     std::vector<TypeHistory> types;
     std::vector<std::string> forgotten;
 

@@ -149,14 +149,18 @@ Entity Model::entity_named(Simulation& sim, std::string_view name) const {
 std::vector<Value> Model::measure(const World& world) const {
     std::vector<Value> values;
     values.reserve(metrics_.size());
-    for (const auto& metric : metrics_) {
-        try {
-            values.push_back(metric(world));
-        } catch (const Error& error) {
-            throw Error{"metric " + in_quotes(metric_names_[values.size()]) + ": " + error.what()};
-        }
+    while (values.size() != metrics_.size()) {
+        values.push_back(measure(world, values.size()));
     }
     return values;
+}
+
+Value Model::measure(const World& world, std::size_t metric) const {
+    try {
+        return metrics_.at(metric)(world);
+    } catch (const Error& error) {
+        throw Error{"metric " + in_quotes(metric_names_[metric]) + ": " + error.what()};
+    }
 }
 
 }  // namespace takt

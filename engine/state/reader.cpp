@@ -61,6 +61,22 @@ std::vector<Type> Reader::types(Role role) const {
     return types;
 }
 
+std::size_t Reader::count(const Type& component) const {
+    const Store* rows = store(component.info(), Role::component);
+    return rows == nullptr ? 0 : rows->size();
+}
+
+std::vector<Entity> Reader::entities(const Type& component) const {
+    std::vector<Entity> found;
+    if (const Store* rows = store(component.info(), Role::component)) {
+        found.reserve(rows->size());
+        rows->column.for_each_index([&](std::uint32_t index) {
+            found.push_back({index, data().generation(index)});
+        });
+    }
+    return found;
+}
+
 ValueView Reader::try_get(const Address& address) const {
     const Store* rows = store(address.type().info(), address.role());
     const bool component = address.role() == Role::component;

@@ -12,6 +12,12 @@ namespace detail {
 struct ArchiveIndex;
 }
 
+/// One file of a model in Lua. Its name is its path within the model's folder.
+struct ScriptFile {
+    std::string name;
+    std::string text;
+};
+
 /// A save or a replay, opened for reading. Copies share it, and threads may too.
 ///
 ///     sim.save("town.takt");

@@ -108,6 +108,7 @@ public:
 
     /// The metrics, in the order of `metric_names`.
     [[nodiscard]] std::vector<Value> measure(const World& world) const;
+    [[nodiscard]] Value measure(const World& world, std::size_t metric) const;
 
 private:
     struct Help {

@@ -198,6 +198,10 @@ public:
     /// The types that have rows in a role, by name.
     [[nodiscard]] std::vector<Type> types(Role role) const;
 
+    /// How many entities have a component, and which, through its run-time type.
+    [[nodiscard]] std::size_t count(const Type& component) const;
+    [[nodiscard]] std::vector<Entity> entities(const Type& component) const;
+
     /// A row or field through run-time types. Empty if it is absent.
     [[nodiscard]] ValueView try_get(const Address& address) const;
 

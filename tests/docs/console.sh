@@ -8,6 +8,10 @@ cd "$work"
 cp -r "$2/models" .
 PATH=$3:$PATH
 
+# A block of Lua that starts with "-- NAME.lua" is that file.
+awk '/^```/ { lua = ($0 == "```lua"); file = ""; next }
+     lua && !file { file = $2 }
+     file { print > file }' "$1"
 awk '/^```/ { inside = ($0 == "```console"); next } inside' "$1" >expected
 sed -n 's/^\$ //p' expected | while IFS= read -r command; do
     echo "\$ $command"

@@ -222,11 +222,11 @@ std::string timeline_section(const ArchiveIndex& archive) {
 
 }  // namespace
 
-std::string replay_page(const std::vector<Model>& models, const Archive& replay) {
+std::string replay_page(const ModelShelf& models, const Archive& replay) {
     if (!replay.is_replay()) {
         throw Error{replay.name() + " is a save, which has no ticks to plot: record a replay"};
     }
-    const Model* model = model_of(models, replay);
+    const std::optional<Model> model = models.maker_of(replay);
     const Seed seed = replay.world(replay.first_tick()).seed();
     std::string html = facts({{"file", replay.name()},
                               {"seed", std::to_string(seed.low)},
@@ -235,12 +235,13 @@ std::string replay_page(const std::vector<Model>& models, const Archive& replay)
     if (!replay.defect().empty()) {
         html += warning(replay.defect());
     }
-    html += model != nullptr ? Rerun{*model, replay}.html()
-                             : warning(
-                                   "This program lacks the model, so there are no metrics or "
-                                   "rejections. Use the one that made the recording.");
-    return page(replay.model().empty() ? "A replay" : "A run of " + replay.model(),
-                html + schedule_section(model) + timeline_section(replay.index()));
+    html += model ? Rerun{*model, replay}.html()
+                  : warning(
+                        "This program lacks the model, so there are no metrics or "
+                        "rejections. Use the one that made the recording.");
+    return page(
+        replay.model().empty() ? "A replay" : "A run of " + replay.model(),
+        html + schedule_section(model ? &*model : nullptr) + timeline_section(replay.index()));
 }
 
 }  // namespace takt::detail

@@ -7,7 +7,7 @@
 
 namespace takt::detail {
 
-int write_report(const std::vector<Model>& models, const ArchiveArguments& arguments,
+int write_report(const ModelShelf& models, const ArchiveArguments& arguments,
                  const Console& /*console*/) {
     OutputFiles files;
     std::vector<Descriptor> inputs;

@@ -2,14 +2,15 @@
 
 // The pages of a report, and the sections that they share.
 
+#include "cli/model_shelf.hpp"
 #include "cli/output/run_summary.hpp"
 #include "files/descriptor.hpp"
 
 namespace takt::detail {
 
 // Each is in the file of its name.
-std::string replay_page(const std::vector<Model>& models, const Archive& replay);
-std::string sweep_page(const std::vector<Model>& models, const std::vector<Descriptor>& files);
+std::string replay_page(const ModelShelf& models, const Archive& replay);
+std::string sweep_page(const ModelShelf& models, const std::vector<Descriptor>& files);
 
 std::string rejections_section(const ReasonCounts& reasons, std::uint64_t rejected);
 

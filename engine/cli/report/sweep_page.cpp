@@ -167,7 +167,7 @@ std::string metrics_section(const SweepTable& sweep) {
 
 }  // namespace
 
-std::string sweep_page(const std::vector<Model>& models, const std::vector<Descriptor>& files) {
+std::string sweep_page(const ModelShelf& models, const std::vector<Descriptor>& files) {
     const SweepTable sweep{models, files};
     std::vector<std::pair<std::string, std::string>> about{{"runs", std::to_string(sweep.runs)}};
     for (const SweepTable::Parameter& parameter : sweep.parameters) {
@@ -190,7 +190,7 @@ std::string sweep_page(const std::vector<Model>& models, const std::vector<Descr
         html += rejections_section(sweep.reasons, sweep.rejected);
     }
     return page(sweep.model.empty() ? "A sweep" : "A sweep of " + sweep.model,
-                html + schedule_section(try_find_model(models, sweep.model)));
+                html + schedule_section(models.try_find(sweep.model)));
 }
 
 }  // namespace takt::detail

@@ -33,7 +33,7 @@ public:
               [this](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
               {}} {}
 
-    void read(const std::vector<Model>& models) {
+    void read(const ModelShelf& models) {
         find_columns(models);
         rows_ = read_csv(LineReader{file_}, wanted_);
         while (next_row()) {
@@ -85,7 +85,7 @@ private:
 
     // The model tells parameters from metrics, wherever the columns stand. Without it, the
     // parameters are those before the hash.
-    void find_columns(const std::vector<Model>& models) {
+    void find_columns(const ModelShelf& models) {
         for (const char* name :
              {"seed", "hash", "model", "experiment", "error", "rejected", "reasons"}) {
             wanted_.push_back({name, name, false, false, wanted_.size() <= hash});
@@ -97,7 +97,7 @@ private:
                         "\"seed\" and \"hash\""};
         }
         const std::string name = rows_->next() ? text(model) : "";
-        std::array<std::vector<std::string>, 2> kinds = sort_columns(try_find_model(models, name));
+        std::array<std::vector<std::string>, 2> kinds = sort_columns(models.try_find(name));
         if (table_.runs == 0) {
             table_.model = name;
             table_.parameters.clear();
@@ -282,7 +282,7 @@ std::optional<double> Sample::margin() const {
            std::sqrt(squares_ / (count - 1) / count);
 }
 
-SweepTable::SweepTable(const std::vector<Model>& models, const std::vector<Descriptor>& files) {
+SweepTable::SweepTable(const ModelShelf& models, const std::vector<Descriptor>& files) {
     Seen seen;
     for (const Descriptor& file : files) {
         SweepReader{file, *this, seen}.read(models);

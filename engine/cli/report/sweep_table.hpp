@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/model_shelf.hpp"
 #include "cli/output/run_summary.hpp"
 #include "cli/output/text_table.hpp"
 #include "files/descriptor.hpp"
@@ -30,7 +31,7 @@ private:
 /// The rows of a sweep's files, summed up for each point of its grid.
 struct SweepTable {
     /// Takes the files as spreadsheets save them. Throws `Error` with the place of any fault.
-    SweepTable(const std::vector<Model>& models, const std::vector<Descriptor>& files);
+    SweepTable(const ModelShelf& models, const std::vector<Descriptor>& files);
 
     struct Parameter {
         std::string name;

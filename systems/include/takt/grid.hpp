@@ -68,6 +68,7 @@ struct Neighbour {
 
     friend bool operator==(const Neighbour&, const Neighbour&) = default;
 };
+TAKT_DESCRIBE_AS(Neighbour, "GridNeighbour", entity, dx, dy)
 
 /// A range of `Neighbour`, by `dy`, then `dx`, then entity. It is a view of the grid's index, so it
 /// is good until the rule returns or the world is next written.

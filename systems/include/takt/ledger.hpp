@@ -150,6 +150,7 @@ struct Audit {
         return balances + held == issued - retired && held == in_holds;
     }
 };
+TAKT_DESCRIBE(Audit, asset, issued, retired, balances, held, in_holds)
 
 /// Money, and then by name each good that has been used.
 std::vector<Audit> audit(const Reader& world);

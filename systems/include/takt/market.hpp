@@ -116,6 +116,7 @@ struct RestingOrder {
 
     friend bool operator==(const RestingOrder&, const RestingOrder&) = default;
 };
+TAKT_DESCRIBE(RestingOrder, trader, id, price, quantity)
 
 /// The highest bid or the lowest ask.
 std::optional<Amount> best(const Reader& world, Entity market, Side side);
@@ -167,6 +168,7 @@ struct Offer {
     Entity maker;
     MakeOffer terms;
 };
+TAKT_DESCRIBE(Offer, id, maker, terms)
 
 /// The offers that one entity can accept, oldest first: the open ones of others, and those made to
 /// it. An agent can take `Given<Offers>`.

@@ -54,6 +54,7 @@ struct Neighbour {
     double dy = 0;
     double distance = 0;
 };
+TAKT_DESCRIBE(Neighbour, entity, dx, dy, distance)
 
 /// Nearest first, then by entity.
 using Neighbours = std::vector<Neighbour>;

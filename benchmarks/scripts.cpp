@@ -1,0 +1,100 @@
+// position += velocity in a script's `each`, beside the same loop over plain Lua tables.
+
+#include "workload.hpp"
+
+#include <takt/script.hpp>
+
+#include <lua.hpp>
+
+namespace bench {
+namespace {
+
+class ScriptedMove final : public Contender {
+public:
+    explicit ScriptedMove(std::size_t count)
+        : model_{load(count)}, sim_{model_.start({.threads = 1})} {}
+
+    void step() override { sim_.tick(); }
+
+    [[nodiscard]] std::uint64_t checksum() const override {
+        return static_cast<std::uint64_t>(model_.measure(sim_.world(), 0).as<double>());
+    }
+
+private:
+    static takt::Model load(std::size_t count) {
+        return takt::load_script(std::vector<takt::ScriptFile>{
+            {"move.lua", "local count = " + std::to_string(count) + R"(
+            takt.component("Position", { x = "f64", y = "f64" })
+            takt.component("Velocity", { x = "f64", y = "f64" })
+            takt.setup(function(world)
+              for i = 1, count do world:spawn({ Position = {}, Velocity = { x = i, y = 1 } }) end
+            end)
+            takt.each("move", { writes = { "Position" }, reads = { "Velocity" } }, function(p, v)
+              p.x = p.x + v.x
+              p.y = p.y + v.y
+            end)
+            takt.metric("sum", function(world)
+              local sum = 0.0
+              for _, p in world:each("Position") do sum = sum + p.x + p.y end
+              return sum
+            end))"}});
+    }
+
+    takt::Model model_;
+    takt::Simulation sim_;
+};
+
+class PlainLuaMove final : public Contender {
+public:
+    explicit PlainLuaMove(std::size_t count) {
+        const std::string source = "local count = " + std::to_string(count) + R"(
+            local positions, velocities = {}, {}
+            for i = 1, count do
+              positions[i], velocities[i] = { x = 0.0, y = 0.0 }, { x = i + 0.0, y = 1.0 }
+            end
+            function step()
+              for i = 1, count do
+                local p, v = positions[i], velocities[i]
+                p.x = p.x + v.x
+                p.y = p.y + v.y
+              end
+            end
+            function sum()
+              local total = 0.0
+              for i = 1, count do total = total + positions[i].x + positions[i].y end
+              return total
+            end)";
+        if (luaL_dostring(lua_.get(), source.c_str())) {
+            throw std::runtime_error{lua_tostring(lua_.get(), -1)};
+        }
+    }
+
+    void step() override { static_cast<void>(call("step")); }
+    [[nodiscard]] std::uint64_t checksum() const override {
+        return static_cast<std::uint64_t>(call("sum"));
+    }
+
+private:
+    [[nodiscard]] double call(const char* function) const {
+        lua_getglobal(lua_.get(), function);
+        lua_call(lua_.get(), 0, 1);
+        const double result = lua_tonumber(lua_.get(), -1);
+        lua_pop(lua_.get(), 1);
+        return result;
+    }
+
+    std::unique_ptr<lua_State, decltype(&lua_close)> lua_{luaL_newstate(), lua_close};
+};
+
+}  // namespace
+
+std::vector<Workload> scripts() {
+    constexpr std::size_t count = 100'000;
+    return {{"a Lua each, 100k entities",
+             count,
+             false,
+             {entry<ScriptedMove>("Takt", count), entry<PlainLuaMove>("plain Lua tables", count)},
+             {4}}};
+}
+
+}  // namespace bench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <takt/script.hpp>
+
+#include <optional>
+
+namespace takt::detail {
+
+/// The models that a command can run: the program's own, and any script.
+class ModelShelf {
+public:
+    explicit ModelShelf(ScriptHost host) : host_{std::move(host)} {}
+
+    [[nodiscard]] const std::vector<Model>& built_in() const { return host_.models; }
+
+    /// By its name, or the path of a `.lua` file. Throws `Error` if there is none.
+    [[nodiscard]] Model find(const std::string& name) const;
+
+    /// One of the program's own, or null.
+    [[nodiscard]] const Model* try_find(const std::string& name) const;
+
+    /// The model that made a file, if it can be had. One from a bare schedule is taken for a
+    /// program's only model.
+    [[nodiscard]] std::optional<Model> maker_of(const Archive& archive) const;
+
+private:
+    ScriptHost host_;
+};
+
+}  // namespace takt::detail

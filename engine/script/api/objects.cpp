@@ -1,0 +1,150 @@
+// The two kinds of object that a script is handed. Neither holds a pointer, so neither can dangle.
+
+#include "script/api/api.hpp"
+#include "text/words.hpp"
+
+namespace takt::detail {
+namespace {
+
+const char* const frame_type = "takt.Context";
+const char* const set_type = "takt.Set";
+const char* const frame_key = "takt.frame";
+
+struct SetHandle {
+    std::uint64_t era;
+    std::size_t position;
+};
+
+bool push_frame_field(Lua lua, std::string_view name) {
+    const Vm& vm = vm_of(lua);
+    const Frame& frame = vm.frame;
+    if (name == "tick" || name == "step") {
+        const Reader& world = frame.world();
+        lua_pushinteger(lua,
+                        static_cast<lua_Integer>(name == "tick" ? world.tick() : world.step()));
+    } else if (name == "elapsed") {
+        lua_pushnumber(lua, std::chrono::duration<double>{frame.rule().elapsed()}.count());
+    } else if (name == "entity") {
+        push_entity(lua, frame.rule().entity());
+    } else if (name == "params") {
+        const Type& type = vm.script().parameters;
+        type ? push_value(lua, frame.world().try_get(Address::resource(type))) : lua_newtable(lua);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool push_set_field(Lua lua, std::string_view name) {
+    const LentSet& lent = *test_set(lua);
+    const UpdateSet& set =
+        lent.updates ? *lent.updates : *Frame::need(lent.proposal, "this edit is over");
+    if (name == "actor") {
+        push_entity(lua, set.actor());
+    } else if (name == "priority") {
+        lua_pushinteger(lua, set.priority());
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/// Its upvalue is the table of methods.
+template <bool (*PushField)(Lua, std::string_view)>
+int index_object(Lua lua) {
+    lua_pushvalue(lua, 2);
+    if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL || PushField(lua, check_text(lua, 2))) {
+        return 1;
+    }
+    std::vector<std::string> names{"actor",    "elapsed", "entity", "params",
+                                   "priority", "step",    "tick"};
+    for (lua_Integer i = push_sorted_keys(lua, lua_upvalueindex(1)); i != 0; --i, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, i);
+        names.emplace_back(check_text(lua, -1));
+    }
+    std::erase(names, check_text(lua, 2));
+    throw Error{"this has no " + in_quotes(check_text(lua, 2)) + ": " +
+                nearest_of(check_text(lua, 2), names)};
+}
+
+void describe_object(Lua lua, const char* name, lua_CFunction index,
+                     std::initializer_list<void (*)(Lua)> groups) {
+    luaL_newmetatable(lua, name);
+    lua_newtable(lua);
+    for (const auto add_methods : groups) {
+        add_methods(lua);
+    }
+    lua_pushcclosure(lua, index, 1);
+    lua_setfield(lua, -2, "__index");
+    lua_pushboolean(lua, 0);
+    lua_setfield(lua, -2, "__metatable");
+    lua_pop(lua, 1);
+}
+
+}  // namespace
+
+void describe_objects(Lua lua) {
+    describe_object(
+        lua, frame_type, bound<index_object<push_frame_field>>,
+        {add_reading_methods, add_drawing_methods, add_updating_methods, add_judging_methods});
+    describe_object(lua, set_type, bound<index_object<push_set_field>>,
+                    {add_updating_methods, add_judging_methods});
+    lua_newuserdatauv(lua, 0, 0);
+    luaL_setmetatable(lua, frame_type);
+    lua_setfield(lua, LUA_REGISTRYINDEX, frame_key);
+}
+
+void push_frame(Lua lua) {
+    lua_getfield(lua, LUA_REGISTRYINDEX, frame_key);
+}
+
+const Frame& check_frame(Lua lua) {
+    if (luaL_testudata(lua, 1, frame_type) == nullptr) {
+        throw Error{
+            "this needs the context or the world first: call a method with a colon, as in "
+            "ctx:get(...)"};
+    }
+    return vm_of(lua).frame;
+}
+
+void push_set(Lua lua, const LentSet& set) {
+    Vm& vm = vm_of(lua);
+    *static_cast<SetHandle*>(lua_newuserdatauv(lua, sizeof(SetHandle), 0)) = {vm.set_era,
+                                                                              vm.sets.size()};
+    luaL_setmetatable(lua, set_type);
+    vm.sets.push_back(set);
+}
+
+LentSet* test_set(Lua lua) {
+    const auto* handle = static_cast<const SetHandle*>(luaL_testudata(lua, 1, set_type));
+    Vm& vm = vm_of(lua);
+    if (handle != nullptr && handle->era != vm.set_era) {
+        throw Error{"this set belongs to a call that is over"};
+    }
+    return handle == nullptr ? nullptr : &vm.sets[handle->position];
+}
+
+const Type& check_type(Lua lua, int at) {
+    return vm_of(lua).script().type(check_text(lua, at));
+}
+
+Address check_row(Lua lua, int at) {
+    const Type& type = check_type(lua, at + 1);
+    if (type.kind() == Kind::table) {
+        return Address::table(type, read_value(lua, at, type.key()));
+    }
+    if (is_resource_marker(lua, at)) {
+        return Address::resource(type);
+    }
+    if (!lua_istable(lua, at)) {
+        return Address::component(type, check_entity(lua, at));
+    }
+    if (lua_getfield(lua, at, "if_alive") == LUA_TNIL) {
+        throw Error{"expected an entity or takt.resource, but got a table"};
+    }
+    const Entity entity = lua_toboolean(lua, -1) != 0 ? check_entity(lua, -1) : Entity{};
+    lua_pop(lua, 1);
+    return Address::component(type, if_alive(entity));
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,136 @@
+#include "script/model/lua_query.hpp"
+
+#include "script/api/api.hpp"
+
+namespace takt::detail {
+namespace {
+
+/// Reached only for a key with no value: a field that is nil, or a slip. Its upvalue names the
+/// type.
+int check_field(Lua lua) {
+    member_named(check_type(lua, lua_upvalueindex(1)).info(), push_repeatable_text(lua, 2));
+    lua_pop(lua, 1);
+    if (lua_gettop(lua) == 3) {
+        lua_rawset(lua, 1);
+    }
+    return 0;
+}
+
+/// One component's places on the stack: its table, what the script is given, and its fields' names.
+class RowTable {
+public:
+    RowTable(Lua lua, const ColumnUse& column)
+        : type_{column.type.info()}, rewrites_{column.rewrites} {
+        luaL_checkstack(lua, static_cast<int>(type_.members.size()) + 3 * LUA_MINSTACK, nullptr);
+        lua_createtable(lua, 0, static_cast<int>(type_.members.size()));
+        table_ = lua_gettop(lua);
+        lua_newtable(lua);
+        for (const char* event : {"__index", "__newindex"}) {
+            push_text(lua, type_.name);
+            lua_pushcclosure(lua, bound<check_field>, 1);
+            lua_setfield(lua, -2, event);
+        }
+        lua_pushboolean(lua, 0);
+        lua_setfield(lua, -2, "__metatable");
+        lua_setmetatable(lua, table_);
+        rewrites_ ? lua_pushvalue(lua, table_) : lua_newtable(lua);
+        if (!rewrites_) {
+            make_read_only(lua, table_ + 1, table_,
+                           type_.name + ", which is only read: list it under writes");
+        }
+        for (const Member& field : type_.members) {
+            push_text(lua, field.name);
+        }
+    }
+
+    [[nodiscard]] std::size_t size() const { return type_.size; }
+
+    void push(Lua lua, const std::byte* row) const {
+        int name = table_ + 2;
+        for (const Member& field : type_.members) {
+            lua_pushvalue(lua, name++);
+            push_value(lua, *field.type, row + field.offset);
+            lua_rawset(lua, table_);
+        }
+        lua_pushvalue(lua, table_ + 1);
+    }
+
+    void read_back(Lua lua, std::byte* row) const {
+        for (std::size_t i = 0; rewrites_ && i != type_.members.size(); ++i) {
+            const Member& field = type_.members[i];
+            lua_pushvalue(lua, table_ + 2 + static_cast<int>(i));
+            lua_rawget(lua, table_);
+            try {
+                read_value(lua, -1, *field.type, row + field.offset);
+            } catch (const Error& error) {
+                throw Error{type_.name + '.' + field.name + ": " + error.what()};
+            }
+            lua_pop(lua, 1);
+        }
+    }
+
+private:
+    const TypeInfo& type_;
+    bool rewrites_;
+    int table_ = 0;
+};
+
+/// An agent returns each action as its type's name and its fields.
+void act_on_results(Lua lua, int first, Context& context) {
+    const int last = lua_gettop(lua);
+    luaL_checkstack(lua, LUA_MINSTACK, nullptr);
+    for (int at = first; at <= last && !lua_isnil(lua, at); at += 2) {
+        if (lua_type(lua, at) != LUA_TSTRING) {
+            throw Error{"an agent returns an action's name and then its fields, or nothing"};
+        }
+        ContextAccess::act(context, read_value(lua, at + 1, check_type(lua, at)));
+    }
+}
+
+}  // namespace
+
+void LuaQuery::run(const void* callable, Batch& batch, Context& context) {
+    const auto& self = *static_cast<const LuaQuery*>(callable);
+    const Rule& rule = ContextAccess::rule(context);
+    batch.failed_slot = batch.matches.any() ? batch.matches.first() : 0;
+    self.script->enter(Frame::of(context), [&](Vm& vm, Lua lua) {
+        vm.push_function(self.function);
+        push_frame(lua);
+        std::vector<RowTable> tables;
+        for (std::size_t i = 0; i != self.taken; ++i) {
+            tables.emplace_back(lua, rule.columns[i]);
+        }
+        const int top = lua_gettop(lua);
+        const int results = rule.kind == RuleKind::agent ? LUA_MULTRET : 0;
+        batch.matches.for_each([&](std::uint32_t slot) {
+            const auto row_of = [&](std::size_t i) {
+                const bool present = batch.pages[i] != nullptr && batch.pages[i]->has(slot);
+                return present ? static_cast<std::byte*>(batch.rows[i]) + slot * tables[i].size()
+                               : nullptr;
+            };
+            const Entity entity = entity_at(batch.first, slot, batch.generations);
+            batch.failed_slot = slot;
+            ContextAccess::enter(context, entity);
+            vm.begin_call(Budget::for_one);
+            lua_pushvalue(lua, 1);
+            for (std::size_t i = 0; i != tables.size(); ++i) {
+                row_of(i) == nullptr ? lua_pushnil(lua) : tables[i].push(lua, row_of(i));
+            }
+            push_entity(lua, entity);
+            lua_pushvalue(lua, 2);
+            lua_call(lua, static_cast<int>(tables.size()) + 2, results);
+            if (results != 0) {
+                act_on_results(lua, top + 1, context);
+            }
+            for (std::size_t i = 0; i != tables.size(); ++i) {
+                if (std::byte* row = row_of(i)) {
+                    tables[i].read_back(lua, row);
+                }
+            }
+            lua_settop(lua, top);
+            vm.end_call();
+        });
+    });
+}
+
+}  // namespace takt::detail

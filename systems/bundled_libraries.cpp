@@ -1,0 +1,100 @@
+#include <takt/bundled_libraries.hpp>
+#include <takt/grid.hpp>
+#include <takt/plane.hpp>
+#include <takt/traders.hpp>
+
+namespace takt {
+namespace {
+
+using Words = std::vector<std::string>;
+
+auto without_words(void (*add)(Schedule&)) {
+    return [add](Schedule& schedule, const Words& words) {
+        if (!words.empty()) {
+            throw Error{"this library takes no arguments"};
+        }
+        add(schedule);
+    };
+}
+
+Library ledger_library() {
+    using namespace ledger;
+    Library library{"ledger",
+                    [](Schedule& schedule, const Words& goods) { ledger::add(schedule, goods); }};
+    library.type<Account>("Account").type<Goods>("Goods").type<Holds>("Holds").type<Supply>(
+        "Supply");
+    library.type<Transfer>("Transfer")
+        .type<Swap>("Swap")
+        .type<Issue>("Issue")
+        .type<Retire>("Retire");
+    library.type<SetCredit>("SetCredit").type<Hold>("Hold").type<Release>("Release");
+    return library.function("holding", holding)
+        .function("available", available)
+        .function("audit", audit);
+}
+
+Library market_library() {
+    using namespace market;
+    Library library{"market", without_words(market::add)};
+    library.type<Market>("Market").type<Ticker>("Ticker").type<Traded>("Traded").type<Lapsed>(
+        "Lapsed");
+    library.type<LimitOrder>("LimitOrder")
+        .type<MarketOrder>("MarketOrder")
+        .type<CancelOrder>("CancelOrder");
+    library.type<CancelAll>("CancelAll")
+        .type<ClearBook>("ClearBook")
+        .type<AuctionOrder>("AuctionOrder");
+    library.type<MakeOffer>("MakeOffer")
+        .type<AcceptOffer>("AcceptOffer")
+        .type<WithdrawOffer>("WithdrawOffer");
+    library.function(
+        "book",
+        +[](const Reader& world, Entity where, Side side, std::optional<std::uint32_t> most) {
+            return book(world, where, side, most.value_or(UINT32_MAX));
+        });
+    return library.function("best", best).function("offers_for", offers_for);
+}
+
+Library traders_library() {
+    using namespace traders;
+    Library library{"traders", [](Schedule& schedule, const Words& stage) {
+                        traders::add(schedule, stage.empty() ? Stage::update : Stage{stage[0]});
+                    }};
+    library.type<Trader>("Trader")
+        .type<ZeroIntelligence>("ZeroIntelligence")
+        .type<MarketMaker>("MarketMaker");
+    return library.type<Momentum>("Momentum")
+        .type<MeanReversion>("MeanReversion")
+        .type<ValueInvestor>("ValueInvestor");
+}
+
+Library grid_library() {
+    using namespace grid;
+    Library library{"grid", without_words(grid::add)};
+    library.type<Grid>("Grid").type<Cell>("Cell").type<MoveTo>("MoveTo");
+    library.type<Velocity>("Velocity").type<Follows>("Follows");
+    library.function(
+        "within", +[](const Reader& world, Cell centre, std::int32_t radius, Entity self) {
+            const Neighbours found = within(world, centre, radius, self);
+            return std::vector<Neighbour>(found.begin(), found.end());
+        });
+    return library.function("random_empty_cell", random_empty_cell);
+}
+
+Library plane_library() {
+    using namespace plane;
+    Library library{"plane", without_words(plane::add)};
+    library.type<Plane>("Plane")
+        .type<Position>("Position")
+        .type<Velocity>("Velocity")
+        .type<Follows>("Follows");
+    return library.function("within", within);
+}
+
+}  // namespace
+
+std::vector<Library> bundled_libraries() {
+    return {ledger_library(), market_library(), traders_library(), grid_library(), plane_library()};
+}
+
+}  // namespace takt

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <takt/library.hpp>
+
+namespace takt {
+
+/// All of `takt::systems` for scripts: "ledger", "market", "traders", "grid" and "plane".
+///
+///     return takt::run_command_line(argc, argv, {town()}, takt::bundled_libraries());
+std::vector<Library> bundled_libraries();
+
+}  // namespace takt

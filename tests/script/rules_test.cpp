@@ -1,0 +1,210 @@
+#include "script/scripted.hpp"
+
+namespace test {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+const std::string purses =
+    R"(takt.component("Purse", {coins = "i64"}) takt.record("Pay", {to = "entity", coins = "i64"})
+takt.setup(function(world) for _, name in ipairs({"ann", "bob"}) do world:spawn(name, {Purse = {coins = 10}}) end end)
+for _, name in ipairs({"ann", "bob"}) do takt.metric(name, function(w) return w:get(w:find(name), "Purse").coins end) end
+)";
+
+const std::string paying =
+    purses + R"(takt.invariant("no overdraft", "Purse", function(p) return p.coins >= 0 end)
+takt.translate("pay", "Pay", function(set, pay, payer)
+  set:require(pay.coins > 0, "pay something")
+  set:subtract(payer, "Purse", "coins", pay.coins)
+  set:add(pay.to, "Purse", "coins", pay.coins)
+  set:emit("Pay", pay)
+end)
+local function ann_pays(...)
+  local amounts = {...}
+  takt.agent("payer", {reads = {"Purse"}, receipts = true}, function(_, self, ctx)
+    local actions = {}
+    for _, coins in ipairs(ctx:name_of(self) == "ann" and #ctx:receipts() == 0 and amounts or {}) do
+      table.move({"Pay", {to = ctx:find("bob"), coins = coins}}, 1, 2, #actions + 1, actions)
+    end
+    return table.unpack(actions)
+  end)
+end
+)";
+
+TEST_CASE("an agent's actions are translated, each on top of those before it") {
+    const Played played{paying + "ann_pays(7, 7, 0, 3)"};
+    CHECK(played.troubles() == Texts{"no overdraft", "pay something"});
+    CHECK(played.metrics() == "0 20");
+    CHECK(played.report.rejections[0].where.file == std::string{"m.lua"});
+    CHECK(played.report.rejections[0].where.line == 4);
+    CHECK(Played{paying + "ann_pays(1)", 3}.metrics() == "8 12");
+}
+
+TEST_CASE("a resolver can change and drop sets, and a constraint sees before and after") {
+    const Played resolved{paying + R"(ann_pays(4, 1, 2)
+        takt.resolve("tax", function(set, ctx)
+          local credit = set:updates()[2]
+          assert(credit.verb == "add" and credit.field == "coins" and set.actor == ctx:find("ann"))
+          if credit.value == 1 then set:drop("too small") else set:replace(2, credit.value - 1) end
+        end)
+        takt.constraint("thrift", function(check)
+          local payer = check:written("Purse")[1]
+          if check:before(payer, "Purse").coins - check:get(payer, "Purse").coins > 5 then
+            check:raise("Pay", {coins = 99})
+            check:reject("spent too much")
+          end
+        end))"};
+    CHECK(resolved.troubles() == Texts{"too small", "spent too much"});
+    CHECK(resolved.metrics() == "6 13");
+    CHECK(resolved.report.events.at(0).value["coins"].as<std::int64_t>() == 99);
+}
+
+TEST_CASE("events reach handlers at once, and later systems once") {
+    const Played played{paying + R"(ann_pays(2, 3)
+        takt.handle("bonus", "Pay", function(pay, ctx) ctx:propose():add(pay.to, "Purse", "coins", 100) end)
+        takt.system("count", {stage = "late", every = 2, events = {"Pay"}}, function(ctx)
+          ctx:propose():add(ctx:find("ann"), "Purse", "coins", 1000 * #ctx:events("Pay"))
+        end))",
+                        2};
+    CHECK(played.metrics() == "2005 215");
+}
+
+TEST_CASE("an acceptor sees the staged state, nests, and cannot swallow a rejection") {
+    const std::string source = purses + R"(takt.record("Take", {most = "i64"}) takt.record("Sneak")
+        takt.invariant("no overdraft", "Purse", function(p) return p.coins >= 0 end)
+        takt.accept("take", "Take", function(staged, take)
+          local taken = math.min(take.most, staged:get(staged:find("ann"), "Purse").coins)
+          if taken == 0 then return staged:reject("nothing left") end
+          staged:subtract(staged:find("ann"), "Purse", "coins", taken)
+          return taken
+        end)
+        takt.action("pay", "Pay", function(staged, pay)
+          staged:add(pay.to, "Purse", "coins", staged:apply("Take", {most = pay.coins}))
+        end)
+        takt.accept("sneak", "Sneak", function(staged)
+          pcall(function() staged:require(false, "caught") end)
+          error("never reached")
+        end)
+        takt.resolve_all("highest first", "Pay", function(sets)
+          for _, set in ipairs(sets) do set:set_priority(set:operation("Pay").coins) end
+        end)
+        takt.system("try", function(ctx)
+          ctx:propose():apply("Sneak")
+          for _, coins in ipairs({1, 6, 7}) do ctx:propose():apply("Pay", {to = ctx:find("bob"), coins = coins}) end
+        end))";
+    const Played played{source};
+    CHECK(played.troubles() == Texts{"nothing left", "caught"});
+    CHECK(played.metrics() == "0 20");
+}
+
+TEST_CASE("stages, order, conditions, filters and optional rows work as in C++") {
+    const Played played{
+        R"(takt.component("Log", {text = "string"}) takt.component("Tag", {n = "i32"})
+        takt.param("on", false)
+        takt.stage("last", {after = "late"}) takt.step(0.5)
+        takt.setup(function(w) w:spawn("a", {Log = {}}) w:spawn("b", {Log = {}, Tag = {n = 7}}) end)
+        local function logs(name, options)
+          options.writes = {"Log"}
+          takt.each(name, options, function(log) log.text = log.text .. name end)
+        end
+        logs("z", {stage = "last"}) logs("b", {after = "a"}) logs("a", {}) logs("w", {without = "Tag"})
+        logs("c", {stage = "late", changed = "Tag"}) logs("x", {when = function(ctx) return ctx.params.on end})
+        takt.each("tag", {stage = "fixed", writes = {"Log"}, optional_reads = {"Tag"}}, function(log, tag, _, ctx)
+          log.text = log.text .. (tag and tag.n or ctx.elapsed)
+        end)
+        takt.metric("logs", function(w)
+          local all = {}
+          for _, log in w:each("Log") do all[#all + 1] = log.text end
+          for entity, _, tag in w:each("Log", "Tag") do all[#all + 1] = tostring(entity) .. tag.n end
+          return table.concat(all, " ")
+        end))",
+        2};
+    CHECK(played.metrics() == "0.5abwz0.5abwz 7abcz7abz #17");
+}
+
+TEST_CASE("a table is written by key, and read in either direction between bounds") {
+    CHECK(evaluated(R"(local s = ""
+        for key, left in world:rows("Book", {price = 2}, {price = 9}) do s = s .. key.price .. key.who .. left .. " " end
+        for key in world:rows_backwards("Book") do s = s .. key.price end
+        return s .. world:count("Book") .. world:get({price = 2, who = "b"}, "Book"))",
+                    R"(takt.table("Book", {{"price", "i32"}, {"who", "string"}}, "i64")
+        takt.setup(function(world)
+          for i, price in ipairs({9, 2, 1, 2, 5}) do world:insert({price = price, who = ("abcde"):sub(i, i)}, "Book", i) end
+          world:add({price = 2, who = "b"}, "Book", 10)
+          world:remove({price = 5, who = "e"}, "Book")
+          world:edit(function(set) set:require({price = 1, who = "c"}, "Book", ">=", 3, "too few") end)
+        end))") == "2b12 2d4 9221412");
+}
+
+TEST_CASE("every kind of field goes to Lua and back unchanged") {
+    const std::string source =
+        R"lua(takt.enum("Suit", {"clubs", "hearts"}) takt.record("Spot", {x = "f32"})
+        takt.component("All", {flag = "bool", big = "u64", suit = "Suit", text = "string", fixed = "fixed",
+          money = "decimal<2>", vast = "decimal<8>", friends = "vector<entity>", pair = "array<i8, 2>",
+          map = "map<string, optional<i32>>", maybe = "optional<Spot>", either = "variant<i32, Spot>"})
+        takt.setup(function(world)
+          local first = world:spawn()
+          world:spawn({All = {flag = true, big = math.mininteger, suit = "hearts", text = "a\0b", fixed = 1.5,
+            money = 0.1 + 0.2, vast = "12345678901234567890.12345678", friends = {false, first}, pair = {-1, 1},
+            map = {b = 2, a = false}, either = {Spot = {x = 0.25}}}})
+        end)
+        takt.each("touch", {writes = {"All"}}, function(all) assert(all.maybe == nil and all.money == 0.3) end))lua";
+    const std::string row =
+        R"({"big":9223372036854775808,"either":{"Spot":{"x":0.25}},"fixed":1.5,"flag":true,)"
+        R"("friends":[null,"#0"],"map":[["a",null],["b",2]],"maybe":null,"money":0.3,"pair":[-1,1],)"
+        R"("suit":"hearts","text":"a\u0000b","vast":12345678901234567890.12345678})";
+    const Played played{source};
+    CHECK(played.troubles().empty());
+    CHECK_CONTAINS(json_of(played.sim.world()), row);
+}
+
+TEST_CASE("a wrong value or a slip fails the rule, with its place and cause") {
+    for (const auto& [body, message] :
+         {std::pair{"p.coins = 1.5", "Purse.coins: i64 cannot hold 1.5"},
+          {"p.coins = nil", "Purse.coins: i64 cannot hold nil"},
+          {"p.coins = '5'", "i64 cannot hold a string"},
+          {"p.coin = 1", R"(m.lua:5: Purse has no field "coin": the nearest is "coins")"},
+          {"return p.coin", R"(no field "coin")"},
+          {"old.coins = 1", "m.lua:5: cannot set coins in Purse, which is only read"},
+          {"ctx:propose():spawn({Bag = {items = {1, nil, 3}}})",
+           "Bag.items: a list must have exactly the keys"},
+          {"ctx:propose():spawn({Bag = {item = {}}})", R"(no field "item")"},
+          {"ctx:propose():spawn({Bag = {items = {256}}})", "item 1: u8 cannot hold 256"},
+          {"ctx:get(self, 'Purs')", R"(there is no type "Purs": the nearest is "Purse")"},
+          {"ctx:get(7, 'Purse')", "expected an entity, but got a number"},
+          {"ctx.get(self, 'Purse')", "with a colon"},
+          {"ctx:prpose()", R"(the nearest is "propose")"},
+          {"ctx:destroy(self)", "make updates on ctx:propose()"},
+          {"return self.coins", "an entity has no fields"},
+          {"takt.component('Late')", "works only while the script loads"}}) {
+        const Played played{
+            purses +
+            "takt.component('Bag', {items = 'vector<u8>'})\n"
+            "takt.each('s', {writes = 'Purse', reads = 'Purse'}, function(p, old, self, ctx) " +
+            body + " end)"};
+        CAPTURE(body);
+        CHECK_CONTAINS(played.troubles().at(0), message);
+        CHECK(played.metrics() == "10 10");
+    }
+}
+
+TEST_CASE("a rule that declares its access is held to it") {
+    const std::string source =
+        purses + "takt.param('n', 1) takt.system('s', {reads = {}}, function(ctx) ";
+    CHECK(Played{source + "return ctx.params.n end)"}.troubles().empty());
+    CHECK_CONTAINS(Played{source + "ctx:count('Purse') end)"}.troubles().at(0),
+                   "read Purse, which it does not declare");
+}
+
+TEST_CASE("a script gives one result on any number of threads") {
+    const std::string source = R"(takt.component("C", {n = "i64"})
+        takt.setup(function(world) for i = 1, 1500 do world:spawn({C = {n = i}}) end end)
+        takt.each("mix", {writes = {"C"}}, function(c, self, ctx)
+          c.n = (c.n * 31 + math.random(1000)) % 1000003
+          if ctx:chance(0.01) then ctx:propose():destroy(self) end
+        end))";
+    CHECK(Played{source, 3, threaded(1)}.sim.hash() == Played{source, 3, threaded(4)}.sim.hash());
+}
+
+}  // namespace
+}  // namespace test
