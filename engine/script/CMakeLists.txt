@@ -7,6 +7,8 @@ add_library(takt_script STATIC ${script_sources})
 add_library(takt::script ALIAS takt_script)
 takt_own_code(takt_script)
 takt_batch(takt_script)
+# A row takes several calls into Lua for each field.
+target_compile_options(takt_script PRIVATE -fno-plt)
 set_target_properties(takt_script PROPERTIES EXPORT_NAME script)
 target_include_directories(takt_script PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(takt_script SYSTEM PRIVATE ${TAKT_LUA_INCLUDE_DIR})

@@ -78,17 +78,20 @@ std::optional<double> percent(double part, double whole) {
     return whole == 0 ? std::nullopt : std::optional{100 * part / whole};
 }
 
+// Agents are spawned cell by cell, so that neighbours lie close in memory too.
 void settle_at_random(Simulation& sim) {
     const auto town = sim.world().resource<Town>();
-    std::vector<Cell> cells;
+    std::vector<std::optional<Resident>> homes;
     for (std::int32_t i = 0; i != town.width * town.height; ++i) {
-        cells.push_back({i % town.width, i / town.width});
+        homes.push_back(i < town.agents ? std::optional{Resident{i % 2}} : std::nullopt);
     }
-    sim.rng("homes").shuffle(cells);
-    cells.resize(static_cast<std::size_t>(town.agents));
-    std::int32_t number = 0;
-    for (const Cell cell : cells) {
-        sim.apply(grid::MoveTo{sim.spawn(Resident{number++ % 2}), cell});
+    sim.rng("homes").shuffle(homes);
+    std::int32_t cell = 0;
+    for (const std::optional<Resident>& resident : homes) {
+        if (resident) {
+            sim.apply(grid::MoveTo{sim.spawn(*resident), {cell % town.width, cell / town.width}});
+        }
+        ++cell;
     }
 }
 

@@ -8,12 +8,46 @@
 namespace takt::grid {
 namespace {
 
-/// Who last entered each cell of an exclusive grid. An entity can be destroyed or lose its `Cell`
-/// without the grid's doing, so a row counts only if its entity is still there.
-struct Occupants : Table<Occupants, Cell, Entity> {};
+constexpr std::int32_t strip_length = 16;
+using Strip = std::array<Entity, strip_length>;
+
+/// Who last entered each cell of an exclusive grid, in strips along x, which keeps the table
+/// shallow. An entity can be destroyed or lose its `Cell` without the grid's doing, so it counts
+/// only if it is still there.
+struct Occupants : Table<Occupants, Cell, Strip> {};
 TAKT_DESCRIBE(Occupants)
 
-/// A row for every cell of a small grid costs less than making and removing one at each move.
+/// A cell's place in that table.
+class Slot {
+public:
+    Slot(Staged& staged, Cell cell)
+        : staged_{staged},
+          row_{{cell.x / strip_length, cell.y}},
+          position_{static_cast<std::size_t>(cell.x % strip_length)},
+          strip_{staged.try_get(row_)} {}
+
+    [[nodiscard]] Entity occupant() const {
+        return strip_ == nullptr ? Entity{} : (*strip_)[position_];
+    }
+
+    void put(Entity entity) const {
+        Strip strip = strip_ == nullptr ? Strip{} : *strip_;
+        strip[position_] = entity;
+        if (strip_ == nullptr) {
+            staged_.insert(row_, strip);
+        } else {
+            entity || strip != Strip{} ? staged_.set(row_, strip) : staged_.remove(row_);
+        }
+    }
+
+private:
+    Staged& staged_;
+    TableRow<Occupants> row_;
+    std::size_t position_;
+    const Strip* strip_;
+};
+
+/// A small grid's table stays small even if no cell is ever cleared.
 bool keeps_stale_rows(const Grid& grid) {
     return std::int64_t{grid.width} * grid.height <= 1 << 16;
 }
@@ -41,14 +75,13 @@ void move_to(Staged& staged, const MoveTo& move) {
         return;
     }
     if (grid.exclusive) {
-        const Entity* occupant = staged.try_get(Occupants::row(cell));
-        if (occupant != nullptr && staged.try_get<Cell>(*occupant) == cell) {
+        const Slot slot{staged, cell};
+        if (staged.try_get<Cell>(slot.occupant()) == cell) {
             return staged.reject("the cell is taken");
         }
-        occupant == nullptr ? staged.insert(Occupants::row(cell), move.entity)
-                            : staged.set(Occupants::row(cell), move.entity);
+        slot.put(move.entity);
         if (before && !keeps_stale_rows(grid)) {
-            staged.remove(Occupants::row(*before));
+            Slot{staged, *before}.put({});
         }
     }
     before ? staged.set(move.entity, cell) : staged.insert(move.entity, cell);

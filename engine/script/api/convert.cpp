@@ -225,7 +225,7 @@ void push_value(Lua lua, ValueView value) {
     value ? push_value(lua, value.info(), value.data()) : lua_pushnil(lua);
 }
 
-void push_value(Lua lua, const TypeInfo& type, const void* value) {
+void push_any_value(Lua lua, const TypeInfo& type, const void* value) {
     if (is_integer(type.kind)) {
         return lua_pushinteger(lua, static_cast<lua_Integer>(load_units(type.kind, value)));
     }

@@ -11,7 +11,13 @@ namespace takt::detail {
 
 /// Pushes a copy. An empty view is nil.
 void push_value(Lua lua, ValueView value);
-void push_value(Lua lua, const TypeInfo& type, const void* value);
+void push_any_value(Lua lua, const TypeInfo& type, const void* value);
+
+inline void push_value(Lua lua, const TypeInfo& type, const void* value) {
+    type.kind == Kind::f64   ? lua_pushnumber(lua, load<double>(value))
+    : type.kind == Kind::i64 ? lua_pushinteger(lua, load<std::int64_t>(value))
+                             : push_any_value(lua, type, value);
+}
 
 /// Throws `Error` with the field that is wrong. A field that is left out gets its default. An exact
 /// number that the script has not changed keeps all its digits.

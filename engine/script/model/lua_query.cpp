@@ -19,8 +19,11 @@ int check_field(Lua lua) {
 /// One component's places on the stack: its table, what the script is given, and its fields' names.
 class RowTable {
 public:
-    RowTable(Lua lua, const ColumnUse& column)
-        : type_{column.type.info()}, rewrites_{column.rewrites} {
+    RowTable(Lua lua, const ColumnUse& column, const Page* page, void* rows)
+        : type_{column.type.info()},
+          rewrites_{column.rewrites},
+          page_{page},
+          rows_{static_cast<std::byte*>(rows)} {
         luaL_checkstack(lua, static_cast<int>(type_.members.size()) + 3 * LUA_MINSTACK, nullptr);
         lua_createtable(lua, 0, static_cast<int>(type_.members.size()));
         table_ = lua_gettop(lua);
@@ -43,9 +46,11 @@ public:
         }
     }
 
-    [[nodiscard]] std::size_t size() const { return type_.size; }
-
-    void push(Lua lua, const std::byte* row) const {
+    void push(Lua lua, std::uint32_t slot) const {
+        if (!has(slot)) {
+            return lua_pushnil(lua);
+        }
+        const std::byte* row = rows_ + slot * type_.size;
         int name = table_ + 2;
         for (const Member& field : type_.members) {
             lua_pushvalue(lua, name++);
@@ -55,11 +60,19 @@ public:
         lua_pushvalue(lua, table_ + 1);
     }
 
-    void read_back(Lua lua, std::byte* row) const {
-        for (std::size_t i = 0; rewrites_ && i != type_.members.size(); ++i) {
-            const Member& field = type_.members[i];
-            lua_pushvalue(lua, table_ + 2 + static_cast<int>(i));
-            lua_rawget(lua, table_);
+    void read_back(Lua lua, std::uint32_t slot) const {
+        if (!rewrites_ || !has(slot)) {
+            return;
+        }
+        std::byte* row = rows_ + slot * type_.size;
+        int name = table_ + 2;
+        for (const Member& field : type_.members) {
+            lua_pushvalue(lua, name++);
+            if (lua_rawget(lua, table_) == LUA_TNUMBER && field.type->kind == Kind::f64) {
+                *reinterpret_cast<double*>(row + field.offset) = lua_tonumber(lua, -1);
+                lua_pop(lua, 1);
+                continue;
+            }
             try {
                 read_value(lua, -1, *field.type, row + field.offset);
             } catch (const Error& error) {
@@ -70,8 +83,14 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has(std::uint32_t slot) const {
+        return page_ != nullptr && page_->has(slot);
+    }
+
     const TypeInfo& type_;
     bool rewrites_;
+    const Page* page_;
+    std::byte* rows_;
     int table_ = 0;
 };
 
@@ -98,34 +117,30 @@ void LuaQuery::run(const void* callable, Batch& batch, Context& context) {
         push_frame(lua);
         std::vector<RowTable> tables;
         for (std::size_t i = 0; i != self.taken; ++i) {
-            tables.emplace_back(lua, rule.columns[i]);
+            tables.emplace_back(lua, rule.columns[i], batch.pages[i], batch.rows[i]);
         }
         const int top = lua_gettop(lua);
+        const int arguments = static_cast<int>(self.taken) + (self.takes_entity ? 2 : 0);
         const int results = rule.kind == RuleKind::agent ? LUA_MULTRET : 0;
         batch.matches.for_each([&](std::uint32_t slot) {
-            const auto row_of = [&](std::size_t i) {
-                const bool present = batch.pages[i] != nullptr && batch.pages[i]->has(slot);
-                return present ? static_cast<std::byte*>(batch.rows[i]) + slot * tables[i].size()
-                               : nullptr;
-            };
             const Entity entity = entity_at(batch.first, slot, batch.generations);
             batch.failed_slot = slot;
             ContextAccess::enter(context, entity);
             vm.begin_call(Budget::for_one);
             lua_pushvalue(lua, 1);
-            for (std::size_t i = 0; i != tables.size(); ++i) {
-                row_of(i) == nullptr ? lua_pushnil(lua) : tables[i].push(lua, row_of(i));
+            for (const RowTable& table : tables) {
+                table.push(lua, slot);
             }
-            push_entity(lua, entity);
-            lua_pushvalue(lua, 2);
-            lua_call(lua, static_cast<int>(tables.size()) + 2, results);
+            if (self.takes_entity) {
+                push_entity(lua, entity);
+                lua_pushvalue(lua, 2);
+            }
+            lua_call(lua, arguments, results);
             if (results != 0) {
                 act_on_results(lua, top + 1, context);
             }
-            for (std::size_t i = 0; i != tables.size(); ++i) {
-                if (std::byte* row = row_of(i)) {
-                    tables[i].read_back(lua, row);
-                }
+            for (const RowTable& table : tables) {
+                table.read_back(lua, slot);
             }
             lua_settop(lua, top);
             vm.end_call();

@@ -12,6 +12,7 @@ struct LuaQuery {
     std::shared_ptr<Script> script;
     int function;
     std::size_t taken;  ///< The rule's further columns only narrow the query.
+    bool takes_entity;  ///< And perhaps the context.
 
     static void run(const void* callable, Batch& batch, Context& context);
 };

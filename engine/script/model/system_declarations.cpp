@@ -75,12 +75,14 @@ void declare_query(Builder& builder, const Declaration& call) {
                                                  stage_in(options), query, {});
     Rule& rule = last_rule(builder);
     const std::size_t taken = rule.columns.size();
-    rule.callable = std::make_shared<LuaQuery>(LuaQuery{builder.script, body.function, taken});
+    const auto parameters = static_cast<std::size_t>(body.parameters);
+    rule.callable = std::make_shared<LuaQuery>(
+        LuaQuery{builder.script, body.function, taken, parameters > taken});
     rule.run_batch = LuaQuery::run;
     rule.kind = is_agent ? RuleKind::agent : RuleKind::system;
     rule.any_action = is_agent;
     rule.reads_receipts = options["receipts"].is_true();
-    rule.reaches_world = static_cast<std::size_t>(body.parameters) > taken + 1;
+    rule.reaches_world = parameters > taken + 1;
     system.with(builder.types(options["with"])).without(builder.types(options["without"]));
     system.changed(builder.types(options["changed"])).added(builder.types(options["added"]));
     system.removed(builder.types(options["removed"]));
