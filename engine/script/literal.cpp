@@ -20,7 +20,6 @@ Literal table_literal(Lua lua, int at, int depth) {
     luaL_checkstack(lua, 8, nullptr);
     Literal table{LiteralForm::table};
     const lua_Integer count = push_sorted_keys(lua, at);
-    vm_of(lua).spend(count);
     for (lua_Integer i = 1; i <= count; ++i) {
         if (lua_rawgeti(lua, -1, i) == LUA_TSTRING && table.keys.size() == table.items.size()) {
             table.keys.emplace_back(check_text(lua, -1));

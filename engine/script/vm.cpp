@@ -203,6 +203,13 @@ int Vm::keep_function() {
     return functions_;
 }
 
+std::string Vm::place_of(int function) const {
+    lua_Debug about{};
+    push_function(function);
+    lua_getinfo(lua_.get(), ">S", &about);
+    return std::string{about.source + 1} + ':' + std::to_string(about.linedefined) + ": ";
+}
+
 void Vm::push_function(int number) const {
     Lua lua = lua_.get();
     lua_getfield(lua, LUA_REGISTRYINDEX, functions_key);

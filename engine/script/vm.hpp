@@ -4,12 +4,14 @@
 #include "script/sandbox/sandbox.hpp"
 
 #include <exception>
+#include <map>
 
 namespace takt::detail {
 
 class Script;
 
 /// How many steps a call may take. A step is a call of a function, or one turn of a loop.
+/// What the engine does for a script costs steps too.
 enum class Budget : std::int64_t {
     for_one = 1'000'000,   ///< A call for one entity, set or event.
     for_all = 50'000'000,  ///< Any other.
@@ -43,6 +45,9 @@ public:
     void begin_call(Budget budget) {
         budget_ = steps_left_ = static_cast<std::int64_t>(budget);
         allocated_ = 0;
+        if (!exact.empty()) {
+            exact.clear();
+        }
     }
     void end_call() {
         if (!sets.empty() || !watched_.empty()) {
@@ -53,6 +58,9 @@ public:
     /// Keeps the function on top, and gives its number, which is the same in every state.
     int keep_function();
     void push_function(int number) const;
+
+    /// "file:line: " for where that function starts.
+    [[nodiscard]] std::string place_of(int function) const;
 
     /// Runs a file of the script, and leaves its result on the stack.
     void run_file(const std::string& name);
@@ -73,6 +81,10 @@ public:
     std::vector<LentSet> sets;
     std::uint64_t set_era = 0;  ///< Changes whenever `sets` is emptied.
     double exponent = 0;        ///< Of the `^` that is being worked out.
+
+    /// The values that this call was given and that Lua's numbers cannot hold, by their type and
+    /// the bits of what stands for them. So one that comes back unchanged is exact.
+    std::map<std::pair<const TypeInfo*, std::uint64_t>, Int128> exact;
 
 private:
     /// In one call, garbage included.

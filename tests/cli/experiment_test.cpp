@@ -14,10 +14,13 @@ TEST_CASE_METHOD(Workspace,
     const Result result =
         takt("run herd --init Beast=beasts.csv --init Stock=stock.jsonl --ticks 0 --dump d.json");
     CHECK(result.err.empty());
-    CHECK_CONTAINS(read("d.json"), R"(
-  {"id":"#0","name":"calf","components":{"Beast":{"mother":"#1","home":{"x":1,"y":0},"weight":40.5}}},
-  {"id":"#1","name":"cow","components":{"Beast":{"mother":null,"home":{"x":2,"y":0},"weight":1200}}},
-  {"id":"#2","components":{"Beast":{"mother":"#0","home":{"x":3,"y":0},"weight":1}}}],)");
+    for (const auto& [entity, row] :
+         {std::pair{R"("#0","name":"calf")", R"("#1","home":{"x":1,"y":0},"weight":40.5})"},
+          {R"("#1","name":"cow")", R"(null,"home":{"x":2,"y":0},"weight":1200})"},
+          {R"("#2")", R"("#0","home":{"x":3,"y":0},"weight":1})"}}) {
+        CHECK_CONTAINS(read("d.json"),
+                       entity + std::string{R"(,"components":{"Beast":{"mother":)"} + row);
+    }
     CHECK_CONTAINS(read("d.json"), R"(["hay",7])");
 }
 

@@ -50,7 +50,8 @@ TEST_CASE("a mistake in a declaration is refused with its file and line") {
 
 TEST_CASE("parameters take their types from their defaults, and can be checked") {
     const takt::Model model = scripted(R"(takt.enum("Mood", {"calm", "wild"})
-        takt.param("rate", 0.5) takt.param("prices", {1, 2.5}) takt.param("n", 3, "count", {at_start = true})
+        takt.param("rate", 0.5) takt.param("prices", {1, 2.5}) takt.param("n", 3, "count",
+          {at_start = true})
         takt.param("mood", "wild", nil, {type = "Mood"})
         takt.check(function(params) assert(params.rate <= 1, "rate must be at most 1") end)
         takt.ends_when(function(world) return world.tick >= world.params.n end))");
@@ -73,16 +74,20 @@ TEST_CASE("a script trades through the ledger and the market") {
         takt.setup(function(world)
           world:spawn("pit", {[market.Market] = {good = "wheat"}})
           world:spawn("mill", {Account = {balance = 100}})
-          world:apply(ledger.Issue, {to = world:spawn("farm", {Account = {}}), amount = 9, asset = "wheat"})
+          world:apply(ledger.Issue, {to = world:spawn("farm", {Account = {}}), amount = 9,
+            asset = "wheat"})
         end)
         takt.system("trade", function(ctx)
           local pit = ctx:find("pit")
-          ctx:propose(ctx:find("farm")):apply(market.LimitOrder, {market = pit, side = "sell", price = 2.5, quantity = 9})
-          ctx:propose(ctx:find("mill")):apply(market.MarketOrder, {market = pit, side = "buy", quantity = 3})
+          ctx:propose(ctx:find("farm")):apply(market.LimitOrder, {market = pit, side = "sell",
+            price = 2.5, quantity = 9})
+          ctx:propose(ctx:find("mill")):apply(market.MarketOrder, {market = pit, side = "buy",
+            quantity = 3})
           ctx:propose():add(ctx:find("mill"), "Account", "balance", 1)
         end)
         takt.metric("farm", function(w) return ledger.holding(w, w:find("farm")).balance end)
-        takt.metric("left", function(w) return market.book(w, w:find("pit"), "sell")[1].quantity end)
+        takt.metric("left", function(w) return market.book(w, w:find("pit"),
+          "sell")[1].quantity end)
         takt.metric("issued", function(w) return ledger.audit(w)[1].issued end))"};
     CHECK(played.metrics() == "7.5 6 100");
     CHECK_CONTAINS(played.troubles().at(0), R"(which system "ledger" owns)");

@@ -7,8 +7,10 @@ using Texts = std::vector<std::string>;
 
 const std::string purses =
     R"(takt.component("Purse", {coins = "i64"}) takt.record("Pay", {to = "entity", coins = "i64"})
-takt.setup(function(world) for _, name in ipairs({"ann", "bob"}) do world:spawn(name, {Purse = {coins = 10}}) end end)
-for _, name in ipairs({"ann", "bob"}) do takt.metric(name, function(w) return w:get(w:find(name), "Purse").coins end) end
+takt.setup(function(world) for _, name in ipairs({"ann", "bob"}) do world:spawn(name,
+  {Purse = {coins = 10}}) end end)
+for _, name in ipairs({"ann", "bob"}) do takt.metric(name, function(w) return w:get(w:find(name),
+  "Purse").coins end) end
 )";
 
 const std::string paying =
@@ -36,7 +38,7 @@ TEST_CASE("an agent's actions are translated, each on top of those before it") {
     CHECK(played.troubles() == Texts{"no overdraft", "pay something"});
     CHECK(played.metrics() == "0 20");
     CHECK(played.report.rejections[0].where.file == std::string{"m.lua"});
-    CHECK(played.report.rejections[0].where.line == 4);
+    CHECK(played.report.rejections[0].where.line == 6);
     CHECK(Played{paying + "ann_pays(1)", 3}.metrics() == "8 12");
 }
 
@@ -61,7 +63,8 @@ TEST_CASE("a resolver can change and drop sets, and a constraint sees before and
 
 TEST_CASE("events reach handlers at once, and later systems once") {
     const Played played{paying + R"(ann_pays(2, 3)
-        takt.handle("bonus", "Pay", function(pay, ctx) ctx:propose():add(pay.to, "Purse", "coins", 100) end)
+        takt.handle("bonus", "Pay", function(pay, ctx) ctx:propose():add(pay.to, "Purse", "coins",
+          100) end)
         takt.system("count", {stage = "late", every = 2, events = {"Pay"}}, function(ctx)
           ctx:propose():add(ctx:find("ann"), "Purse", "coins", 1000 * #ctx:events("Pay"))
         end))",
@@ -90,7 +93,8 @@ TEST_CASE("an acceptor sees the staged state, nests, and cannot swallow a reject
         end)
         takt.system("try", function(ctx)
           ctx:propose():apply("Sneak")
-          for _, coins in ipairs({1, 6, 7}) do ctx:propose():apply("Pay", {to = ctx:find("bob"), coins = coins}) end
+          for _, coins in ipairs({1, 6, 7}) do ctx:propose():apply("Pay", {to = ctx:find("bob"),
+            coins = coins}) end
         end))";
     const Played played{source};
     CHECK(played.troubles() == Texts{"nothing left", "caught"});
@@ -107,15 +111,19 @@ TEST_CASE("stages, order, conditions, filters and optional rows work as in C++")
           options.writes = {"Log"}
           takt.each(name, options, function(log) log.text = log.text .. name end)
         end
-        logs("z", {stage = "last"}) logs("b", {after = "a"}) logs("a", {}) logs("w", {without = "Tag"})
-        logs("c", {stage = "late", changed = "Tag"}) logs("x", {when = function(ctx) return ctx.params.on end})
-        takt.each("tag", {stage = "fixed", writes = {"Log"}, optional_reads = {"Tag"}}, function(log, tag, _, ctx)
+        logs("z", {stage = "last"}) logs("b", {after = "a"}) logs("a", {}) logs("w",
+          {without = "Tag"})
+        logs("c", {stage = "late", changed = "Tag"}) logs("x", {when = function(ctx)
+          return ctx.params.on end})
+        takt.each("tag", {stage = "fixed", writes = {"Log"}, optional_reads = {"Tag"}},
+          function(log, tag, _, ctx)
           log.text = log.text .. (tag and tag.n or ctx.elapsed)
         end)
         takt.metric("logs", function(w)
           local all = {}
           for _, log in w:each("Log") do all[#all + 1] = log.text end
-          for entity, _, tag in w:each("Log", "Tag") do all[#all + 1] = tostring(entity) .. tag.n end
+          for entity, _, tag in w:each("Log", "Tag") do all[#all + 1] = tostring(entity)
+            .. tag.n end
           return table.concat(all, " ")
         end))",
         2};
@@ -124,34 +132,44 @@ TEST_CASE("stages, order, conditions, filters and optional rows work as in C++")
 
 TEST_CASE("a table is written by key, and read in either direction between bounds") {
     CHECK(evaluated(R"(local s = ""
-        for key, left in world:rows("Book", {price = 2}, {price = 9}) do s = s .. key.price .. key.who .. left .. " " end
+        for key, left in world:rows("Book", {price = 2}, {price = 9}) do
+          s = s .. key.price .. key.who .. left .. " " end
         for key in world:rows_backwards("Book") do s = s .. key.price end
         return s .. world:count("Book") .. world:get({price = 2, who = "b"}, "Book"))",
                     R"(takt.table("Book", {{"price", "i32"}, {"who", "string"}}, "i64")
         takt.setup(function(world)
-          for i, price in ipairs({9, 2, 1, 2, 5}) do world:insert({price = price, who = ("abcde"):sub(i, i)}, "Book", i) end
+          for i, price in ipairs({9, 2, 1, 2, 5}) do world:insert({price = price,
+            who = ("abcde"):sub(i, i)}, "Book", i) end
           world:add({price = 2, who = "b"}, "Book", 10)
           world:remove({price = 5, who = "e"}, "Book")
-          world:edit(function(set) set:require({price = 1, who = "c"}, "Book", ">=", 3, "too few") end)
+          world:edit(function(set) set:require({price = 1, who = "c"}, "Book", ">=", 3, "too few")
+            end)
         end))") == "2b12 2d4 9221412");
 }
 
 TEST_CASE("every kind of field goes to Lua and back unchanged") {
     const std::string source =
         R"lua(takt.enum("Suit", {"clubs", "hearts"}) takt.record("Spot", {x = "f32"})
-        takt.component("All", {flag = "bool", big = "u64", suit = "Suit", text = "string", fixed = "fixed",
-          money = "decimal<2>", vast = "decimal<8>", friends = "vector<entity>", pair = "array<i8, 2>",
-          map = "map<string, optional<i32>>", maybe = "optional<Spot>", either = "variant<i32, Spot>"})
+        takt.component("All", {flag = "bool", big = "u64", suit = "Suit", text = "string",
+          fixed = "fixed",
+          money = "decimal<2>", vast = "decimal<8>", friends = "vector<entity>",
+            pair = "array<i8, 2>",
+          map = "map<string, optional<i32>>", maybe = "optional<Spot>",
+            either = "variant<i32, Spot>"})
         takt.setup(function(world)
           local first = world:spawn()
-          world:spawn({All = {flag = true, big = math.mininteger, suit = "hearts", text = "a\0b", fixed = 1.5,
-            money = 0.1 + 0.2, vast = "12345678901234567890.12345678", friends = {false, first}, pair = {-1, 1},
+          world:spawn({All = {flag = true, big = "9223372036854775808", suit = "hearts",
+            text = "a\0b", fixed = 1.5,
+            money = 0.1 + 0.2, vast = "12345678901234567890.12345678", friends = {false, first},
+              pair = {-1, 1},
             map = {b = 2, a = false}, either = {Spot = {x = 0.25}}}})
         end)
-        takt.each("touch", {writes = {"All"}}, function(all) assert(all.maybe == nil and all.money == 0.3) end))lua";
+        takt.each("touch", {writes = {"All"}}, function(all)
+          assert(all.maybe == nil and all.money == 0.3) end))lua";
     const std::string row =
         R"({"big":9223372036854775808,"either":{"Spot":{"x":0.25}},"fixed":1.5,"flag":true,)"
-        R"("friends":[null,"#0"],"map":[["a",null],["b",2]],"maybe":null,"money":0.3,"pair":[-1,1],)"
+        R"("friends":[null,"#0"],"map":[["a",null],["b",2]],"maybe":null,)"
+        R"("money":0.3,"pair":[-1,1],)"
         R"("suit":"hearts","text":"a\u0000b","vast":12345678901234567890.12345678})";
     const Played played{source};
     CHECK(played.troubles().empty());
@@ -163,9 +181,9 @@ TEST_CASE("a wrong value or a slip fails the rule, with its place and cause") {
          {std::pair{"p.coins = 1.5", "Purse.coins: i64 cannot hold 1.5"},
           {"p.coins = nil", "Purse.coins: i64 cannot hold nil"},
           {"p.coins = '5'", "i64 cannot hold a string"},
-          {"p.coin = 1", R"(m.lua:5: Purse has no field "coin": the nearest is "coins")"},
+          {"p.coin = 1", R"(m.lua:7: Purse has no field "coin": the nearest is "coins")"},
           {"return p.coin", R"(no field "coin")"},
-          {"old.coins = 1", "m.lua:5: cannot set coins in Purse, which is only read"},
+          {"old.coins = 1", "m.lua:7: cannot set coins in Purse, which is only read"},
           {"ctx:propose():spawn({Bag = {items = {1, nil, 3}}})",
            "Bag.items: a list must have exactly the keys"},
           {"ctx:propose():spawn({Bag = {item = {}}})", R"(no field "item")"},
@@ -204,6 +222,37 @@ TEST_CASE("a script gives one result on any number of threads") {
           if ctx:chance(0.01) then ctx:propose():destroy(self) end
         end))";
     CHECK(Played{source, 3, threaded(1)}.sim.hash() == Played{source, 3, threaded(4)}.sim.hash());
+}
+
+TEST_CASE("an exact number keeps its digits wherever it is carried, and never wraps around") {
+    const Played played{
+        R"lua(takt.component("A", {m = "map<string, decimal<9>>", copy = "decimal<9>",
+                                                   d = "decimal<2>", u = "u64"})
+        takt.setup(function(w) w:spawn({A = {m = {k = "123456789.123456789"}, d = 4000000000,
+          u = 1000}}) end)
+        takt.each("carry", {writes = "A"}, function(a)
+          a.copy = a.m.k a.d = a.d * a.d / a.d + 1 / 3 end)
+        takt.each("sink", {stage = "late", writes = "A"}, function(a)
+          a.u = a.u - 3000000000 end))lua"};
+    CHECK_CONTAINS(json_of(played.sim.world()), R"({"copy":123456789.123456789,"d":4000000000.33,)"
+                                                R"("m":[["k",123456789.123456789]],"u":1000})");
+    CHECK_CONTAINS(played.troubles().at(0), "u64 cannot hold -2999999000");
+}
+
+TEST_CASE("parameters are strict, a row can inherit its fields, and a start can be any value") {
+    const std::string rate = "takt.param('rate', 2) takt.step(1 / 60)";
+    CHECK_CONTAINS(evaluated("return world.params.rat", rate), R"(the nearest is "rate")");
+    CHECK_CONTAINS(evaluated("world.params.rate = 9", rate), "cannot set rate in the parameters");
+    CHECK_CONTAINS(evaluated("return {}", "\n"), "m.lua:2: expected a number");
+    CHECK(
+        evaluated(
+            "local r = world:resource('R') return r.m.a + r.d + world:get(world:find('e'), 'R').d",
+            R"(takt.resource("R", {m = "map<string, i32>", d = "decimal<2>"}, {m = {a = 1},
+              d = 1 / 4 + 1e-9})
+                       takt.setup(function(w) w:spawn("e", {R = setmetatable({},
+                         {__index = {d = 7}})}) end))") == "8.25");
+    CHECK(Played{paying + "ann_pays(1) takt.constraint('c', function() return false, 'why' end)"}
+              .troubles() == Texts{"why"});
 }
 
 }  // namespace

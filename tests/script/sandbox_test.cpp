@@ -24,7 +24,8 @@ TEST_CASE("table.sort is stable, and survives an order that is not one") {
     CHECK(evaluated(R"(local t = {} for i = 1, 300 do t[i] = {key = i * 7 % 3, i = i} end
                        table.sort(t, function(a, b) return a.key < b.key end)
                        for i = 2, 300 do
-                         if t[i].key == t[i-1].key and t[i].i < t[i-1].i or t[i].key < t[i-1].key then return i end
+                         if t[i].key == t[i-1].key and t[i].i < t[i-1].i or t[i].key < t[i-1].key
+                           then return i end
                        end
                        return 'stable')") == "stable");
     CHECK(evaluated("local t = {3, 1, 2} table.sort(t, function() return true end) table.sort(t) "
@@ -59,7 +60,8 @@ TEST_CASE("elementary functions and powers are Takt's own") {
 
 TEST_CASE("math.random draws from the rule's own stream") {
     const std::string source = R"(takt.resource("R", {a = "i64", b = "f64"})
-        takt.system("roll", function(ctx) ctx:propose():set(takt.resource, "R", {a = math.random(1 << 40), b = math.random()}) end))";
+        takt.system("roll", function(ctx) ctx:propose():set(takt.resource, "R",
+          {a = math.random(1 << 40), b = math.random()}) end))";
     CHECK(Played{source}.sim.hash() == Played{source}.sim.hash());
     CHECK(json_of(Played{source}.sim.world()) !=
           json_of(Played{source, 1, {.seed = 1}}.sim.world()));
@@ -92,7 +94,8 @@ TEST_CASE("what a script has loaded cannot be changed") {
 TEST_CASE("a variable that a call changes is put back, so a handle cannot outlive its call") {
     Played played{R"(takt.component("C") local kept
         takt.setup(function(world) world:spawn({C = {}}) end)
-        takt.system("keep", function(ctx) if ctx.tick == 1 then kept = ctx:propose() error("on purpose") end end)
+        takt.system("keep", function(ctx) if ctx.tick == 1 then kept = ctx:propose()
+          error("on purpose") end end)
         takt.system("use", function(ctx) if ctx.tick == 2 then kept = ctx end end)
         takt.metric("m", function() return kept == nil end))"};
     CHECK(played.metrics() == "true");
@@ -127,6 +130,8 @@ TEST_CASE("a call that never ends, or eats memory, fails its system, and the tic
           {"local function f() return f() end f()", "steps"},
           {"while true do pcall(function() while true do end end) end", "steps"},
           {"xpcall(function() for _ = 1, math.huge do end end, print)", "steps"},
+          {"while true do ctx:propose():spawn() end", "steps"},
+          {"local t = {('x'):rep(5000):byte(1, -1)} while true do ctx:shuffle(t) end", "steps"},
           {"string.rep('', 1e15)", "steps"},
           {"table.move({}, 1, 1e15, 2)", "steps"},
           {"('a'):rep(200):find('.-.-.-.-.-.-.-b')", "steps"},
@@ -135,7 +140,7 @@ TEST_CASE("a call that never ends, or eats memory, fails its system, and the tic
            "256 MiB of memory"}}) {
         const Played played{R"(takt.component("C", {n = "i32"})
             takt.setup(function(world) world:spawn("a", {C = {}}) end)
-            takt.each("stuck", {reads = {"C"}}, function() local _ = nil;)" +
+            takt.each("stuck", {reads = {"C"}}, function(_, _, ctx) )" +
                                 std::string{body} + R"( end)
             takt.each("count", {writes = {"C"}}, function(c) c.n = c.n + 1 end)
             takt.metric("n", function(world) return world:get(world:find("a"), "C").n end))",
@@ -154,6 +159,20 @@ TEST_CASE("counting steps changes the meaning of no program") {
         return s .. n)lua") == "do ^ function(goto' ]] do 2");
     CHECK(Played{"\xEF\xBB\xBF#!/usr/bin/env takt\r\ntakt.metric('m', function() return 1 end) --"}
               .metrics() == "1");
+}
+
+TEST_CASE("state cannot hide behind strings' methods, or in a row's table") {
+    CHECK_CONTAINS(
+        evaluated("(''):bump()", "local n = {0} function string.bump() n[1] = 1 end string = nil"),
+        "cannot set 1 in n");
+    const Played played{
+        R"(takt.component("C", {n = "i32"}) takt.setup(function(w) w:spawn({C = {}}) end)
+        local alias = setmetatable({}, {__tostring = function() return "n" end})
+        takt.each("hide", {writes = "C"}, function(c) c[alias] = 1 end)
+        takt.each("match", {reads = "C"}, function() assert(("x"):rep(70):match("[a-zA-Z0-9_]+"))
+          end))"};
+    REQUIRE(played.troubles().size() == 1);
+    CHECK_CONTAINS(played.troubles()[0], "string expected");
 }
 
 }  // namespace

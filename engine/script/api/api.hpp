@@ -16,6 +16,9 @@ bool is_resource_marker(Lua lua, int at);
 // objects.cpp
 void describe_objects(Lua lua);
 
+/// Makes it an error to read or set, in the table on top, what is no field of `record`.
+void refuse_other_fields(Lua lua, const TypeInfo& record);
+
 /// Pushes the object that stands for the call's `Frame`.
 void push_frame(Lua lua);
 

@@ -1,6 +1,6 @@
 #include "script/api/convert.hpp"
 
-#include "script/sandbox/sandbox.hpp"
+#include "script/vm.hpp"
 #include "text/words.hpp"
 #include "types/children.hpp"
 
@@ -16,19 +16,33 @@ Int128 units_in_one(const TypeInfo& type) {
     return type.kind == Kind::fixed ? Int128{1} << Fixed::fraction_bits : power_of_ten(type.places);
 }
 
+double as_float(const TypeInfo& type, Int128 units) {
+    return static_cast<double>(units) / static_cast<double>(units_in_one(type));
+}
+
+// Never an integer, whose products would wrap around.
 void push_exact_number(Lua lua, const TypeInfo& type, const void* value) {
+    constexpr Int128 always_comes_back = 100'000'000'000'000;
     const Int128 units = load_units(type.kind, value);
-    const Int128 one = units_in_one(type);
-    if (const auto whole = static_cast<lua_Integer>(units / one); whole * one == units) {
-        lua_pushinteger(lua, whole);
-    } else {
-        lua_pushnumber(lua, static_cast<double>(units) / static_cast<double>(one));
+    const double number = as_float(type, units);
+    if (units >= always_comes_back || units <= -always_comes_back) {
+        vm_of(lua).spend(4);
+        vm_of(lua).exact[{&type, std::bit_cast<std::uint64_t>(number)}] = units;
     }
+    lua_pushnumber(lua, number);
+}
+
+/// Stores what the script was given as these bits, if it was given any.
+bool store_as_given(Lua lua, const TypeInfo& type, std::uint64_t bits, void* value) {
+    const auto& exact = vm_of(lua).exact;
+    const auto given = exact.find({&type, bits});
+    return given != exact.end() && store_units(type.kind, value, given->second);
 }
 
 void push_composite(Lua lua, const TypeInfo& type, const void* value) {
     luaL_checkstack(lua, 4, nullptr);
     const std::size_t count = child_count(type, value);
+    vm_of(lua).spend(static_cast<std::int64_t>(count / 4));
     const bool is_list = type.kind == Kind::array || type.kind == Kind::vector;
     lua_createtable(lua, is_list ? static_cast<int>(count) : 0,
                     is_list ? 0 : static_cast<int>(count));
@@ -63,43 +77,28 @@ void push_composite(Lua lua, const TypeInfo& type, const void* value) {
 void read_integer(Lua lua, int at, const TypeInfo& type, void* value) {
     int is_whole = 0;
     const lua_Integer whole = lua_tointegerx(lua, at, &is_whole);
-    const Int128 units = type.kind == Kind::u64 ? Int128{static_cast<std::uint64_t>(whole)} : whole;
-    // Lua shows the top half of u64 as negative numbers, but a small one is a mistake.
-    if (is_whole == 0 || lua_type(lua, at) != LUA_TNUMBER ||
-        (type.kind == Kind::u64 && whole < 0 && whole > INT32_MIN &&
-         units != load_units(type.kind, value)) ||
-        !store_units(type.kind, value, units)) {
+    if (type.kind == Kind::u64 && lua_type(lua, at) == LUA_TSTRING) {
+        ValueRef{type, value}.parse(check_text(lua, at));
+    } else if (is_whole == 0 || lua_type(lua, at) != LUA_TNUMBER ||
+               !(store_units(type.kind, value, whole) ||
+                 store_as_given(lua, type, static_cast<std::uint64_t>(whole), value))) {
         mismatch(lua, at, type);
     }
 }
 
 void read_exact_number(Lua lua, int at, const TypeInfo& type, void* value) {
-    if (lua_type(lua, at) == LUA_TSTRING) {
-        return ValueRef{type, value}.parse(check_text(lua, at));
-    }
-    push_exact_number(lua, type, value);
-    const bool unchanged = lua_rawequal(lua, at, -1) != 0;
-    lua_pop(lua, 1);
-    if (unchanged) {
-        return;
+    if (lua_type(lua, at) == LUA_TSTRING || lua_isinteger(lua, at) != 0) {
+        ValueRef{type, value}.parse(push_repeatable_text(lua, at));
+        return lua_pop(lua, 1);
     }
     const double number = lua_tonumber(lua, at);
     if (lua_type(lua, at) != LUA_TNUMBER || !std::isfinite(number)) {
         mismatch(lua, at, type);
     }
-    std::string text = lua_isinteger(lua, at) != 0 ? std::to_string(lua_tointeger(lua, at))
-                                                   : to_string(ValueView::of(number));
-    const std::size_t point = std::min(text.find('.'), text.size());
-    if (type.kind == Kind::decimal &&
-        (text.find('e') != std::string::npos ||
-         text.size() - point > static_cast<std::size_t>(type.places) + 1)) {
-        text.resize(400);
-        text.resize(static_cast<std::size_t>(
-            std::to_chars(text.data(), &text.back(), number, std::chars_format::fixed, type.places)
-                .ptr -
-            text.data()));
+    if (number != as_float(type, load_units(type.kind, value)) &&
+        !store_as_given(lua, type, std::bit_cast<std::uint64_t>(number), value)) {
+        store_nearest({type, value}, to_string(ValueView::of(number)));
     }
-    ValueRef{type, value}.parse(text);
 }
 
 template <class Read>
@@ -111,7 +110,8 @@ void within_part(const std::string& part, const Read& read) {
     }
 }
 
-void read_record(Lua lua, int table, const TypeInfo& type, void* value) {
+/// `table` holds the contents of `given_table`, which may inherit more.
+void read_record(Lua lua, int given_table, int table, const TypeInfo& type, void* value) {
     Value defaults;
     lua_Integer given = 0;
     for (const Member& field : type.members) {
@@ -119,6 +119,11 @@ void read_record(Lua lua, int table, const TypeInfo& type, void* value) {
         push_text(lua, field.name);
         if (lua_rawget(lua, table) != LUA_TNIL) {
             ++given;
+        } else {
+            lua_pop(lua, 1);
+            lua_getfield(lua, given_table, field.name.c_str());
+        }
+        if (!lua_isnil(lua, -1)) {
             within_part(type.name + '.' + field.name,
                         [&] { read_value(lua, -1, *field.type, part); });
         } else {
@@ -186,7 +191,7 @@ void read_composite(Lua lua, int at, const TypeInfo& type, void* value) {
     push_contents(lua, at);
     const int table = lua_gettop(lua);
     if (type.kind == Kind::record) {
-        read_record(lua, table, type, value);
+        read_record(lua, at, table, type, value);
     } else if (type.kind == Kind::map || type.kind == Kind::variant) {
         read_keyed(lua, table, {type, value});
     } else {
@@ -221,13 +226,34 @@ void read_other(Lua lua, int at, const TypeInfo& type, void* value) {
 
 }  // namespace
 
+void store_nearest(ValueRef into, std::string text) {
+    const auto places = static_cast<std::size_t>(into.info().places);
+    const std::size_t point = std::min(text.find('.'), text.size());
+    if (into.info().kind == Kind::decimal &&
+        (text.find("e-") != std::string::npos ||
+         (text.find('e') == std::string::npos && text.size() - point > places + 1))) {
+        double number = 0;
+        ValueRef{info_of<double>(), &number}.parse(text);
+        text.resize(64);
+        const char* end = std::to_chars(text.data(), &text.back(), number, std::chars_format::fixed,
+                                        into.info().places)
+                              .ptr;
+        text.resize(static_cast<std::size_t>(end - text.data()));
+    }
+    into.parse(text);
+}
+
 void push_value(Lua lua, ValueView value) {
     value ? push_value(lua, value.info(), value.data()) : lua_pushnil(lua);
 }
 
 void push_any_value(Lua lua, const TypeInfo& type, const void* value) {
     if (is_integer(type.kind)) {
-        return lua_pushinteger(lua, static_cast<lua_Integer>(load_units(type.kind, value)));
+        const Int128 whole = load_units(type.kind, value);
+        if (whole > LUA_MAXINTEGER) {
+            vm_of(lua).exact[{&type, static_cast<std::uint64_t>(whole)}] = whole;
+        }
+        return lua_pushinteger(lua, static_cast<lua_Integer>(whole));
     }
     switch (type.kind) {
         case Kind::f32:

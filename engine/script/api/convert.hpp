@@ -24,6 +24,9 @@ inline void push_value(Lua lua, const TypeInfo& type, const void* value) {
 void read_value(Lua lua, int at, const TypeInfo& type, void* value);
 Value read_value(Lua lua, int at, const Type& type);
 
+/// Reads the text of a float, and rounds it to the places of a `Decimal`.
+void store_nearest(ValueRef into, std::string text);
+
 /// A boolean, number, string or entity, whose type is taken from it. Nil is empty.
 Value read_plain_value(Lua lua, int at);
 

@@ -15,6 +15,29 @@ struct SetHandle {
     std::size_t position;
 };
 
+/// Reached only for a key with no value: a field that is nil, or a slip. Its upvalue names the
+/// type.
+int check_field(Lua lua) {
+    member_named(check_type(lua, lua_upvalueindex(1)).info(), check_text(lua, 2));
+    if (lua_gettop(lua) == 3) {
+        lua_rawset(lua, 1);
+    }
+    return 0;
+}
+
+void push_parameters(Lua lua, const Type& type) {
+    lua_newtable(lua);
+    const int face = lua_gettop(lua);
+    if (!type) {
+        throw Error{"the model has no parameters: declare one with takt.param"};
+    }
+    push_value(lua, vm_of(lua).frame.world().try_get(Address::resource(type)));
+    luaL_checktype(lua, -1, LUA_TTABLE);
+    refuse_other_fields(lua, type.info());
+    make_read_only(lua, face, face + 1, "the parameters");
+    lua_pop(lua, 1);
+}
+
 bool push_frame_field(Lua lua, std::string_view name) {
     const Vm& vm = vm_of(lua);
     const Frame& frame = vm.frame;
@@ -27,8 +50,7 @@ bool push_frame_field(Lua lua, std::string_view name) {
     } else if (name == "entity") {
         push_entity(lua, frame.rule().entity());
     } else if (name == "params") {
-        const Type& type = vm.script().parameters;
-        type ? push_value(lua, frame.world().try_get(Address::resource(type))) : lua_newtable(lua);
+        push_parameters(lua, vm.script().parameters);
     } else {
         return false;
     }
@@ -94,6 +116,18 @@ void describe_objects(Lua lua) {
     lua_setfield(lua, LUA_REGISTRYINDEX, frame_key);
 }
 
+void refuse_other_fields(Lua lua, const TypeInfo& record) {
+    lua_createtable(lua, 0, 3);
+    push_text(lua, record.name);
+    lua_pushcclosure(lua, bound<check_field>, 1);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -3, "__index");
+    lua_setfield(lua, -2, "__newindex");
+    lua_pushboolean(lua, 0);
+    lua_setfield(lua, -2, "__metatable");
+    lua_setmetatable(lua, -2);
+}
+
 void push_frame(Lua lua) {
     lua_getfield(lua, LUA_REGISTRYINDEX, frame_key);
 }
@@ -101,8 +135,8 @@ void push_frame(Lua lua) {
 const Frame& check_frame(Lua lua) {
     if (luaL_testudata(lua, 1, frame_type) == nullptr) {
         throw Error{
-            "this needs the context or the world first: call a method with a colon, as in "
-            "ctx:get(...)"};
+            "this needs the context or the world first, as in ctx:get(...), with a colon, or in "
+            "ledger.audit(ctx)"};
     }
     return vm_of(lua).frame;
 }

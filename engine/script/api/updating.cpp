@@ -6,9 +6,13 @@
 namespace takt::detail {
 namespace {
 
+/// Sets and updates take memory outside Lua, which this bounds.
+constexpr std::int64_t steps_in_an_update = 16;
+
 /// Gives the report if it was a host edit.
 template <class Fill>
 std::optional<EditReport> update(Lua lua, const Fill& fill) {
+    vm_of(lua).spend(steps_in_an_update);
     if (const LentSet* lent = test_set(lua)) {
         if (!lent->updates) {
             throw Error{"this set can no longer be added to"};
@@ -44,6 +48,10 @@ template <void (UpdateSet::*Write)(const Address&, ValueView)>
 int write_row(Lua lua) {
     luaL_checkany(lua, 4);
     const Address address = check_address(lua, 1);
+    if (lua_gettop(lua) == 4 && lua_type(lua, 4) == LUA_TSTRING &&
+        row_type(address.type().info()).kind == Kind::record) {
+        throw Error{"the value for field " + std::string{check_text(lua, 4)} + " is missing"};
+    }
     const Value value = operand_for(lua, lua_gettop(lua), address);
     update(lua, [&](UpdateSet& set) { (set.*Write)(address, value); });
     return 0;
@@ -135,6 +143,7 @@ int emit_event(Lua lua) {
 int apply_operation(Lua lua) {
     const Value operation = read_value(lua, 3, check_type(lua, 2));
     if (Staged* staged = test_set(lua) == nullptr ? check_frame(lua).staged : nullptr) {
+        vm_of(lua).spend(steps_in_an_update);
         push_value(lua, staged->apply(ValueView{operation}));
     } else {
         const auto edit = update(lua, [&](UpdateSet& set) { set.apply(operation); });
@@ -151,6 +160,7 @@ int prioritise(Lua lua) {
 
 int propose_set(Lua lua) {
     Context& context = check_frame(lua).rule();
+    vm_of(lua).spend(steps_in_an_update);
     push_set(lua, {context.propose(lua_isnone(lua, 2) ? context.entity() : check_entity(lua, 2))});
     return 1;
 }
@@ -176,6 +186,7 @@ int edit_whole(Lua lua) {
 int submit_action(Lua lua) {
     Simulation& sim = *Frame::need(check_frame(lua).sim, "only a set-up can submit");
     const Value action = read_value(lua, 4, check_type(lua, 3));
+    vm_of(lua).spend(steps_in_an_update);
     sim.submit(check_entity(lua, 2), action);
     return 0;
 }

@@ -26,8 +26,13 @@ struct Hook {
 
     [[nodiscard]] Value measure(const World& world) const {
         Value result;
-        script->call(function, {.reader = &world}, Budget::for_all, push_frame,
-                     [&](Lua lua) { result = read_plain_value(lua, 1); });
+        script->call(function, {.reader = &world}, Budget::for_all, push_frame, [&](Lua lua) {
+            try {
+                result = read_plain_value(lua, 1);
+            } catch (const Error& error) {
+                throw Error{vm_of(lua).place_of(function) + error.what()};
+            }
+        });
         return result ? result : Value::of(std::optional<double>{});
     }
 

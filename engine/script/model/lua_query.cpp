@@ -5,17 +5,6 @@
 namespace takt::detail {
 namespace {
 
-/// Reached only for a key with no value: a field that is nil, or a slip. Its upvalue names the
-/// type.
-int check_field(Lua lua) {
-    member_named(check_type(lua, lua_upvalueindex(1)).info(), push_repeatable_text(lua, 2));
-    lua_pop(lua, 1);
-    if (lua_gettop(lua) == 3) {
-        lua_rawset(lua, 1);
-    }
-    return 0;
-}
-
 /// One component's places on the stack: its table, what the script is given, and its fields' names.
 class RowTable {
 public:
@@ -27,15 +16,7 @@ public:
         luaL_checkstack(lua, static_cast<int>(type_.members.size()) + 3 * LUA_MINSTACK, nullptr);
         lua_createtable(lua, 0, static_cast<int>(type_.members.size()));
         table_ = lua_gettop(lua);
-        lua_newtable(lua);
-        for (const char* event : {"__index", "__newindex"}) {
-            push_text(lua, type_.name);
-            lua_pushcclosure(lua, bound<check_field>, 1);
-            lua_setfield(lua, -2, event);
-        }
-        lua_pushboolean(lua, 0);
-        lua_setfield(lua, -2, "__metatable");
-        lua_setmetatable(lua, table_);
+        refuse_other_fields(lua, type_);
         rewrites_ ? lua_pushvalue(lua, table_) : lua_newtable(lua);
         if (!rewrites_) {
             make_read_only(lua, table_ + 1, table_,

@@ -150,8 +150,12 @@ void declare_constraint(Builder& builder, const Declaration& call) {
     const RuleCall rule{builder, call, false};
     rule.shape(builder.schedule.constraint(rule.name, [body = rule.body()](Check& check) {
         bool holds = true;
-        body({.reader = &check, .context = &check, .check = &check}, push_frame,
-             [&](Lua lua) { holds = lua_isnone(lua, 1) || lua_toboolean(lua, 1) != 0; });
+        body({.reader = &check, .context = &check, .check = &check}, push_frame, [&](Lua lua) {
+            holds = lua_isnone(lua, 1) || lua_toboolean(lua, 1) != 0;
+            if (!holds && lua_type(lua, 2) == LUA_TSTRING) {
+                check.reject(check_text(lua, 2));
+            }
+        });
         return holds;
     }));
 }

@@ -28,7 +28,10 @@ Rule& last_rule(Builder& builder) {
 void shape_system(Builder& builder, SystemBuilder system, const Literal& options) {
     last_rule(builder).events = builder.types(options["events"]);
     order_rule(system, options);
-    if (options["every"] || options["offset"]) {
+    if (options["offset"] && !options["every"]) {
+        throw Error{"the option offset needs the option every"};
+    }
+    if (options["every"]) {
         system.every(options["every"].as_integer(),
                      options["offset"] ? options["offset"].as_integer() : 0);
     }
@@ -107,7 +110,7 @@ void declare_shuffled(Builder& builder, const Declaration& call) {
 
 void declare_step(Builder& builder, const Declaration& call) {
     Value nanoseconds = Value::of(Decimal<9>{});
-    nanoseconds.edit().parse(call.arguments[0].text);
+    store_nearest(nanoseconds.edit(), call.arguments[0].text);
     const Int128 units = nanoseconds.as<Decimal<9>>().units();
     builder.schedule.set_step(
         Duration{static_cast<std::int64_t>(std::clamp<Int128>(units, 0, INT64_MAX))});

@@ -1,5 +1,6 @@
 // Types, resources and parameters.
 
+#include "script/api/convert.hpp"
 #include "script/model/builder.hpp"
 #include "text/words.hpp"
 
@@ -104,6 +105,19 @@ void define(Builder& builder, const Type& type) {
     builder.schedule.migrate(type);
 }
 
+ValueRef part_for(const Literal& table, std::size_t item, ValueRef whole) {
+    const Kind kind = whole.info().kind;
+    if (kind == Kind::map) {
+        Value key{whole.type().key()};
+        key.edit().parse(table.keys.empty() ? std::to_string(item + 1) : table.keys[item]);
+        return whole.emplace(key);
+    }
+    if (table.keys.empty()) {
+        return whole.at(item);
+    }
+    return kind == Kind::variant ? whole.select(table.keys[item]) : whole[table.keys[item]];
+}
+
 void fill_from(const Literal& literal, ValueRef value) {
     const Kind kind = value.info().kind;
     if (kind == Kind::vector || kind == Kind::optional) {
@@ -113,8 +127,10 @@ void fill_from(const Literal& literal, ValueRef value) {
         fill_from(literal, value.at(0));
     } else if (literal.form == Literal::Form::table) {
         for (std::size_t i = 0; i != literal.items.size(); ++i) {
-            fill_from(literal[i], literal.keys.empty() ? value.at(i) : value[literal.keys[i]]);
+            fill_from(literal[i], part_for(literal, i, value));
         }
+    } else if (literal.form == Literal::Form::number) {
+        store_nearest(value, literal.text);
     } else if (literal) {
         value.parse(literal.text);
     }

@@ -209,6 +209,10 @@ WatchedUpvalues freeze(Lua lua, int roots, const std::set<std::string>& assigned
     Freezer freezer{lua, assigned};
     lua_pushglobaltable(lua);
     freezer.reach("");
+    lua_pushliteral(lua, "");
+    luaL_getmetafield(lua, -1, "__index");
+    lua_remove(lua, -2);
+    freezer.reach("string");
     for (lua_Integer i = 1; lua_rawgeti(lua, roots, i) != LUA_TNIL; ++i) {
         freezer.reach("a rule");
     }

@@ -70,7 +70,7 @@ private:
     std::vector<Watched> all_;
 };
 
-/// Makes read-only every table that the globals or the list at `roots` lead to. Defined in
+/// Makes read-only every table that the globals, strings or the list at `roots` lead to. Defined in
 /// freeze.cpp.
 WatchedUpvalues freeze(Lua lua, int roots, const std::set<std::string>& assigned);
 

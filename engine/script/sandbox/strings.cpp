@@ -10,6 +10,14 @@ double repeated(Lua lua) {
     return luaL_checknumber(lua, 2);
 }
 
+std::size_t end_of_class(std::string_view pattern, std::size_t at) {
+    at += pattern.substr(at).starts_with("[^") ? 2U : 1U;
+    do {
+        at += at < pattern.size() && pattern[at] == '%' ? 2U : 1U;
+    } while (at < pattern.size() && pattern[at] != ']');
+    return at;
+}
+
 /// A match cannot be interrupted, so it pays first for the most that it could backtrack.
 double backtracking(Lua lua) {
     std::size_t length = 0;
@@ -20,6 +28,8 @@ double backtracking(Lua lua) {
     for (std::size_t i = 0; i < pattern.size(); ++i) {
         if (pattern[i] == '%') {
             ++i;
+        } else if (pattern[i] == '[') {
+            i = end_of_class(pattern, i);
         } else if (pattern[i] == '?') {
             ways *= 2;
         } else if (pattern[i] == '*' || pattern[i] == '+' || pattern[i] == '-') {

@@ -154,6 +154,7 @@ lua_Integer push_sorted_keys(Lua lua, int table, bool leave_out_others) {
     }
     std::sort(keys.begin(), keys.end(),
               [](const auto& a, const auto& b) { return a.first < b.first; });
+    vm_of(lua).spend(leave_out_others ? 0 : static_cast<std::int64_t>(keys.size()));
     lua_createtable(lua, static_cast<int>(keys.size()), 0);
     lua_Integer count = 0;
     for (const auto& [key, position] : keys) {
@@ -173,6 +174,7 @@ lua_Integer list_length(Lua lua, int table) {
         highest = std::max(highest, key < 1 ? LUA_MAXINTEGER : key);
         ++count;
     }
+    vm_of(lua).spend(count / 4);
     if (count != highest) {
         throw Error{"a list must have exactly the keys from 1 to its length, with no holes"};
     }
@@ -187,7 +189,7 @@ int sorted_pairs(Lua lua) {
         return 3;
     }
     push_contents(lua, 1);
-    vm_of(lua).spend(push_sorted_keys(lua, -1));
+    push_sorted_keys(lua, -1);
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, next_sorted, 3);
     return 1;
