@@ -111,7 +111,7 @@ private:
 };
 
 inline Vm& vm_of(Lua lua) {
-    return *load<Vm*>(lua_getextraspace(lua));
+    return **static_cast<Vm**>(lua_getextraspace(lua));
 }
 
 /// Replaces a function of the table on top by `wrapper`, which can `call_original`.

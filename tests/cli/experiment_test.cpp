@@ -67,6 +67,9 @@ TEST_CASE_METHOD(Workspace, "a bad population is refused with its place, and no 
                    "name the same file");
     write("p.csv", "name,wieght,home.x\na,5,1\n");
     CHECK_CONTAINS(takt("run herd --init Beast=p.csv --ticks 0").err, "these are ignored: wieght");
+    write("p.csv", "name,coins\na,5\nTotal,5\n");
+    CHECK_CONTAINS(takt("run wealth --init Purse=p.csv --ticks 0").err,
+                   "if this row sums the others");
 }
 
 TEST_CASE_METHOD(Workspace, "a shocked run is its baseline until the shock, and replays") {

@@ -72,6 +72,8 @@ TEST_CASE_METHOD(Workspace, "a report refuses what it cannot plot, and says why"
     CHECK_CONTAINS(takt("report r.takt -o r.takt").err, "name the same file");
     write("a.csv", "seed,hash,gain\n0,a,1\n1,b,1O\n");
     CHECK_CONTAINS(report_of("a.csv"), R"(a.csv:3: column "gain" holds both numbers and text)");
+    write("a.csv", "seed,hash,gain\n0,a,#DIV/0!\n1,b,1\n");
+    CHECK_CONTAINS(report_of("a.csv"), R"(such as "#DIV/0!")");
     write("a.csv", "seed,hash,gain\n0,a,1\n0,b,2\n");
     CHECK_CONTAINS(report_of("a.csv"), "a.csv:3: an earlier row has this seed");
     write("a.csv", "seed,hash,gain\n");
@@ -85,6 +87,8 @@ TEST_CASE_METHOD(Workspace, "a plot copes with numbers that are flat, vast, tiny
           "1e299,0,\n");
     const std::string page = report_of("a.csv");
     CHECK(!(contains(page, "nan") || contains(page, "inf")));
+    write("a.csv", "seed,hash,price\n0,a,5 EUR\n");
+    CHECK_CONTAINS(report_of("a.csv"), "Not plotted, for want of numbers: price");
     for (const std::string name : {"flat", "vast", "tiny", "gaps"}) {
         CHECK_CONTAINS(page, "<figcaption>" + name);
     }

@@ -44,7 +44,8 @@ TEST_CASE("a mistake in a declaration is refused with its file and line") {
           {"require('m')", "requires itself"},
           {"takt.system('s', print) takt.system('s', print)", "(m.lua:2) has the same name"}}) {
         CAPTURE(source);
-        CHECK_ERROR(Played(std::string{"\n"} + source), message);
+        const std::string on_line_two = std::string{"\n"} + source;
+        CHECK_ERROR(Played(on_line_two), message);
     }
 }
 

@@ -121,9 +121,10 @@ TEST_CASE("neighbours on a grid are those that a search of everyone finds, in or
 
 TEST_CASE("an agent sees as far as its sight, on a grid of any size") {
     Schedule schedule;
-    schedule.each("look", Stage::update, [](Ping& seen, takt::Given<grid::Neighbours> around) {
-        seen.number = static_cast<std::int32_t>(around->size());
-    });
+    schedule.each("look", Stage::update,
+                  [](Ping& seen, const takt::Given<grid::Neighbours>& around) {
+                      seen.number = static_cast<std::int32_t>(around->size());
+                  });
     Simulation sim = on_grid({1'000'000'000, 1'000'000'000, true}, schedule);
     const Entity near_sighted = sim.spawn(Ping{}, Cell{0, 0});
     const Entity far_sighted = sim.spawn(Ping{}, Cell{999'999'999, 1}, grid::Sight{4});

@@ -68,7 +68,7 @@ TEST_CASE("offers are refused with a reason, and can be withdrawn") {
 TEST_CASE("an agent is given the offers that it can accept") {
     Economy town{true, [](Schedule& schedule) {
                      schedule.agent("shop", Stage::update,
-                                    [](const Ping&, takt::Given<market::Offers> offers) {
+                                    [](const Ping&, const takt::Given<market::Offers>& offers) {
                                         return offers->empty()
                                                    ? std::nullopt
                                                    : std::optional{AcceptOffer{offers->front().id}};

@@ -76,7 +76,7 @@ TEST_CASE("neighbours on a plane are those that a search of everyone finds, near
 TEST_CASE("an agent on a plane sees the shortest way to each neighbour") {
     Schedule schedule;
     schedule.each("chase", Stage::update,
-                  [](plane::Velocity& velocity, takt::Given<plane::Neighbours> seen) {
+                  [](plane::Velocity& velocity, const takt::Given<plane::Neighbours>& seen) {
                       velocity = {seen->at(0).dx, seen->at(0).dy};
                   });
     Simulation sim = on_plane({10, 10, true}, schedule);

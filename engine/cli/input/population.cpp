@@ -54,6 +54,12 @@ public:
                 fail("the name " + in_quotes(name) + " is on line " +
                      std::to_string(first->second) + " too");
             }
+            if (const std::string word = folded(name);
+                word == "total" || word == "grandtotal" || word == "sum") {
+                warnings.push_back(
+                    file_.name() + ':' + std::to_string(rows_->line()) + ": " + in_quotes(name) +
+                    " is loaded like any other name: if this row sums the others, remove it");
+            }
             if (!sim_.world().find(name)) {
                 sim_.spawn(name);
             }

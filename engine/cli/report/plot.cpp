@@ -1,6 +1,7 @@
 #include "cli/report/plot.hpp"
 
 #include "cli/report/html.hpp"
+#include "text/words.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -222,11 +223,13 @@ std::string Plot::html() const {
 
 std::string plots_html(const std::vector<Plot>& plots) {
     std::string html;
+    std::vector<std::string> left_out;
     for (const Plot& plot : plots) {
-        html += plot.html();
+        const std::string figure = plot.html();
+        figure.empty() ? left_out.push_back(plot.title) : void(html += figure);
     }
-    return html.empty() ? note("There are no numbers to plot.")
-                        : element("div", html, "class='plots'");
+    return element("div", html, "class='plots'") +
+           (left_out.empty() ? "" : note("Not plotted, for want of numbers: " + join(left_out)));
 }
 
 }  // namespace takt::detail

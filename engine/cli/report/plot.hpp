@@ -33,7 +33,7 @@ struct Plot {
     [[nodiscard]] std::string html() const;
 };
 
-/// Lays figures out side by side.
+/// Lays figures out side by side, and names those that have nothing to draw.
 std::string plots_html(const std::vector<Plot>& plots);
 
 }  // namespace takt::detail

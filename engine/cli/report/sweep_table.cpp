@@ -16,9 +16,14 @@ namespace {
 
 /// What has been learnt from the files so far, and is of no use afterwards.
 struct Seen {
+    struct Cells {
+        bool has_number = false;
+        std::string text;  ///< One that is no number, if any.
+    };
+
     std::vector<boost::unordered_flat_map<std::string, std::size_t>> positions;      ///< Of values.
     std::map<std::pair<std::vector<std::size_t>, std::string>, std::string> hashes;  ///< Of runs.
-    std::vector<std::optional<bool>> is_number;  ///< For each metric.
+    std::vector<Cells> metrics;
     std::string experiment{};
 };
 
@@ -108,7 +113,7 @@ private:
             table_.has_rejections = rows_->cell(rejected) != nullptr;
             seen_ = {decltype(Seen::positions)(kinds[0].size()),
                      {},
-                     decltype(Seen::is_number)(kinds[1].size())};
+                     decltype(Seen::metrics)(kinds[1].size())};
         } else if (!std::ranges::is_permutation(kinds[0], names_of(table_.parameters)) ||
                    !std::ranges::is_permutation(kinds[1], table_.metrics)) {
             throw Error{file_.name() + ": its columns are not those of the files before it"};
@@ -223,11 +228,13 @@ private:
             const std::optional<double> value = word == "true"    ? 1
                                                 : word == "false" ? 0
                                                                   : number(column);
-            if (seen_.is_number[i].value_or(value.has_value()) != value.has_value()) {
+            Seen::Cells& cells = seen_.metrics[i];
+            cells.has_number = cells.has_number || value;
+            cells.text = value ? cells.text : text(column);
+            if (cells.has_number && !cells.text.empty()) {
                 fail("column " + in_quotes(table_.metrics[i]) +
-                     " holds both numbers and text, such as " + in_quotes(text(column)));
+                     " holds both numbers and text, such as " + in_quotes(cells.text));
             }
-            seen_.is_number[i] = value.has_value();
             if (value) {
                 point.metrics[i].add(*value);
             }

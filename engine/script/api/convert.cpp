@@ -48,7 +48,7 @@ void push_composite(Lua lua, const TypeInfo& type, const void* value) {
                     is_list ? 0 : static_cast<int>(count));
     for (std::size_t i = 0; i != count; ++i) {
         if (is_list) {
-            lua_pushinteger(lua, static_cast<lua_Integer>(i + 1));
+            lua_pushinteger(lua, static_cast<lua_Integer>(i) + 1);
         } else if (type.kind == Kind::map) {
             push_value(lua, *type.key, type.container.key(value, i));
         } else {
@@ -165,7 +165,7 @@ void read_list(Lua lua, int table, ValueRef list) {
         throw Error{list.info().name + " cannot hold a list of " + std::to_string(length)};
     }
     for (std::size_t i = 0; i != length; ++i) {
-        lua_rawgeti(lua, table, static_cast<lua_Integer>(i + 1));
+        lua_rawgeti(lua, table, static_cast<lua_Integer>(i) + 1);
         within_part("item " + std::to_string(i + 1), [&] { read_element(lua, list.at(i)); });
     }
 }

@@ -33,7 +33,7 @@ int draw_weighted(Lua lua) {
     Rng& rng = check_frame(lua).rng();
     const Value weights = read_value(lua, 2, type_of<std::vector<double>>());
     lua_pushinteger(lua,
-                    static_cast<lua_Integer>(rng.weighted(weights.as<std::vector<double>>()) + 1));
+                    static_cast<lua_Integer>(rng.weighted(weights.as<std::vector<double>>())) + 1);
     return 1;
 }
 

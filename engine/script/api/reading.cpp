@@ -66,7 +66,7 @@ int next_entity(Lua lua) {
                                 check_type(lua, lua_upvalueindex(column)), entities[i])));
         }
         if (!lua_isnil(lua, -1)) {
-            lua_pushinteger(lua, static_cast<lua_Integer>(i + 1));
+            lua_pushinteger(lua, static_cast<lua_Integer>(i) + 1);
             lua_replace(lua, lua_upvalueindex(2));
             return lua_gettop(lua);
         }

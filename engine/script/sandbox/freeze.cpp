@@ -66,7 +66,7 @@ public:
     WatchedUpvalues run() {
         for (std::size_t i = 0; i != names_.size(); ++i) {
             const std::string name = names_[i];
-            lua_rawgeti(lua_, queue_, static_cast<lua_Integer>(i + 1)) == LUA_TTABLE
+            lua_rawgeti(lua_, queue_, static_cast<lua_Integer>(i) + 1) == LUA_TTABLE
                 ? table(name)
                 : function(name);
             lua_settop(lua_, queue_);
