@@ -15,7 +15,7 @@ std::string spelled(const Type& type) {
     return type.kind() == Kind::entity ? "name" : type.name();
 }
 
-void print_section(std::ostream& out, const char* title, const TextTable& rows) {
+void print_listing(std::ostream& out, const char* title, const TextTable& rows) {
     out << '\n' << title << '\n';
     print_table(out, rows.empty() ? TextTable{{"none"}} : rows, "  ");
 }
@@ -40,7 +40,7 @@ int describe_model(const Model& model, const Console& console) {
         parameters.push_back({field.name + '=' + to_string(model.defaults()[field.name]),
                               spelled(field.type), model.help(field.name)});
     }
-    print_section(console.out, "Parameters (--set NAME=VALUE)", parameters);
+    print_listing(console.out, "Parameters (--set NAME=VALUE)", parameters);
 
     TextTable actions;
     for (const Type& action : model.schedule().actions()) {
@@ -50,13 +50,13 @@ int describe_model(const Model& model, const Console& console) {
         }
         actions.push_back({action.name(), join(fields)});
     }
-    print_section(console.out, "Actions (the columns of --inputs)", actions);
+    print_listing(console.out, "Actions (the columns of --inputs)", actions);
 
     TextTable metrics;
     for (const std::string& name : model.metric_names()) {
         metrics.push_back({name});
     }
-    print_section(console.out, "Metrics", metrics);
+    print_listing(console.out, "Metrics", metrics);
     return 0;
 }
 

@@ -5,8 +5,11 @@
 
 #include <array>
 #include <cstddef>
+#include <limits>
 
 namespace takt::detail {
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// The unevaluated sum `high + low`.
 struct DoubleDouble {

@@ -11,9 +11,9 @@ namespace takt::math {
 namespace {
 
 using detail::DoubleDouble;
+using detail::not_a_number;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 // The high part has 40 bits, so its product with an exponent is exact.
 constexpr DoubleDouble ln2{0x1.62e42fefa2000p-1, 0x1.9ef35793c7673p-41};

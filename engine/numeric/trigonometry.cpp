@@ -7,15 +7,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 
 namespace takt::math {
 namespace {
 
 using detail::DoubleDouble;
+using detail::not_a_number;
 using detail::UInt128;
 
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr DoubleDouble half_pi{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 
 /// 2/pi in binary, after one word of zeros that stands for the bits before the point.

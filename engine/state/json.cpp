@@ -109,7 +109,7 @@ void write_value(std::string& out, ValueView value) {
     }
 }
 
-void write_entities(std::ostream& out, const World& world) {
+void print_entities(std::ostream& out, const World& world) {
     const std::vector<Type> components = world.types(Role::component);
     const char* separator = "\n";
     world.each([&](Entity entity) {
@@ -129,7 +129,7 @@ void write_entities(std::ostream& out, const World& world) {
     });
 }
 
-void write_tables(std::ostream& out, const World& world) {
+void print_tables(std::ostream& out, const World& world) {
     const char* table_separator = "\n";
     for (const Type& type : world.types(Role::table)) {
         out << std::exchange(table_separator, ",\n") << "  " << to_json(ValueView::of(type.name()))
@@ -166,9 +166,9 @@ void detail::write_json_members(std::ostream& out, const World& world) {
     }
     out << "\"tick\":" << std::to_string(world.tick()) << ",\n\"resources\":" << resources
         << "},\n\"entities\":[";
-    write_entities(out, world);
+    print_entities(out, world);
     out << "],\n\"tables\":{";
-    write_tables(out, world);
+    print_tables(out, world);
     out << '}';
 }
 

@@ -26,8 +26,10 @@ configure find_package -DCMAKE_PREFIX_PATH="$work/moved" -DCMAKE_EXPORT_COMPILE_
 check_programs find_package
 grep -q -- '-ffp-contract=off' "$work/find_package/compile_commands.json"
 
+# One unit for each library is quick to build, and shows that no unity build of a user's can make
+# two file-local names collide.
 for way in add_subdirectory FetchContent; do
-    configure $way -DTAKT_WITH_MPI=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 "${@:2}"
+    configure $way -DTAKT_WITH_MPI=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "${@:2}"
     targets=$(cmake --build "$work/$way" --target help)
     grep -q takt_core <<<"$targets"
     if grep -E 'test_|takt_command|takt_benchmarks' <<<"$targets"; then

@@ -11,7 +11,7 @@ namespace takt::detail {
 namespace {
 
 /// In a label, Graphviz reads backslash escapes and HTML entities.
-std::string escaped(std::string_view text) {
+std::string for_dot(std::string_view text) {
     std::string result;
     for (const char letter : text) {
         if (letter == '&') {
@@ -30,9 +30,9 @@ public:
     Drawing(std::ostream& out, const Diagnosis& diagnosis) : out_{out}, diagnosis_{diagnosis} {}
 
     void draw() {
-        out_ << "digraph schedule {\n  label=\"" << escaped(diagnosis_.model);
+        out_ << "digraph schedule {\n  label=\"" << for_dot(diagnosis_.model);
         if (diagnosis_.refusal) {
-            out_ << "\\n" << escaped(*diagnosis_.refusal);
+            out_ << "\\n" << for_dot(*diagnosis_.refusal);
         }
         out_ << "\";\n  labelloc=t;\n  node [shape=box];\n";
         for (std::size_t number = 0; number != diagnosis_.outline.stages.size(); ++number) {
@@ -43,7 +43,7 @@ public:
             if (conflict.kind != Conflict::Kind::undeclared) {
                 edge(conflict.first, conflict.second,
                      " [dir=none, style=dashed, color=darkorange, fontcolor=darkorange, label=\"" +
-                         escaped(conflict.key) + "\\n" + to_string(conflict.kind) + "\"]");
+                         for_dot(conflict.key) + "\\n" + to_string(conflict.kind) + "\"]");
             }
         }
         out_ << "}\n";
@@ -53,7 +53,7 @@ private:
     void draw_stage(std::size_t number) {
         const Stage& stage = diagnosis_.outline.stages[number];
         out_ << "  subgraph cluster_" << number << " {\n    label=\"\";\n    stage" << number
-             << " [shape=plaintext, fontsize=18, label=\"" << escaped(stage.name())
+             << " [shape=plaintext, fontsize=18, label=\"" << for_dot(stage.name())
              << (diagnosis_.in_fixed_loop(stage) ? "\\n(each step)" : "") << "\"];\n";
         for (const PlannedSystem* system : diagnosis_.systems_in(stage)) {
             draw_system(*system);
@@ -70,9 +70,9 @@ private:
         const bool undeclared =
             std::ranges::count(diagnosis_.undeclared, system.name, &UndeclaredSystem::system) != 0;
         out_ << "    system" << ids_.size() << " [label=\"" << system.position << ' '
-             << escaped(system.name) << "\\n"
+             << for_dot(system.name) << "\\n"
              << takt::to_string(ValueView::of(system.kind))
-             << (system.group.empty() ? "" : " in " + escaped(system.group))
+             << (system.group.empty() ? "" : " in " + for_dot(system.group))
              << (undeclared ? "\\nundeclared: conflicts with all\", color=darkorange" : "\"")
              << "];\n";
         ids_.emplace(system.name, ids_.size());
