@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(spdlog REQUIRED)
 find_package(EnTT 3.16 REQUIRED)
 find_path(TAKT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -8,4 +9,4 @@ takt_own_code(takt_benchmarks)
 set_target_properties(takt_benchmarks PROPERTIES UNITY_BUILD OFF)
 target_include_directories(takt_benchmarks SYSTEM PRIVATE ${TAKT_XXHASH_INCLUDE_DIR} ${TAKT_LUA_INCLUDE_DIR})
 target_compile_definitions(takt_benchmarks PRIVATE TAKT_MESA_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/mesa_models.py")
-target_link_libraries(takt_benchmarks PRIVATE takt::cli takt::script ${TAKT_LUA_LIBRARY} takt_models EnTT::EnTT benchmark::benchmark)
+target_link_libraries(takt_benchmarks PRIVATE takt::cli takt::script ${TAKT_LUA_LIBRARY} takt_models spdlog::spdlog EnTT::EnTT benchmark::benchmark)

@@ -1,47 +1,73 @@
-// position += velocity in a script's `each`, beside the same loop over plain Lua tables.
+// position += velocity in a script's `each`, beside the same loop over plain Lua tables; and
+// swapping its body in a large world and a small one.
 
 #include "workload.hpp"
 
 #include <takt/script.hpp>
 
+#include <spdlog/logger.h>
 #include <lua.hpp>
 
 namespace bench {
 namespace {
 
+takt::Model moving_bodies(std::size_t count) {
+    return takt::load_script(
+        std::vector<takt::ScriptFile>{{"move.lua", "local count = " + std::to_string(count) + R"(
+        takt.component("Position", { x = "f64", y = "f64" })
+        takt.component("Velocity", { x = "f64", y = "f64" })
+        takt.setup(function(world)
+          for i = 1, count do world:spawn({ Position = {}, Velocity = { x = i, y = 1 } }) end
+        end)
+        takt.each("move", { writes = { "Position" }, reads = { "Velocity" } }, function(p, v)
+          p.x = p.x + v.x
+          p.y = p.y + v.y
+        end)
+        takt.metric("sum", function(world)
+          local sum = 0.0
+          for _, p in world:each("Position") do sum = sum + p.x + p.y end
+          return sum
+        end))"}});
+}
+
 class ScriptedMove final : public Contender {
 public:
-    explicit ScriptedMove(std::size_t count)
-        : model_{load(count)}, sim_{model_.start({.threads = 1})} {}
+    explicit ScriptedMove(std::size_t count) : sim_{moving_bodies(count).start({.threads = 1})} {}
 
     void step() override { sim_.tick(); }
 
     [[nodiscard]] std::uint64_t checksum() const override {
-        return static_cast<std::uint64_t>(model_.measure(sim_.world(), 0).as<double>());
+        return static_cast<std::uint64_t>(sim_.model()->measure(sim_.world(), 0).as<double>());
     }
 
 private:
-    static takt::Model load(std::size_t count) {
-        return takt::load_script(std::vector<takt::ScriptFile>{
-            {"move.lua", "local count = " + std::to_string(count) + R"(
-            takt.component("Position", { x = "f64", y = "f64" })
-            takt.component("Velocity", { x = "f64", y = "f64" })
-            takt.setup(function(world)
-              for i = 1, count do world:spawn({ Position = {}, Velocity = { x = i, y = 1 } }) end
-            end)
-            takt.each("move", { writes = { "Position" }, reads = { "Velocity" } }, function(p, v)
-              p.x = p.x + v.x
-              p.y = p.y + v.y
-            end)
-            takt.metric("sum", function(world)
-              local sum = 0.0
-              for _, p in world:each("Position") do sum = sum + p.x + p.y end
-              return sum
-            end))"}});
+    takt::Simulation sim_;
+};
+
+/// The system is disabled, so that the tick costs only its reload.
+class SwappedBody final : public Contender {
+public:
+    explicit SwappedBody(std::size_t count)
+        : sim_{moving_bodies(count).start(
+              {.threads = 1, .logger = std::make_shared<spdlog::logger>("quiet")})} {
+        sim_.disable("move");
     }
 
-    takt::Model model_;
+    void step() override {
+        sim_.reload_string(
+            "takt.each('move', { writes = { 'Position' }, reads = { 'Velocity' } },"
+            "function(p, v) p.x = p.x + v.x * " +
+                std::to_string(swaps_) + " end)",
+            "faster.lua");
+        const takt::Reload& result = sim_.tick().reloads.at(0);
+        swaps_ += result.applied && result.renewed.empty() ? 1U : 0U;
+    }
+
+    [[nodiscard]] std::uint64_t checksum() const override { return swaps_; }
+
+private:
     takt::Simulation sim_;
+    std::uint64_t swaps_ = 0;
 };
 
 class PlainLuaMove final : public Contender {
@@ -94,7 +120,12 @@ std::vector<Workload> scripts() {
              count,
              false,
              {entry<ScriptedMove>("Takt", count), entry<PlainLuaMove>("plain Lua tables", count)},
-             {4}}};
+             {4}},
+            {"swapping a body, 1M entities",
+             1,
+             false,
+             {entry<SwappedBody>("Takt", 1'000'000), entry<SwappedBody>("Takt with 1,000", 1000)},
+             {1.1}}};
 }
 
 }  // namespace bench

@@ -39,7 +39,11 @@ target_compile_definitions(test_cli PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 if(TARGET takt_script)
   takt_test_folder(script takt::script takt_models)
-  target_compile_definitions(test_script PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(test_script PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}"
+                             TAKT_LOCALES="${CMAKE_CURRENT_BINARY_DIR}")
+  # A locale with another order of strings, and a decimal comma.
+  add_custom_command(OUTPUT de_DE/LC_COLLATE COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
+  target_sources(test_script PRIVATE de_DE/LC_COLLATE)
 endif()
 
 if(NOT TAKT_SANITIZE)
@@ -52,6 +56,8 @@ if(NOT TAKT_SANITIZE)
   add_test(NAME outside_tools COMMAND ${TAKT_TEST_PYTHON} -B
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
   add_test(NAME script_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script/process_test.sh $<TARGET_FILE:takt_command>)
+  add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/script/live_test.py
+           $<TARGET_FILE:takt_command>)
   add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.sh
            ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR}

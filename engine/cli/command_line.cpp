@@ -40,6 +40,16 @@ struct Adder {
         command.add_option(name, value, help)->type_name(kind)->required();
     }
 
+    void model(std::string& value) const {
+        required("MODEL", "", value, "The model: a name, or a .lua file");
+    }
+
+    CLI::Option* socket(std::optional<std::string>& value) const {
+        return optional(
+            "--socket", "PATH", value,
+            "The bridge's socket (default: " + std::string{detail::default_socket} + ')');
+    }
+
     void threads(std::string& value) const {
         command.add_option("--threads", value, "Most threads to use (default: all cores)")
             ->type_name("N");
@@ -86,6 +96,21 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
         ->needs(record);
     run.add_flag("--check-determinism", arguments.check_determinism,
                  "Run each tick twice, and name a rule that differs");
+    run.add_flag("--watch", arguments.watch, "Reload the script whenever it is saved");
+    CLI::Option* live = run.add_flag("--live", arguments.live,
+                                     "Run in real time, and open a bridge for takt console");
+    run.add_flag("--paused", arguments.paused, "Wait for the console before the first tick")
+        ->needs(live);
+    add.socket(arguments.socket)->needs(live);
+}
+
+void add_console_options(CLI::App& console, detail::ConsoleArguments& arguments) {
+    Adder{console}.socket(arguments.socket);
+    console.add_flag("--json", arguments.json, "Print the bridge's own lines");
+    console
+        .add_option("COMMAND", arguments.words,
+                    "One command, such as help (default: read them from standard input)")
+        ->type_name("");
 }
 
 void add_sweep_options(CLI::App& sweep, detail::SweepArguments& arguments) {
@@ -186,22 +211,22 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     CLI::App& list = *app.add_subcommand("models", "List the models, or describe one");
     list.add_option("MODEL", model, "The model to describe")->type_name("");
     CLI::App& run = *app.add_subcommand("run", "Run a model");
-    run.add_option("MODEL", model, "The model to run: a name, or a .lua file")
-        ->type_name("")
-        ->required();
     detail::RunArguments arguments;
+    Adder{run}.model(arguments.model);
     add_run_options(run, arguments);
     CLI::App& sweep = *app.add_subcommand("sweep", "Run a grid of parameters times seeds");
-    sweep.add_option("MODEL", model, "The model to run: a name, or a .lua file")
-        ->type_name("")
-        ->required();
+    Adder{sweep}.model(model);
     detail::SweepArguments sweep_arguments;
     add_sweep_options(sweep, sweep_arguments);
     CLI::App& doctor =
         *app.add_subcommand("doctor", "Show a model's order, and what is amiss in it");
-    doctor.add_option("MODEL", model, "The model to examine")->type_name("")->required();
+    Adder{doctor}.model(model);
     detail::DoctorArguments doctor_arguments;
     add_doctor_options(doctor, doctor_arguments);
+    CLI::App& attach = *app.add_subcommand("console", "Talk to a run that is --live");
+    detail::ConsoleArguments console_arguments;
+    add_console_options(attach, console_arguments);
+
     detail::ArchiveArguments archive_arguments;
     add_archive_commands(app, archive_arguments);
 
@@ -209,10 +234,15 @@ int dispatch(const std::string& program, std::span<const std::string> words,
         return 0;
     }
     if (run.parsed()) {
-        return detail::run_model(models.find(model), arguments, console);
+        return detail::run_model(models.find(arguments.model, arguments.resume), arguments,
+                                 console);
+    }
+    if (attach.parsed()) {
+        return detail::run_console(console_arguments, console);
     }
     if (sweep.parsed()) {
-        return detail::sweep_model(models.find(model), sweep_arguments, console);
+        return detail::sweep_model(models.find(model, sweep_arguments.from), sweep_arguments,
+                                   console);
     }
     if (doctor.parsed()) {
         return detail::examine_model(models.find(model), doctor_arguments, console);

@@ -18,6 +18,7 @@ struct Console {
 
 /// The arguments of `run`, as typed.
 struct RunArguments {
+    std::string model;
     std::optional<std::string> ticks;
     std::optional<std::string> seed;
     std::string threads = "0";
@@ -40,6 +41,16 @@ struct RunArguments {
     std::optional<std::string> record;
     std::optional<std::string> record_detail;
     bool check_determinism = false;
+    bool watch = false;
+    bool live = false;
+    bool paused = false;
+    std::optional<std::string> socket;
+};
+
+struct ConsoleArguments {
+    std::optional<std::string> socket;
+    bool json = false;
+    std::vector<std::string> words;
 };
 
 struct SweepArguments {
@@ -71,6 +82,8 @@ struct DoctorArguments {
 /// How many ticks a run takes when nothing else says when it ends.
 inline constexpr std::uint64_t default_ticks = 100;
 
+inline constexpr const char* default_socket = "takt.sock";
+
 int write_report(const ModelShelf& models, const ArchiveArguments& arguments,
                  const Console& console);
 int verify_replays(const ModelShelf& models, const ArchiveArguments& arguments,
@@ -82,6 +95,7 @@ int list_models(const ModelShelf& models, const Console& console);
 int describe_model(const Model& model, const Console& console);
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);
 int sweep_model(const Model& model, const SweepArguments& arguments, const Console& console);
+int run_console(const ConsoleArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 
 }  // namespace takt::detail

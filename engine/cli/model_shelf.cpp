@@ -1,9 +1,11 @@
 #include "cli/model_shelf.hpp"
+#include "reload/reload.hpp"
 
 #include "replay/archive_index.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace takt::detail {
 namespace {
@@ -17,6 +19,14 @@ Model scripted([[maybe_unused]] const Source& source, [[maybe_unused]] const Scr
 #endif
 }
 
+Model reloadable(const Model& model, [[maybe_unused]] const ScriptHost& host) {
+#ifdef TAKT_WITH_SCRIPTS
+    return with_scripts(model, host);
+#else
+    return model;
+#endif
+}
+
 }  // namespace
 
 const Model* ModelShelf::try_find(const std::string& name) const {
@@ -26,7 +36,7 @@ const Model* ModelShelf::try_find(const std::string& name) const {
 
 Model ModelShelf::find(const std::string& name) const {
     if (const Model* model = try_find(name)) {
-        return *model;
+        return reloadable(*model, host_);
     }
     if (ascii_lower(name).ends_with(".lua")) {
         return scripted(name, host_);
@@ -36,17 +46,40 @@ Model ModelShelf::find(const std::string& name) const {
     throw Error{"there is no model " + in_quotes(name) + ": " + nearest_of(name, names)};
 }
 
+Model ModelShelf::find(const std::string& name, const std::optional<std::string>& saved) const {
+    Model model = find(name);
+    if (!saved || !std::filesystem::is_regular_file(*saved)) {
+        return model;
+    }
+    const Archive archive = Archive::open(*saved);
+    const Sources sources = archive.index().sources_at(archive.index().keyframes.back());
+    if (sources.reloads == 0) {
+        return model;
+    }
+    std::shared_ptr<const Plan> plan = model.rules().compiled();
+    require_same_model(archive, *plan);
+    const std::vector<ScriptFile> named = plan->settings.storage.sources.files;
+    plan = rules_as_saved(plan, sources);
+    if (!std::ranges::all_of(named, [&](const ScriptFile& file) {
+            return std::ranges::count(sources.files, file) != 0;
+        })) {
+        Reload unused;
+        plan = revise(*plan, request_for_file(name), unused);
+    }
+    return *plan->settings.storage.model;
+}
+
 std::optional<Model> ModelShelf::maker_of(const Archive& archive) const {
-    if (const std::vector<ScriptFile>& scripts = archive.index().about.scripts; !scripts.empty()) {
+    if (archive.index().about.sources.has_main) {
         try {
-            return scripted(scripts, host_);
+            return scripted(archive, host_);
         } catch (const Error& error) {
             throw Error{archive.name() + ": its script does not load: " + error.what()};
         }
     }
     const bool only_one = archive.model().empty() && host_.models.size() == 1;
     const Model* model = only_one ? &host_.models.front() : try_find(archive.model());
-    return model == nullptr ? std::nullopt : std::optional{*model};
+    return model == nullptr ? std::nullopt : std::optional{reloadable(*model, host_)};
 }
 
 }  // namespace takt::detail

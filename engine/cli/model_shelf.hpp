@@ -16,6 +16,11 @@ public:
     /// By its name, or the path of a `.lua` file. Throws `Error` if there is none.
     [[nodiscard]] Model find(const std::string& name) const;
 
+    /// The same, to go on from a file. If that holds reloads, they stay in force, with the named
+    /// script reloaded on top if it has changed.
+    [[nodiscard]] Model find(const std::string& name,
+                             const std::optional<std::string>& saved) const;
+
     /// One of the program's own, or null.
     [[nodiscard]] const Model* try_find(const std::string& name) const;
 

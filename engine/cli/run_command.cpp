@@ -1,5 +1,6 @@
 #include "cli/input/action_reader.hpp"
 #include "cli/input/population.hpp"
+#include "cli/live/live_run.hpp"
 #include "cli/output/csv_cell.hpp"
 #include "cli/output/observations.hpp"
 #include "cli/output/progress_bar.hpp"
@@ -38,10 +39,18 @@ public:
           logger_{logger_for(console)},
           sim_{start(arguments)},
           first_tick_{sim_.world().tick()},
-          ticks_{arguments.inputs && !arguments.ticks ? std::nullopt
-                                                      : parse_ticks(model, arguments.ticks)},
-          shocks_{model, sim_.world(), arguments.shocks} {
+          ticks_{(arguments.inputs || arguments.live) && !arguments.ticks
+                     ? std::nullopt
+                     : parse_ticks(model, arguments.ticks)},
+          shocks_{model, sim_.world(), arguments.shocks},
+          outlasts_inputs_{arguments.live} {
         warn(shocks_.warnings());
+        if (arguments.watch && !sim_.state().plan->settings.storage.sources.has_main) {
+            throw Error{"--watch needs a .lua file as the model"};
+        }
+        if (arguments.watch || arguments.live) {
+            live_.emplace(sim_, arguments, *logger_);
+        }
         open_files(arguments);
     }
 
@@ -50,13 +59,16 @@ public:
         if (has_inputs()) {
             logger_->warn(
                 "{} ended the run before the inputs did: line {} and those after it were not run",
-                model_.has_ended(sim_.world()) ? "the model" : "--ticks", inputs_->line());
+                model().has_ended(sim_.world()) ? "the model"
+                : goes_on()                     ? "a request to stop"
+                                                : "--ticks",
+                inputs_->line());
         }
         if (const std::optional<std::uint64_t> tick = shocks_.next_tick()) {
             logger_->warn("--at {}: the run ended before that tick", *tick);
         }
         warn(observations_->warnings());
-        summary_.finish(model_, sim_.world());
+        summary_.finish(model(), sim_.world());
         if (dump_ != nullptr) {
             write_json(*dump_, sim_.world());
         }
@@ -95,7 +107,7 @@ private:
         if (arguments.populations.empty()) {
             model_.populate(sim);
         } else {
-            warn(load_population(model_, sim, arguments, files_));
+            warn(load_population(sim, arguments, files_));
         }
         return sim;
     }
@@ -177,30 +189,38 @@ private:
 
     [[nodiscard]] bool has_inputs() const { return inputs_ && !inputs_->at_end(); }
 
-    [[nodiscard]] bool goes_on(std::uint64_t done) const {
-        return (ticks_ ? done != *ticks_ : !inputs_ || has_inputs()) &&
-               !model_.has_ended(sim_.world());
+    [[nodiscard]] std::uint64_t done() const { return sim_.world().tick() - first_tick_; }
+
+    [[nodiscard]] bool goes_on() const {
+        return (ticks_ ? done() != *ticks_ : !inputs_ || has_inputs() || outlasts_inputs_) &&
+               !model().has_ended(sim_.world());
     }
 
-    [[nodiscard]] std::optional<double> progress(std::uint64_t done) const {
+    /// As reloads have left it.
+    [[nodiscard]] const Model& model() const { return *sim_.state().plan->settings.storage.model; }
+
+    [[nodiscard]] std::optional<double> progress() const {
         if (ticks_) {
-            return static_cast<double>(done) / static_cast<double>(*ticks_);
+            return static_cast<double>(done()) / static_cast<double>(*ticks_);
         }
         return inputs_ ? std::optional{inputs_->progress()} : std::nullopt;
     }
 
     void run_ticks() {
         ProgressBar bar{console_.err_is_terminal ? &console_.err : nullptr};
-        for (std::uint64_t done = 0; goes_on(done); ++done) {
-            const std::uint64_t tick = first_tick_ + done + 1;
+        while (goes_on() && (!live_ || live_->wait_for_turn())) {
+            const std::uint64_t tick = sim_.world().tick() + 1;
             shocks_.apply(sim_);
             submit_inputs(tick);
             const TickReport& report = run_tick();
             summary_.add(report);
             write_receipts(report);
-            observations_->write(sim_.world());
+            observations_->write(model(), sim_.world());
+            if (live_) {
+                live_->ticked(report);
+            }
             if (bar.due()) {
-                bar.draw(progress(done + 1), "tick " + std::to_string(tick));
+                bar.draw(progress(), "tick " + std::to_string(tick));
             }
         }
     }
@@ -249,6 +269,8 @@ private:
     std::uint64_t first_tick_;            // The last that had run before this run.
     std::optional<std::uint64_t> ticks_;  // Without a number, the inputs or the model end it.
     Shocks shocks_;
+    bool outlasts_inputs_;
+    std::optional<LiveRun> live_;
     std::optional<ActionReader> inputs_;
     std::vector<std::uint64_t> lines_;  // Of the actions submitted for this tick.
     std::ostream* receipts_ = nullptr;

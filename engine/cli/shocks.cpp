@@ -5,8 +5,7 @@
 
 namespace takt::detail {
 
-Shocks::Shocks(const Model& model, const World& start, const std::vector<std::string>& arguments)
-    : model_{model} {
+Shocks::Shocks(const Model& model, const World& start, const std::vector<std::string>& arguments) {
     for (const std::string& argument : arguments) {
         const std::size_t colon = argument.find(':');
         if (colon >= argument.find('=')) {
@@ -38,8 +37,9 @@ Shocks::Shocks(const Model& model, const World& start, const std::vector<std::st
 
 void Shocks::apply(Simulation& sim) {
     if (next_tick() == sim.world().tick() + 1) {
-        model_.change(sim,
-                      with_settings(parameters_in(model_, sim.world()), by_tick_.begin()->second));
+        const Model& model = *sim.model();
+        model.change(sim,
+                     with_settings(parameters_in(model, sim.world()), by_tick_.begin()->second));
         by_tick_.erase(by_tick_.begin());
     }
 }

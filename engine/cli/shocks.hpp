@@ -22,7 +22,6 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> next_tick() const;
 
 private:
-    const Model& model_;
     std::map<std::uint64_t, std::vector<Setting>> by_tick_;
     std::vector<std::string> warnings_;
 };

@@ -1,4 +1,5 @@
 #include <takt/history.hpp>
+#include "reload/reload.hpp"
 
 #include "schedule/simulation_state.hpp"
 
@@ -18,13 +19,14 @@ public:
         detail::TickInputs inputs;
         std::vector<detail::Input> late;
         std::optional<World> after;
+        std::shared_ptr<const detail::Plan> plan;
     };
 
     explicit Ring(std::size_t ticks) : capacity{ticks} {}
 
-    void begin(const World& world) {
-        entries.assign(1, {{}, {}, world});
-        first = world.tick();
+    void begin(const Simulation::State& state) {
+        entries.assign(1, {{}, {}, state.world, state.plan});
+        first = state.world.tick();
         pending.clear();
     }
 
@@ -32,7 +34,8 @@ public:
 
     void ticked(const Simulation::State& state, Duration elapsed,
                 const TickReport& /*unused*/) override {
-        entries.push_back({{std::exchange(pending, {}), elapsed, state.queue}, {}, state.world});
+        entries.push_back(
+            {{std::exchange(pending, {}), elapsed, state.queue}, {}, state.world, state.plan});
         // Late actions hold on to their ticks until they have been run.
         std::size_t old = 0;
         for (std::size_t i = 1; i + capacity < entries.size() && entries[i].late.empty(); ++i) {
@@ -42,7 +45,7 @@ public:
         first += old;
     }
 
-    void jumped(const World& world) override { begin(world); }
+    void jumped(const Simulation::State& state) override { begin(state); }
 
     [[nodiscard]] std::size_t position_of(std::uint64_t tick) const {
         if (tick < first || tick - first >= entries.size()) {
@@ -59,6 +62,7 @@ public:
         while (!entries[known].after) {
             --known;
         }
+        sim.state().take_plan(entries[known].plan);
         sim.restore(*entries[known].after);
         while (known++ != position) {
             redo_all(sim, entries[known].inputs.edits);
@@ -102,7 +106,7 @@ History::History(Simulation& sim, std::size_t ticks)
         throw Error{"this simulation has a history already: destroy that one first"};
     }
     ring_->quiet = Simulation::State::for_rerun(state.options);
-    ring_->begin(state.world);
+    ring_->begin(state);
     state.history = ring_;
 }
 
@@ -134,10 +138,18 @@ void History::rewind(std::uint64_t tick) {
     Simulation::State& state = sim_->state();
     state.require_not_recording("rewind");
     const World world = world_at(tick);
+    const auto plan = ring_->entries[ring_->position_of(tick)].plan;
+    World carried = world;
+    if (std::vector<detail::Input> none; plan != state.plan) {
+        carry_over(carried, none, *plan, state.plan);
+    }
     ring_->entries.resize(ring_->position_of(tick) + 1);
     ring_->entries.back().after = world;
     ring_->pending.clear();
-    state.go_back_to(world);
+    if (plan != state.plan) {
+        ring_->pending.push_back({.rules = state.plan});
+    }
+    state.go_back_to(carried);
     state.queue.clear();
 }
 
@@ -146,6 +158,10 @@ void History::submit_at(std::uint64_t tick, Entity actor, ValueView action) {
     if (position == 0) {
         throw Error{"it is too late for tick " + std::to_string(tick) +
                     ": the history starts after it"};
+    }
+    if (ring_->entries[position].plan != sim_->state().plan) {
+        throw Error{"it is too late for tick " + std::to_string(tick) +
+                    ": the rules have been reloaded since"};
     }
     sim_->state().require_translated(action);
     ring_->entries[position].late.push_back({actor, Value{action}});

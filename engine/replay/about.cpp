@@ -100,6 +100,59 @@ std::uint64_t fingerprint_order(const Plan& plan) {
     return digest(facts.bytes());
 }
 
+void write_sources(Encoder& out, const Sources& sources) {
+    for (const auto& [name, text] : sources.files) {
+        out.text(name);
+        out.text(text);
+    }
+    if (sources.reloads == 0) {
+        return;
+    }
+    out.text({});
+    out.number(sources.reloads);
+    out.byte(sources.has_main ? 1 : 0);
+    out.number(sources.roots.size());
+    for (const auto& [name, reload] : sources.roots) {
+        out.text(name);
+        out.number(reload);
+    }
+    out.number(sources.ids.size());
+    for (const auto& [name, id] : sources.ids) {
+        out.text(name);
+        out.number(id);
+    }
+    out.number(sources.next_id);
+}
+
+Sources read_sources(ValueReader& in) {
+    Sources sources;
+    for (;;) {
+        if (in.left() == 0) {
+            return Sources::of_model(std::move(sources.files));
+        }
+        const std::string name{in.text()};
+        if (name.empty()) {
+            break;
+        }
+        sources.files.push_back({name, std::string{in.text()}});
+    }
+    sources.reloads = in.number_up_to(INT64_MAX);
+    sources.has_main = in.flag();
+    for (std::size_t left = in.count(2); left != 0; --left) {
+        sources.roots.push_back({std::string{in.text()}, in.number()});
+    }
+    for (std::size_t left = in.count(2); left != 0; --left) {
+        const std::string_view name = in.text();
+        sources.ids.emplace(name, in.number_up_to(INT64_MAX));
+    }
+    sources.next_id = in.number_up_to(INT64_MAX);
+    in.expect_end();
+    if (sources.roots.empty() && (sources.has_main || !sources.files.empty())) {
+        in.fail("it has a script, but no file to run");
+    }
+    return sources;
+}
+
 }  // namespace
 
 About About::of(const Plan& plan, Content content, std::uint64_t first_tick) {
@@ -107,7 +160,7 @@ About About::of(const Plan& plan, Content content, std::uint64_t first_tick) {
     const Settings& settings = plan.settings;
     About about{content,
                 first_tick,
-                settings.storage.model,
+                settings.storage.model_name(),
                 build,
                 {{"the order", fingerprint_order(plan)},
                  {"the fixed step", digest_words({static_cast<std::uint64_t>(settings.step.count()),
@@ -118,10 +171,10 @@ About About::of(const Plan& plan, Content content, std::uint64_t first_tick) {
             about.rules[label_of(rule)] += fingerprint(rule);
         }
     }
-    for (const auto& [name, text] : settings.storage.scripts) {
+    for (const auto& [name, text] : settings.storage.sources.files) {
         about.rules["script " + in_quotes(name)] = digest(text);
     }
-    about.scripts = settings.storage.scripts;
+    about.sources = settings.storage.sources;
     return about;
 }
 
@@ -135,9 +188,7 @@ About About::read(ValueReader& in) {
         const std::string_view label = in.text();
         about.rules.emplace(label, in.fixed<std::uint64_t>());
     }
-    while (in.left() != 0) {
-        about.scripts.push_back({std::string{in.text()}, std::string{in.text()}});
-    }
+    about.sources = read_sources(in);
     return about;
 }
 
@@ -151,10 +202,7 @@ void About::write(Encoder& out) const {
         out.text(label);
         out.fixed(hash);
     }
-    for (const auto& [name, text] : scripts) {
-        out.text(name);
-        out.text(text);
-    }
+    write_sources(out, sources);
 }
 
 std::vector<std::string> rule_differences(const About& first, const About& second) {

@@ -18,7 +18,7 @@ struct About {
     /// A digest of how each rule and setting was declared, by its label.
     std::map<std::string, std::uint64_t> rules;
 
-    std::vector<ScriptFile> scripts{};
+    Sources sources{};
 
     static About of(const Plan& plan, Content content, std::uint64_t first_tick);
     static About read(ValueReader& in);

@@ -30,6 +30,9 @@ ArchiveIndex::ArchiveIndex(Source opened) : source{std::move(opened)} {
 void ArchiveIndex::scan(BlockReader& blocks) {
     const bool is_save = about.content == About::Content::save;
     const auto may_follow = [&](Section last, Section next) {
+        if (!is_save && next == Section::reload) {
+            return last != Section::about && !(last == Section::world && keyframes.back().edited);
+        }
         if (last == Section::about || last == Section::edits) {
             return next == Section::world;
         }
@@ -40,8 +43,9 @@ void ArchiveIndex::scan(BlockReader& blocks) {
             return next == Section::end;
         }
         return next == Section::tick || next == Section::edits ||
-               next == (last == Section::tick ? Section::world : Section::end);
+               next == (last == Section::world ? Section::end : Section::world);
     };
+    std::uint64_t reload = 0;
     for (Section last = Section::about; last != Section::end;) {
         const std::uint64_t offset = blocks.offset();
         const Section next = blocks.next(nullptr);
@@ -49,16 +53,30 @@ void ArchiveIndex::scan(BlockReader& blocks) {
             blocks.fail(offset, "a section is out of place");
         }
         if (next == Section::world) {
-            keyframes.push_back({offset, last_tick, last == Section::edits});
+            keyframes.push_back(
+                {offset, last_tick, last == Section::edits || last == Section::reload, reload});
         }
+        reload = next == Section::reload ? offset : reload;
         last_tick += next == Section::tick ? 1 : 0;
-        end = next == Section::edits ? end
-                                     : blocks.offset();  // Edits count once a world confirms them.
+        end = next == Section::edits
+                  ? end
+                  : blocks.offset();  // Edits count once what follows confirms them.
         last = next;
     }
     if (end != source.size) {
         blocks.fail(end, "more follows its end");
     }
+}
+
+Sources ArchiveIndex::sources_at(const Keyframe& keyframe) const {
+    if (keyframe.reload == 0) {
+        return about.sources;
+    }
+    std::string bytes;
+    BlockReader{source, keyframe.reload}.next(&bytes);
+    ValueReader in{nullptr};
+    in.open(bytes, source.name, keyframe.reload);
+    return About::read(in).sources;
 }
 
 const ArchiveIndex::Keyframe& ArchiveIndex::keyframe_for(std::optional<std::uint64_t> tick) const {

@@ -13,7 +13,8 @@ struct ArchiveIndex {
     struct Keyframe {
         std::uint64_t offset;
         std::uint64_t tick;
-        bool edited;  ///< It follows host edits that came after its tick.
+        bool edited;               ///< It follows host edits that came after its tick.
+        std::uint64_t reload = 0;  ///< The offset of the last reload before it, if there is one.
     };
 
     /// Throws `Error` if there is no whole world in it, or it is a save that is not whole.
@@ -26,6 +27,9 @@ struct ArchiveIndex {
     [[nodiscard]] bool has_world_at(std::optional<std::uint64_t> tick) const {
         return keyframe_for(tick).tick == tick.value_or(last_tick);
     }
+
+    /// What it says of the rules at a keyframe.
+    [[nodiscard]] Sources sources_at(const Keyframe& keyframe) const;
 
     Source source;
     About about;

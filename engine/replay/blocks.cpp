@@ -1,6 +1,7 @@
 // The only file that sees zstd.
 
 #include "replay/blocks.hpp"
+#include "types/canonical.hpp"
 
 #include "types/digest.hpp"
 
@@ -34,11 +35,6 @@ std::uint64_t checksum(std::uint64_t offset, std::string_view bytes) {
     return digest_words({offset, digest(bytes)});
 }
 
-template <class T>
-void append(std::string& out, T value) {
-    out.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
 template <class Context>
 Context* allocated(Context* context) {
     return context != nullptr ? context : throw std::bad_alloc{};
@@ -59,10 +55,12 @@ bool starts_as_archive(const Descriptor& file) {
 }
 
 BlockWriter::BlockWriter(Sink sink) : sink_{std::move(sink)}, pending_{magic} {
-    append(pending_, format_version);
-    append(pending_, algorithm_versions);
-    append(pending_, static_cast<std::uint32_t>(checksum(0, pending_)));
+    append_bytes(pending_, format_version);
+    append_bytes(pending_, algorithm_versions);
+    append_bytes(pending_, static_cast<std::uint32_t>(checksum(0, pending_)));
 }
+
+BlockWriter::BlockWriter(Sink sink, std::uint64_t size) : sink_{std::move(sink)}, flushed_{size} {}
 
 BlockWriter::~BlockWriter() = default;
 
@@ -94,12 +92,12 @@ void BlockWriter::write_block(std::uint8_t flags, std::string_view bytes, int le
     }
     const std::size_t start = pending_.size();
     const std::uint64_t offset = flushed_ + start;
-    append(pending_, flags);
-    append(pending_, static_cast<std::uint32_t>(bytes.size()));
-    append(pending_,
-           static_cast<std::uint32_t>(checksum(offset, std::string_view{pending_}.substr(start))));
+    append_bytes(pending_, flags);
+    append_bytes(pending_, static_cast<std::uint32_t>(bytes.size()));
+    append_bytes(pending_, static_cast<std::uint32_t>(
+                               checksum(offset, std::string_view{pending_}.substr(start))));
     pending_ += bytes;
-    append(pending_, checksum(offset, bytes));
+    append_bytes(pending_, checksum(offset, bytes));
 }
 
 void BlockWriter::flush() {

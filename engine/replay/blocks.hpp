@@ -15,7 +15,7 @@ namespace takt::detail {
 
 inline constexpr std::uint32_t format_version = 1;
 
-enum class Section : std::uint8_t { about = 1, world, queue, tick, edits, end };
+enum class Section : std::uint8_t { about = 1, world, queue, tick, edits, end, reload };
 
 /// Bytes to read, from a file or from memory. Threads may share it.
 struct Source {
@@ -39,6 +39,9 @@ public:
 
     /// Starts with the file's header. Nothing reaches `sink` before `flush`, or a mebibyte.
     explicit BlockWriter(Sink sink);
+
+    /// Goes on with a file that holds this much.
+    BlockWriter(Sink sink, std::uint64_t size);
     BlockWriter(const BlockWriter&) = delete;
     BlockWriter& operator=(const BlockWriter&) = delete;
     ~BlockWriter();

@@ -1,4 +1,5 @@
 #include "replay/catalog.hpp"
+#include <takt/model.hpp>
 
 #include "replay/world_codec.hpp"
 #include "rules/access.hpp"
@@ -12,8 +13,9 @@
 
 namespace takt::detail {
 
-Catalog::Catalog(std::shared_ptr<const Plan> plan, const WorldData& world)
-    : plan_{std::move(plan)} {
+Catalog::Catalog(std::shared_ptr<const Plan> plan, const WorldData& world,
+                 std::vector<Type> retired)
+    : plan_{std::move(plan)}, retired_{std::move(retired)} {
     for (const Rule& rule : plan_->rules) {
         for (const Touch& touch : touches_of(rule)) {
             add(touch.type);
@@ -54,7 +56,9 @@ void Catalog::add(const TypeInfo* type) {
 
 void Catalog::add(const WorldData& world) {
     for (const Shared<Store>& store : world.stores()) {
-        add(&store->type.info());
+        if (std::ranges::count(retired_, store->type) == 0) {
+            add(&store->type.info());
+        }
     }
 }
 
@@ -71,10 +75,12 @@ Type Catalog::find(const std::string& name) {
 }
 
 Type Catalog::search(const std::string& name) {
-    const auto& fill = plan_->settings.storage.sample;
-    if (!find(name) && fill && !std::exchange(sampled_, true)) {
+    const auto& model = plan_->settings.storage.model;
+    if (!find(name) && model && !std::exchange(sampled_, true)) {
         Simulation sample = Simulation::State::make(plan_, World{}, {.logger = silent_logger()});
-        fill(sample);
+        model->set_up(sample);
+        model->populate(sample);
+        model->entity_named(sample, "takt.sample");
         add(*sample.world().storage());
     }
     return find(name);

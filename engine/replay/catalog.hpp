@@ -9,8 +9,9 @@ namespace takt::detail {
 /// The types of a program by name, and how those of a file turn into them.
 class Catalog {
 public:
-    /// `world` may hold types that no rule names.
-    Catalog(std::shared_ptr<const Plan> plan, const WorldData& world);
+    /// `world` may hold types that no rule names. Those of `retired` are left out.
+    Catalog(std::shared_ptr<const Plan> plan, const WorldData& world,
+            std::vector<Type> retired = {});
 
     /// The type of this name, or no type. If need be, it runs the model's set-up to find it.
     Type search(const std::string& name);
@@ -48,7 +49,7 @@ public:
     std::optional<StoreTag> bind_mailbox(StoreTag tag, std::string_view reader,
                                          const TypeInfo& rows, std::string_view place);
 
-    [[nodiscard]] const Plan& plan() const { return *plan_; }
+    [[nodiscard]] const std::shared_ptr<const Plan>& plan() const { return plan_; }
 
     /// The types and systems that have been converted, renamed or forgotten. Any makes hashes
     /// differ.
@@ -76,6 +77,7 @@ private:
     void convert_enumerator(ValueView old, ValueRef now) const;
 
     std::shared_ptr<const Plan> plan_;
+    std::vector<Type> retired_;
     boost::unordered_flat_map<std::string, Type> by_name_;
     bool sampled_ = false;
     std::set<std::string> migrated_;

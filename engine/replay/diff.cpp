@@ -133,6 +133,10 @@ private:
         if (divergence.inputs.empty()) {
             divergence.inputs = compare_inputs(a.inputs(), b.inputs());
         }
+        if (divergence.inputs.empty() && a.hash() != b.hash() &&
+            a.last_reload() != b.last_reload()) {
+            divergence.inputs = "the rules were reloaded differently";
+        }
         if (divergence.inputs.empty() && a.hash() == b.hash()) {
             ++result_.ticks;
             return;

@@ -25,8 +25,17 @@ Journal::Journal(BlockWriter::Sink sink, const Plan& plan, const World& start,
     keyframe(start);
 }
 
+Journal::Journal(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size,
+                 Recording::Detail detail)
+    : blocks_{std::move(sink), size}, full_{detail == Recording::Detail::full} {
+    write_reload(plan);
+}
+
 // Each edit is announced by a 1, and a 0 ends them.
 void Journal::edit(const HostEdit& edit) {
+    if (edit.rules) {
+        return write_reload(*edit.rules);
+    }
     out_.byte(1);
     write_edit(out_, edit);
     at_keyframe_ = false;
@@ -78,17 +87,34 @@ void Journal::keyframe(const World& world) {
     write_section(blocks_, Section::world,
                   [&](Encoder& out) { write_world(out, world, readers_); });
     blocks_.flush();
-    out_ = {};
-    parts_.clear();
-    named_parts_ = 0;
+    count_afresh();
     at_keyframe_ = true;
 }
 
-void Journal::finish(const World& world) {
+void Journal::write_reload(const Plan& plan) {
+    write_last_edits();
+    write_section(blocks_, Section::reload,
+                  [&](Encoder& out) { About::of(plan, About::Content::replay, 0).write(out); });
+    readers_ = readers_of(plan);
+    count_afresh();
+    at_keyframe_ = false;
+}
+
+void Journal::count_afresh() {
+    out_ = {};
+    parts_.clear();
+    named_parts_ = 0;
+}
+
+void Journal::write_last_edits() {
     if (!out_.bytes().empty()) {
         out_.byte(0);
         blocks_.write(Section::edits, out_.bytes());
     }
+}
+
+void Journal::finish(const World& world) {
+    write_last_edits();
     if (!at_keyframe_) {
         keyframe(world);
     }

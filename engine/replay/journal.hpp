@@ -13,6 +13,9 @@ class Journal {
 public:
     Journal(BlockWriter::Sink sink, const Plan& plan, const World& start, Recording::Detail detail);
 
+    /// Goes on under `plan` with a replay that holds this much, and ends in a tick or a keyframe.
+    Journal(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size, Recording::Detail detail);
+
     void edit(const HostEdit& edit);
 
     /// `writes` matter only with full detail.
@@ -30,6 +33,9 @@ private:
     };
 
     void write_hashes(const WorldData& world);
+    void write_reload(const Plan& plan);
+    void write_last_edits();
+    void count_afresh();
 
     BlockWriter blocks_;
     Readers readers_;

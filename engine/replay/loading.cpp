@@ -1,3 +1,4 @@
+#include "reload/reload.hpp"
 #include "replay/catalog.hpp"
 #include "replay/player.hpp"
 #include "schedule/log.hpp"
@@ -11,11 +12,15 @@ namespace {
 /// Runs on from a keyframe, and stops rather than give a world that the replay did not have.
 World play_until(Player& player, std::uint64_t tick, const World& keyframe,
                  const Simulation::State& rules, const std::string& name) {
-    Simulation sim =
-        Simulation::State::make(rules.plan, keyframe, Simulation::State::for_rerun(rules.options));
-    while (player.tick() != tick && player.next() != Section::end) {
+    Simulation sim = Simulation::State::make(player.plan(), keyframe,
+                                             Simulation::State::for_rerun(rules.options));
+    while (player.tick() != tick) {
+        const Section section = player.next();
+        if (section == Section::end) {
+            break;
+        }
         player.play(sim);
-        if (sim.hash() != player.hash()) {
+        if (section == Section::tick && sim.hash() != player.hash()) {
             throw Error{name + ": tick " + std::to_string(player.tick()) +
                         " comes out differently with these rules: verify the replay to see why"};
         }
@@ -48,13 +53,14 @@ Saved state_at(const Archive& archive, std::optional<std::uint64_t> tick,
     } else if (keyframe.tick != wanted) {
         saved.world = play_until(player, wanted, saved.world, *rules, archive.name());
         saved.hash = player.hash();
-        saved.readers.merge(readers_of(*rules->plan));
+        saved.plan = player.plan();
+        saved.readers.merge(readers_of(*saved.plan));
     }
     return saved;
 }
 
 void require_same_model(const Archive& archive, const Plan& plan) {
-    const std::string& model = plan.settings.storage.model;
+    const std::string model = plan.settings.storage.model_name();
     if (!model.empty() && !archive.model().empty() && model != archive.model()) {
         throw Error{archive.name() + " is of model " + in_quotes(archive.model()) + ", not " +
                     in_quotes(model)};
@@ -67,6 +73,11 @@ void Simulation::load(const Archive& archive, std::optional<std::uint64_t> tick)
     State& self = state_to_replace();
     self.require_not_recording("load");
     detail::Saved saved = detail::state_at(archive, tick, &self);
+    if (self.plan->settings.storage.sources.reloads == 0) {
+        self.take_plan(saved.plan);
+    } else if (saved.plan != self.plan) {
+        carry_over(saved.world, saved.queue, *saved.plan, self.plan);
+    }
     self.jump_to(saved.world, std::move(saved.queue));
 }
 

@@ -1,4 +1,6 @@
 #include "replay/player.hpp"
+#include "reload/reload.hpp"
+#include "types/digest.hpp"
 
 #include "schedule/simulation_state.hpp"
 #include "state/own_stores.hpp"
@@ -26,7 +28,35 @@ PartHashes part_hashes_of(const World& whole, const Readers& readers) {
 
 Player::Player(const ArchiveIndex& archive, const ArchiveIndex::Keyframe& start, Catalog* catalog)
     : archive_{archive}, blocks_{archive.source, start.offset}, in_{catalog}, tick_{start.tick} {
+    adopt(archive.sources_at(start));
     next();
+}
+
+void Player::adopt(const Sources& sources) {
+    if (in_.catalog() == nullptr) {
+        return;
+    }
+    try {
+        if (auto rules = rules_as_saved(plan(), sources); rules != plan()) {
+            own_catalog_ = std::make_unique<Catalog>(std::move(rules), *World{}.storage());
+            in_.use(own_catalog_.get());
+        }
+    } catch (const Error& error) {
+        throw Error{archive_.source.name + ": the rules after tick " + std::to_string(tick_) +
+                    " cannot be built: " + error.what()};
+    }
+}
+
+void Player::read_reload() {
+    const Sources sources = About::read(in_).sources;
+    last_reload_ = sources.reloads;
+    for (const ScriptFile& file : sources.files) {
+        last_reload_ = sources.reloads == 0 ? 0 : digest_words({last_reload_, digest(file.text)});
+    }
+    adopt(sources);
+    in_.forget_types();
+    parts_.clear();
+    inputs_.edits.assign(1, {.rules = in_.catalog() == nullptr ? nullptr : plan()});
 }
 
 Section Player::next() {
@@ -40,6 +70,10 @@ Section Player::next() {
         hash_ = in_.fixed<std::uint64_t>();
         in_.forget_types();
         parts_.clear();
+        return section_;
+    }
+    if (section_ == Section::reload) {
+        read_reload();
         return section_;
     }
     if (section_ == Section::tick || section_ == Section::edits) {
@@ -85,6 +119,7 @@ Saved Player::world_in(Catalog* catalog) const {
     if (saved.world.tick() != tick_) {
         in.fail("the world after tick " + std::to_string(tick_) + " is of another tick");
     }
+    saved.plan = catalog == nullptr ? nullptr : catalog->plan();
     return saved;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "replay/archive_index.hpp"
+#include "replay/catalog.hpp"
 #include "replay/tick_codec.hpp"
 
 namespace takt::detail {
@@ -13,7 +14,8 @@ PartHashes part_hashes_of(const World& whole, const Readers& readers);
 /// Reads a file section by section, from one of its keyframes on.
 class Player {
 public:
-    /// Stands at the keyframe. `catalog` may be null.
+    /// Stands at the keyframe. `catalog` may be null. Where the file holds reloads, it builds their
+    /// rules, and catalogs of its own.
     Player(const ArchiveIndex& archive, const ArchiveIndex::Keyframe& start, Catalog* catalog);
 
     /// Goes to the next section. Gives `Section::end` where the whole sections end.
@@ -21,6 +23,9 @@ public:
 
     /// The number of the last tick that it has come to.
     [[nodiscard]] std::uint64_t tick() const { return tick_; }
+
+    /// Where the section after this one starts.
+    [[nodiscard]] std::uint64_t next_offset() const { return blocks_.offset(); }
 
     // At a world.
     [[nodiscard]] Saved world() const { return world_in(in_.catalog()); }
@@ -38,17 +43,27 @@ public:
     }
     [[nodiscard]] std::vector<TracedWrite> writes() const;
 
-    /// Makes the edits and, at a tick, runs it.
+    /// The rules in force. It needs a catalog.
+    [[nodiscard]] const std::shared_ptr<const Plan>& plan() const { return in_.catalog()->plan(); }
+
+    /// A digest of the last reload that it has passed, or 0.
+    [[nodiscard]] std::uint64_t last_reload() const { return last_reload_; }
+
+    /// Makes the edits or the reload and, at a tick, runs it.
     void play(Simulation& sim);
 
 private:
     [[nodiscard]] Saved world_in(Catalog* catalog) const;
     void read_edits();
     void read_hashes();
+    void read_reload();
+    void adopt(const Sources& sources);
 
     const ArchiveIndex& archive_;
     BlockReader blocks_;
     ValueReader in_;
+    std::unique_ptr<Catalog> own_catalog_;
+    std::uint64_t last_reload_ = 0;
     std::string bytes_;
     std::uint64_t offset_ = 0;
     Section section_ = Section::world;

@@ -223,7 +223,7 @@ void read_actions(ValueReader& in, std::vector<Input>& actions) {
         }
         in.value(binding.stored.info(), type, input.action);
         if (binding.target && std::exchange(checked, &type) != &type && in.catalog() != nullptr &&
-            in.catalog()->plan().of(type).translators.empty()) {
+            in.catalog()->plan()->of(type).translators.empty()) {
             throw Error{std::string{in.place()} + " holds the action " + type.name +
                         ", which no rule translates"};
         }

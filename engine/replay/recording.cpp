@@ -1,7 +1,10 @@
 // Simulation's functions for writing saves and replays.
 
+#include "replay/recording.hpp"
+
 #include "files/replacement.hpp"
 #include "replay/journal.hpp"
+#include "replay/player.hpp"
 #include "schedule/simulation_state.hpp"
 
 #include <fcntl.h>
@@ -14,8 +17,10 @@ namespace {
 
 class Recorder final : public Witness {
 public:
-    Recorder(BlockWriter::Sink sink, const Simulation::State& state, Recording recording)
-        : journal_{std::move(sink), *state.plan, state.world, recording.detail},
+    /// `start` is as for a `Journal`.
+    template <class Start>
+    Recorder(BlockWriter::Sink sink, const Plan& plan, const Start& start, Recording recording)
+        : journal_{std::move(sink), plan, start, recording.detail},
           every_{recording.keyframe_every} {}
 
     void edited(const HostEdit& edit) override { journal_.edit(edit); }
@@ -58,11 +63,42 @@ private:
 void start(Simulation::State& state, BlockWriter::Sink sink, Recording recording) {
     auto trace =
         recording.detail == Recording::Detail::full ? std::make_unique<Trace>(false) : nullptr;
-    state.recorder = std::make_unique<Recorder>(std::move(sink), state, recording);
+    state.recorder =
+        std::make_unique<Recorder>(std::move(sink), *state.plan, state.world, recording);
     state.trace = std::move(trace);
 }
 
+BlockWriter::Sink file_sink(const std::string& path, int flags) {
+    const auto file = std::make_shared<Descriptor>(Descriptor::open(path, O_WRONLY | flags, path));
+    return [file](std::string_view bytes) { file->write(bytes); };
+}
+
 }  // namespace
+
+void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
+                      const std::string& path) {
+    Simulation::State& state = sim.state();
+    const Archive replay = Archive::open(path);
+    Player player{replay.index(), replay.index().keyframe_for(tick), nullptr};
+    while (player.tick() != tick && player.next() != Section::end) {
+    }
+    BlockWriter::Sink sink = file_sink(path, O_APPEND);
+    std::unique_ptr<Witness> recorder = std::move(state.recorder);
+    try {
+        history.rewind(tick);
+    } catch (...) {
+        state.recorder = std::move(recorder);
+        throw;
+    }
+    std::filesystem::resize_file(path, player.next_offset());
+    const auto detail = player.has_writes() ? Recording::Detail::full : Recording::Detail::inputs;
+    state.recorder = std::make_unique<Recorder>(std::move(sink), *state.plan, player.next_offset(),
+                                                Recording{detail});
+    if (state.trace) {
+        state.trace->clear();
+    }
+}
+
 }  // namespace detail
 
 std::string Simulation::save() const {
@@ -80,10 +116,7 @@ void Simulation::save(const std::string& path) const {
 
 void Simulation::record(const std::string& path, Recording recording) {
     state().require_not_recording("start a recording");
-    const auto file = std::make_shared<detail::Descriptor>(
-        detail::Descriptor::open(path, O_WRONLY | O_CREAT | O_TRUNC, path));
-    detail::start(
-        state(), [file](std::string_view bytes) { file->write(bytes); }, recording);
+    detail::start(state(), detail::file_sink(path, O_CREAT | O_TRUNC), recording);
 }
 
 void Simulation::record(std::ostream& out, Recording recording) {

@@ -26,6 +26,7 @@ public:
     /// Goes on to other bytes, and keeps the types that it has met. `place` starts each message.
     void open(std::string_view bytes, std::string_view place, std::uint64_t offset);
     void forget_types() { types_.clear(); }
+    void use(Catalog* catalog) { catalog_ = catalog; }
 
     std::uint8_t byte() { return fixed<std::uint8_t>(); }
     bool flag() { return number_up_to(1) != 0; }
@@ -125,5 +126,14 @@ private:
     std::uint32_t nesting_ = 0;  ///< Of results.
     std::uint32_t defining_ = 0;
 };
+
+/// A value as one of `type`, which has the same shape but may have been defined by itself.
+inline Value same_in(const TypeInfo& type, ValueView value) {
+    Encoder out;
+    out.value(value.info(), value.data());
+    ValueReader in{nullptr};
+    in.open(out.bytes(), type.name, 0);
+    return in.value(type, type);
+}
 
 }  // namespace takt::detail

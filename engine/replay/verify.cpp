@@ -10,10 +10,10 @@ class Verifier {
 public:
     Verifier(const Archive& replay, const std::shared_ptr<const Plan>& plan, const Options& options)
         : archive_{replay.index()},
-          readers_{readers_of(*plan)},
+
           catalog_{plan, *World{}.storage()},
           player_{archive_, archive_.keyframes.front(), &catalog_},
-          sim_{Simulation::State::make(plan, player_.world().world,
+          sim_{Simulation::State::make(player_.plan(), player_.world().world,
                                        Simulation::State::for_rerun(options))} {
         if (player_.has_writes()) {
             sim_.state().trace = std::make_unique<Trace>(false);
@@ -26,7 +26,7 @@ public:
             if (section != Section::world) {
                 player_.play(sim_);
             }
-            if (section == Section::edits) {
+            if (section == Section::edits || section == Section::reload) {
                 continue;
             }
             if (result.divergence = section == Section::tick ? check_tick() : check_keyframe();
@@ -43,6 +43,8 @@ public:
     }
 
 private:
+    [[nodiscard]] Readers readers() const { return readers_of(*sim_.state().plan); }
+
     std::optional<Divergence> check_tick() {
         const std::unique_ptr<Trace>& trace = sim_.state().trace;
         if (sim_.hash() == player_.hash()) {
@@ -54,7 +56,7 @@ private:
         Divergence divergence;
         divergence.tick = player_.tick();
         divergence.types =
-            differing_types(player_.part_hashes(), part_hashes_of(sim_.world(), readers_));
+            differing_types(player_.part_hashes(), part_hashes_of(sim_.world(), readers()));
         if (trace) {
             const std::vector<TracedWrite> recorded = player_.writes();
             blame(find_parting(recorded, trace->writes), sim_.world(), divergence);
@@ -82,16 +84,16 @@ private:
 
     [[nodiscard]] bool has_same_bytes() const {
         Encoder out;
-        write_world(out, sim_.world(), readers_);
+        write_world(out, sim_.world(), readers());
         return out.bytes() == player_.bytes();
     }
 
     void compare_with_keyframe(Divergence& divergence) const {
-        compare_worlds(player_.stored_world(), {sim_.world(), 0, readers_}, divergence);
+        compare_worlds(player_.stored_world(), {sim_.world(), 0, readers()}, divergence);
     }
 
     const ArchiveIndex& archive_;
-    Readers readers_;
+
     Catalog catalog_;
     Player player_;
     Simulation sim_;

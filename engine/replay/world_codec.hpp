@@ -22,6 +22,7 @@ struct Saved {
     std::uint64_t hash = 0;  ///< As it was saved, before any migration.
     Readers readers{};
     std::vector<Input> queue{};
+    std::shared_ptr<const Plan> plan{};  ///< Whose types it is in, if it was read with rules.
 };
 
 /// Equal worlds give equal bytes.

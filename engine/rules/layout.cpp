@@ -46,18 +46,23 @@ Other list_for(const Rule& rule) {
 
 class Linker {
 public:
-    Linker(const std::vector<Rule>& rules, const StageList& stages)
-        : rules_{rules}, stages_{stages}, seats_(rules.size()) {
-        for (const StageList::Entry& entry : stages.entries()) {
+    Linker(const std::vector<Rule>& rules, const Settings& settings)
+        : rules_{rules}, stages_{settings.stages}, seats_(rules.size()) {
+        for (const StageList::Entry& entry : stages_.entries()) {
             lists.push_back({"stage " + in_quotes(entry.stage.name())});
         }
         for (const char* kind :
              {"translators", "invariants", "resolvers", "constraints", "handlers"}) {
             lists.push_back({std::string{"the order of "} + kind});
         }
+        std::vector<std::pair<std::uint64_t, RuleId>> registered;
         for (const Rule& rule : rules) {
             by_name_.emplace(rule.name, &rule);
-            seat(rule);
+            registered.emplace_back(lasting_id(settings, rule), rule.id);
+        }
+        std::ranges::sort(registered);
+        for (const auto& [lasting, id] : registered) {
+            seat(rules[id]);
         }
         for (const Rule& rule : rules) {
             for (const bool before : {true, false}) {
@@ -180,8 +185,8 @@ private:
 
 }  // namespace
 
-Layout::Layout(const std::vector<Rule>& rules, const StageList& stages) {
-    Linker linker{rules, stages};
+Layout::Layout(const std::vector<Rule>& rules, const Settings& settings) {
+    Linker linker{rules, settings};
     idle_orderings = std::move(linker.idle);
     for (List& list : linker.lists) {
         systems.push_back(plan_order(list.rules, std::move(list.edges), list.label, cycles));

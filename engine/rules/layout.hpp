@@ -8,7 +8,7 @@ namespace takt::detail {
 /// Every rule of a schedule in its place. The runner and `Outline` are both made from this.
 struct Layout {
     /// Throws `Error` for an unknown stage. `rules` must have been through `prepare`.
-    Layout(const std::vector<Rule>& rules, const StageList& stages);
+    Layout(const std::vector<Rule>& rules, const Settings& settings);
 
     std::vector<std::vector<Ordered>> systems;  ///< For each stage of the list.
     std::vector<Ordered> translators;

@@ -20,7 +20,7 @@ Outline Schedule::outline() const {
     std::vector<detail::Rule> rules = book().rules();
     detail::prepare(rules);
     const detail::StageList& stages = book().settings().stages;
-    detail::Layout layout{rules, stages};
+    detail::Layout layout{rules, book().settings()};
 
     Outline outline{{}, {}, std::move(layout.idle_orderings), std::move(layout.cycles)};
     for (const std::vector<detail::Ordered>& order : layout.systems) {
@@ -28,8 +28,9 @@ Outline Schedule::outline() const {
         for (std::size_t position = 0; position != order.size(); ++position) {
             const detail::Rule& rule = *order[position].rule;
             const std::string group = rule.group == detail::no_rule ? "" : rules[rule.group].name;
-            PlannedSystem system{rule.name, rule.stage, position, rule.shape,
-                                 group,     rule.where, {}};
+            PlannedSystem system{
+                rule.name, rule.stage, position, rule.shape,
+                group,     rule.where, {},       lasting_id(book().settings(), rule)};
             for (const std::uint32_t earlier : order[position].predecessors) {
                 system.predecessors.push_back(order[earlier].rule->name);
             }

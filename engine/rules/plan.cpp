@@ -20,10 +20,11 @@ void add_once(RuleList& list, const Rule& rule) {
 
 Plan::Plan(const RuleBook& book, Cycles cycles)
     : rules{book.rules()},
+      declared{book.rules()},
       settings{book.settings()},
       host_stage{Stage{"host"}, digest("host edit")} {
     prepare(rules);
-    Layout layout{rules, settings.stages};
+    Layout layout{rules, settings};
     if (cycles == Cycles::refuse && !layout.cycles.empty()) {
         std::vector<std::string> messages;
         std::ranges::transform(layout.cycles, std::back_inserter(messages), &Cycle::message);

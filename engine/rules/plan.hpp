@@ -112,7 +112,8 @@ public:
         return type.owner != nullptr && !is_within(rules, author, type.owner->id);
     }
 
-    std::vector<Rule> rules;  ///< By id.
+    std::vector<Rule> rules;     ///< By id.
+    std::vector<Rule> declared;  ///< The same as they were registered, for a reload to start from.
     Settings settings;
     std::vector<StagePlan> stages;
     std::size_t loop_start = 0;  ///< The stages of the fixed loop are from here up to `loop_end`.

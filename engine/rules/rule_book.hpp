@@ -46,15 +46,35 @@ public:
     Rule& edit(RuleId id);
     Settings& edit_settings();
 
+    /// Takes out a rule with its parts and members, and numbers the rest anew.
+    void remove(RuleId id);
+
+    /// Lets each rule from `first` on take the place of an earlier one of its name. It takes over
+    /// that one's parts, members and rows.
+    void supersede(std::size_t first);
+
+    /// Makes this hold what a plan was built from.
+    void assign(const Plan& plan);
+
     /// Safe to call from several threads, as they each build a simulation.
     [[nodiscard]] std::shared_ptr<const Plan> plan() const;
 
 private:
+    /// `heirs` says for each rule who is referred to in its place. Those that are not their own go.
+    void compact(const std::vector<RuleId>& heirs);
+
     std::vector<Rule> rules_;
     Settings settings_;
     mutable std::mutex plan_mutex_;
     mutable std::shared_ptr<const Plan> plan_;
 };
+
+/// The number that orders a rule's registration. Unlike `Rule::id`, it lasts through reloads.
+inline std::uint64_t lasting_id(const Settings& settings, const Rule& rule) {
+    const Sources& sources = settings.storage.sources;
+    const auto found = sources.ids.find(rule.name);
+    return found == sources.ids.end() ? sources.next_id + rule.id : found->second;
+}
 
 /// Whether it is a system of any kind, or an agent.
 inline bool is_system(const Rule& rule) {

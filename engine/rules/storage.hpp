@@ -2,11 +2,13 @@
 
 #include <takt/archive.hpp>
 #include <takt/migration.hpp>
+#include "rules/sources.hpp"
 
 #include <map>
 
 namespace takt {
-class Simulation;
+class Model;
+class Schedule;
 class UpdateSet;
 }  // namespace takt
 
@@ -24,15 +26,23 @@ struct TypeHistory {
     std::function<void(UpdateSet&, Entity, ValueView)> on_init{};
 };
 
-/// What a schedule knows for the sake of files.
+/// What a schedule knows for the sake of files and reloads.
 struct Storage {
-    std::string model;
-    std::vector<ScriptFile> scripts;
+    std::shared_ptr<const Model> model;
     std::vector<TypeHistory> types;
     std::vector<std::string> forgotten;
 
-    /// Fills a simulation as its model would, to show the types that no rule names.
-    std::function<void(Simulation&)> sample;
+    Sources sources;
+    /// Builds the model again, keeping the types that are unchanged. Files in `folder`, if it is
+    /// not empty, go before those of the sources that are no roots.
+    std::function<Model(const Sources&, const std::string& folder)> compile;
+    /// Reloads in C++. They stay on top of any script.
+    std::vector<std::function<void(Schedule&)>> definitions;
+    /// What each resource starts as, if a reload brings its type.
+    std::vector<Value> resources;
+
+    /// Empty for a bare schedule.
+    [[nodiscard]] std::string model_name() const;
 };
 
 }  // namespace takt::detail

@@ -1,4 +1,5 @@
 #include "schedule/log.hpp"
+#include "text/words.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -27,6 +28,22 @@ void log_warnings(const Options& options, const std::vector<std::string>& warnin
     for (const std::string& warning : warnings) {
         logger_of(options).warn("{}", warning);
     }
+}
+
+void log_reload(const Options& options, const Reload& reload) {
+    const std::string source = reload.source.empty() ? "the rules" : reload.source;
+    if (!reload.applied) {
+        return logger_of(options).error("could not reload {}, so nothing has changed: {}", source,
+                                        reload.error);
+    }
+    std::string changes;
+    for (const auto& [what, names] : {std::pair{"; added ", &reload.added},
+                                      {"; registered anew ", &reload.renewed},
+                                      {"; removed ", &reload.removed},
+                                      {"; migrated ", &reload.migrated}}) {
+        changes += names->empty() ? "" : what + join(*names);
+    }
+    logger_of(options).info("reloaded {}{}", source, changes);
 }
 
 void log_failures(const Options& options, std::uint64_t tick,

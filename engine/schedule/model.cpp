@@ -9,6 +9,10 @@ namespace takt {
 
 using detail::in_quotes;
 
+std::string detail::Storage::model_name() const {
+    return model ? model->name() : "";
+}
+
 Model::Model(std::string name, std::string summary)
     : name_{std::move(name)}, summary_{std::move(summary)} {
     if (name_.empty()) {
@@ -22,13 +26,7 @@ Schedule Model::rules() const {
     if (defaults_) {
         rules.migrate(defaults_.type());
     }
-    detail::Storage& storage = rules.rule_book().edit_settings().storage;
-    storage.model = name_;
-    storage.sample = [model = std::make_shared<const Model>(*this)](Simulation& sim) {
-        model->set_up(sim);
-        model->populate(sim);
-        model->entity_named(sim, "takt.sample");
-    };
+    rules.rule_book().edit_settings().storage.model = std::make_shared<const Model>(*this);
     return rules;
 }
 

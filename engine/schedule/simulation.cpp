@@ -18,11 +18,15 @@ Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
-Simulation::State& Simulation::state() const {
+Simulation::State& Simulation::state_from_any_thread() const {
     if (!state_) {
         throw Error{"this simulation has been moved from: assign it another before using it"};
     }
-    state_->require_idle();
+    return *state_;
+}
+
+Simulation::State& Simulation::state() const {
+    state_from_any_thread().require_idle();
     return *state_;
 }
 
@@ -52,7 +56,10 @@ std::size_t Simulation::submit(Entity actor, ValueView action) {
 }
 
 const TickReport& Simulation::tick() {
-    return tick(state().plan->settings.step);
+    if (state().inbox.has_any()) [[unlikely]] {
+        state_->apply_reloads();  // One of them may change the step.
+    }
+    return tick(state_->plan->settings.step);
 }
 
 const TickReport& Simulation::tick(Duration elapsed) {
@@ -60,6 +67,9 @@ const TickReport& Simulation::tick(Duration elapsed) {
     if (elapsed < Duration::zero() || elapsed > Duration::max() - self.world.total_elapsed()) {
         throw Error{"a tick of " + std::to_string(elapsed.count()) +
                     " ns is out of range: time cannot go backwards, or past 292 years in all"};
+    }
+    if (self.inbox.has_any()) [[unlikely]] {
+        self.apply_reloads();
     }
     const auto start =
         self.options.on_failure == OnFailure::stop ? std::optional{self.world} : std::nullopt;
@@ -81,6 +91,9 @@ const TickReport& Simulation::tick(Duration elapsed) {
             }
             throw Error{message};
         }
+    }
+    if (!self.reloaded.empty() || !report.reloads.empty()) [[unlikely]] {
+        report.reloads = std::exchange(self.reloaded, {});
     }
     self.end_tick(elapsed, report);
     return report;

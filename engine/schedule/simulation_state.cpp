@@ -1,4 +1,5 @@
 #include "schedule/simulation_state.hpp"
+#include "reload/reload.hpp"
 
 #include "schedule/log.hpp"
 #include "text/words.hpp"
@@ -36,7 +37,7 @@ void Simulation::State::jump_to(const World& other, std::vector<detail::Input> p
     go_back_to(other);
     queue = std::move(pending);
     if (const auto witness = history.lock()) {
-        witness->jumped(world);
+        witness->jumped(*this);
     }
 }
 
@@ -97,7 +98,6 @@ void Simulation::State::throw_busy() const {
 Simulation::State::Workspace& Simulation::State::work() {
     if (!workspace) {
         workspace = std::make_unique<Workspace>();
-        workspace->tick_report.names = plan;
     }
     if (!workspace->runner) {
         workspace->runner.emplace(*plan, world, options);
@@ -116,12 +116,34 @@ void Simulation::State::go_back_to(const World& earlier) {
     condition = Condition::idle;
 }
 
+void Simulation::State::take_plan(std::shared_ptr<const detail::Plan> rules) {
+    if (rules == plan) {
+        return;
+    }
+    if (workspace) {
+        workspace->runner.reset();
+    }
+    if (trace) {
+        trace->earlier_plans.push_back(plan);
+    }
+    plan = std::move(rules);
+}
+
+void Simulation::State::apply_reloads() {
+    for (const detail::ReloadRequest& request : inbox.take()) {
+        reloaded.push_back(reload_now(*this, request));
+    }
+}
+
 void Simulation::State::run_stages(Duration elapsed, TickReport& report) {
     const detail::Settings& settings = plan->settings;
     detail::Clock& clock = detail::writable(world.storage()).clock;
     const Duration pending = clock.accumulator + elapsed;
     const auto whole_steps = static_cast<std::uint64_t>(pending / settings.step);
     report.tick = ++clock.tick;
+    if (report.names != plan) {
+        report.names = plan;
+    }
     report.fixed_steps = std::min<std::uint64_t>(whole_steps, settings.max_steps);
     report.dropped_steps = whole_steps - report.fixed_steps;
     report.receipts.resize(queue.size());
@@ -167,6 +189,10 @@ void Simulation::State::set_disabled(std::string_view system, bool disabled) {
 }
 
 bool detail::redo(Simulation& sim, const HostEdit& edit) {
+    if (edit.rules) {
+        switch_rules(sim.state(), edit.rules);
+        return true;
+    }
     if (edit.system.empty()) {
         return sim.edit([&](UpdateSet& set) { redo(set, edit.deeds); }).accepted;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reload/inbox.hpp"
 #include "schedule/stage_runner.hpp"
 #include "schedule/witness.hpp"
 #include "transaction/trace.hpp"
@@ -53,6 +54,11 @@ struct Simulation::State {
 
     Workspace& work();
     void go_back_to(const World& earlier);
+
+    /// The world must be made to fit them next.
+    void take_plan(std::shared_ptr<const detail::Plan> rules);
+    void apply_reloads();
+
     void require_translated(ValueView action) const;
     void require_not_recording(const char* action) const;
 
@@ -73,6 +79,8 @@ struct Simulation::State {
     World world;
     Options options;
     std::vector<detail::Input> queue;
+    detail::ReloadInbox inbox;
+    std::vector<Reload> reloaded;  ///< For the next report.
     std::unique_ptr<Workspace> workspace;
     std::unique_ptr<detail::Witness> recorder;
     std::weak_ptr<detail::Witness> history;

@@ -7,12 +7,13 @@
 
 namespace takt::detail {
 
-/// Something that the host did between two ticks: an accepted edit or, if `system` is not empty,
-/// disabling or enabling that.
+/// Something that the host did between two ticks: an accepted edit; if `system` is not empty,
+/// disabling or enabling that; or if `rules` is set, a reload.
 struct HostEdit {
     std::vector<Deed> deeds{};
     std::string system{};
     bool disables = false;
+    std::shared_ptr<const Plan> rules{};
 };
 
 /// All that goes into a tick from outside.
@@ -40,7 +41,7 @@ public:
                         const TickReport& report) = 0;
 
     /// For a history: the simulation has been restored or loaded.
-    virtual void jumped(const World& /*world*/) {}
+    virtual void jumped(const Simulation::State& /*state*/) {}
 
     /// For a recorder: nothing more will happen.
     virtual void finish(const World& /*world*/) {}

@@ -45,6 +45,7 @@ struct Declaration {
     std::string kind;
     SourceLocation where;
     Literal arguments;
+    std::size_t root = 0;  ///< The position of the root that was being run.
 };
 
 }  // namespace takt::detail

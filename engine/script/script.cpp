@@ -8,29 +8,45 @@
 
 namespace takt::detail {
 
-Script::Script(std::vector<ScriptFile> files, std::optional<std::filesystem::path> folder,
-               std::vector<Library> libraries)
-    : files_{std::move(files)}, folder_{std::move(folder)}, libraries_{std::move(libraries)} {
+Script::Script(Sources sources, std::filesystem::path folder, std::vector<Library> libraries)
+    : sources_{std::move(sources)},
+      offered_{std::exchange(sources_.files, {})},
+      folder_{std::move(folder)},
+      libraries_{std::move(libraries)} {
     spare_.push_back(std::make_unique<Vm>(*this, true));
-    folder_.reset();
+    offered_.clear();
+    folder_.clear();
 }
 
 std::string Script::source_of(const std::string& name) {
-    if (const auto known = std::ranges::find(files_, name, &ScriptFile::name);
-        known != files_.end()) {
+    std::vector<ScriptFile>& files = sources_.files;
+    if (const auto known = std::ranges::find(files, name, &ScriptFile::name);
+        known != files.end()) {
         return known->text;
     }
-    if (!folder_) {
-        throw Error{"the script has no file " + in_quotes(name)};
+    std::string text = find_source(name);
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+        throw Error{name + ": the file is UTF-16: save it as UTF-8"};
     }
-    const std::filesystem::path path = resolved(*folder_ / name);
-    if (*path.lexically_relative(*folder_).begin() == "..") {
-        throw Error{in_quotes(name) + " leads outside the model's folder"};
+    return files.emplace_back(ScriptFile{name, std::move(text)}).text;
+}
+
+std::string Script::find_source(const std::string& name) const {
+    if (!folder_.empty() && std::ranges::count(sources_.roots, name, &Sources::Root::name) == 0) {
+        const std::filesystem::path path = resolved(folder_ / name);
+        if (*path.lexically_relative(folder_).begin() == "..") {
+            throw Error{in_quotes(name) + " leads outside the model's folder"};
+        }
+        if (std::filesystem::is_regular_file(path)) {
+            return Descriptor::open_to_read(path).read_all();
+        }
     }
-    if (!std::filesystem::is_regular_file(path)) {
-        throw Error{"the model's folder has no file " + in_quotes(name)};
+    const auto offered = std::ranges::find(offered_, name, &ScriptFile::name);
+    if (offered == offered_.end()) {
+        throw Error{(folder_.empty() ? "the script" : "the model's folder") +
+                    (" has no file " + in_quotes(name))};
     }
-    return files_.emplace_back(ScriptFile{name, Descriptor::open_to_read(path).read_all()}).text;
+    return offered->text;
 }
 
 const Library& Script::library(std::string_view name) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/sources.hpp"
 #include "script/literal.hpp"
 #include "script/vm.hpp"
 
@@ -15,12 +16,11 @@ namespace takt::detail {
 /// borrows a state. Once its model is built, only the spare states change.
 class Script {
 public:
-    /// The files that it requires come from `folder` or, with none, must be among `files`.
-    Script(std::vector<ScriptFile> files, std::optional<std::filesystem::path> folder,
-           std::vector<Library> libraries);
+    /// The files that it requires come from `folder` or, failing that, from among the sources.
+    Script(Sources sources, std::filesystem::path folder, std::vector<Library> libraries);
 
-    [[nodiscard]] const std::vector<ScriptFile>& files() const { return files_; }
-    [[nodiscard]] std::string main_file() const { return files_.front().name; }
+    /// With only the files that have been read.
+    [[nodiscard]] const Sources& sources() const { return sources_; }
     [[nodiscard]] std::string source_of(const std::string& name);
 
     [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
@@ -69,8 +69,11 @@ private:
         std::unique_ptr<Vm> vm;
     };
 
-    std::vector<ScriptFile> files_;
-    std::optional<std::filesystem::path> folder_;
+    [[nodiscard]] std::string find_source(const std::string& name) const;
+
+    Sources sources_;
+    std::vector<ScriptFile> offered_;  ///< Only while it loads, as is the folder.
+    std::filesystem::path folder_;
     std::vector<Library> libraries_;
     std::mutex mutex_;
     std::size_t states_ = 1;

@@ -112,7 +112,11 @@ void Vm::load() {
     lua_setfield(lua, LUA_REGISTRYINDEX, functions_key);
     open_sandbox(lua);
     open_api(lua);
-    run_file(script_.main_file());
+    for (const Sources::Root& each : script_.sources().roots) {
+        run_file(each.name);
+        lua_pop(lua, 1);
+        ++root;
+    }
     loading_ = false;
     lua_getfield(lua, LUA_REGISTRYINDEX, functions_key);
     watched_ = freeze(lua, lua_gettop(lua), assigned_);

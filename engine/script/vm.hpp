@@ -78,6 +78,7 @@ public:
     void halt();
 
     Frame frame;
+    std::size_t root = 0;  ///< While it loads, which of the roots is being run.
     std::vector<LentSet> sets;
     std::uint64_t set_era = 0;  ///< Changes whenever `sets` is emptied.
     double exponent = 0;        ///< Of the `^` that is being worked out.

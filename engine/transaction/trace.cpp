@@ -19,6 +19,7 @@ bool same_row(const WorldData& world, const UndoEntry& a, const UndoEntry& b) {
 void Trace::clear() {
     writes.clear();
     deeds.clear();
+    earlier_plans.clear();
     marks_.clear();
     events_.clear();
     run_ = sets_ = 0;

@@ -72,6 +72,8 @@ public:
 
     std::vector<TracedWrite> writes;
     std::vector<TracedDeed> deeds;
+    std::vector<std::shared_ptr<const Plan>>
+        earlier_plans;  ///< Which credits from before a reload view.
 
 private:
     /// From `position` on, the undo log holds the writes of this update.

@@ -12,11 +12,6 @@
 namespace takt::detail {
 namespace {
 
-template <class T>
-void put_raw(std::string& out, T value) {
-    out.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
 template <class Float>
 Float with_one_nan(Float value) {
     return std::isnan(value) ? std::numeric_limits<Float>::quiet_NaN() : value;
@@ -40,9 +35,9 @@ bool has_nan(const std::byte* bytes, std::size_t size) {
 void encode_children(const TypeInfo& type, const void* value, std::string& out) {
     const std::size_t count = child_count(type, value);
     if (type.kind == Kind::variant) {
-        put_raw(out, alternative_of(type, value).type->name_hash);
+        append_bytes(out, alternative_of(type, value).type->name_hash);
     } else if (type.kind != Kind::record && type.kind != Kind::array) {
-        put_raw<std::uint64_t>(out, count);
+        append_bytes<std::uint64_t>(out, count);
     }
     for (std::size_t i = 0; i != count; ++i) {
         if (type.kind == Kind::map) {
@@ -138,16 +133,16 @@ void encode(const TypeInfo& type, const void* value, std::string& out) {
     if (is_canonical(type, value)) {
         out.append(static_cast<const char*>(value), type.size);
     } else if (type.kind == Kind::f32) {
-        put_raw(out, with_one_nan(load<float>(value)));
+        append_bytes(out, with_one_nan(load<float>(value)));
     } else if (type.kind == Kind::f64) {
-        put_raw(out, with_one_nan(load<double>(value)));
+        append_bytes(out, with_one_nan(load<double>(value)));
     } else if (type.kind == Kind::string) {
         const auto& text = *static_cast<const std::string*>(value);
-        put_raw<std::uint64_t>(out, text.size());
+        append_bytes<std::uint64_t>(out, text.size());
         out += text;
     } else if (type.kind == Kind::any) {
         const auto& held = *static_cast<const Value*>(value);
-        put_raw<std::uint64_t>(out, held ? held.info().name_hash : 0);
+        append_bytes<std::uint64_t>(out, held ? held.info().name_hash : 0);
         if (held) {
             encode(held.info(), held.data(), out);
         }

@@ -10,6 +10,12 @@
 
 namespace takt::detail {
 
+/// Appends a value as it lies in memory.
+template <class T>
+void append_bytes(std::string& out, T value) {
+    out.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
 /// Appends the canonical bytes of `value`.
 void encode(const TypeInfo& type, const void* value, std::string& out);
 

@@ -16,6 +16,8 @@ struct ArchiveIndex;
 struct ScriptFile {
     std::string name;
     std::string text;
+
+    friend bool operator==(const ScriptFile&, const ScriptFile&) = default;
 };
 
 /// A save or a replay, opened for reading. Copies share it, and threads may too.

@@ -26,7 +26,8 @@ public:
     /// The world as a tick left it, before any host edit that followed.
     [[nodiscard]] World world_at(std::uint64_t tick) const;
 
-    /// Goes back to that world, with an empty queue, and forgets what came later.
+    /// Goes back to that world, with an empty queue, and forgets what came later. The rules stay as
+    /// they are now, as if reloaded there.
     void rewind(std::uint64_t tick);
 
     /// Adds an action to a tick after `oldest` that has run, behind those that it had. It takes

@@ -22,6 +22,10 @@ enum class SystemKind : std::uint8_t {
 };
 TAKT_DESCRIBE_ENUM(SystemKind, callback, query, chunked, pipeline, compound, passive)
 
+/// A system's number in its simulation. A reload that only swaps its body keeps it, and none is
+/// used twice.
+using SystemId = std::uint64_t;
+
 /// A system's place in the tick. A compound system has none: its members do.
 struct PlannedSystem {
     std::string name;
@@ -33,6 +37,7 @@ struct PlannedSystem {
 
     /// The systems that `before` and `after` put directly ahead of it.
     std::vector<std::string> predecessors;
+    SystemId id = 0;
 };
 
 /// A `before` or `after` that has no effect.

@@ -91,6 +91,18 @@ struct Timing {
     std::chrono::steady_clock::duration length;
 };
 
+/// What became of a reload. If it was refused, nothing has changed.
+struct Reload {
+    std::string source;  ///< The script's name. Empty for definitions in C++.
+    bool applied = false;
+    std::string error{};
+    // Rules of every kind, by name. The others have kept their ids and places.
+    std::vector<std::string> added{};
+    std::vector<std::string> renewed{};  ///< Their query or stage has changed.
+    std::vector<std::string> removed{};
+    std::vector<std::string> migrated{};  ///< The types whose fields have changed.
+};
+
 /// What `Simulation::tick` gives.
 ///
 ///     for (const takt::Explanation& failure : sim.tick().failures) { log(to_string(failure)); }
@@ -101,6 +113,7 @@ struct TickReport : Report {
     std::vector<Receipt> receipts;    ///< One for each submitted action, in submission order.
     std::vector<Turn> turns;      ///< Every system that has a body, in plan order, step by step.
     std::vector<Timing> timings;  ///< Empty unless `Options::timed` is set.
+    std::vector<Reload> reloads;  ///< Those that were queued before it, in order.
 
     /// For the engine. Keeps the names in `turns` and `timings` alive, in a copy too.
     std::shared_ptr<const void> names;

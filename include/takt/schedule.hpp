@@ -36,6 +36,10 @@ public:
     /// low ids and early submissions do not win every contest. Each actor's own order is kept.
     void shuffled(const Stage& stage);
 
+    /// Takes out a rule, with its parts and members. Builders that were given out before are no
+    /// longer good. Throws `Error` if there is none of that name.
+    void remove(std::string_view rule);
+
     /// The length of a fixed step. The default is 16 ms.
     void set_step(Duration step);
 

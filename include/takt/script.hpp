@@ -23,7 +23,15 @@ Model load_script(const std::string& path, const ScriptHost& host = {});
 /// The same from text. The first file is run, and may require the others.
 Model load_script(std::vector<ScriptFile> files, const ScriptHost& host = {});
 
-/// The files of the script that made a save or a replay. Empty if none did.
-std::vector<ScriptFile> scripts_in(const Archive& archive);
+/// The model that made a save or a replay, from the scripts that it holds. Throws `Error` if it has
+/// none.
+Model load_script(const Archive& archive, const ScriptHost& host = {});
+
+/// A model in C++ whose simulations can reload scripts on top of its rules, and read files that
+/// hold such reloads.
+///
+///     takt::Simulation sim = takt::with_scripts(town()).start();
+///     sim.reload_file("tax.lua");
+Model with_scripts(const Model& model, const ScriptHost& host = {});
 
 }  // namespace takt

@@ -11,6 +11,8 @@ class logger;
 
 namespace takt {
 
+class Model;
+
 /// What a tick does when a rule throws.
 enum class OnFailure : std::uint8_t {
     isolate,  ///< Drops that rule's work, commits the rest, and lists the failure in the report.
@@ -121,6 +123,31 @@ public:
     void disable(std::string_view system);
     void enable(std::string_view system);
 
+    /// Queues a Lua file, to take the place of the script's file of that name or else to go on top
+    /// of the rules. It applies whole or not at all at the start of the next tick, whose report
+    /// says which. The rules must come from `load_script` or `with_scripts`. Throws `Error` if the
+    /// file cannot be read. These three may be called from any thread, also while a tick runs.
+    void reload_file(const std::string& path);
+
+    /// The same from text. With no name it goes on top, under a new one.
+    void reload_string(std::string source, std::string name = {});
+
+    /// The same in C++: `define` gets the present rules, and each that it registers replaces the
+    /// one of that name. No file can hold it, so it is refused while recording.
+    ///
+    ///     sim.reload([](takt::Schedule& rules) { rules.each("move", takt::Stage::update, run); });
+    void reload(std::function<void(Schedule&)> define);
+
+    /// The systems in force, by stage and then in plan order.
+    [[nodiscard]] std::vector<PlannedSystem> systems() const;
+    [[nodiscard]] std::optional<SystemId> id_for(std::string_view system) const;
+
+    /// The rules in force.
+    [[nodiscard]] Schedule rules() const;
+
+    /// The model that they are of, as reloads have left it. Null for a bare schedule.
+    [[nodiscard]] std::shared_ptr<const Model> model() const;
+
     /// A random stream for set-up and other host code, keyed by the seed, the tick and `name`.
     [[nodiscard]] Rng rng(std::string_view name) const;
 
@@ -142,6 +169,7 @@ public:
 
     /// Goes on from a save, or from a replay after `tick`, by default its last. That is worked out
     /// from the keyframe before it. If this throws `Error`, the simulation is as it was.
+    /// One that has had no reload takes on those that the file holds; any other keeps its rules.
     void load(const Archive& archive, std::optional<std::uint64_t> tick = {});
 
     /// Starts a replay, with the present world. Each tick is written as it ends, so a crash loses
@@ -175,6 +203,7 @@ private:
         return require_accepted(run_edit(&fill, call_fill<Fill>));
     }
 
+    [[nodiscard]] State& state_from_any_thread() const;
     [[nodiscard]] State& state_to_replace() const;
     const EditReport& run_edit(const void* fill, FillFunction call);
     static const EditReport& require_accepted(const EditReport& report);

@@ -148,7 +148,7 @@ TEST_CASE("wolves and sheep are born and die, and no sheep is eaten twice") {
 
     sim.stop_recording();
     const takt::Archive archive = takt::Archive::from_bytes(replay.str());
-    CHECK(takt::verify(archive, takt::load_script(takt::scripts_in(archive), host).rules()).ok());
+    CHECK(takt::verify(archive, takt::load_script(archive, host).rules()).ok());
 }
 
 TEST_CASE("the stubs for the language server name every function of takt") {

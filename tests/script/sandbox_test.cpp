@@ -1,5 +1,8 @@
 #include "script/scripted.hpp"
 
+#include <clocale>
+#include <cstring>
+
 namespace test {
 namespace {
 
@@ -173,6 +176,17 @@ TEST_CASE("state cannot hide behind strings' methods, or in a row's table") {
           end))"};
     REQUIRE(played.troubles().size() == 1);
     CHECK_CONTAINS(played.troubles()[0], "string expected");
+}
+
+TEST_CASE("the host's locale changes neither the order of strings nor how numbers are written") {
+    ::setenv("LOCPATH", TAKT_LOCALES, 1);
+    REQUIRE(std::setlocale(LC_ALL, "de_DE") != nullptr);
+    const bool is_german = std::strcoll("a", "B") < 0;
+    const std::string result =
+        evaluated("return tostring('a' < 'B') .. ' ' .. 1.5 .. ' ' .. tonumber('2.5')");
+    std::setlocale(LC_ALL, "C");
+    CHECK(is_german);
+    CHECK(result == "false 1.5 2.5");
 }
 
 }  // namespace

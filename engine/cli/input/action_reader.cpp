@@ -10,7 +10,7 @@ namespace takt::detail {
 ActionReader::ActionReader(const std::string& path, const Model& model, const InputLayout& layout,
                            Simulation& sim)
     : sim_{sim},
-      names_{model, sim},
+      names_{sim},
       columns_{model, layout},
       file_{Descriptor::open_to_read(path)},
       rows_{read_rows(file_, columns_.wanted)},

@@ -1,5 +1,7 @@
 #include "cli/input/datum.hpp"
 
+#include "text/words.hpp"
+
 #include <takt/error.hpp>
 
 #include <boost/json/basic_parser_impl.hpp>
@@ -107,6 +109,42 @@ Datum parse_json(std::string_view text) {
                     (status ? status.message() : "text follows the value")};
     }
     return parser.handler().take();
+}
+
+Datum parse_json_object(std::string_view text) {
+    Datum object = parse_json(text);
+    if (object.form != Form::object) {
+        throw Error{"expected a JSON object"};
+    }
+    return object;
+}
+
+const Datum* Datum::find(std::string_view key) const {
+    const auto found = std::ranges::find(keys, key);
+    return found == keys.end() ? nullptr : &items[static_cast<std::size_t>(found - keys.begin())];
+}
+
+std::string Datum::text_at(std::string_view key, const char* otherwise) const {
+    const Datum* item = find(key);
+    if ((item == nullptr || item->form == Form::null) && otherwise != nullptr) {
+        return otherwise;
+    }
+    if (item == nullptr || item->form > Form::number) {
+        throw Error{in_quotes(key) +
+                    (item == nullptr ? " is missing" : " must be a string or a number")};
+    }
+    return item->text;
+}
+
+void Datum::allow_only(const std::vector<std::string>& known) const {
+    for (const std::string& key : keys) {
+        if (std::ranges::count(known, key) == 0) {
+            throw Error{"there is no key " + in_quotes(key) + ": " + nearest_of(key, known)};
+        }
+        if (std::ranges::count(keys, key) > 1) {
+            throw Error{"the key " + in_quotes(key) + " is given twice"};
+        }
+    }
 }
 
 }  // namespace takt::detail

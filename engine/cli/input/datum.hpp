@@ -26,9 +26,20 @@ struct Datum {
     std::string text{};
     std::vector<Datum> items{};
     std::vector<std::string> keys{};  ///< Of an object's items.
+
+    /// An object's item, or null.
+    [[nodiscard]] const Datum* find(std::string_view key) const;
+
+    /// An item that is a string or a number. Throws `Error` if it is anything else, or is missing
+    /// and there is nothing to give instead.
+    [[nodiscard]] std::string text_at(std::string_view key, const char* otherwise = nullptr) const;
+
+    /// Throws `Error` if an object has any other key, or one twice.
+    void allow_only(const std::vector<std::string>& known) const;
 };
 
 /// Throws `Error` unless `text` is exactly one JSON value.
 Datum parse_json(std::string_view text);
+Datum parse_json_object(std::string_view text);
 
 }  // namespace takt::detail

@@ -11,7 +11,7 @@ Entity EntityNames::find(const std::string& name) {
     }
     Entity& known = by_digest_[digest(name)];
     if (sim_.world().name_of(known) != name) {
-        known = model_.entity_named(sim_, name);
+        known = sim_.model()->entity_named(sim_, name);
     }
     if (known) {
         return known;

@@ -9,13 +9,12 @@ namespace takt::detail {
 /// Finds the entities that a file names, and has the model spawn those that are new.
 class EntityNames {
 public:
-    EntityNames(const Model& model, Simulation& sim) : model_{model}, sim_{sim} {}
+    explicit EntityNames(Simulation& sim) : sim_{sim} {}
 
     /// Throws `Error` if there is none, and the model makes none.
     Entity find(const std::string& name);
 
 private:
-    const Model& model_;
     Simulation& sim_;
 
     /// A guess that is checked against the world, and spares a search of its tree of names.

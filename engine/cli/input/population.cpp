@@ -20,7 +20,7 @@ public:
                    Simulation& sim)
         : sim_{sim},
           type_{type},
-          is_operation_{catalog.plan().of(type.info()).acceptor != nullptr},
+          is_operation_{catalog.plan()->of(type.info()).acceptor != nullptr},
           is_component_{!is_operation_ && type.kind() != Kind::table},
           on_init_{catalog.history_of(type.info()).on_init},
           fields_{flat_fields(type)},
@@ -177,8 +177,8 @@ private:
 
 }  // namespace
 
-std::vector<std::string> load_population(const Model& model, Simulation& sim,
-                                         const RunArguments& arguments, OutputFiles& files) {
+std::vector<std::string> load_population(Simulation& sim, const RunArguments& arguments,
+                                         OutputFiles& files) {
     Catalog catalog{sim.state().plan, *sim.world().storage()};
     std::vector<std::string> warnings;
     std::list<PopulationFile> loading;
@@ -188,7 +188,7 @@ std::vector<std::string> load_population(const Model& model, Simulation& sim,
         loading.emplace_back(parse_type(catalog, "--init", name), path, catalog, sim);
         loading.back().read_names(warnings);
     }
-    EntityNames names{model, sim};
+    EntityNames names{sim};
     for (PopulationFile& file : loading) {
         file.load(names, parse_layout(arguments).decimal_mark);
     }

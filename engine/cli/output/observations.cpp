@@ -27,7 +27,7 @@ void write_row(std::ostream& out, std::uint64_t tick, const Cells& cells) {
 
 Observations::Observations(const Model& model, const RunArguments& arguments, Catalog& catalog,
                            OutputFiles& files)
-    : model_{model}, every_{parse_count("--every", arguments.every.value_or("1"), UINT64_MAX, 1)} {
+    : every_{parse_count("--every", arguments.every.value_or("1"), UINT64_MAX, 1)} {
     if (arguments.every && !arguments.metrics && arguments.panels.empty()) {
         throw Error{"--every needs --metrics or --panel"};
     }
@@ -43,13 +43,13 @@ Observations::Observations(const Model& model, const RunArguments& arguments, Ca
     }
 }
 
-void Observations::write(const World& world) {
+void Observations::write(const Model& model, const World& world) {
     const std::uint64_t tick = world.tick();
     if (tick % every_ != 0) {
         return;
     }
     if (metrics_ != nullptr) {
-        write_row(*metrics_, tick, model_.measure(world));
+        write_row(*metrics_, tick, model.measure(world));
     }
     for (Panel& panel : panels_) {
         panel.rows.each(world, [&](std::span<const ValueView> cells) {

@@ -15,7 +15,7 @@ public:
                  OutputFiles& files);
 
     /// Writes the rows for the tick that has just run, if it is one to write.
-    void write(const World& world);
+    void write(const Model& model, const World& world);
 
     /// Names the panels that have had no rows to write.
     [[nodiscard]] std::vector<std::string> warnings() const;
@@ -28,7 +28,6 @@ private:
         bool has_rows = false;
     };
 
-    const Model& model_;
     std::uint64_t every_;
     std::ostream* metrics_ = nullptr;
     std::vector<Panel> panels_;

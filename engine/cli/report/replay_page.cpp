@@ -48,26 +48,25 @@ std::vector<std::pair<std::string, std::string>> fields_of(ValueView record) {
 class Rerun {
 public:
     Rerun(const Model& model, const Archive& replay)
-        : model_{model},
-          replay_{replay},
-          plan_{model.rules().compiled()},
-          catalog_{plan_, *World{}.storage()},
+        : replay_{replay},
+          catalog_{model.rules().compiled(), *World{}.storage()},
           player_{replay.index(), replay.index().keyframes.front(), &catalog_},
-          sim_{Simulation::State::make(plan_, player_.world().world,
+          sim_{Simulation::State::make(player_.plan(), player_.world().world,
                                        Simulation::State::for_rerun({}))},
           stride_{(replay.last_tick() - replay.first_tick() + max_samples - 1) / max_samples},
-          first_parameters_{parameters_in(model, sim_.world())},
+          first_parameters_{parameters_in(*sim_.model(), sim_.world())},
           parameters_{first_parameters_} {
-        for (const std::string& name : model.metric_names()) {
-            plots_.push_back({name, "tick", {}, {{}}});
-        }
         sample();
+        std::uint64_t reload = 0;
         for (Section part = player_.next(); part != Section::end && agrees_;
              part = player_.next()) {
             if (part == Section::tick) {
                 play_tick();
-            } else if (part == Section::edits) {
+            } else if (part != Section::world) {
                 player_.play(sim_);
+            }
+            if (std::exchange(reload, player_.last_reload()) != player_.last_reload()) {
+                note_reload();
             }
         }
     }
@@ -90,7 +89,8 @@ public:
                 note("Measured every " + std::to_string(stride_) + " ticks, and at the end.");
         }
         if (changes_.size() > 1) {
-            metrics += note("A dashed line marks a change of parameters.") + table(changes_);
+            metrics +=
+                note("A dashed line marks a change of parameters or rules.") + table(changes_);
         }
         return html + section("Metrics", metrics) +
                rejections_section(summary_.reasons, summary_.rejected);
@@ -103,7 +103,8 @@ private:
             return;
         }
         summary_.add(sim_.state().work().tick_report);
-        if (const ValueView now = parameters_in(model_, sim_.world()); now && now != parameters_) {
+        if (const ValueView now = parameters_in(*sim_.model(), sim_.world());
+            now && now != parameters_) {
             note_changes(now);
         }
         const std::uint64_t tick = player_.tick();
@@ -112,15 +113,36 @@ private:
         }
     }
 
+    void note_reload() {
+        mark({std::to_string(player_.tick() + 1), "(the rules)", "", "reloaded"},
+             player_.tick() + 1);
+        if (const ValueView now = parameters_in(*sim_.model(), sim_.world());
+            now.type() != parameters_.type()) {
+            parameters_ = Value{now};
+        }
+    }
+
+    void mark(std::vector<std::string> change, std::uint64_t tick) {
+        if (changes_.size() > max_changes) {
+            return;
+        }
+        changes_.push_back(std::move(change));
+        for (Plot& plot : plots_) {
+            plot.marks.push_back(static_cast<double>(tick));
+        }
+    }
+
+    Plot& plot_of(const std::string& metric) {
+        const auto found = std::ranges::find(plots_, metric, &Plot::title);
+        return found != plots_.end() ? *found : plots_.emplace_back(Plot{metric, "tick", {}, {{}}});
+    }
+
     void note_changes(ValueView now) {
         for (const Member& field : now.info().members) {
-            if (now[field.name] != parameters_[field.name] && changes_.size() <= max_changes) {
-                changes_.push_back({std::to_string(player_.tick()), field.name,
-                                    to_string(parameters_[field.name]),
-                                    to_string(now[field.name])});
-                for (Plot& plot : plots_) {
-                    plot.marks.push_back(static_cast<double>(player_.tick()));
-                }
+            if (now[field.name] != parameters_[field.name]) {
+                mark({std::to_string(player_.tick()), field.name,
+                      to_string(parameters_[field.name]), to_string(now[field.name])},
+                     player_.tick());
             }
         }
         parameters_ = Value{now};
@@ -130,7 +152,7 @@ private:
     void sample() {
         std::vector<Value> values;
         try {
-            values = model_.measure(sim_.world());
+            values = sim_.model()->measure(sim_.world());
         } catch (const std::exception&) {
             if (player_.tick() == replay_.last_tick()) {
                 throw;
@@ -138,19 +160,19 @@ private:
         }
         last_metrics_.clear();
         for (std::size_t i = 0; i != values.size(); ++i) {
-            plots_[i].series[0].points.push_back(
+            Plot& plot = plot_of(sim_.model()->metric_names()[i]);
+            plot.series[0].points.push_back(
                 {static_cast<double>(player_.tick()), number_of(values[i])});
             const double number = number_of(values[i]);
             const std::string exact = to_string(values[i]);
             last_metrics_.emplace_back(
-                plots_[i].title + " at tick " + std::to_string(player_.tick()),
+                plot.title + " at tick " + std::to_string(player_.tick()),
                 exact.size() > 15 && std::isfinite(number) ? short_number(number) : exact);
         }
     }
 
-    const Model& model_;
     const Archive& replay_;
-    std::shared_ptr<const Plan> plan_;
+
     Catalog catalog_;
     Player player_;
     Simulation sim_;

@@ -28,7 +28,7 @@ void require_loading(Lua lua, const std::string& what) {
 
 void note_declaration(Lua lua, const std::string& kind) {
     require_loading(lua, "takt." + kind);
-    Declaration declaration{kind, {}, {Literal::Form::table}};
+    Declaration declaration{kind, {}, {Literal::Form::table}, vm_of(lua).root};
     for (int i = 1, count = lua_gettop(lua); i <= count; ++i) {
         declaration.arguments.items.push_back(Literal::read(lua, i));
     }

@@ -1,6 +1,7 @@
 // From a script's declarations to its model.
 
 #include "script/model/builder.hpp"
+#include "replay/value_reader.hpp"
 
 #include "files/descriptor.hpp"
 #include "files/replacement.hpp"
@@ -17,8 +18,18 @@ namespace {
 
 using Phase = DeclarationKind::Phase;
 
+void extend(Builder& builder, const Model& base) {
+    builder.base = &base;
+    builder.name = base.name();
+    builder.summary = base.summary();
+    builder.schedule = base.rules();
+}
+
 void declare_base(Builder& builder, const Declaration& call) {
     const std::string& name = call.arguments[0].as_text();
+    if (!builder.script->sources().has_main && name == builder.name) {
+        return;
+    }
     const auto found = std::ranges::find(builder.bases, name, &Model::name);
     if (found == builder.bases.end() || builder.base != nullptr) {
         std::vector<std::string> names;
@@ -27,10 +38,7 @@ void declare_base(Builder& builder, const Declaration& call) {
                         ? "a script can extend only one model"
                         : "there is no model " + in_quotes(name) + ": " + nearest_of(name, names)};
     }
-    builder.base = &*found;
-    builder.name = name;
-    builder.summary = found->summary();
-    builder.schedule = found->rules();
+    extend(builder, *found);
 }
 
 void declare_name(Builder& builder, const Declaration& call) {
@@ -62,17 +70,26 @@ void declare_metric(Builder& builder, const Declaration& call) {
     builder.metrics.emplace_back(call.arguments[0].as_text(), call.arguments[1].as_function());
 }
 
+// A rule that a script defined has gone already, with its declaration.
+void declare_removal(Builder& builder, const Declaration& call) {
+    const std::string& name = call.arguments[0].as_text();
+    if (std::ranges::count(builder.schedule.rule_book().rules(), name, &Rule::name) != 0) {
+        builder.schedule.remove(name);
+    }
+}
+
 const std::vector<DeclarationKind>& all_kinds() {
     static const std::vector<DeclarationKind> kinds = [] {
         std::vector<DeclarationKind> all{{"extend", Phase::base, declare_base},
                                          {"model", Phase::libraries, declare_name},
                                          {"use", Phase::libraries, declare_library},
-                                         {"metric", Phase::rules, declare_metric}};
+                                         {"metric", Phase::types, declare_metric},
+                                         {"remove", Phase::removals, declare_removal}};
         for (const char* hook : {"setup", "population", "on_new_name", "ends_when", "check"}) {
             all.push_back({hook, Phase::rules, declare_hook});
         }
-        for (const auto& group :
-             {type_declarations(), system_declarations(), rule_declarations()}) {
+        for (const auto& group : {type_declarations(), system_declarations(), rule_declarations(),
+                                  migration_declarations()}) {
             all.insert(all.end(), group.begin(), group.end());
         }
         return all;
@@ -80,29 +97,76 @@ const std::vector<DeclarationKind>& all_kinds() {
     return kinds;
 }
 
-void take_declarations(Builder& builder, Phase phase) {
-    for (const Declaration& call : builder.script->declarations) {
+/// Gives those that failed, each with its error.
+std::vector<std::pair<const Declaration*, std::string>> try_declarations(
+    Builder& builder, Phase phase, const std::vector<const Declaration*>& calls) {
+    std::vector<std::pair<const Declaration*, std::string>> failed;
+    for (const Declaration* call : calls) {
         const DeclarationKind& kind =
-            *std::ranges::find(all_kinds(), call.kind, &DeclarationKind::name);
+            *std::ranges::find(all_kinds(), call->kind, &DeclarationKind::name);
         try {
             if (kind.phase == phase) {
-                kind.take(builder, call);
+                kind.take(builder, *call);
             }
         } catch (const Error& error) {
-            throw Error{std::string{call.where.file} + ':' + std::to_string(call.where.line) +
-                        ": takt." + call.kind + ": " + error.what()};
+            failed.emplace_back(call, std::string{call->where.file} + ':' +
+                                          std::to_string(call->where.line) + ": takt." +
+                                          call->kind + ": " + error.what());
+        }
+    }
+    return failed;
+}
+
+/// Those of one root, or of all.
+void take_declarations(Builder& builder, Phase phase, std::optional<std::size_t> root = {}) {
+    std::vector<const Declaration*> calls;
+    for (const Declaration& call : builder.script->declarations) {
+        if (call.root == root.value_or(call.root)) {
+            calls.push_back(&call);
+        }
+    }
+    while (!calls.empty()) {
+        const auto failed = try_declarations(builder, phase, calls);
+        if (!failed.empty() && (phase != Phase::types || failed.size() == calls.size())) {
+            throw Error{failed.front().second};
+        }
+        calls.clear();
+        for (const auto& [call, error] : failed) {
+            calls.push_back(call);
         }
     }
 }
 
-/// The built-in types, and those of the base model and the libraries.
-void learn_types(Builder& builder) {
+/// A reload may replace a rule in C++. The model's own file may not, as that is more likely a slip.
+void take_rules(Builder& builder) {
+    const Sources& sources = builder.script->sources();
+    for (std::size_t root = 0; root != sources.roots.size(); ++root) {
+        const std::size_t first = builder.schedule.rule_book().rules().size();
+        take_declarations(builder, Phase::rules, root);
+        if (root != 0 || !sources.has_main) {
+            builder.schedule.rule_book().supersede(first);
+        }
+    }
+    take_declarations(builder, Phase::removals);
+}
+
+/// The built-in types, and those of the base model and the libraries, which it gives.
+std::vector<Type> learn_types(Builder& builder) {
     Script& script = *builder.script;
     Catalog catalog{builder.schedule.compiled(), *World{}.storage()};
-    catalog.search("");  // Runs the base's set-up, for the types that no rule names.
-    for (const Type& type : catalog.types()) {
-        if (!type.name().starts_with("takt.") && type.kind() != Kind::any) {
-            script.types.emplace(type.name(), type);
+    if (builder.earlier == nullptr) {
+        catalog.search("");  // Runs the base's set-up, for the types that no rule names.
+    }
+    std::vector<Type> found = catalog.types();
+    if (builder.earlier != nullptr) {
+        found.insert(found.end(), builder.earlier->inherited.begin(),
+                     builder.earlier->inherited.end());
+    }
+    std::vector<Type> inherited;
+    for (const Type& type : found) {
+        if (!type.name().starts_with("takt.") && type.kind() != Kind::any &&
+            script.types.emplace(type.name(), type).second) {
+            inherited.push_back(type);
             if (const auto& give = catalog.history_of(type.info()).on_init) {
                 script.on_init.emplace(&type.info(), give);
             }
@@ -115,6 +179,7 @@ void learn_types(Builder& builder) {
             script.types.emplace(type.name(), type);
         }
     }
+    return inherited;
 }
 
 Value default_parameters(const Builder& builder) {
@@ -125,37 +190,67 @@ Value default_parameters(const Builder& builder) {
     for (const Builder::Parameter& each : builder.parameters) {
         fields.push_back({each.name, each.value.type()});
     }
-    Value defaults{Type::record("Parameters", fields)};
+    Value defaults{builder.kept(Type::record("Parameters", fields))};
     for (const Builder::Parameter& each : builder.parameters) {
-        defaults.edit()[each.name].assign(each.value);
+        defaults.edit()[each.name].assign(same_in(defaults[each.name].info(), each.value));
     }
     return defaults;
 }
 
-Model build(std::vector<ScriptFile> files, std::optional<std::filesystem::path> folder,
-            const ScriptHost& host) {
-    if (files.empty()) {
-        throw Error{"a script needs a file"};
+/// What builds a model again. `base` is the model in C++ for sources that have no main file.
+struct Compiler {
+    std::shared_ptr<const ScriptHost> host;
+    std::shared_ptr<const Model> base{};
+    std::shared_ptr<const KnownTypes> earlier{};
+
+    Model operator()(const Sources& sources, const std::string& folder) const {
+        Builder builder{
+            std::make_shared<Script>(sources, folder.empty() ? "" : resolved(folder + "/."),
+                                     host->libraries),
+            host->models};
+        builder.earlier = earlier.get();
+        if (sources.has_main) {
+            builder.name = std::filesystem::path{sources.roots.front().name}.stem();
+        } else if (base) {
+            extend(builder, *base);
+        } else {
+            throw Error{"the script goes on top of a model that this program lacks"};
+        }
+        Script& script = *builder.script;
+        settle_overrides(script.declarations, sources);
+        take_declarations(builder, Phase::base);
+        take_declarations(builder, Phase::libraries);
+        std::vector<Type> inherited = learn_types(builder);
+        take_declarations(builder, Phase::types);
+        const Value defaults = default_parameters(builder);
+        script.parameters = defaults.type();
+        if (defaults) {
+            script.types.emplace(defaults.type().name(), defaults.type());
+        }
+        take_rules(builder);
+        script.declarations.clear();
+
+        Storage& storage = builder.schedule.rule_book().edit_settings().storage;
+        storage.sources = script.sources();
+        storage.resources = builder.resources;
+        storage.compile =
+            Compiler{host, base,
+                     std::make_shared<KnownTypes>(KnownTypes{script.types, std::move(inherited)})};
+        return model_from(builder, defaults);
     }
-    Builder builder{std::make_shared<Script>(std::move(files), std::move(folder), host.libraries),
-                    host.models};
-    builder.name = std::filesystem::path{builder.script->main_file()}.stem();
-    take_declarations(builder, Phase::base);
-    take_declarations(builder, Phase::libraries);
-    learn_types(builder);
-    take_declarations(builder, Phase::types);
-    const Value defaults = default_parameters(builder);
-    builder.script->parameters = defaults.type();
-    if (defaults) {
-        builder.script->types.emplace(defaults.type().name(), defaults.type());
-    }
-    take_declarations(builder, Phase::rules);
-    builder.script->declarations.clear();
-    builder.schedule.rule_book().edit_settings().storage.scripts = builder.script->files();
-    return model_from(builder, defaults);
-}
+};
 
 }  // namespace
+
+Type Builder::kept(const Type& type) const {
+    if (earlier == nullptr) {
+        return type;
+    }
+    const auto old = earlier->all.find(type.name());
+    return old != earlier->all.end() && old->second.info().shape_hash == type.info().shape_hash
+               ? old->second
+               : type;
+}
 
 std::vector<Type> Builder::types(const Literal& names) const {
     std::vector<Type> found;
@@ -177,20 +272,38 @@ const std::vector<std::string>& declaration_kinds() {
 }  // namespace detail
 
 Model load_script(const std::string& path, const ScriptHost& host) {
-    std::string text = detail::Descriptor::open_to_read(path).read_all();
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        throw Error{path + ": the file is UTF-16: save it as UTF-8"};
-    }
-    return detail::build({{std::filesystem::path{path}.filename(), std::move(text)}},
-                         detail::resolved(path).parent_path(), host);
+    ScriptFile file{std::filesystem::path{path}.filename(),
+                    detail::Descriptor::open_to_read(path).read_all()};
+    return detail::Compiler{std::make_shared<ScriptHost>(host)}(
+        detail::Sources::of_model({std::move(file)}), detail::resolved(path).parent_path());
 }
 
 Model load_script(std::vector<ScriptFile> files, const ScriptHost& host) {
-    return detail::build(std::move(files), std::nullopt, host);
+    if (files.empty() || std::ranges::count(files, "", &ScriptFile::name) != 0) {
+        throw Error{"a script needs a file, and each file a name"};
+    }
+    return detail::Compiler{std::make_shared<ScriptHost>(host)}(
+        detail::Sources::of_model(std::move(files)), {});
 }
 
-std::vector<ScriptFile> scripts_in(const Archive& archive) {
-    return archive.index().about.scripts;
+Model load_script(const Archive& archive, const ScriptHost& host) {
+    const detail::Sources& sources = archive.index().about.sources;
+    if (sources.roots.empty()) {
+        throw Error{archive.name() + " holds no script"};
+    }
+    const auto base = std::ranges::find(host.models, archive.model(), &Model::name);
+    return detail::Compiler{std::make_shared<ScriptHost>(host),
+                            base == host.models.end() ? nullptr : std::make_shared<Model>(*base)}(
+        sources, {});
+}
+
+Model with_scripts(const Model& model, const ScriptHost& host) {
+    Model open = model;
+    if (auto& compile = open.schedule().rule_book().edit_settings().storage.compile; !compile) {
+        compile =
+            detail::Compiler{std::make_shared<ScriptHost>(host), std::make_shared<Model>(model)};
+    }
+    return open;
 }
 
 }  // namespace takt

@@ -4,12 +4,19 @@
 
 namespace takt::detail {
 
+/// The types of a script that has been loaded.
+struct KnownTypes {
+    std::map<std::string, Type, std::less<>> all;
+    std::vector<Type> inherited;  ///< From its base model and its libraries.
+};
+
 /// A model while a script's declarations are turned into it.
 struct Builder {
     std::shared_ptr<Script> script;
     const std::vector<Model>& bases;
 
     const Model* base = nullptr;
+    const KnownTypes* earlier = nullptr;  ///< In a reload.
     std::string name{};
     std::string summary{};
     Schedule schedule{};
@@ -28,12 +35,15 @@ struct Builder {
     std::vector<std::pair<std::string, int>> metrics{};
 
     [[nodiscard]] std::vector<Type> types(const Literal& names) const;
+
+    /// The type from before the reload if it is the same, so that its rows can stay as they are.
+    [[nodiscard]] Type kept(const Type& type) const;
 };
 
 /// What a function of `takt` does. Declarations are taken phase by phase, and then as they were
-/// made.
+/// made, but one of a type waits for its parts.
 struct DeclarationKind {
-    enum class Phase : std::uint8_t { base, libraries, types, rules };
+    enum class Phase : std::uint8_t { base, libraries, types, rules, removals };
 
     const char* name;
     Phase phase;
@@ -44,6 +54,11 @@ struct DeclarationKind {
 std::vector<DeclarationKind> type_declarations();
 std::vector<DeclarationKind> system_declarations();
 std::vector<DeclarationKind> rule_declarations();
+std::vector<DeclarationKind> migration_declarations();
+
+/// Of the declarations that several roots make of one name, leaves the latest reload's, in the
+/// first's place. Defined in overrides.cpp.
+void settle_overrides(std::vector<Declaration>& declarations, const Sources& sources);
 
 /// The names of all. Defined in builder.cpp.
 const std::vector<std::string>& declaration_kinds();

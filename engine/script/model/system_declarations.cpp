@@ -120,9 +120,12 @@ void declare_step(Builder& builder, const Declaration& call) {
 
 std::vector<DeclarationKind> system_declarations() {
     constexpr auto phase = DeclarationKind::Phase::rules;
-    return {{"system", phase, declare_system},     {"each", phase, declare_query},
-            {"agent", phase, declare_query},       {"stage", phase, declare_stage},
-            {"shuffled", phase, declare_shuffled}, {"step", phase, declare_step}};
+    return {{"system", phase, declare_system},
+            {"each", phase, declare_query},
+            {"agent", phase, declare_query},
+            {"stage", DeclarationKind::Phase::types, declare_stage},
+            {"shuffled", phase, declare_shuffled},
+            {"step", phase, declare_step}};
 }
 
 }  // namespace takt::detail

@@ -98,7 +98,8 @@ Type record_of(const Builder& builder, const std::string& name, const Literal& d
     return Type::record(name, fields);
 }
 
-void define(Builder& builder, const Type& type) {
+void define(Builder& builder, const Type& declared) {
+    const Type type = builder.kept(declared);
     if (!builder.script->types.emplace(type.name(), type).second) {
         throw Error{"there is a type " + in_quotes(type.name()) + " already: rename one"};
     }
@@ -162,10 +163,10 @@ void declare_record(Builder& builder, const Declaration& call) {
 }
 
 void declare_resource(Builder& builder, const Declaration& call) {
-    declare_record(builder, call);
-    Value& start =
-        builder.resources.emplace_back(builder.script->type(call.arguments[0].as_text()));
+    Value start{builder.kept(record_of(builder, call.arguments[0].as_text(), call.arguments[1]))};
     fill_from(call.arguments[2], start.edit());
+    define(builder, start.type());
+    builder.resources.push_back(std::move(start));
 }
 
 void declare_enumeration(Builder& builder, const Declaration& call) {

@@ -278,6 +278,25 @@ function takt.constraint(name, options, body) end
 ---@overload fun(name: string, type: string, body: takt.Handler)
 function takt.handle(name, type, options, body) end
 
+---@class takt.Migration
+---@field formerly? takt.Names
+---@field renamed? table<string, string> Today's name of each old field.
+---@field dropped? takt.Names
+---@field converted? table<string, fun(old: any, row: any): any> By old field. Each returns the row.
+
+---Says what becomes of rows from before a type changed.
+---@param type string
+---@param changes takt.Migration
+function takt.migrate(type, changes) end
+
+---Lets the rows of a type that is gone be thrown away.
+---@param name string
+function takt.forget(name) end
+
+---Takes out a rule that another file, or C++, has defined.
+---@param name string
+function takt.remove(name) end
+
 ---Lets operations be submitted.
 ---@param ... string
 function takt.allow(...) end

@@ -1,0 +1,64 @@
+#include "cli/live/controls.hpp"
+
+#include "cli/run_arguments.hpp"
+#include "replay/catalog.hpp"
+#include "replay/recording.hpp"
+#include "schedule/simulation_state.hpp"
+
+namespace takt::detail {
+
+// Each tick that is kept may hold a copy of every row.
+Controls::Controls(Simulation& simulation, const RunArguments& arguments)
+    : sim{simulation}, arguments_{arguments} {
+    if (arguments.live) {
+        history_.emplace(
+            sim, std::clamp<std::size_t>(10'000'000 / (sim.world().entity_count() + 1), 10, 1000));
+    }
+}
+
+Reload Controls::reload(const ReloadRequest& request) {
+    return reload_now(sim.state(), request,
+                      [this, &state = sim.state()](const std::shared_ptr<const Plan>& plan) {
+                          vet(state.plan, plan);
+                      });
+}
+
+void Controls::vet(const std::shared_ptr<const Plan>& from,
+                   const std::shared_ptr<const Plan>& to) const {
+    const auto refuse_if = [](bool differs, const char* option, const std::string& what) {
+        if (differs) {
+            throw Error{"a run with " + (option + (" cannot change " + what))};
+        }
+    };
+    const Model& before = *from->settings.storage.model;
+    const Model& after = *to->settings.storage.model;
+    refuse_if(arguments_.metrics && before.metric_names() != after.metric_names(), "--metrics",
+              "the names of its metrics");
+    refuse_if(!arguments_.shocks.empty() && before.defaults().type() != after.defaults().type(),
+              "--at", "the names or types of its parameters");
+    for (const Type& action :
+         arguments_.inputs ? before.schedule().actions() : std::vector<Type>{}) {
+        refuse_if(to->of(action.info()).translators.empty(), "--inputs",
+                  "the action " + action.name());
+    }
+    for (const std::string& panel : arguments_.panels) {
+        const std::string name = split_assignment(panel, "").first;
+        const World none;
+        refuse_if(Catalog{from, *none.storage()}.search(name) !=
+                      Catalog{to, *none.storage()}.search(name),
+                  "--panel", name);
+    }
+}
+
+void Controls::rewind(std::uint64_t tick) {
+    if (arguments_.inputs || arguments_.metrics || !arguments_.panels.empty() ||
+        !arguments_.shocks.empty()) {
+        throw Error{"a run with --inputs, --metrics, --panel or --at cannot go back"};
+    }
+    arguments_.record ? rewind_recording(sim, *history_, tick, *arguments_.record)
+                      : history_->rewind(tick);
+    paused = true;
+    steps = 0;
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,96 @@
+#include "cli/live/live_run.hpp"
+
+#include "schedule/simulation_state.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/base_sink.h>
+
+namespace takt::detail {
+namespace {
+
+constexpr std::array ending_signals{SIGINT, SIGTERM};
+
+std::atomic<bool> interrupted = false;
+
+/// A simulation logs only on the thread that ticks it.
+class BridgeSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+public:
+    explicit BridgeSink(Bridge& bridge) : bridge_{bridge} {}
+
+private:
+    void sink_it_(const spdlog::details::log_msg& message) override {
+        const auto level = spdlog::level::to_string_view(message.level);
+        bridge_.logged({level.data(), level.size()},
+                       {message.payload.data(), message.payload.size()});
+    }
+    void flush_() override {}
+
+    Bridge& bridge_;
+};
+
+}  // namespace
+
+LiveRun::LiveRun(Simulation& sim, const RunArguments& arguments, spdlog::logger& logger)
+    : controls_{sim, arguments}, logger_{logger} {
+    if (arguments.watch) {
+        watch_.emplace(arguments.model, sim.state().plan->settings.storage.sources);
+    }
+    if (arguments.live) {
+        const std::string path = arguments.socket.value_or(default_socket);
+        bridge_.emplace(path, controls_);
+        controls_.paused = arguments.paused;
+        logger.info("live on {}: connect with takt console", path);
+        logger.sinks().push_back(std::make_shared<BridgeSink>(*bridge_));
+    }
+    interrupted = false;
+    struct sigaction handler {};
+    handler.sa_handler = [](int) { interrupted = true; };
+    handler.sa_flags =
+        static_cast<int>(SA_RESETHAND) | SA_RESTART;  // A second signal does not wait.
+    for (std::size_t i = 0; i != ending_signals.size(); ++i) {
+        ::sigaction(ending_signals[i], &handler, &handlers_[i]);
+    }
+}
+
+LiveRun::~LiveRun() {
+    for (std::size_t i = 0; i != ending_signals.size(); ++i) {
+        ::sigaction(ending_signals[i], &handlers_[i], nullptr);
+    }
+    if (bridge_) {
+        logger_.sinks().pop_back();
+    }
+}
+
+bool LiveRun::wait_for_turn() {
+    using namespace std::chrono_literals;
+    for (;;) {
+        const auto& plan = controls_.sim.state().plan;
+        if (const auto request =
+                watch_ ? watch_->poll(plan->settings.storage.sources) : std::nullopt) {
+            controls_.reload(*request);
+        }
+        if (bridge_) {
+            bridge_->serve(controls_.paused ? 50ms : std::min<Duration>(due_ - Clock::now(), 50ms));
+        }
+        if (interrupted || controls_.stopped) {
+            return false;
+        }
+        if (controls_.steps != 0) {
+            --controls_.steps;
+            return true;
+        }
+        if (const auto now = Clock::now(); !bridge_ || (!controls_.paused && now >= due_)) {
+            // A run that has fallen behind, or was paused, does not hurry to catch up.
+            due_ = (now - due_ > plan->settings.step ? now : due_) + plan->settings.step;
+            return true;
+        }
+    }
+}
+
+void LiveRun::ticked(const TickReport& report) {
+    if (bridge_) {
+        bridge_->ticked(report);
+    }
+}
+
+}  // namespace takt::detail

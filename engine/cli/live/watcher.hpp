@@ -1,0 +1,32 @@
+#pragma once
+
+#include "reload/inbox.hpp"
+#include "rules/sources.hpp"
+
+#include <chrono>
+#include <filesystem>
+
+namespace takt::detail {
+
+/// Notices when a script's files have been saved. It reads them by their paths ten times a second,
+/// so it does not matter how an editor writes them, and waits until two readings agree.
+class FileWatch {
+public:
+    FileWatch(const std::string& script, const Sources& sources);
+
+    /// The reload that is due, if one is.
+    [[nodiscard]] std::optional<ReloadRequest> poll(const Sources& sources);
+
+private:
+    using Reading = std::map<std::string, std::string>;
+
+    [[nodiscard]] Reading read(const Sources& sources) const;
+
+    std::string script_;
+    std::filesystem::path folder_;
+    Reading tried_;
+    Reading last_;
+    std::chrono::steady_clock::time_point due_;
+};
+
+}  // namespace takt::detail

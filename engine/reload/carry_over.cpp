@@ -1,0 +1,147 @@
+#include "reload/reload.hpp"
+#include "replay/catalog.hpp"
+#include "replay/world_codec.hpp"
+#include "text/words.hpp"
+
+#include <takt/model.hpp>
+
+namespace takt::detail {
+namespace {
+
+/// What was kept for a system goes with its id.
+void forget_lost_systems(WorldData& world, const Plan& from, const Plan& to) {
+    std::set<std::uint64_t> ids;
+    std::set<std::string_view> systems;
+    for (const Rule& rule : to.rules) {
+        ids.insert(lasting_id(to.settings, rule));
+        if (is_system(rule)) {
+            systems.insert(rule.name);
+        }
+    }
+    std::erase_if(world.disabled, [&](const std::string& name) { return !systems.contains(name); });
+
+    const Readers before = readers_of(from);
+    const Readers now = readers_of(to);
+    for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
+        const Store& store = *world.stores()[slot];
+        const auto reader = before.find(store.tag);
+        if (reader == before.end() || store.size() == 0) {
+            continue;
+        }
+        const Rule& rule = *std::ranges::find(from.rules, reader->second, &Rule::name);
+        if (!now.contains(store.tag) || !ids.contains(lasting_id(from.settings, rule))) {
+            world.write(static_cast<Slot>(slot)).column.clear();
+        }
+    }
+}
+
+ValueView defaults_of(const Plan& plan) {
+    const auto& model = plan.settings.storage.model;
+    return model ? ValueView{model->defaults()} : ValueView{};
+}
+
+void put_resource(World& world, const Type& type, ValueView value) {
+    WorldData& data = writable(world.storage());
+    Column& column = data.write(data.ensure(type.info(), tag_of(Role::resource), false)).column;
+    column.clear();
+    if (value) {
+        column.insert(0, value.data());
+    }
+}
+
+/// A parameter keeps its value, unless its default has changed.
+Value next_parameters(ValueView held, ValueView old_defaults, ValueView defaults) {
+    Value parameters{defaults};
+    for (const Member& field : held ? held.info().members : std::vector<Member>{}) {
+        const auto& fields = defaults.info().members;
+        const auto now = std::ranges::find(fields, field.name, &Member::name);
+        if (now != fields.end() && now->type->shape_hash == field.type->shape_hash &&
+            to_string(defaults[field.name]) == to_string(old_defaults[field.name])) {
+            parameters.edit()[field.name].assign(same_in(*now->type, held[field.name]));
+        }
+    }
+    return parameters;
+}
+
+std::vector<Type> types_named_by(const Plan& plan) {
+    std::vector<Type> types;
+    for (const TypeHistory& history : plan.settings.storage.types) {
+        types.push_back(history.type);
+    }
+    return types;
+}
+
+/// Reads them back as a save would be.
+void migrate_rows(World& world, std::vector<Input>& queue, const Plan& from, Catalog& catalog) {
+    Encoder out;
+    write_world(out, world, readers_of(from));
+    ValueReader in{&catalog};
+    in.open(out.bytes(), "the world", 0);
+    world = read_world(in).world;
+
+    out = {};
+    write_actions(out, queue);
+    in.forget_types();
+    in.open(out.bytes(), "the queue", 0);
+    read_actions(in, queue);
+}
+
+}  // namespace
+
+std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, const Plan& from,
+                                    const std::shared_ptr<const Plan>& to) {
+    forget_lost_systems(writable(world.storage()), from, *to);
+
+    const ValueView old_defaults = defaults_of(from);
+    const ValueView defaults = defaults_of(*to);
+    Value held;
+    if (old_defaults) {
+        held = Value{world.try_get(Address::resource(old_defaults.type()))};
+        put_resource(world, old_defaults.type(), {});
+    }
+
+    const std::vector<Type> before = types_named_by(from);
+    const std::vector<Type> now = types_named_by(*to);
+    std::vector<Type> retired;
+    std::vector<std::string> migrated;
+    for (const Type& type : before) {
+        if (std::ranges::count(now, type) == 0 && type != old_defaults.type()) {
+            retired.push_back(type);
+            if (std::ranges::count(now, type.name(), &Type::name) != 0) {
+                migrated.push_back(type.name());
+            }
+        }
+    }
+    if (!retired.empty()) {
+        Catalog catalog{to, *world.storage(), std::move(retired)};
+        migrate_rows(world, queue, from, catalog);
+    }
+    for (const Input& input : queue) {
+        if (to->of(input.action.info()).translators.empty()) {
+            throw Error{"the queue holds " + input.action.info().name +
+                        ", which no rule would translate"};
+        }
+    }
+    for (const Shared<Store>& store : world.storage()->stores()) {
+        if (store->size() != 0) {
+            to->check_name(store->type.info());
+        }
+    }
+
+    for (const Value& start : to->settings.storage.resources) {
+        const bool is_new =
+            std::ranges::count(from.settings.storage.resources, start.info().name,
+                               [](const Value& each) { return each.info().name; }) == 0;
+        if (is_new && !world.try_get(Address::resource(start.type()))) {
+            put_resource(world, start.type(), start);
+        }
+    }
+    if (defaults && (held || !old_defaults)) {
+        const Value parameters = next_parameters(held, old_defaults, defaults);
+        to->settings.storage.model->check(parameters);
+        put_resource(world, defaults.type(), parameters);
+    }
+    return migrated;
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <takt/archive.hpp>
+#include <takt/schedule.hpp>
+
+#include <atomic>
+#include <mutex>
+
+namespace takt::detail {
+
+/// A script or, if `define` is set, definitions in C++.
+struct ReloadRequest {
+    ScriptFile file{};
+    std::string path{};  ///< Where it was read from, if it was.
+    std::function<void(Schedule&)> define{};
+};
+
+/// The reloads that wait for the next tick. Any thread may add one.
+class ReloadInbox {
+public:
+    void add(ReloadRequest request) {
+        const std::lock_guard lock{mutex_};
+        requests_.push_back(std::move(request));
+        has_any_ = true;
+    }
+
+    [[nodiscard]] bool has_any() const { return has_any_.load(std::memory_order_relaxed); }
+
+    std::vector<ReloadRequest> take() {
+        const std::lock_guard lock{mutex_};
+        has_any_ = false;
+        return std::exchange(requests_, {});
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<ReloadRequest> requests_;
+    std::atomic<bool> has_any_ = false;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,118 @@
+// Simulation's functions for reloading.
+
+#include "reload/reload.hpp"
+#include "transaction/exception_text.hpp"
+
+#include "files/descriptor.hpp"
+#include "schedule/log.hpp"
+#include "schedule/simulation_state.hpp"
+
+#include <filesystem>
+
+namespace takt {
+namespace detail {
+namespace {
+
+struct Carried {
+    World world;
+    std::vector<Input> queue;
+    std::vector<std::string> migrated{};
+};
+
+Carried carried(const Simulation::State& state, const std::shared_ptr<const Plan>& plan) {
+    Carried result{state.world, state.queue};
+    result.migrated = carry_over(result.world, result.queue, *state.plan, plan);
+    return result;
+}
+
+void put_in_force(Simulation::State& state, const std::shared_ptr<const Plan>& plan,
+                  Carried& carried) {
+    state.take_plan(plan);
+    state.go_back_to(carried.world);
+    state.queue = std::move(carried.queue);
+    state.tell({.rules = plan});
+}
+
+}  // namespace
+
+ReloadRequest request_for_file(const std::string& path) {
+    return {.file = {{}, Descriptor::open_to_read(path).read_all()},
+            .path = std::filesystem::absolute(path).lexically_normal()};
+}
+
+Reload reload_now(Simulation::State& state, const ReloadRequest& request,
+                  const std::function<void(const std::shared_ptr<const Plan>&)>& vet) {
+    Reload result;
+    std::shared_ptr<const Plan> plan;
+    Carried next;
+    state.condition = Simulation::State::Condition::running;
+    try {
+        if (request.define && state.recorder) {
+            throw Error{
+                "a replay cannot hold definitions in C++: stop recording, or reload a script"};
+        }
+        plan = revise(*state.plan, request, result);
+        if (vet) {
+            vet(plan);
+        }
+        next = carried(state, plan);
+        result.migrated = next.migrated;
+        result.applied = true;
+    } catch (...) {
+        result = {result.source, false, exception_text()};
+    }
+    state.condition = Simulation::State::Condition::idle;
+    log_reload(state.options, result);
+    if (result.applied) {
+        log_warnings(state.options, plan->warnings);
+        put_in_force(state, plan, next);
+    }
+    return result;
+}
+
+void switch_rules(Simulation::State& state, const std::shared_ptr<const Plan>& plan) {
+    Carried next = carried(state, plan);
+    put_in_force(state, plan, next);
+}
+
+}  // namespace detail
+
+void Simulation::reload_file(const std::string& path) {
+    state_from_any_thread().inbox.add(detail::request_for_file(path));
+}
+
+void Simulation::reload_string(std::string source, std::string name) {
+    state_from_any_thread().inbox.add({.file = {std::move(name), std::move(source)}});
+}
+
+void Simulation::reload(std::function<void(Schedule&)> define) {
+    if (!define) {
+        throw Error{"reload needs a function"};
+    }
+    state_from_any_thread().inbox.add({.define = std::move(define)});
+}
+
+Schedule Simulation::rules() const {
+    Schedule schedule;
+    schedule.rule_book().assign(*state().plan);
+    return schedule;
+}
+
+std::shared_ptr<const Model> Simulation::model() const {
+    return state().plan->settings.storage.model;
+}
+
+std::vector<PlannedSystem> Simulation::systems() const {
+    return rules().outline().systems;
+}
+
+std::optional<SystemId> Simulation::id_for(std::string_view system) const {
+    const detail::Plan& plan = *state().plan;
+    const auto found = std::ranges::find(plan.rules, system, &detail::Rule::name);
+    if (found == plan.rules.end() || !is_system(*found)) {
+        return std::nullopt;
+    }
+    return lasting_id(plan.settings, *found);
+}
+
+}  // namespace takt

@@ -1,0 +1,42 @@
+// A reload builds new rules, carries the world over to them, and only then changes the simulation.
+
+#pragma once
+
+#include "reload/inbox.hpp"
+#include "rules/plan.hpp"
+#include "schedule/input.hpp"
+
+#include <takt/simulation.hpp>
+
+namespace takt::detail {
+
+// revise.cpp. These throw `Error` if the rules are unsound.
+
+/// The rules that `request` makes of `plan`. Fills in the source and the rules of `result`.
+std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& request, Reload& result);
+
+/// The rules that a file was written under, given those that it began with.
+std::shared_ptr<const Plan> rules_as_saved(const std::shared_ptr<const Plan>& plan,
+                                           const Sources& sources);
+
+// carry_over.cpp
+
+/// Makes a world and a queue of `from` fit `to`, and gives the types that were migrated. Costs
+/// nothing for each row unless there are any. If it throws `Error`, they may be half done.
+std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, const Plan& from,
+                                    const std::shared_ptr<const Plan>& to);
+
+// reload.cpp
+
+/// Reads a script now, for a reload later.
+ReloadRequest request_for_file(const std::string& path);
+
+/// Applies one between two ticks, and logs the result. `vet` may throw `Error` to refuse the new
+/// rules.
+Reload reload_now(Simulation::State& state, const ReloadRequest& request,
+                  const std::function<void(const std::shared_ptr<const Plan>&)>& vet = {});
+
+/// Goes over to rules that have been built before. If it throws `Error`, nothing has changed.
+void switch_rules(Simulation::State& state, const std::shared_ptr<const Plan>& plan);
+
+}  // namespace takt::detail

@@ -1,0 +1,162 @@
+#include "reload/reload.hpp"
+#include "text/words.hpp"
+
+#include <takt/model.hpp>
+
+#include <filesystem>
+
+namespace takt::detail {
+namespace {
+
+/// A model, or a bare schedule, on its way to being a plan.
+struct Draft {
+    std::optional<Model> model;
+    Schedule schedule;
+
+    static Draft of(const Plan& plan) {
+        const auto& model = plan.settings.storage.model;
+        Draft draft{model ? std::optional{*model} : std::nullopt, {}};
+        draft.schedule.rule_book().assign(plan);
+        return draft;
+    }
+
+    Storage& storage() { return schedule.rule_book().edit_settings().storage; }
+
+    void define(const std::function<void(Schedule&)>& definition) {
+        Schedule before = schedule;
+        definition(schedule);
+        // Rules that it removed have made room, so the new ones start where the two lists part.
+        const std::vector<Rule>& rules = schedule.rule_book().rules();
+        std::size_t first = 0;
+        for (const Rule& old : before.rule_book().rules()) {
+            const bool kept = first != rules.size() && rules[first].name == old.name &&
+                              rules[first].callable == old.callable;
+            first += kept ? 1 : 0;
+        }
+        schedule.rule_book().supersede(first);
+        storage().definitions.push_back(definition);
+    }
+
+    std::shared_ptr<const Plan> finish() {
+        if (!model) {
+            return schedule.compiled();
+        }
+        storage().model.reset();
+        model->schedule() = schedule;
+        return model->rules().compiled();
+    }
+};
+
+Draft compile_over(const Plan& plan, const Sources& sources, const std::string& folder) {
+    const Storage& storage = plan.settings.storage;
+    if (!storage.compile) {
+        throw Error{"these rules cannot take a script: make their model with takt::with_scripts"};
+    }
+    Draft draft{storage.compile(sources, folder), {}};
+    if (draft.model->name() != storage.model_name()) {
+        throw Error{"a reload cannot turn model " + in_quotes(storage.model_name()) + " into " +
+                    in_quotes(draft.model->name())};
+    }
+    draft.schedule = draft.model->schedule();
+    for (const auto& definition : storage.definitions) {
+        draft.define(definition);
+    }
+    return draft;
+}
+
+/// The longest of the known names that `path` ends in, or else its last part.
+std::string name_within(const Sources& sources, const std::string& path) {
+    std::string name = std::filesystem::path{path}.filename();
+    for (const ScriptFile& file : sources.files) {
+        if (file.name.size() > name.size() && path.ends_with('/' + file.name)) {
+            name = file.name;
+        }
+    }
+    return name;
+}
+
+/// A file that is only required counts as a reload of the first root.
+void enter_file(Sources& sources, const ScriptFile& file) {
+    const auto known = std::ranges::find(sources.files, file.name, &ScriptFile::name);
+    auto root = std::ranges::find(sources.roots, file.name, &Sources::Root::name);
+    if (known == sources.files.end()) {
+        sources.files.push_back(file);
+        sources.roots.push_back({file.name, sources.reloads});
+        return;
+    }
+    known->text = file.text;
+    (root == sources.roots.end() ? sources.roots.front() : *root).reload = sources.reloads;
+}
+
+bool same_query(const Rule& a, const Rule& b) {
+    const auto name_of = [](const Type& type) { return type ? type.name() : ""; };
+    const auto key = [](const ColumnUse& use) {
+        return std::tuple{use.type.name(), use.rewrites, use.presence, use.watch};
+    };
+    return a.kind == b.kind && a.shape == b.shape && a.stage == b.stage &&
+           name_of(a.subject) == name_of(b.subject) &&
+           std::ranges::equal(a.columns, b.columns, {}, key, key) &&
+           std::ranges::equal(a.events, b.events, {}, name_of, name_of) &&
+           a.reads_receipts == b.reads_receipts;
+}
+
+void number_rules(Draft& draft, const Plan& plan, Reload& result) {
+    std::vector<Rule> rules = draft.schedule.rule_book().rules();
+    prepare(rules);
+    Sources& sources = draft.storage().sources;
+    sources.ids.clear();
+    sources.next_id = plan.settings.storage.sources.next_id;
+    std::map<std::string_view, const Rule*> earlier;
+    for (const Rule& old : plan.rules) {
+        earlier.emplace(old.name, &old);
+        sources.next_id = std::max(sources.next_id, lasting_id(plan.settings, old) + 1);
+    }
+    for (const Rule& rule : rules) {
+        const auto old = earlier.extract(rule.name);
+        if (old && same_query(*old.mapped(), rule)) {
+            sources.ids[rule.name] = lasting_id(plan.settings, *old.mapped());
+        } else {
+            sources.ids[rule.name] = sources.next_id++;
+            (old ? result.renewed : result.added).push_back(rule.name);
+        }
+    }
+    for (const auto& [name, old] : earlier) {
+        result.removed.emplace_back(name);
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& request, Reload& result) {
+    Sources sources = plan.settings.storage.sources;
+    ++sources.reloads;
+    Draft draft;
+    if (request.define) {
+        draft = Draft::of(plan);
+        draft.define(request.define);
+        draft.storage().sources.reloads = sources.reloads;
+    } else {
+        result.source = !request.path.empty() ? name_within(sources, request.path)
+                        : !request.file.name.empty()
+                            ? request.file.name
+                            : "reload-" + std::to_string(sources.reloads) + ".lua";
+        enter_file(sources, {result.source, request.file.text});
+        const std::size_t folder =
+            request.path.empty() ? 0 : request.path.size() - result.source.size();
+        draft = compile_over(plan, sources, request.path.substr(0, folder));
+    }
+    number_rules(draft, plan, result);
+    return draft.finish();
+}
+
+std::shared_ptr<const Plan> rules_as_saved(const std::shared_ptr<const Plan>& plan,
+                                           const Sources& sources) {
+    if (sources.reloads == 0 || sources == plan->settings.storage.sources) {
+        return plan;
+    }
+    Draft draft = sources.roots.empty() ? Draft::of(*plan) : compile_over(*plan, sources, {});
+    draft.storage().sources = sources;
+    return draft.finish();
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,51 @@
+#include "script/model/builder.hpp"
+
+namespace takt::detail {
+namespace {
+
+/// What a declaration defines. Two with the same key cannot both hold.
+std::string key_of(const Declaration& call) {
+    static const std::map<std::string, std::string> families{
+        {"component", "type"},  {"record", "type"},   {"resource", "type"},
+        {"enum", "type"},       {"table", "type"},    {"param", "param"},
+        {"metric", "metric"},   {"stage", "stage"},   {"shuffled", "shuffled"},
+        {"migrate", "migrate"}, {"forget", "forget"}, {"extend", ""},
+        {"model", ""},          {"step", ""},         {"setup", ""},
+        {"population", ""},     {"on_new_name", ""},  {"ends_when", ""},
+        {"check", ""}};
+    const auto family = families.find(call.kind);
+    if (family != families.end() && family->second.empty()) {
+        return call.kind;
+    }
+    if (call.kind != "use" && call.kind != "allow") {
+        return (family == families.end() ? "rule" : family->second) + ' ' + call.arguments[0].text;
+    }
+    std::string key = call.kind;
+    for (const Literal& argument : call.arguments.items) {
+        key += '\n' + argument.text;
+        for (const Literal& word : argument.items) {
+            key += ' ' + word.text;
+        }
+    }
+    return key;
+}
+
+}  // namespace
+
+// Within one root, a name that is defined twice is a mistake, and is left to be found.
+void settle_overrides(std::vector<Declaration>& declarations, const Sources& sources) {
+    std::map<std::string, std::size_t> places;
+    std::vector<Declaration> settled;
+    for (Declaration& call : declarations) {
+        const auto [place, fresh] = places.emplace(key_of(call), settled.size());
+        if (fresh || settled[place->second].root == call.root) {
+            settled.push_back(std::move(call));
+        } else if (sources.roots[call.root].reload >
+                   sources.roots[settled[place->second].root].reload) {
+            settled[place->second] = std::move(call);
+        }
+    }
+    declarations = std::move(settled);
+}
+
+}  // namespace takt::detail
