@@ -6,7 +6,7 @@ find_path(TAKT_RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
      text/*.cpp numeric/*.cpp types/*.cpp state/*.cpp rules/*.cpp transaction/*.cpp schedule/*.cpp
-     files/*.cpp replay/*.cpp reload/*.cpp lockstep/*.cpp)
+     files/*.cpp replay/*.cpp reload/*.cpp game/*.cpp lockstep/*.cpp)
 add_library(takt_core STATIC ${core_sources})
 add_library(takt::core ALIAS takt_core)
 takt_own_code(takt_core)

@@ -1,5 +1,5 @@
-add_library(takt_models STATIC models.cpp
-  bank/bank.cpp exchange/exchange.cpp market/market.cpp schelling/schelling.cpp wealth/wealth.cpp)
+file(GLOB model_sources CONFIGURE_DEPENDS */*.cpp)
+add_library(takt_models STATIC models.cpp ${model_sources})
 takt_own_code(takt_models)
 set_target_properties(takt_models PROPERTIES UNITY_BUILD OFF)
 target_include_directories(takt_models PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -10,6 +10,14 @@ namespace takt::models {
 /// transfer is then rejected, so `total` is always `accounts` times `opening`.
 Model bank();
 
+Model connect4();
+
+/// A board game of property for 2 to 6 players.
+Model estates();
+
+/// The poker of Kuhn (1950).
+Model kuhn();
+
 /// An order book for one stock, with its orders from a file.
 Model exchange();
 

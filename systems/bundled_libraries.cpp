@@ -1,7 +1,9 @@
 #include <takt/bundled_libraries.hpp>
+#include <takt/cards.hpp>
 #include <takt/grid.hpp>
 #include <takt/plane.hpp>
 #include <takt/traders.hpp>
+#include <takt/turns.hpp>
 
 namespace takt {
 namespace {
@@ -91,10 +93,47 @@ Library plane_library() {
     return library.function("within", within);
 }
 
+Library turns_library() {
+    using namespace turns;
+    Library library{"turns", without_words(turns::add)};
+    library.type<Turns>("Turns")
+        .type<Begin>("Begin")
+        .type<RequireTurn>("RequireTurn")
+        .type<NextPhase>("NextPhase");
+    library.type<EndTurn>("EndTurn")
+        .type<ExtraTurn>("ExtraTurn")
+        .type<SkipTurn>("SkipTurn")
+        .type<Reverse>("Reverse");
+    library.type<Eliminate>("Eliminate")
+        .type<End>("End")
+        .type<Outcome>("Outcome")
+        .type<TurnBegan>("TurnBegan");
+    library.type<SetDeadline>("SetDeadline")
+        .type<CancelDeadline>("CancelDeadline")
+        .type<DeadlinePassed>("DeadlinePassed");
+    library.type<Collection>("Collection").type<Collect>("Collect").type<Commit>("Commit");
+    library.type<CloseOrders>("CloseOrders").type<OrdersIn>("OrdersIn").type<Revealed>("Revealed");
+    return library.function("remaining", remaining);
+}
+
+Library cards_library() {
+    using namespace cards;
+    Library library{"cards", without_words(cards::add)};
+    library.type<Zone>("Zone")
+        .type<MakeZone>("MakeZone")
+        .type<Shuffle>("Shuffle")
+        .type<Deal>("Deal");
+    return library.type<MoveCard>("MoveCard")
+        .type<ShowZone>("ShowZone")
+        .type<RollDice>("RollDice")
+        .type<Rolled>("Rolled");
+}
+
 }  // namespace
 
 std::vector<Library> bundled_libraries() {
-    return {ledger_library(), market_library(), traders_library(), grid_library(), plane_library()};
+    return {ledger_library(), market_library(), traders_library(), grid_library(),
+            plane_library(),  turns_library(),  cards_library()};
 }
 
 }  // namespace takt

@@ -104,6 +104,13 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
     add.socket(arguments.socket)->needs(live);
 }
 
+void add_playtest_options(CLI::App& playtest, detail::PlaytestArguments& arguments) {
+    const Adder add{playtest};
+    add.optional("--matches", "N", arguments.matches, "Matches to play (default: 20)");
+    add.optional("--seed", "S", arguments.seed, "Seed of the first (default: 0)");
+    add.repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter");
+}
+
 void add_console_options(CLI::App& console, detail::ConsoleArguments& arguments) {
     Adder{console}.socket(arguments.socket);
     console.add_flag("--json", arguments.json, "Print the bridge's own lines");
@@ -223,6 +230,11 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     Adder{doctor}.model(model);
     detail::DoctorArguments doctor_arguments;
     add_doctor_options(doctor, doctor_arguments);
+    CLI::App& playtest = *app.add_subcommand("playtest", "Check a game by playing it at random");
+    Adder{playtest}.model(model);
+    detail::PlaytestArguments playtest_arguments;
+    add_playtest_options(playtest, playtest_arguments);
+
     CLI::App& attach = *app.add_subcommand("console", "Talk to a run that is --live");
     detail::ConsoleArguments console_arguments;
     add_console_options(attach, console_arguments);
@@ -236,6 +248,9 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     if (run.parsed()) {
         return detail::run_model(models.find(arguments.model, arguments.resume), arguments,
                                  console);
+    }
+    if (playtest.parsed()) {
+        return detail::playtest_model(models.find(model), playtest_arguments, console);
     }
     if (attach.parsed()) {
         return detail::run_console(console_arguments, console);

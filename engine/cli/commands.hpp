@@ -73,6 +73,12 @@ struct ArchiveArguments {
     bool json = false;
 };
 
+struct PlaytestArguments {
+    std::optional<std::string> matches;
+    std::optional<std::string> seed;
+    std::vector<std::string> settings;
+};
+
 struct DoctorArguments {
     bool strict = false;
     bool json = false;
@@ -95,6 +101,7 @@ int list_models(const ModelShelf& models, const Console& console);
 int describe_model(const Model& model, const Console& console);
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);
 int sweep_model(const Model& model, const SweepArguments& arguments, const Console& console);
+int playtest_model(const Model& model, const PlaytestArguments& arguments, const Console& console);
 int run_console(const ConsoleArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 

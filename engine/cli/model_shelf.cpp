@@ -52,7 +52,7 @@ Model ModelShelf::find(const std::string& name, const std::optional<std::string>
         return model;
     }
     const Archive archive = Archive::open(*saved);
-    const Sources sources = archive.index().sources_at(archive.index().keyframes.back());
+    const Sources sources = archive.index().sources_at(archive.index().last_reload);
     if (sources.reloads == 0) {
         return model;
     }

@@ -55,8 +55,8 @@ public:
     }
 
     const RunSummary& run() {
-        run_ticks();
-        if (has_inputs()) {
+        keep_files_despite([&] { run_ticks(); });
+        if (has_inputs() && !broke_off_) {
             logger_->warn(
                 "{} ended the run before the inputs did: line {} and those after it were not run",
                 model().has_ended(sim_.world()) ? "the model"
@@ -68,7 +68,7 @@ public:
             logger_->warn("--at {}: the run ended before that tick", *tick);
         }
         warn(observations_->warnings());
-        summary_.finish(model(), sim_.world());
+        keep_files_despite([&] { summary_.finish(model(), sim_.world()); });
         if (dump_ != nullptr) {
             write_json(*dump_, sim_.world());
         }
@@ -84,6 +84,21 @@ public:
     }
 
 private:
+    /// What has been done to a live run cannot be done again, so an error only ends it.
+    template <class Step>
+    void keep_files_despite(const Step& step) {
+        try {
+            step();
+        } catch (const Error& error) {
+            if (!live_) {
+                throw;
+            }
+            logger_->error("{}", error.what());
+            ++summary_.failures;
+            broke_off_ = true;
+        }
+    }
+
     void warn(const std::vector<std::string>& warnings) const {
         for (const std::string& warning : warnings) {
             if (!warning.empty()) {
@@ -270,6 +285,7 @@ private:
     std::optional<std::uint64_t> ticks_;  // Without a number, the inputs or the model end it.
     Shocks shocks_;
     bool outlasts_inputs_;
+    bool broke_off_ = false;
     std::optional<LiveRun> live_;
     std::optional<ActionReader> inputs_;
     std::vector<std::uint64_t> lines_;  // Of the actions submitted for this tick.

@@ -1,5 +1,7 @@
 #include <takt/random.hpp>
 
+#include "numeric/draws.hpp"
+
 #include <takt/error.hpp>
 #include <takt/math.hpp>
 
@@ -9,6 +11,8 @@
 
 namespace takt {
 namespace {
+
+thread_local std::uint64_t refills = 0;
 
 void require(bool condition, const char* message) {
     if (!condition) {
@@ -22,7 +26,12 @@ void Rng::bad_range() {
     throw Error{"Rng::uniform: low is above high, or is negative while high is unsigned"};
 }
 
+std::uint64_t detail::blocks_drawn() {
+    return refills;
+}
+
 void Rng::refill() {
+    ++refills;
     const r123::Philox4x64::ctr_type counter{{counter_[0], counter_[1], counter_[2], counter_[3]}};
     const r123::Philox4x64::ctr_type block = r123::Philox4x64{}(counter, {{seed_.low, seed_.high}});
     block_ = {block[0], block[1], block[2], block[3]};

@@ -49,18 +49,50 @@ void put_resource(World& world, const Type& type, ValueView value) {
     }
 }
 
-/// A parameter keeps its value, unless its default has changed.
+/// A parameter keeps its value if that still fits, unless its default has changed from
+/// `old_defaults`.
 Value next_parameters(ValueView held, ValueView old_defaults, ValueView defaults) {
     Value parameters{defaults};
     for (const Member& field : held ? held.info().members : std::vector<Member>{}) {
         const auto& fields = defaults.info().members;
         const auto now = std::ranges::find(fields, field.name, &Member::name);
-        if (now != fields.end() && now->type->shape_hash == field.type->shape_hash &&
-            to_string(defaults[field.name]) == to_string(old_defaults[field.name])) {
+        if (now == fields.end() || (old_defaults && to_string(defaults[field.name]) !=
+                                                        to_string(old_defaults[field.name]))) {
+            continue;
+        }
+        if (now->type->shape_hash == field.type->shape_hash) {
             parameters.edit()[field.name].assign(same_in(*now->type, held[field.name]));
+            continue;
+        }
+        try {
+            parameters.edit()[field.name].parse(to_string(held[field.name]));
+        } catch (const Error&) {  // It stays at its default.
         }
     }
     return parameters;
+}
+
+/// A resource that is new starts as it is declared, and so does a new field that no migration has
+/// filled.
+void start_resources(World& world, const Plan& from, const Plan& to) {
+    const std::vector<Value>& earlier = from.settings.storage.resources;
+    for (const Value& start : to.settings.storage.resources) {
+        const auto old = std::ranges::find(earlier, start.info().name,
+                                           [](const Value& each) { return each.info().name; });
+        Value held{world.try_get(Address::resource(start.type()))};
+        if (old == earlier.end() && !held) {
+            put_resource(world, start.type(), start);
+        } else if (old != earlier.end() && held && old->type() != start.type()) {
+            const Value blank{start.type()};
+            for (const Member& field : start.info().members) {
+                if (std::ranges::count(old->info().members, field.name, &Member::name) == 0 &&
+                    held[field.name] == blank[field.name]) {
+                    held.edit()[field.name].assign(start[field.name]);
+                }
+            }
+            put_resource(world, start.type(), held);
+        }
+    }
 }
 
 std::vector<Type> types_named_by(const Plan& plan) {
@@ -83,13 +115,19 @@ void migrate_rows(World& world, std::vector<Input>& queue, const Plan& from, Cat
     write_actions(out, queue);
     in.forget_types();
     in.open(out.bytes(), "the queue", 0);
+    const std::size_t queued = queue.size();
     read_actions(in, queue);
+    if (queue.size() != queued) {
+        throw Error{
+            "the queue holds an action whose type would be forgotten: let a tick run first"};
+    }
 }
 
 }  // namespace
 
 std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, const Plan& from,
-                                    const std::shared_ptr<const Plan>& to) {
+                                    const std::shared_ptr<const Plan>& to,
+                                    NewDefaults new_defaults) {
     forget_lost_systems(writable(world.storage()), from, *to);
 
     const ValueView old_defaults = defaults_of(from);
@@ -107,8 +145,11 @@ std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, con
     for (const Type& type : before) {
         if (std::ranges::count(now, type) == 0 && type != old_defaults.type()) {
             retired.push_back(type);
-            if (std::ranges::count(now, type.name(), &Type::name) != 0) {
-                migrated.push_back(type.name());
+            for (const TypeHistory& heir : to->settings.storage.types) {
+                if (heir.type.name() == type.name() ||
+                    std::ranges::count(heir.former_names, type.name()) != 0) {
+                    migrated.push_back(heir.type.name());
+                }
             }
         }
     }
@@ -128,16 +169,10 @@ std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, con
         }
     }
 
-    for (const Value& start : to->settings.storage.resources) {
-        const bool is_new =
-            std::ranges::count(from.settings.storage.resources, start.info().name,
-                               [](const Value& each) { return each.info().name; }) == 0;
-        if (is_new && !world.try_get(Address::resource(start.type()))) {
-            put_resource(world, start.type(), start);
-        }
-    }
+    start_resources(world, from, *to);
     if (defaults && (held || !old_defaults)) {
-        const Value parameters = next_parameters(held, old_defaults, defaults);
+        const Value parameters = next_parameters(
+            held, new_defaults == NewDefaults::apply ? old_defaults : ValueView{}, defaults);
         to->settings.storage.model->check(parameters);
         put_resource(world, defaults.type(), parameters);
     }

@@ -40,8 +40,7 @@ ReloadRequest request_for_file(const std::string& path) {
             .path = std::filesystem::absolute(path).lexically_normal()};
 }
 
-Reload reload_now(Simulation::State& state, const ReloadRequest& request,
-                  const std::function<void(const std::shared_ptr<const Plan>&)>& vet) {
+Reload reload_now(Simulation::State& state, const ReloadRequest& request, const Vet& vet) {
     Reload result;
     std::shared_ptr<const Plan> plan;
     Carried next;
@@ -52,10 +51,10 @@ Reload reload_now(Simulation::State& state, const ReloadRequest& request,
                 "a replay cannot hold definitions in C++: stop recording, or reload a script"};
         }
         plan = revise(*state.plan, request, result);
-        if (vet) {
-            vet(plan);
-        }
         next = carried(state, plan);
+        if (vet) {
+            vet(plan, next.world);
+        }
         result.migrated = next.migrated;
         result.applied = true;
     } catch (...) {

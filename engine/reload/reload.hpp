@@ -21,20 +21,25 @@ std::shared_ptr<const Plan> rules_as_saved(const std::shared_ptr<const Plan>& pl
 
 // carry_over.cpp
 
+/// Whether a parameter whose default has changed takes it.
+enum class NewDefaults : std::uint8_t { apply, ignore };
+
 /// Makes a world and a queue of `from` fit `to`, and gives the types that were migrated. Costs
 /// nothing for each row unless there are any. If it throws `Error`, they may be half done.
 std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, const Plan& from,
-                                    const std::shared_ptr<const Plan>& to);
+                                    const std::shared_ptr<const Plan>& to,
+                                    NewDefaults new_defaults = NewDefaults::apply);
 
 // reload.cpp
 
 /// Reads a script now, for a reload later.
 ReloadRequest request_for_file(const std::string& path);
 
-/// Applies one between two ticks, and logs the result. `vet` may throw `Error` to refuse the new
-/// rules.
-Reload reload_now(Simulation::State& state, const ReloadRequest& request,
-                  const std::function<void(const std::shared_ptr<const Plan>&)>& vet = {});
+/// May throw `Error` to refuse new rules, given the world that they would get.
+using Vet = std::function<void(const std::shared_ptr<const Plan>&, const World&)>;
+
+/// Applies one between two ticks, and logs the result.
+Reload reload_now(Simulation::State& state, const ReloadRequest& request, const Vet& vet = {});
 
 /// Goes over to rules that have been built before. If it throws `Error`, nothing has changed.
 void switch_rules(Simulation::State& state, const std::shared_ptr<const Plan>& plan);

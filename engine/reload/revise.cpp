@@ -151,10 +151,12 @@ std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& reques
 
 std::shared_ptr<const Plan> rules_as_saved(const std::shared_ptr<const Plan>& plan,
                                            const Sources& sources) {
-    if (sources.reloads == 0 || sources == plan->settings.storage.sources) {
+    const Sources& own = plan->settings.storage.sources;
+    if (sources == own) {
         return plan;
     }
-    Draft draft = sources.roots.empty() ? Draft::of(*plan) : compile_over(*plan, sources, {});
+    Draft draft = sources.roots.empty() && own.roots.empty() ? Draft::of(*plan)
+                                                             : compile_over(*plan, sources, {});
     draft.storage().sources = sources;
     return draft.finish();
 }

@@ -25,6 +25,7 @@ ArchiveIndex::ArchiveIndex(Source opened) : source{std::move(opened)} {
         cut_off = dynamic_cast<const CutOff*>(&error) != nullptr;
         defect = error.what() + ("; it is whole up to tick " + std::to_string(last_tick));
     }
+    is_revised = sources_at(last_reload).reloads != 0;
 }
 
 void ArchiveIndex::scan(BlockReader& blocks) {
@@ -45,7 +46,7 @@ void ArchiveIndex::scan(BlockReader& blocks) {
         return next == Section::tick || next == Section::edits ||
                next == (last == Section::world ? Section::end : Section::world);
     };
-    std::uint64_t reload = 0;
+
     for (Section last = Section::about; last != Section::end;) {
         const std::uint64_t offset = blocks.offset();
         const Section next = blocks.next(nullptr);
@@ -53,10 +54,10 @@ void ArchiveIndex::scan(BlockReader& blocks) {
             blocks.fail(offset, "a section is out of place");
         }
         if (next == Section::world) {
-            keyframes.push_back(
-                {offset, last_tick, last == Section::edits || last == Section::reload, reload});
+            keyframes.push_back({offset, last_tick,
+                                 last == Section::edits || last == Section::reload, last_reload});
         }
-        reload = next == Section::reload ? offset : reload;
+        last_reload = next == Section::reload ? offset : last_reload;
         last_tick += next == Section::tick ? 1 : 0;
         end = next == Section::edits
                   ? end
@@ -68,14 +69,14 @@ void ArchiveIndex::scan(BlockReader& blocks) {
     }
 }
 
-Sources ArchiveIndex::sources_at(const Keyframe& keyframe) const {
-    if (keyframe.reload == 0) {
+Sources ArchiveIndex::sources_at(std::uint64_t reload) const {
+    if (reload == 0) {
         return about.sources;
     }
     std::string bytes;
-    BlockReader{source, keyframe.reload}.next(&bytes);
+    BlockReader{source, reload}.next(&bytes);
     ValueReader in{nullptr};
-    in.open(bytes, source.name, keyframe.reload);
+    in.open(bytes, source.name, reload);
     return About::read(in).sources;
 }
 

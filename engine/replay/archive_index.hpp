@@ -28,16 +28,18 @@ struct ArchiveIndex {
         return keyframe_for(tick).tick == tick.value_or(last_tick);
     }
 
-    /// What it says of the rules at a keyframe.
-    [[nodiscard]] Sources sources_at(const Keyframe& keyframe) const;
+    /// What it says of the rules in the reload at this offset or, with 0, at its start.
+    [[nodiscard]] Sources sources_at(std::uint64_t reload) const;
 
     Source source;
     About about;
     std::vector<Keyframe> keyframes;
     std::uint64_t last_tick = 0;
-    std::uint64_t end = 0;  ///< Where its whole sections end.
+    std::uint64_t last_reload = 0;  ///< Its offset, if there is one.
+    std::uint64_t end = 0;          ///< Where its whole sections end.
     std::string defect;
     bool cut_off = false;
+    bool is_revised = false;  ///< Its rules have been reloaded by its end.
 
 private:
     void scan(BlockReader& blocks);

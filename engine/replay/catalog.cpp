@@ -105,6 +105,13 @@ std::optional<Type> Catalog::bind(const Type& stored, bool needed, std::string_v
     if (!target && needed) {
         target = search(stored.name());
     }
+    const bool is_scripted = stored.info().run_time && !storage.sources.roots.empty();
+    if (!target && needed && is_scripted) {
+        throw Error{std::string{place} + " holds " + stored.name() +
+                    ", which the script does not declare: give its successor " +
+                    "takt.migrate(..., { formerly = " + in_quotes(stored.name()) +
+                    " }), or use takt.forget(" + in_quotes(stored.name()) + ')'};
+    }
     if (!target && needed) {
         throw Error{std::string{place} + " holds " + stored.name() +
                     ", which the schedule does not know: name it with stores<" + stored.name() +
@@ -116,7 +123,8 @@ std::optional<Type> Catalog::bind(const Type& stored, bool needed, std::string_v
     }
     if (const std::string problem = obstacle(stored.info(), target.info()); !problem.empty()) {
         throw Error{std::string{place} + ": " + target.name() + problem +
-                    "; say what becomes of it with Schedule::migrate"};
+                    "; say what becomes of it with " +
+                    (is_scripted ? "takt.migrate" : "Schedule::migrate")};
     }
     if (stored.info().shape_hash != target.info().shape_hash) {
         migrated_.insert("type " + stored.name());

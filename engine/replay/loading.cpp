@@ -76,7 +76,7 @@ void Simulation::load(const Archive& archive, std::optional<std::uint64_t> tick)
     if (self.plan->settings.storage.sources.reloads == 0) {
         self.take_plan(saved.plan);
     } else if (saved.plan != self.plan) {
-        carry_over(saved.world, saved.queue, *saved.plan, self.plan);
+        carry_over(saved.world, saved.queue, *saved.plan, self.plan, detail::NewDefaults::ignore);
     }
     self.jump_to(saved.world, std::move(saved.queue));
 }

@@ -28,12 +28,13 @@ PartHashes part_hashes_of(const World& whole, const Readers& readers) {
 
 Player::Player(const ArchiveIndex& archive, const ArchiveIndex::Keyframe& start, Catalog* catalog)
     : archive_{archive}, blocks_{archive.source, start.offset}, in_{catalog}, tick_{start.tick} {
-    adopt(archive.sources_at(start));
+    adopt(archive.sources_at(start.reload));
     next();
 }
 
 void Player::adopt(const Sources& sources) {
-    if (in_.catalog() == nullptr) {
+    // The program's own rules stand, unless the file has been through a reload.
+    if (in_.catalog() == nullptr || (sources.reloads == 0 && !archive_.is_revised)) {
         return;
     }
     try {

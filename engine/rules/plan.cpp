@@ -137,8 +137,12 @@ void Plan::index_watchers(const Rule& system) {
 void Plan::index_order(Layout& layout) {
     const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&type.info()]; };
     for (const Ordered& each : layout.translators) {
+        if (entry(each.rule->subject).translators.empty()) {
+            actions.push_back(each.rule->subject);
+        }
         entry(each.rule->subject).translators.push_back(each.rule);
     }
+    std::ranges::sort(actions, {}, &Type::name);
     for (const Ordered& each : layout.invariants) {
         for (const ColumnUse& column : each.rule->columns) {
             add_once(entry(column.type).invariants, *each.rule);

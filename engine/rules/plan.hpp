@@ -124,6 +124,7 @@ public:
     std::vector<Ordered> handlers;
     std::vector<const TypeInfo*> owned;    ///< In the order in which owners are asked.
     std::vector<const TypeInfo*> watched;  ///< By change filters.
+    std::vector<Type> actions;             ///< That can be submitted, by name.
     std::vector<std::string> warnings;
 
 private:

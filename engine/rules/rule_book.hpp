@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/game_rules.hpp"
 #include "rules/stage_list.hpp"
 #include "rules/storage.hpp"
 
@@ -21,6 +22,7 @@ struct Settings {
     std::size_t cascade_budget = 4'000'000;
     StageList stages;
     Storage storage;
+    GameRules game;
     std::vector<Stage> shuffled;
     bool types_only = false;  ///< For `takt::plan`: classes are added without an object.
 

@@ -147,6 +147,14 @@ void Simulation::enable(std::string_view system) {
     state().set_disabled(system, false);
 }
 
+void Simulation::disable_agents() {
+    for (const detail::Rule& rule : state().plan->rules) {
+        if (rule.kind == detail::RuleKind::agent) {
+            disable(rule.name);
+        }
+    }
+}
+
 Rng Simulation::rng(std::string_view name) const {
     return Rng{world().seed(), {0, detail::digest(name), world().tick(), detail::digest("host")}};
 }

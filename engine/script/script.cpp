@@ -18,21 +18,22 @@ Script::Script(Sources sources, std::filesystem::path folder, std::vector<Librar
     folder_.clear();
 }
 
-std::string Script::source_of(const std::string& name) {
+std::string Script::source_of(const std::string& name, std::size_t root) {
     std::vector<ScriptFile>& files = sources_.files;
     if (const auto known = std::ranges::find(files, name, &ScriptFile::name);
         known != files.end()) {
         return known->text;
     }
-    std::string text = find_source(name);
+    std::string text = find_source(name, root);
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         throw Error{name + ": the file is UTF-16: save it as UTF-8"};
     }
     return files.emplace_back(ScriptFile{name, std::move(text)}).text;
 }
 
-std::string Script::find_source(const std::string& name) const {
-    if (!folder_.empty() && std::ranges::count(sources_.roots, name, &Sources::Root::name) == 0) {
+std::string Script::find_source(const std::string& name, std::size_t root) const {
+    if (!folder_.empty() && sources_.roots[root].reload == sources_.reloads &&
+        std::ranges::count(sources_.roots, name, &Sources::Root::name) == 0) {
         const std::filesystem::path path = resolved(folder_ / name);
         if (*path.lexically_relative(folder_).begin() == "..") {
             throw Error{in_quotes(name) + " leads outside the model's folder"};

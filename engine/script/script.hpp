@@ -16,12 +16,13 @@ namespace takt::detail {
 /// borrows a state. Once its model is built, only the spare states change.
 class Script {
 public:
-    /// The files that it requires come from `folder` or, failing that, from among the sources.
+    /// The files that its latest root requires come from `folder` or, failing that, from among the
+    /// sources.
     Script(Sources sources, std::filesystem::path folder, std::vector<Library> libraries);
 
     /// With only the files that have been read.
     [[nodiscard]] const Sources& sources() const { return sources_; }
-    [[nodiscard]] std::string source_of(const std::string& name);
+    [[nodiscard]] std::string source_of(const std::string& name, std::size_t root);
 
     [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
 
@@ -69,7 +70,7 @@ private:
         std::unique_ptr<Vm> vm;
     };
 
-    [[nodiscard]] std::string find_source(const std::string& name) const;
+    [[nodiscard]] std::string find_source(const std::string& name, std::size_t root) const;
 
     Sources sources_;
     std::vector<ScriptFile> offered_;  ///< Only while it loads, as is the folder.

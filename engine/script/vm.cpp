@@ -124,7 +124,7 @@ void Vm::load() {
 
 void Vm::run_file(const std::string& name) {
     Lua lua = lua_.get();
-    const std::string source = without_preamble(script_.source_of(name));
+    const std::string source = without_preamble(script_.source_of(name, root));
     const auto compile = [&](const std::string& text) {
         if (luaL_loadbufferx(lua, text.data(), text.size(), ('@' + name).c_str(), "t") != LUA_OK) {
             lua_error(lua);

@@ -54,21 +54,25 @@ void write_key(std::string& out, std::string_view key) {
     out += ':';
 }
 
-void write_value(std::string& out, ValueView value);
+void write_value(std::string& out, ValueView value, const detail::Omits* omits = nullptr);
 
-void write_pair(std::string& out, ValueView key, ValueView value) {
+void write_pair(std::string& out, ValueView key, ValueView value,
+                const detail::Omits* omits = nullptr) {
     out += '[';
     write_value(out, key);
     out += ',';
-    write_value(out, value);
+    write_value(out, value, omits);
     out += ']';
 }
 
-void write_children(std::string& out, ValueView value) {
+void write_children(std::string& out, ValueView value, const detail::Omits* omits) {
     const detail::TypeInfo& type = value.info();
     const bool named = type.kind == Kind::record || type.kind == Kind::variant;
     out += named ? '{' : '[';
     for (std::size_t i = 0; i != value.size(); ++i) {
+        if (omits != nullptr && type.kind == Kind::record && (*omits)(value, type.members[i])) {
+            continue;
+        }
         if (named) {
             write_key(out,
                       type.kind == Kind::record ? type.members[i].name : value.at(0).info().name);
@@ -76,9 +80,9 @@ void write_children(std::string& out, ValueView value) {
             out += ',';
         }
         if (type.kind == Kind::map) {
-            write_pair(out, value.key_at(i), value.at(i));
+            write_pair(out, value.key_at(i), value.at(i), omits);
         } else {
-            write_value(out, value.at(i));
+            write_value(out, value.at(i), omits);
         }
     }
     out += named ? '}' : ']';
@@ -89,18 +93,18 @@ bool is_null(ValueView value) {
            (value.info().kind == Kind::entity && !value.as<Entity>());
 }
 
-void write_value(std::string& out, ValueView value) {
+void write_value(std::string& out, ValueView value, const detail::Omits* omits) {
     if (is_null(value)) {
         out += "null";
         return;
     }
     const Kind kind = value.info().kind;
     if (kind == Kind::optional) {
-        write_value(out, value.at(0));
+        write_value(out, value.at(0), omits);
     } else if (kind == Kind::any) {
-        write_value(out, *static_cast<const Value*>(value.data()));
+        write_value(out, *static_cast<const Value*>(value.data()), omits);
     } else if (detail::has_children(kind)) {
-        write_children(out, value);
+        write_children(out, value, omits);
     } else if (kind > Kind::decimal ||
                (detail::is_float(kind) && !std::isfinite(detail::load_float(kind, value.data())))) {
         write_string(out, to_string(value));
@@ -149,6 +153,12 @@ void print_tables(std::ostream& out, const World& world) {
 std::string to_json(ValueView value) {
     std::string out;
     write_value(out, value);
+    return out;
+}
+
+std::string detail::json_without(ValueView value, const Omits& omits) {
+    std::string out;
+    write_value(out, value, &omits);
     return out;
 }
 

@@ -4,10 +4,17 @@
 
 #include <takt/json.hpp>
 
+#include <functional>
+
 namespace takt::detail {
 
 /// What `write_json` puts between its outermost braces. Defined in json.cpp.
 void write_json_members(std::ostream& out, const World& world);
+
+/// Whether to leave out a field of a record.
+using Omits = std::function<bool(ValueView record, const Member& field)>;
+
+std::string json_without(ValueView value, const Omits& omits);
 
 /// One JSON object on one line, with its keys in the order given. Numbers stay exact.
 class JsonObject {

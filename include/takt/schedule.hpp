@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/game.hpp>
 #include <takt/migration.hpp>
 #include <takt/outline.hpp>
 #include <takt/systems.hpp>
@@ -86,6 +87,9 @@ public:
         });
     }
     void on_init(const Type& type, std::function<void(UpdateSet&, Entity, ValueView)> give);
+
+    /// Declares secrets, and the rest that makes these rules a game.
+    Game game() { return Game{book()}; }
 
     /// The types that can be submitted, by name.
     [[nodiscard]] std::vector<Type> actions() const;

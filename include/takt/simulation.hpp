@@ -123,6 +123,9 @@ public:
     void disable(std::string_view system);
     void enable(std::string_view system);
 
+    /// Disables every agent, as for a fork in which a search makes their moves.
+    void disable_agents();
+
     /// Queues a Lua file, to take the place of the script's file of that name or else to go on top
     /// of the rules. It applies whole or not at all at the start of the next tick, whose report
     /// says which. The rules must come from `load_script` or `with_scripts`. Throws `Error` if the

@@ -10,8 +10,10 @@
 #include <takt/history.hpp>
 #include <takt/json.hpp>
 #include <takt/lockstep.hpp>
+#include <takt/match.hpp>
 #include <takt/math.hpp>
 #include <takt/model.hpp>
+#include <takt/playtest.hpp>
 #include <takt/random.hpp>
 #include <takt/schedule.hpp>
 #include <takt/simulation.hpp>

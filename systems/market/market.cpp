@@ -24,6 +24,7 @@ void add(Schedule& schedule) {
     add_order_book(system);
     add_auction(system);
     add_offers(system);
+    hide_offers(schedule.game());
 }
 
 }  // namespace takt::market

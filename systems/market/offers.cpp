@@ -192,6 +192,21 @@ bool has_offers(const Reader& world, Entity market) {
     });
 }
 
+void hide_offers(Game game) {
+    const auto may_see = [](const Sight& sight, OfferId id) {
+        const Standing& offer = *sight.world.try_get(StandingOffers::row(id));
+        return !offer.terms.target || sight.viewer == *offer.terms.target ||
+               sight.viewer == offer.maker;
+    };
+    game.secret<StandingOffers>([=](const Sight& sight, const Standing&) {
+        return may_see(sight, sight.key.as<OfferId>());
+    });
+    game.secret<OffersByTarget>(
+        [=](const Sight& sight, bool) { return may_see(sight, sight.key.as<TargetKey>().offer); });
+    game.secret<OffersByExpiry>(
+        [=](const Sight& sight, bool) { return may_see(sight, sight.key.as<ExpiryKey>().offer); });
+}
+
 std::vector<Type> offer_tables() {
     return {type_of<StandingOffers>(), type_of<OffersByTarget>()};
 }

@@ -55,6 +55,7 @@ void add_settlement(SystemBuilder& system);
 void add_order_book(SystemBuilder& system);
 void add_auction(SystemBuilder& system);
 void add_offers(SystemBuilder& system);
+void hide_offers(Game game);
 
 /// Defined in auction.cpp.
 void end_calls(Context& ctx);

@@ -60,13 +60,14 @@ class Live(unittest.TestCase):
         with socket.socket(socket.AF_UNIX) as connection:
             connection.connect("takt.sock")
             connection.settimeout(60)
-            self.stream = connection.makefile("rw")
+            self.stream, self.replies = connection.makefile("w"), connection.makefile("r")
         self.addCleanup(self.stream.close)
+        self.addCleanup(self.replies.close)
         self.events: list[Any] = []
 
     def send(self, line: str) -> Any:
         print(line, file=self.stream, flush=True)
-        while "event" in (message := json.loads(self.stream.readline())):
+        while "event" in (message := json.loads(self.replies.readline())):
             self.events.append(message)
         return message
 
@@ -137,6 +138,10 @@ class Live(unittest.TestCase):
         Path("pace.lua").write_text("return 2")
         self.wait_for(lambda: len(self.events) == 3)
         self.assertEqual(self.x_after(1), 30)
+        Path("walk.lua").write_text(model(10) + 'require("extra")')
+        self.wait_for(lambda: len(self.events) == 4)
+        Path("extra.lua").write_text(WIND)
+        self.wait_for(lambda: "wind" in self.ids())
         self.process.send_signal(signal.SIGINT)
         self.assertEqual(self.result()["ticks"], 2)
 
@@ -167,6 +172,30 @@ class Live(unittest.TestCase):
         self.assertEqual((session.returncode, session.stderr.count("error:")), (2, 1))
         self.assertEqual(self.result()["metrics"]["x"], 6)
         self.assertIn("cannot connect", takt("console status").stderr)
+
+    def test_a_mistake_in_a_metric_loses_no_file(self) -> None:
+        self.start("--record run.takt --save end.takt")
+        self.assertIn("metric", self.ask("reload", source="takt.metric('x', error)")["error"])
+        self.ask("reload", source="takt.ends_when(function(w) assert(w.tick < 2, 'late') end)")
+        print('{"op":"step","ticks":5}', file=self.stream, flush=True)
+        self.assertEqual(self.process.wait(timeout=60), 1)
+        self.assertIn("2 ticks agree", takt("verify run.takt").stdout)
+        self.assertEqual(takt("diff run.takt end.takt").returncode, 0)
+
+    def test_a_run_that_was_killed_after_a_reload_is_resumed(self) -> None:
+        self.start("--record run.takt")
+        self.x_after(3)
+        Path("walk.lua").write_text(model(10))
+        self.ask("reload", file="walk.lua")
+        Path("other").mkdir()
+        Path("other/pace.lua").write_text("return 500")
+        Path("other/patch.lua").write_text("-- It requires nothing.")
+        self.ask("reload", file="other/patch.lua")
+        self.assertEqual(self.x_after(2), 23)
+        self.process.kill()
+        self.process.wait()
+        resumed = json.loads(takt("run walk.lua --resume run.takt --ticks 1 --json").stdout)
+        self.assertEqual(resumed["metrics"]["x"], 33)
 
     def test_the_socket_of_a_run_that_was_killed_is_taken_over(self) -> None:
         self.start()

@@ -190,10 +190,28 @@ TEST_CASE("a queued action is migrated, and holds back a reload that would lose 
         walker.sim.submit(walker.sim.world().find("ann"), action);
     };
     submit();
-    CHECK(walker.reload(jump("by = 'i32', a = 'bool'")).applied);
+    CHECK(walker.reload(walker_types + jump("by = 'i32', a = 'bool'"), "m.lua").applied);
     submit();
     CHECK_CONTAINS(walker.reload("takt.remove('jump')").error, "the queue holds Jump");
-    CHECK(walker.metric() == "10");
+    submit();
+    CHECK_CONTAINS(walker.reload(walker_types + "takt.forget('Jump')", "m.lua").error,
+                   "the queue holds");
+    CHECK(walker.metric() == "15");
+}
+
+TEST_CASE("a parameter keeps a value that still fits, and a resource's new field has its start") {
+    Walker walker{
+        "takt.enum('K', {'a', 'b'}) takt.param('mode', 'b', '', { type = 'K' }) takt.resource('R', "
+        "{ n = 'i8' }, { n = 3 })"
+        "takt.metric('all', function(w) return w.params.mode .. w:resource('R').n .. "
+        "(w:resource('R').q or '') end)"};
+    takt::Value parameters = walker.model.defaults();
+    parameters.edit()["mode"].parse("a");
+    walker.model.change(walker.sim, parameters);
+    walker.reload(
+        "takt.enum('K', {'c', 'a', 'b'}) takt.resource('R', { n = 'i8', q = 'i8' }, { n = 4, q = 8 "
+        "})");
+    CHECK(walker.metric(1) == "a38");
 }
 
 TEST_CASE("a reload affects one simulation, and may come from any thread") {

@@ -176,6 +176,10 @@ private:
 }  // namespace
 
 int run_console(const ConsoleArguments& arguments, const Console& console) {
+    if (arguments.words == std::vector<std::string>{"help"}) {
+        console.out << console_help;
+        return 0;
+    }
     ConsoleSession session{arguments, console};
     if (arguments.words.empty()) {
         session.read_commands();

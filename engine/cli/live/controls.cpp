@@ -6,6 +6,21 @@
 #include "schedule/simulation_state.hpp"
 
 namespace takt::detail {
+namespace {
+
+/// What goes wrong in the model's metrics or its test for the end, which would stop the run. Else
+/// empty.
+std::string fault_in_measuring(const Plan& plan, const World& world) {
+    try {
+        static_cast<void>(plan.settings.storage.model->measure(world));
+        static_cast<void>(plan.settings.storage.model->has_ended(world));
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+}  // namespace
 
 // Each tick that is kept may hold a copy of every row.
 Controls::Controls(Simulation& simulation, const RunArguments& arguments)
@@ -17,10 +32,16 @@ Controls::Controls(Simulation& simulation, const RunArguments& arguments)
 }
 
 Reload Controls::reload(const ReloadRequest& request) {
-    return reload_now(sim.state(), request,
-                      [this, &state = sim.state()](const std::shared_ptr<const Plan>& plan) {
-                          vet(state.plan, plan);
-                      });
+    return reload_now(
+        sim.state(), request,
+        [this, &state = sim.state()](const std::shared_ptr<const Plan>& plan, const World& world) {
+            vet(state.plan, plan);
+            if (fault_in_measuring(*state.plan, state.world).empty()) {
+                if (const std::string fault = fault_in_measuring(*plan, world); !fault.empty()) {
+                    throw Error{fault};
+                }
+            }
+        });
 }
 
 void Controls::vet(const std::shared_ptr<const Plan>& from,

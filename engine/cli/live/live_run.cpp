@@ -67,7 +67,8 @@ bool LiveRun::wait_for_turn() {
         const auto& plan = controls_.sim.state().plan;
         if (const auto request =
                 watch_ ? watch_->poll(plan->settings.storage.sources) : std::nullopt) {
-            controls_.reload(*request);
+            const bool applied = controls_.reload(*request).applied;
+            watch_->note_result(applied, plan->settings.storage.sources);
         }
         if (bridge_) {
             bridge_->serve(controls_.paused ? 50ms : std::min<Duration>(due_ - Clock::now(), 50ms));

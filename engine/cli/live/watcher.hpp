@@ -9,13 +9,16 @@
 namespace takt::detail {
 
 /// Notices when a script's files have been saved. It reads them by their paths ten times a second,
-/// so it does not matter how an editor writes them, and waits until two readings agree.
+/// so it does not matter how an editor writes them, and waits until they have stopped changing.
 class FileWatch {
 public:
     FileWatch(const std::string& script, const Sources& sources);
 
-    /// The reload that is due, if one is.
+    /// The reload that is due, if one is. `sources` are those in force.
     [[nodiscard]] std::optional<ReloadRequest> poll(const Sources& sources);
+
+    /// After a refusal it watches every script in the folder, since any may be what was missing.
+    void note_result(bool applied, const Sources& sources);
 
 private:
     using Reading = std::map<std::string, std::string>;
@@ -24,8 +27,10 @@ private:
 
     std::string script_;
     std::filesystem::path folder_;
+    bool refused_ = false;
     Reading tried_;
     Reading last_;
+    int steady_readings_ = 0;
     std::chrono::steady_clock::time_point due_;
 };
 

@@ -89,7 +89,7 @@ const std::vector<DeclarationKind>& all_kinds() {
             all.push_back({hook, Phase::rules, declare_hook});
         }
         for (const auto& group : {type_declarations(), system_declarations(), rule_declarations(),
-                                  migration_declarations()}) {
+                                  migration_declarations(), game_declarations()}) {
             all.insert(all.end(), group.begin(), group.end());
         }
         return all;
@@ -164,8 +164,8 @@ std::vector<Type> learn_types(Builder& builder) {
     }
     std::vector<Type> inherited;
     for (const Type& type : found) {
-        if (!type.name().starts_with("takt.") && type.kind() != Kind::any &&
-            script.types.emplace(type.name(), type).second) {
+        if ((!type.name().starts_with("takt.") || type == type_of<Revealed>()) &&
+            type.kind() != Kind::any && script.types.emplace(type.name(), type).second) {
             inherited.push_back(type);
             if (const auto& give = catalog.history_of(type.info()).on_init) {
                 script.on_init.emplace(&type.info(), give);

@@ -55,6 +55,7 @@ std::vector<DeclarationKind> type_declarations();
 std::vector<DeclarationKind> system_declarations();
 std::vector<DeclarationKind> rule_declarations();
 std::vector<DeclarationKind> migration_declarations();
+std::vector<DeclarationKind> game_declarations();
 
 /// Of the declarations that several roots make of one name, leaves the latest reload's, in the
 /// first's place. Defined in overrides.cpp.

@@ -12,17 +12,18 @@ std::string key_of(const Declaration& call) {
         {"migrate", "migrate"}, {"forget", "forget"}, {"extend", ""},
         {"model", ""},          {"step", ""},         {"setup", ""},
         {"population", ""},     {"on_new_name", ""},  {"ends_when", ""},
-        {"check", ""}};
+        {"check", ""},          {"score", ""},        {"guess", ""},
+        {"options", "options"}};
     const auto family = families.find(call.kind);
     if (family != families.end() && family->second.empty()) {
         return call.kind;
     }
-    if (call.kind != "use" && call.kind != "allow") {
+    if (call.kind != "use" && call.kind != "allow" && call.kind != "secret") {
         return (family == families.end() ? "rule" : family->second) + ' ' + call.arguments[0].text;
     }
     std::string key = call.kind;
     for (const Literal& argument : call.arguments.items) {
-        key += '\n' + argument.text;
+        key += argument.form == Literal::Form::text ? '\n' + argument.text : "";
         for (const Literal& word : argument.items) {
             key += ' ' + word.text;
         }

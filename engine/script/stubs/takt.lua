@@ -128,7 +128,7 @@ function takt.model(name, summary) end
 function takt.extend(model) end
 
 ---Adds rules written in C++, and gives their types' names and their functions.
----@param library "ledger"|"market"|"traders"|"grid"|"plane"|string
+---@param library "ledger"|"market"|"traders"|"grid"|"plane"|"turns"|"cards"|string
 ---@param words? string[]
 ---@return table
 function takt.use(library, words) end
@@ -277,6 +277,28 @@ function takt.constraint(name, options, body) end
 ---@param body takt.Handler
 ---@overload fun(name: string, type: string, body: takt.Handler)
 function takt.handle(name, type, options, body) end
+
+---@alias takt.Sees fun(viewer: takt.Entity?, place: any, row: any, world: takt.World): boolean
+
+---Hides a type, or one field, from all but those for whom `sees` holds.
+---@param type string
+---@param field string
+---@param sees? takt.Sees
+---@overload fun(type: string, sees?: takt.Sees)
+function takt.secret(type, field, sees) end
+
+---Lists the fields of each action of a type that a player might take.
+---@param action string
+---@param list fun(world: takt.World, player: takt.Entity): table[]?
+function takt.options(action, list) end
+
+---What a position is worth to a player.
+---@param worth fun(world: takt.World, player: takt.Entity): number
+function takt.score(worth) end
+
+---Makes up secrets that fit a view, for a bot.
+---@param fill fun(world: takt.Host, viewer: takt.Entity?)
+function takt.guess(fill) end
 
 ---@class takt.Migration
 ---@field formerly? takt.Names

@@ -1,0 +1,162 @@
+#include <takt/match.hpp>
+
+#include "game/moves.hpp"
+#include "game/secrets.hpp"
+#include "numeric/draws.hpp"
+#include "schedule/simulation_state.hpp"
+
+namespace takt {
+namespace {
+
+const detail::GameRules& game_of(const Simulation& sim) {
+    return sim.state().plan->settings.game;
+}
+
+}  // namespace
+
+Match::Match(Simulation sim) : sim_{std::move(sim)} {
+    sim_.state().options.threads = 1;  // So that its draws can be seen from this one.
+    if (!sim_.state().queue.empty()) {
+        sim_.tick(Duration::zero());
+    }
+}
+
+std::vector<Entity> Match::players() const {
+    if (game_of(sim_).players) {
+        return game_of(sim_).players(world());
+    }
+    std::vector<Entity> named;
+    world().each([&](Entity entity) {
+        if (!world().name_of(entity).empty()) {
+            named.push_back(entity);
+        }
+    });
+    return named;
+}
+
+std::vector<Entity> Match::to_act() const {
+    return is_over()              ? std::vector<Entity>{}
+           : game_of(sim_).to_act ? game_of(sim_).to_act(world())
+                                  : players();
+}
+
+bool Match::is_over() const {
+    const auto& model = sim_.state().plan->settings.storage.model;
+    return (game_of(sim_).is_over && game_of(sim_).is_over(world())) ||
+           (model && model->has_ended(world()));
+}
+
+double Match::score(Entity player) const {
+    return game_of(sim_).score ? game_of(sim_).score(world(), player) : 0;
+}
+
+std::optional<Duration> Match::time_left() const {
+    const auto due = game_of(sim_).next_deadline && !is_over()
+                         ? game_of(sim_).next_deadline(world())
+                         : std::nullopt;
+    return due ? std::optional{std::max(*due, world().total_elapsed()) - world().total_elapsed()}
+               : due;
+}
+
+Played Match::dry_run(Entity player, ValueView action) const {
+    Match trial{detail::quiet_fork(sim_)};
+    return trial.act(player, action);
+}
+
+Played Match::act(Entity player, ValueView action, Duration elapsed) {
+    Simulation::State& state = sim_.state();
+    if (state.inbox.has_any()) {
+        state.apply_reloads();
+        moves_.clear();
+    }
+    state.require_translated(action);
+    Played played;
+    if (is_over()) {
+        played.code = Code::refused;
+        played.reason = "the game is over";
+        played.actor = player;
+        return played;
+    }
+    // A witness would learn of a tick that is then taken back.
+    if (state.is_witnessed()) {
+        Simulation trial = detail::quiet_fork(sim_);
+        if (detail::attempt(trial, player, action, elapsed, &played); !played.ticked) {
+            return played;
+        }
+    }
+    const World before = world();
+    const std::uint64_t drawn = detail::blocks_drawn();
+    detail::attempt(sim_, player, action, elapsed, &played);
+    if (played.ticked) {
+        constexpr std::size_t most_undone = 100;
+        const bool follows = !moves_.empty() && moves_.back().player == player &&
+                             moves_.back().tick == before.tick();
+        moves_.erase(moves_.begin(), !follows
+                                         ? moves_.end()
+                                         : moves_.begin() + (moves_.size() == most_undone ? 1 : 0));
+        moves_.push_back({before, player, Value{action}, elapsed, detail::blocks_drawn() != drawn,
+                          world().tick()});
+    }
+    return played;
+}
+
+Played Match::wait(Duration elapsed) {
+    Played played;
+    played.accepted = played.ticked = true;
+    // A deadline that its tick has left standing is not tried again and again.
+    bool stood_still = false;
+    do {
+        const Duration next = std::min(elapsed, time_left().value_or(elapsed));
+        const Duration step = next == Duration::zero() && stood_still ? elapsed : next;
+        stood_still = step == Duration::zero();
+        const TickReport& report = sim_.tick(step);
+        played.events.insert(played.events.end(), report.events.begin(), report.events.end());
+        played.failures.insert(played.failures.end(), report.failures.begin(),
+                               report.failures.end());
+        elapsed -= step;
+    } while (elapsed > Duration::zero());
+    return played;
+}
+
+std::vector<Value> Match::legal_actions(Entity player) const {
+    if (is_over()) {
+        return {};
+    }
+    const detail::Plan& plan = *sim_.state().plan;
+    std::vector<Value> legal =
+        options_in(plan, detail::Viewpoint{plan, world(), player}.masked(), player);
+    Simulation trial = detail::quiet_fork(sim_);
+    std::erase_if(legal, [&](const Value& action) {
+        trial.state().go_back_to(world());
+        return !detail::attempt(trial, player, action, {}, nullptr);
+    });
+    return legal;
+}
+
+Match Match::view(Entity viewer) const {
+    const Simulation::State& state = sim_.state();
+    Simulation seen = Simulation::State::make(
+        state.plan, detail::Viewpoint{*state.plan, world(), viewer}.masked(),
+        Simulation::State::for_rerun(state.options));
+    seen.disable_agents();
+    return Match{std::move(seen)};
+}
+
+Match Match::guess(Entity viewer, Seed seed) const {
+    Match guessed{view(viewer).sim_.fork(seed)};
+    for (const auto& fill : game_of(sim_).guesses) {
+        fill(guessed.sim_, viewer);
+    }
+    return guessed;
+}
+
+std::string Match::view_json(Entity viewer) const {
+    return detail::Viewpoint{*sim_.state().plan, world(), viewer}.json();
+}
+
+std::optional<std::string> Match::event_json(Entity viewer, const Event& event) const {
+    return event.value ? detail::Viewpoint{*sim_.state().plan, world(), viewer}.json(event)
+                       : "null";
+}
+
+}  // namespace takt

@@ -1,0 +1,201 @@
+#include <takt/playtest.hpp>
+
+#include "game/moves.hpp"
+#include "game/outsider.hpp"
+#include "schedule/log.hpp"
+#include "schedule/simulation_state.hpp"
+#include "text/words.hpp"
+
+#include <takt/comparison.hpp>
+#include <takt/json.hpp>
+
+#include <sstream>
+
+namespace takt {
+namespace {
+
+std::string spelled_action(const Value& action) {
+    return action.info().name + ' ' + to_json(action);
+}
+
+std::string spelled_actions(const std::vector<Value>& actions) {
+    std::vector<std::string> texts;
+    std::ranges::transform(actions, std::back_inserter(texts), spelled_action);
+    return '[' + detail::join(texts) + ']';
+}
+
+/// One match. Each check throws `Error`.
+class TestMatch {
+public:
+    TestMatch(const Model& game, const Playtest& settings, std::uint64_t seed)
+        : match_{game.start({.seed = seed, .logger = detail::silent_logger()},
+                            settings.parameters)},
+          rng_{{seed, 1}} {
+        match_.sim().record(replay_);
+    }
+
+    [[nodiscard]] const Match& match() const { return match_; }
+
+    void step() {
+        std::vector<std::pair<Entity, std::vector<Value>>> movers;
+        for (const Entity player : match_.to_act()) {
+            if (std::vector<Value> legal = match_.legal_actions(player); !legal.empty()) {
+                movers.emplace_back(player, std::move(legal));
+            }
+        }
+        if (const auto left = match_.time_left(); left && (movers.empty() || rng_.chance(0.05))) {
+            require_no_failure(match_.wait(*left));
+            return require(match_.time_left() != Duration::zero(),
+                           "a deadline is still due after its tick");
+        }
+        require(
+            !movers.empty(),
+            "the game is not over, but nobody has a legal action: list them with Game::options");
+        const auto& [player, legal] = movers[rng_.uniform(0U, movers.size() - 1)];
+        last_ = {player, legal[rng_.uniform(0U, legal.size() - 1)]};
+        check_rejections();
+        check_secrecy();
+        act();
+    }
+
+    void finish() {
+        if (match_.is_over() && last_.action && !match_.sim().model()->has_ended(match_.world())) {
+            for (const Entity player : match_.players()) {
+                Simulation after = match_.sim().fork();
+                require(!detail::attempt(after, player, last_.action, {}, nullptr),
+                        spelled_action(last_.action) + " is accepted after the end");
+            }
+        }
+        match_.sim().stop_recording();
+        const Comparison verdict = verify(Archive::from_bytes(replay_.str()), match_.sim().rules());
+        require(verdict.ok(), "its replay does not verify: " + to_string(verdict));
+    }
+
+private:
+    static void require(bool holds, const std::string& problem) {
+        if (!holds) {
+            throw Error{problem};
+        }
+    }
+
+    static void require_no_failure(const Played& played) {
+        require(played.failures.empty(),
+                played.failures.empty() ? "" : to_string(played.failures.front()));
+    }
+
+    [[nodiscard]] std::vector<Value> options_of(Entity player) const {
+        return options_in(*match_.sim().state().plan, match_.view(player).world(), player);
+    }
+
+    /// Whatever is not legal must be rejected, not throw. Each player also tries the move that is
+    /// about to be made.
+    void check_rejections() const {
+        for (const Entity player : match_.players()) {
+            std::vector<Value> tried = options_of(player);
+            tried.push_back(last_.action);
+            for (const Value& action : tried) {
+                require_no_failure(match_.dry_run(player, action));
+            }
+        }
+    }
+
+    void act() {
+        const auto& [player, action] = last_;
+        Simulation loaded{match_.sim().rules(), {.logger = detail::silent_logger()}};
+        loaded.load(Archive::from_bytes(match_.sim().save()));
+        std::array<Match, 2> copies{match_.fork(), Match{std::move(loaded)}};
+        const Played foreseen = match_.dry_run(player, action);
+        const Played played = match_.act(player, action);
+        require(played.accepted,
+                spelled_action(action) + " is legal, but was rejected: " + played.reason);
+        require(
+            detail::told_to(match_, player, foreseen) == detail::told_to(match_, player, played),
+            "a dry run of " + spelled_action(action) +
+                " did something else: a rule keeps state outside the world");
+        for (Match& copy : copies) {
+            copy.act(player, action);
+            require(copy.world().hash() == match_.world().hash(),
+                    spelled_action(action) + " does something else in " +
+                        (&copy == copies.data() ? "a fork" : "a loaded save"));
+        }
+    }
+
+    /// One twin has other secrets and the same seed, so that open dice fall alike. The other has
+    /// only another seed, for the secrets that are about to be drawn.
+    void check_secrecy() {
+        std::vector<Entity> viewers = match_.players();
+        viewers.emplace_back();
+        for (const Entity viewer : viewers) {
+            compare(viewer,
+                    Match{match_.guess(viewer, rng_.next()).sim().fork(match_.world().seed())});
+            compare(viewer, Match{match_.sim().fork(rng_.next())});
+        }
+    }
+
+    void compare(Entity viewer, const Match& twin) const {
+        const auto require_same = [&](const std::string& what, const std::string& real,
+                                      const std::string& other) {
+            require(
+                real == other,
+                what + " would tell " +
+                    (viewer ? detail::in_quotes(match_.world().name_of(viewer)) : "a spectator") +
+                    " a secret: it is " + real + ", but with other secrets " + other);
+        };
+        require_same("the view", match_.view_json(viewer), twin.view_json(viewer));
+        std::vector<detail::Input> moves{last_};
+        if (viewer) {
+            require_same("the list of legal actions", spelled_actions(match_.legal_actions(viewer)),
+                         spelled_actions(twin.legal_actions(viewer)));
+            for (Value& action : options_of(viewer)) {
+                moves.push_back({viewer, std::move(action)});
+            }
+        }
+        for (const auto& [player, action] : moves) {
+            Match real = match_.fork();
+            Match other = twin.fork();
+            const Played played = real.act(player, action);
+            const Played instead = other.act(player, action);
+            const bool says_so = std::ranges::any_of(played.events, [](const Event& event) {
+                return event.value.try_as<Revealed>() != nullptr;
+            });
+            const bool differ_in_secret =
+                real.sim().fork(0).hash() != other.sim().fork(0).hash() || !played.ticked;
+            if (!says_so && differ_in_secret && played.ticked == instead.ticked &&
+                real.view_json(viewer) == other.view_json(viewer)) {
+                require_same("what comes of " + spelled_action(action),
+                             detail::told_to(real, viewer, played),
+                             detail::told_to(other, viewer, instead));
+            }
+        }
+    }
+
+    std::ostringstream replay_;
+    Match match_;
+    Rng rng_;
+    detail::Input last_;
+};
+
+}  // namespace
+
+PlaytestReport playtest(const Model& game, const Playtest& settings) {
+    PlaytestReport report;
+    for (std::uint64_t number = 0; number != settings.matches; ++number) {
+        TestMatch test{game, settings, settings.seed + number};
+        try {
+            for (std::uint64_t done = 0; done != settings.most_actions && !test.match().is_over();
+                 ++done) {
+                test.step();
+                ++report.actions;
+            }
+            test.finish();
+            report.finished += test.match().is_over() ? 1U : 0U;
+        } catch (const Error& error) {
+            report.problems.push_back("seed " + std::to_string(settings.seed + number) + ", tick " +
+                                      std::to_string(test.match().world().tick()) + ": " +
+                                      error.what());
+        }
+    }
+    return report;
+}
+
+}  // namespace takt

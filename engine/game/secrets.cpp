@@ -1,0 +1,153 @@
+#include "game/secrets.hpp"
+
+#include "state/json_object.hpp"
+#include "state/own_stores.hpp"
+#include "types/children.hpp"
+
+namespace takt::detail {
+
+Viewpoint::Row Viewpoint::row_of(const Store& store, RowId id, const void* value) const {
+    const TypeInfo& type = store.type.info();
+    return {type,
+            {row_type(type), value},
+            {world_, viewer_,
+             store.per_entity ? Entity{id.index, world_.storage()->generation(id.index)} : Entity{},
+             id.key == nullptr ? ValueView{} : ValueView{*type.key, id.key}}};
+}
+
+bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Sight& sight,
+                      ValueView value) const {
+    return std::ranges::any_of(secrets_, [&](const GameRules::Secret& secret) {
+        try {
+            return &secret.type.info() == &type && secret.offset == offset &&
+                   !(secret.sees && secret.sees(sight, value));
+        } catch (...) {
+            return true;
+        }
+    });
+}
+
+bool Viewpoint::has_secret_fields(const TypeInfo& type) const {
+    const auto is_of_type = [&](const GameRules::Secret& secret) {
+        return &secret.type.info() == &type && secret.offset != whole_row;
+    };
+    const auto holds_one = [&](const Member& part) {
+        return part.type != nullptr && has_secret_fields(*part.type);
+    };
+    return std::ranges::any_of(secrets_, is_of_type) ||
+           std::ranges::any_of(type.members, holds_one) ||
+           (type.element != nullptr && has_secret_fields(*type.element));
+}
+
+// Each rule is asked about the original, so that one secret can say who sees another.
+void Viewpoint::blank(ValueView original, ValueRef copy, const Sight& sight) const {
+    const TypeInfo& type = original.info();
+    if (!has_children(type.kind) || !has_secret_fields(type)) {
+        return;
+    }
+    for (std::size_t i = 0; i != original.size(); ++i) {
+        if (type.kind == Kind::record &&
+            hides(type, static_cast<std::uint32_t>(type.members[i].offset), sight, original)) {
+            copy.at(i).assign(Value{Type{type}}.at(i));
+        } else {
+            blank(original.at(i), copy.at(i), sight);
+        }
+    }
+}
+
+void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) const {
+    const bool has_fields = has_secret_fields(original.type.info());
+    if (!has_fields && std::ranges::count(secrets_, original.type, &GameRules::Secret::type) == 0) {
+        return;
+    }
+    RetiredNodes retired;
+    for_each_row(original, [&](RowId id, const void* value) {
+        const Row row = row_of(original, id, value);
+        if (hides(row)) {
+            copy.write(slot).erase(id, retired);
+        } else if (has_fields) {
+            blank(row.value, {row.value.info(), copy.write(slot).write(id, retired)}, row.sight);
+        }
+    });
+}
+
+World Viewpoint::masked() const {
+    World view = world_;
+    WorldData& copy = writable(view.storage());
+    copy.seed = {};
+    for (std::size_t slot = 0; slot != copy.stores().size(); ++slot) {
+        const Store& store = *world_.storage()->stores()[slot];
+        if (store.tag < own_tag) {
+            mask_store(store, copy, static_cast<Slot>(slot));
+        } else if (store.tag > own_tag) {
+            copy.write(static_cast<Slot>(slot)).column.clear();
+        }
+    }
+    return view;
+}
+
+std::string Viewpoint::json_of(const Row& row) const {
+    if (secrets_.empty()) {
+        return to_json(row.value);
+    }
+    return json_without(row.value, [&](ValueView record, const Member& field) {
+        return hides(record.info(), static_cast<std::uint32_t>(field.offset), row.sight, record);
+    });
+}
+
+std::optional<std::string> Viewpoint::json(const Event& event) const {
+    const Row row{event.value.info(), event.value, {world_, viewer_, event.actor, {}}};
+    return hides(row) ? std::nullopt : std::optional{json_of(row)};
+}
+
+std::string Viewpoint::entities_json() const {
+    const std::vector<Type> components = world_.types(Role::component);
+    std::vector<std::string> entities;
+    world_.each([&](Entity entity) {
+        JsonObject rows;
+        for (const Type& type : components) {
+            const Row row{type.info(),
+                          world_.try_get(Address::component(type, entity)),
+                          {world_, viewer_, entity, {}}};
+            if (row.value && !hides(row)) {
+                rows.add_json(type.name(), json_of(row));
+            }
+        }
+        entities.push_back(JsonObject{}
+                               .add("id", entity)
+                               .add("name", world_.name_of(entity))
+                               .add_json("components", rows.text())
+                               .text());
+    });
+    return '[' + join(entities, ",") + ']';
+}
+
+// A table whose rows are all secret is left out, as an empty one is.
+std::string Viewpoint::json() const {
+    std::array<JsonObject, 2> parts;
+    for (const Role role : {Role::resource, Role::table}) {
+        for (const Type& type : world_.types(role)) {
+            const Store& store = *world_.storage()->find(type.info(), tag_of(role));
+            std::vector<std::string> rows;
+            for_each_row(store, [&](RowId id, const void* value) {
+                if (const Row row = row_of(store, id, value); !hides(row)) {
+                    rows.push_back(role == Role::resource
+                                       ? json_of(row)
+                                       : '[' + to_json(row.sight.key) + ',' + json_of(row) + ']');
+                }
+            });
+            if (!rows.empty()) {
+                parts[role == Role::table ? 1 : 0].add_json(
+                    type.name(),
+                    role == Role::resource ? rows.front() : '[' + join(rows, ",") + ']');
+            }
+        }
+    }
+    return JsonObject{}
+        .add_json("resources", parts[0].text())
+        .add_json("entities", entities_json())
+        .add_json("tables", parts[1].text())
+        .text();
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,45 @@
+// What one viewer may see of a world. Nothing else decides that.
+
+#pragma once
+
+#include "rules/plan.hpp"
+
+#include <takt/world.hpp>
+
+namespace takt::detail {
+
+class Viewpoint {
+public:
+    /// Both must outlive it.
+    Viewpoint(const Plan& plan, const World& world, Entity viewer)
+        : secrets_{plan.settings.game.secrets}, world_{world}, viewer_{viewer} {}
+
+    [[nodiscard]] World masked() const;
+    [[nodiscard]] std::string json() const;
+    [[nodiscard]] std::optional<std::string> json(const Event& event) const;
+
+private:
+    struct Row {
+        const TypeInfo& stored;
+        ValueView value;
+        Sight sight;
+    };
+
+    [[nodiscard]] Row row_of(const Store& store, RowId id, const void* value) const;
+    [[nodiscard]] bool hides(const TypeInfo& type, std::uint32_t offset, const Sight& sight,
+                             ValueView value) const;
+    [[nodiscard]] bool hides(const Row& row) const {
+        return hides(row.stored, whole_row, row.sight, row.value);
+    }
+    [[nodiscard]] bool has_secret_fields(const TypeInfo& type) const;
+    void blank(ValueView original, ValueRef copy, const Sight& sight) const;
+    void mask_store(const Store& original, WorldData& copy, Slot slot) const;
+    [[nodiscard]] std::string json_of(const Row& row) const;
+    [[nodiscard]] std::string entities_json() const;
+
+    const std::vector<GameRules::Secret>& secrets_;
+    const World& world_;
+    Entity viewer_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,55 @@
+#include "rules/rule_book.hpp"
+
+namespace takt {
+
+Game Game::secret(const Type& type, std::string_view field, Sees sees) {
+    if (type.kind() != Kind::record && (type.kind() != Kind::table || !field.empty())) {
+        throw Error{type.name() +
+                    " cannot be a secret: name a struct or its field, or a whole table"};
+    }
+    const auto offset =
+        field.empty() ? detail::whole_row
+                      : static_cast<std::uint32_t>(detail::member_named(type.info(), field).offset);
+    book_->edit_settings().game.secrets.push_back({type, offset, std::move(sees)});
+    return *this;
+}
+
+Game Game::options(const Type& action,
+                   std::function<std::vector<Value>(const Reader&, Entity)> list) {
+    std::vector<detail::GameRules::Lister>& listers = book_->edit_settings().game.listers;
+    std::erase_if(listers, [&](const auto& earlier) { return earlier.action == action; });
+    listers.push_back({action, std::move(list)});
+    return *this;
+}
+
+Game Game::guess(std::function<void(Simulation&, Entity)> fill) {
+    book_->edit_settings().game.guesses.push_back(std::move(fill));
+    return *this;
+}
+
+Game Game::players(Players list) {
+    book_->edit_settings().game.players = std::move(list);
+    return *this;
+}
+
+Game Game::to_act(Players list) {
+    book_->edit_settings().game.to_act = std::move(list);
+    return *this;
+}
+
+Game Game::is_over(std::function<bool(const Reader&)> condition) {
+    book_->edit_settings().game.is_over = std::move(condition);
+    return *this;
+}
+
+Game Game::score(std::function<double(const Reader&, Entity)> worth) {
+    book_->edit_settings().game.score = std::move(worth);
+    return *this;
+}
+
+Game Game::next_deadline(std::function<std::optional<Duration>(const Reader&)> due) {
+    book_->edit_settings().game.next_deadline = std::move(due);
+    return *this;
+}
+
+}  // namespace takt

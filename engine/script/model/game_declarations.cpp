@@ -1,0 +1,96 @@
+// Secrets, and what bots and the server need to know of a game.
+
+#include "script/api/api.hpp"
+#include "script/model/builder.hpp"
+
+namespace takt::detail {
+namespace {
+
+/// `(type, [field,] [sees])`, where `sees` is a function.
+void declare_secret(Builder& builder, const Declaration& call) {
+    const bool has_field = call.arguments[1].form == Literal::Form::text;
+    Game::Sees sees;
+    if (const Literal& rule = call.arguments[has_field ? 2 : 1]) {
+        sees = [script = builder.script, function = rule.as_function()](const Sight& sight,
+                                                                        ValueView row) {
+            const auto push = [&](Lua lua) {
+                push_entity(lua, sight.viewer);
+                sight.key ? push_value(lua, sight.key) : push_entity(lua, sight.entity);
+                push_value(lua, row);
+                push_frame(lua);
+            };
+            bool holds = false;
+            script->call(function, {.reader = &sight.world}, Budget::for_one, push,
+                         [&](Lua lua) { holds = lua_toboolean(lua, 1) != 0; });
+            return holds;
+        };
+    }
+    builder.schedule.game().secret(builder.script->type(call.arguments[0].as_text()),
+                                   has_field ? call.arguments[1].text : "", std::move(sees));
+}
+
+/// Calls a function with the world and a player.
+template <class Take>
+void ask_about(Script& script, int function, const Frame& frame, Entity player, const Take& take) {
+    const auto push = [&](Lua lua) {
+        push_frame(lua);
+        push_entity(lua, player);
+    };
+    script.call(function, frame, Budget::for_all, push, [&](Lua lua) {
+        try {
+            take(lua);
+        } catch (const Error& error) {
+            throw Error{vm_of(lua).place_of(function) + error.what()};
+        }
+    });
+}
+
+void declare_options(Builder& builder, const Declaration& call) {
+    const Type action = builder.script->type(call.arguments[0].as_text());
+    builder.schedule.game().options(
+        action, [script = builder.script, function = call.arguments[1].as_function(),
+                 list = Type::vector(action)](const Reader& world, Entity player) {
+            std::vector<Value> options;
+            ask_about(*script, function, {.reader = &world}, player, [&](Lua lua) {
+                const Value given =
+                    lua_isnoneornil(lua, 1) ? Value{list} : read_value(lua, 1, list);
+                for (std::size_t i = 0; i != given.size(); ++i) {
+                    options.emplace_back(given.at(i));
+                }
+            });
+            return options;
+        });
+}
+
+void declare_score(Builder& builder, const Declaration& call) {
+    builder.schedule.game().score(
+        [script = builder.script, function = call.arguments[0].as_function()](const Reader& world,
+                                                                              Entity player) {
+            double score = 0;
+            ask_about(*script, function, {.reader = &world}, player,
+                      [&](Lua lua) { read_value(lua, 1, info_of<double>(), &score); });
+            return score;
+        });
+}
+
+void declare_guess(Builder& builder, const Declaration& call) {
+    builder.schedule.game().guess(
+        [script = builder.script, function = call.arguments[0].as_function()](Simulation& view,
+                                                                              Entity viewer) {
+            Rng rng = view.rng("guess");
+            ask_about(*script, function, {.reader = &view.world(), .sim = &view, .host_rng = &rng},
+                      viewer, [](Lua) {});
+        });
+}
+
+}  // namespace
+
+std::vector<DeclarationKind> game_declarations() {
+    constexpr auto phase = DeclarationKind::Phase::rules;
+    return {{"secret", phase, declare_secret},
+            {"options", phase, declare_options},
+            {"score", phase, declare_score},
+            {"guess", phase, declare_guess}};
+}
+
+}  // namespace takt::detail

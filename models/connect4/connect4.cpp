@@ -1,0 +1,109 @@
+#include "connect4/connect4.hpp"
+
+#include "models.hpp"
+
+#include <takt/check.hpp>
+#include <takt/turns.hpp>
+
+namespace takt::models {
+namespace {
+
+constexpr std::size_t columns = 7;
+constexpr std::size_t height = 6;
+
+/// How many discs like the one at a place follow it in one direction. Stepping off an edge wraps to
+/// a number that is too large.
+int run_from(const Board& board, std::size_t row, std::size_t column, int up, int across) {
+    const std::int8_t disc = board.rows[row][column];
+    for (int count = 0;; ++count) {
+        row += static_cast<std::size_t>(up);
+        column += static_cast<std::size_t>(across);
+        if (row >= height || column >= columns || board.rows[row][column] != disc) {
+            return count;
+        }
+    }
+}
+
+bool makes_four(const Board& board, std::size_t row, std::size_t column) {
+    return std::ranges::any_of(
+        std::array{std::pair{0, 1}, std::pair{1, 0}, std::pair{1, 1}, std::pair{1, -1}},
+        [&](auto way) {
+            return run_from(board, row, column, way.first, way.second) +
+                       run_from(board, row, column, -way.first, -way.second) >=
+                   3;
+        });
+}
+
+std::int8_t disc_of(const Reader& world, Entity player) {
+    return world.resource<turns::Turns>().players.front() == player ? 1 : 2;
+}
+
+void drop(Staged& staged, Entity player, const Drop& move) {
+    if (!turns::may_act(staged)) {
+        return;
+    }
+    if (move.column < 1 || move.column > static_cast<std::int64_t>(columns)) {
+        return staged.reject("the column must be from 1 to 7");
+    }
+    auto board = staged.resource<Board>();
+    const auto column = static_cast<std::size_t>(move.column - 1);
+    std::size_t row = 0;
+    while (row != height && board.rows[row][column] != 0) {
+        ++row;
+    }
+    if (row == height) {
+        return staged.reject("the column is full");
+    }
+    board.rows[row][column] = disc_of(staged, player);
+    staged.set(resource, board);
+    if (makes_four(board, row, column)) {
+        staged.apply(turns::End{{player}, "four in a row"});
+    } else if (std::ranges::count(board.rows.back(), 0) == 0) {
+        staged.apply(turns::End{{}, "the board is full"});
+    } else {
+        staged.apply(turns::EndTurn{});
+    }
+}
+
+std::vector<Drop> open_columns(const Reader& world, Entity player) {
+    std::vector<Drop> drops;
+    for (std::size_t column = 0;
+         column != columns && world.resource<turns::Turns>().player == player; ++column) {
+        if (world.resource<Board>().rows.back()[column] == 0) {
+            drops.push_back({static_cast<std::int64_t>(column) + 1});
+        }
+    }
+    return drops;
+}
+
+}  // namespace
+
+Model connect4() {
+    Model model{"connect4", "Red and yellow drop discs into seven columns. Four in a row wins."};
+    turns::add(model.schedule());
+    model.schedule()
+        .system("board")
+        .owns<Board>([](const RowRequest& request, const Board&) { return request.creates; })
+        .action("drop", drop);
+    model.schedule().game().options<Drop>(open_columns);
+    model.setup([](Simulation& sim) {
+        sim.set_resource(Board{});
+        sim.apply(turns::Begin{{sim.spawn("red"), sim.spawn("yellow")}});
+    });
+    model.metric("moves", [](const World& world) {
+        std::int64_t moves = columns * height;
+        for (const auto& row : world.resource<Board>().rows) {
+            moves -= std::ranges::count(row, 0);
+        }
+        return moves;
+    });
+    model.metric("winner", [](const World& world) -> std::int64_t {
+        const auto* outcome = world.try_resource<turns::Outcome>();
+        return outcome == nullptr || outcome->winners.empty()
+                   ? 0
+                   : disc_of(world, outcome->winners.front());
+    });
+    return model;
+}
+
+}  // namespace takt::models

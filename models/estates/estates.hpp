@@ -1,0 +1,63 @@
+// The board, money and deeds of `estates`.
+
+#pragma once
+
+#include <takt/market.hpp>
+#include <takt/turns.hpp>
+
+namespace takt::models::estate_game {
+
+struct Charter {
+    std::int64_t players = 3;
+    std::int64_t cash = 300;
+    std::int64_t rounds = 20;
+    std::int64_t seconds = 120;
+};
+TAKT_DESCRIBE(Charter, players, cash, rounds, seconds)
+
+/// A component of an entity that is also the market for its deed, a good of the same name.
+struct Estate {
+    std::int32_t square = 0;
+    std::int32_t district = 0;
+    std::int64_t worth = 0;
+    std::int64_t rent = 0;
+};
+TAKT_DESCRIBE(Estate, square, district, worth, rent)
+
+struct Pawn {
+    std::int32_t square = 0;
+    std::uint64_t offered_in = 0;  ///< The last turn in which it made an offer.
+};
+TAKT_DESCRIBE(Pawn, square, offered_in)
+
+inline constexpr std::int32_t squares = 16;
+
+// holdings.cpp
+
+std::vector<std::string> deed_names();
+void lay_out(Simulation& sim);
+
+std::int64_t cash_of(const Reader& world, Entity player);
+
+/// Null while it is unsold.
+Entity owner_of(const Reader& world, Entity estate);
+std::vector<Entity> estates_of(const Reader& world, Entity player);
+std::int64_t net_worth(const Reader& world, Entity player);
+
+/// To another player, or with null to the town. False if the payer went bankrupt instead.
+bool pay(Staged& staged, Entity payer, Entity creditor, std::int64_t amount);
+
+/// Hands over all that a player has, and takes them out.
+void go_bankrupt(Staged& staged, Entity player, Entity creditor);
+
+// deals.cpp
+
+void start_auction(Staged& staged, Entity estate);
+void add_deals(Schedule& schedule);
+
+// estates.cpp
+
+/// Gives the next decision its time.
+void start_clock(Staged& staged);
+
+}  // namespace takt::models::estate_game
