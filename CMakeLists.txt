@@ -4,6 +4,7 @@ project(takt VERSION 0.1.0 LANGUAGES CXX
 
 option(TAKT_BUILD_CLI "Build takt::cli, the command line as a library" ON)
 option(TAKT_BUILD_SCRIPT "Build takt::script, for models in Lua" ${TAKT_BUILD_CLI})
+option(TAKT_BUILD_SERVER "Build takt::server, which serves matches" ${TAKT_BUILD_CLI})
 option(TAKT_BUILD_COMMAND "Build the takt command with the bundled models" ${PROJECT_IS_TOP_LEVEL})
 option(TAKT_WITH_MPI "Let sweep and verify spread over MPI ranks, if MPI is found" ON)
 option(TAKT_BUILD_TESTS "Build the tests" OFF)

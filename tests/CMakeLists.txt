@@ -34,6 +34,7 @@ endforeach()
 if(NOT TAKT_SANITIZE MATCHES "thread")
   takt_test_folder(memory)
 endif()
+takt_test_folder(game takt_models)
 takt_test_folder(cli takt::cli takt_models Boost::json)
 target_compile_definitions(test_cli PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
 
@@ -46,15 +47,22 @@ if(TARGET takt_script)
   target_sources(test_script PRIVATE de_DE/LC_COLLATE)
 endif()
 
+# Debian's own, since that is where its packages for pandas and Selenium go.
+find_program(TAKT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+if(TARGET takt_server)
+  add_subdirectory(server)
+endif()
+
 if(NOT TAKT_SANITIZE)
+  takt_test_folder(known takt::script takt_models)
+  target_compile_definitions(test_known PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
   add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
   get_target_property(mpiexec takt_cli TAKT_MPIEXEC)
   add_test(NAME sweep_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_test.sh
            $<TARGET_FILE:takt_command> $<$<BOOL:${mpiexec}>:${mpiexec}>)
-  # Debian's own, since that is where its packages for pandas and Selenium go.
-  find_program(TAKT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
   add_test(NAME outside_tools COMMAND ${TAKT_TEST_PYTHON} -B
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
+  set_tests_properties(outside_tools PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
   add_test(NAME script_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script/process_test.sh $<TARGET_FILE:takt_command>)
   add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/script/live_test.py
            $<TARGET_FILE:takt_command>)

@@ -111,6 +111,30 @@ void add_playtest_options(CLI::App& playtest, detail::PlaytestArguments& argumen
     add.repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter");
 }
 
+void add_serve_options(CLI::App& serve, detail::ServeArguments& arguments) {
+    const Adder add{serve};
+    serve.add_option("MODEL", arguments.models, "The models: names, or .lua files")
+        ->type_name("")
+        ->required();
+    add.optional("--host", "H", arguments.host, "The address to listen on (default: 127.0.0.1)");
+    add.optional("--port", "P", arguments.port, "Its port; 0 takes any (default: 8080)");
+    add.optional("--data", "DIR", arguments.data,
+                 "The folder for the matches (default: takt-data)");
+    add.optional("--admin-token-file", "FILE", arguments.admin_token_file,
+                 "Holds the token that creating a match needs");
+    serve.add_flag("--watch", arguments.watch,
+                   "Reload a script whenever it is saved, as SIGHUP does");
+    add.optional("--max-connections", "N", arguments.max_connections,
+                 "Connections at once (default: 10000)");
+    add.optional("--rate", "N", arguments.rate, "Requests a second for each seat (default: 500)");
+    add.optional("--create-rate", "N", arguments.create_rate,
+                 "New matches a second (default: 1000)");
+    add.optional("--send-queue", "BYTES", arguments.send_queue,
+                 "How far a stream may fall behind (default: 1048576)");
+    add.optional("--idle", "SECONDS", arguments.idle,
+                 "When a silent connection or match is let go (default: 60)");
+}
+
 void add_console_options(CLI::App& console, detail::ConsoleArguments& arguments) {
     Adder{console}.socket(arguments.socket);
     console.add_flag("--json", arguments.json, "Print the bridge's own lines");
@@ -235,6 +259,10 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     detail::PlaytestArguments playtest_arguments;
     add_playtest_options(playtest, playtest_arguments);
 
+    CLI::App& serve = *app.add_subcommand("serve", "Serve matches over HTTP and WebSocket");
+    detail::ServeArguments serve_arguments;
+    add_serve_options(serve, serve_arguments);
+
     CLI::App& attach = *app.add_subcommand("console", "Talk to a run that is --live");
     detail::ConsoleArguments console_arguments;
     add_console_options(attach, console_arguments);
@@ -251,6 +279,9 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     }
     if (playtest.parsed()) {
         return detail::playtest_model(models.find(model), playtest_arguments, console);
+    }
+    if (serve.parsed()) {
+        return detail::serve_models(models, serve_arguments, console);
     }
     if (attach.parsed()) {
         return detail::run_console(console_arguments, console);

@@ -73,6 +73,20 @@ struct ArchiveArguments {
     bool json = false;
 };
 
+struct ServeArguments {
+    std::vector<std::string> models;
+    std::optional<std::string> host;
+    std::optional<std::string> port;
+    std::optional<std::string> data;
+    std::optional<std::string> admin_token_file;
+    std::optional<std::string> max_connections;
+    std::optional<std::string> rate;
+    std::optional<std::string> create_rate;
+    std::optional<std::string> send_queue;
+    std::optional<std::string> idle;
+    bool watch = false;
+};
+
 struct PlaytestArguments {
     std::optional<std::string> matches;
     std::optional<std::string> seed;
@@ -102,6 +116,7 @@ int describe_model(const Model& model, const Console& console);
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);
 int sweep_model(const Model& model, const SweepArguments& arguments, const Console& console);
 int playtest_model(const Model& model, const PlaytestArguments& arguments, const Console& console);
+int serve_models(const ModelShelf& shelf, const ServeArguments& arguments, const Console& console);
 int run_console(const ConsoleArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 

@@ -1,7 +1,7 @@
 #include "cli/parameter_arguments.hpp"
 
-#include "cli/input/unicode.hpp"
 #include "cli/run_arguments.hpp"
+#include "input/unicode.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "cli/run_arguments.hpp"
 
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 #include "replay/catalog.hpp"
 #include "text/words.hpp"
 

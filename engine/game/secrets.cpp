@@ -75,6 +75,7 @@ World Viewpoint::masked() const {
     World view = world_;
     WorldData& copy = writable(view.storage());
     copy.seed = {};
+    copy.clock.drawing_edits = 0;
     for (std::size_t slot = 0; slot != copy.stores().size(); ++slot) {
         const Store& store = *world_.storage()->stores()[slot];
         if (store.tag < own_tag) {

@@ -11,7 +11,8 @@ namespace takt::detail {
 /// A script or, if `define` is set, definitions in C++.
 struct ReloadRequest {
     ScriptFile file{};
-    std::string path{};  ///< Where it was read from, if it was.
+    std::string path{};                 ///< Where it was read from, if it was.
+    std::vector<ScriptFile> modules{};  ///< For it to require.
     std::function<void(Schedule&)> define{};
 };
 

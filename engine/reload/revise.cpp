@@ -141,6 +141,7 @@ std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& reques
                             ? request.file.name
                             : "reload-" + std::to_string(sources.reloads) + ".lua";
         enter_file(sources, {result.source, request.file.text});
+        sources.files.insert(sources.files.begin(), request.modules.begin(), request.modules.end());
         const std::size_t folder =
             request.path.empty() ? 0 : request.path.size() - result.source.size();
         draft = compile_over(plan, sources, request.path.substr(0, folder));

@@ -40,13 +40,13 @@ Context* allocated(Context* context) {
     return context != nullptr ? context : throw std::bad_alloc{};
 }
 
-}  // namespace
-
-struct BlockWriter::Compressor {
+struct Compressor {
     std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{allocated(ZSTD_createCCtx()),
                                                                  ZSTD_freeCCtx};
     std::string frame;
 };
+
+}  // namespace
 
 bool starts_as_archive(const Descriptor& file) {
     std::string start(magic.size(), '\0');
@@ -61,8 +61,6 @@ BlockWriter::BlockWriter(Sink sink) : sink_{std::move(sink)}, pending_{magic} {
 }
 
 BlockWriter::BlockWriter(Sink sink, std::uint64_t size) : sink_{std::move(sink)}, flushed_{size} {}
-
-BlockWriter::~BlockWriter() = default;
 
 void BlockWriter::write(Section section, std::string_view bytes) {
     // Ticks are written while the simulation waits, and are compact already.
@@ -80,10 +78,10 @@ void BlockWriter::write(Section section, std::string_view bytes) {
 
 void BlockWriter::write_block(std::uint8_t flags, std::string_view bytes, int level) {
     if (bytes.size() >= smallest_to_compress) {
-        compressor_ = compressor_ ? std::move(compressor_) : std::make_unique<Compressor>();
-        std::string& frame = compressor_->frame;
+        thread_local Compressor compressor;  // A server has a writer for each of its matches.
+        std::string& frame = compressor.frame;
         frame.resize(std::max(frame.size(), ZSTD_compressBound(bytes.size())));
-        const std::size_t size = ZSTD_compressCCtx(compressor_->context.get(), frame.data(),
+        const std::size_t size = ZSTD_compressCCtx(compressor.context.get(), frame.data(),
                                                    frame.size(), bytes.data(), bytes.size(), level);
         if (ZSTD_isError(size) == 0 && size < bytes.size()) {
             bytes = {frame.data(), size};

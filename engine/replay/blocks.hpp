@@ -44,20 +44,17 @@ public:
     BlockWriter(Sink sink, std::uint64_t size);
     BlockWriter(const BlockWriter&) = delete;
     BlockWriter& operator=(const BlockWriter&) = delete;
-    ~BlockWriter();
+    ~BlockWriter() = default;
 
     void write(Section section, std::string_view bytes);
     void flush();
 
 private:
-    struct Compressor;
-
     void write_block(std::uint8_t flags, std::string_view bytes, int level);
 
     Sink sink_;
     std::string pending_;
     std::uint64_t flushed_ = 0;
-    std::unique_ptr<Compressor> compressor_;
 };
 
 class BlockReader {

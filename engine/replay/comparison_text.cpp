@@ -80,8 +80,9 @@ std::string to_string(const Comparison& comparison) {
                                           ? "the same"
                                           : "differs: " + first + " against " + second));
     } else {
-        lines.push_back(fmt::format("{}{} ticks agree, hash {:016x}", comparison.ok() ? "ok, " : "",
-                                    comparison.ticks, comparison.hash));
+        lines.push_back(
+            fmt::format("{}{} {}, hash {:016x}", comparison.ok() ? "ok, " : "", comparison.ticks,
+                        comparison.ticks == 1 ? "tick agrees" : "ticks agree", comparison.hash));
     }
     if (!comparison.defect.empty()) {
         lines.push_back(comparison.defect);

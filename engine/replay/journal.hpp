@@ -24,6 +24,9 @@ public:
     void keyframe(const World& world);
     void finish(const World& world);
 
+    /// Ticks and keyframes do so by themselves.
+    void flush() { blocks_.flush(); }
+
 private:
     /// What has been written of one store's hash.
     struct Part {

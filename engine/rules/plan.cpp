@@ -41,6 +41,19 @@ Plan::Plan(const RuleBook& book, Cycles cycles)
     plan_stages(layout);
 }
 
+std::vector<const TypeInfo*> Plan::types() const {
+    std::vector<const TypeInfo*> all;
+    for (const auto& [hash, type] : by_name_hash_) {
+        all.push_back(type);
+    }
+    for (const TypeHistory& stored : settings.storage.types) {
+        all.push_back(&stored.type.info());
+    }
+    std::ranges::sort(all, {}, &TypeInfo::name);
+    all.erase(std::unique(all.begin(), all.end()), all.end());
+    return all;
+}
+
 void Plan::check_name(const TypeInfo& type) const {
     const auto found = by_name_hash_.find(type.name_hash);
     if (found != by_name_hash_.end() && found->second != &type) {

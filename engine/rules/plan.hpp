@@ -107,6 +107,9 @@ public:
     /// Throws if the rules use another type of the same name.
     void check_name(const TypeInfo& type) const;
 
+    /// Those that the rules use or store, by name.
+    [[nodiscard]] std::vector<const TypeInfo*> types() const;
+
     /// Whether someone other than `author`'s system owns the type.
     [[nodiscard]] bool is_foreign(const TypeRules& type, RuleId author) const {
         return type.owner != nullptr && !is_within(rules, author, type.owner->id);

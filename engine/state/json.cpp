@@ -34,8 +34,12 @@ void write_string(std::string& out, std::string_view text) {
     constexpr std::string_view hex = "0123456789abcdef";
     out += '"';
     while (!text.empty()) {
+        const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
         const auto lead = static_cast<unsigned char>(text[0]);
-        const std::size_t length = sequence_length(text);
+        const std::size_t length =
+            is_plain(text[0])
+                ? static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin())
+                : sequence_length(text);
         if (lead == '"' || lead == '\\') {
             out += {'\\', text[0]};
         } else if (lead < 0x20U || length == 0) {  // A stray byte stands for its Latin-1 letter.
@@ -154,6 +158,10 @@ std::string to_json(ValueView value) {
     std::string out;
     write_value(out, value);
     return out;
+}
+
+void detail::append_json_string(std::string& out, std::string_view text) {
+    write_string(out, text);
 }
 
 std::string detail::json_without(ValueView value, const Omits& omits) {

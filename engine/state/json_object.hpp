@@ -16,6 +16,8 @@ using Omits = std::function<bool(ValueView record, const Member& field)>;
 
 std::string json_without(ValueView value, const Omits& omits);
 
+void append_json_string(std::string& out, std::string_view text);
+
 /// One JSON object on one line, with its keys in the order given. Numbers stay exact.
 class JsonObject {
 public:
@@ -25,7 +27,9 @@ public:
         if constexpr (std::is_base_of_v<ValueView, T>) {
             return add_json(key, to_json(value));
         } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-            return add_json(key, to_json(ValueView::of(std::string{value})));
+            start_member(key);
+            append_json_string(members_, value);
+            return *this;
         } else {
             return add_json(key, to_json(ValueView::of(value)));
         }
@@ -43,15 +47,26 @@ public:
     }
 
     JsonObject& add_json(std::string_view key, std::string_view json) {
-        members_ += members_.empty() ? "" : ",";
-        members_.append(to_json(ValueView::of(std::string{key}))).append(":").append(json);
+        start_member(key);
+        members_ += json;
         return *this;
     }
 
     [[nodiscard]] const std::string& members() const { return members_; }
-    [[nodiscard]] std::string text() const { return '{' + members_ + '}'; }
+    [[nodiscard]] std::string text() const {
+        std::string text(members_.size() + 2, '}');
+        text[0] = '{';
+        members_.copy(&text[1], members_.size());
+        return text;
+    }
 
 private:
+    void start_member(std::string_view key) {
+        members_.empty() ? members_.reserve(120) : members_.push_back(',');
+        append_json_string(members_, key);
+        members_ += ':';
+    }
+
     std::string members_;
 };
 

@@ -42,7 +42,8 @@ Model bank() {
         .help("opening", "the balance that an account opens with");
 
     ledger::add(model.schedule());
-    model.schedule().translate("transfer", [](UpdateSet& set, const Transfer& order) {
+    model.schedule().translate("transfer", [](UpdateSet& set, Entity actor, const Transfer& order) {
+        set.require(!actor || actor == order.from, "that is another's account");
         set.apply(ledger::Transfer{order.from, order.to, order.amount});
     });
 

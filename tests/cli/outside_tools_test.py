@@ -4,7 +4,6 @@ usage: outside_tools_test.py TAKT
 """
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,8 +11,7 @@ import unittest
 from pathlib import Path
 
 import pandas
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from chromium import open_chromium
 from selenium.webdriver.common.by import By
 
 TAKT = os.path.abspath(sys.argv.pop(1))
@@ -64,16 +62,7 @@ class Tables(unittest.TestCase):
 class Reports(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium") or ""
-        for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
-                     "disable-background-networking", "disable-component-update",
-                     "window-size=1200,900"):
-            options.add_argument("--" + flag)
-        if os.geteuid() == 0:
-            options.add_argument("--no-sandbox")
-        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                                       options=options)
+        cls.browser = open_chromium()
         cls.addClassCleanup(cls.browser.quit)
 
     def open(self, page: str) -> None:

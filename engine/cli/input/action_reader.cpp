@@ -1,6 +1,6 @@
 #include "cli/input/action_reader.hpp"
 
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>

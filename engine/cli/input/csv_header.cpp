@@ -1,6 +1,6 @@
 #include "cli/input/csv_header.hpp"
 
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 
 #include <takt/error.hpp>
 

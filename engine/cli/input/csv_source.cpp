@@ -1,5 +1,5 @@
 #include "cli/input/csv_header.hpp"
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 #include "text/words.hpp"
 
 #include <takt/error.hpp>

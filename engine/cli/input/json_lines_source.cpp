@@ -1,5 +1,5 @@
 #include "cli/input/row_source.hpp"
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 
 #include <takt/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "cli/input/line_reader.hpp"
 
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 
 #include <takt/error.hpp>
 

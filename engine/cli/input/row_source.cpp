@@ -1,6 +1,6 @@
 #include "cli/input/row_source.hpp"
 
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 #include "text/words.hpp"
 
 #include <takt/error.hpp>

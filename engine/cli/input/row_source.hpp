@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/input/decoder.hpp"
 #include "cli/input/line_reader.hpp"
+#include "input/decoder.hpp"
 
 #include <memory>
 

@@ -1,10 +1,10 @@
 #include "cli/live/bridge.hpp"
 
 #include "cli/input/entity_names.hpp"
-#include "cli/input/json_action.hpp"
-#include "cli/input/unicode.hpp"
 #include "cli/live/inspection.hpp"
 #include "cli/run_arguments.hpp"
+#include "input/json_action.hpp"
+#include "input/unicode.hpp"
 #include "schedule/simulation_state.hpp"
 
 #include <poll.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/input/datum.hpp"
 #include "cli/live/controls.hpp"
 #include "cli/live/socket.hpp"
+#include "input/datum.hpp"
 #include "state/json_object.hpp"
 
 #include <chrono>

@@ -1,11 +1,11 @@
 // console: a client of the bridge.
 
 #include "cli/commands.hpp"
-#include "cli/input/datum.hpp"
-#include "cli/input/unicode.hpp"
 #include "cli/live/console_requests.hpp"
 #include "cli/live/socket.hpp"
 #include "cli/output/text_table.hpp"
+#include "input/datum.hpp"
+#include "input/unicode.hpp"
 #include "state/json_object.hpp"
 
 #include <poll.h>

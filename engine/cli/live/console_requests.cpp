@@ -1,7 +1,7 @@
 #include "cli/live/console_requests.hpp"
 
-#include "cli/input/datum.hpp"
-#include "cli/input/unicode.hpp"
+#include "input/datum.hpp"
+#include "input/unicode.hpp"
 #include "state/json_object.hpp"
 
 #include <filesystem>

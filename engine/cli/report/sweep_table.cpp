@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/input/row_source.hpp"
-#include "cli/input/unicode.hpp"
 #include "cli/sweep/sweep_row.hpp"
+#include "input/unicode.hpp"
 #include "text/words.hpp"
 
 #include <boost/math/distributions/students_t.hpp>
@@ -285,7 +285,9 @@ std::optional<double> Sample::margin() const {
         return std::nullopt;
     }
     const auto count = static_cast<double>(size_);
-    return boost::math::quantile(boost::math::students_t{count - 1}, 0.975) *
+    // In long double, Boost.Math throws before main under Valgrind.
+    using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+    return quantile(boost::math::students_t_distribution<double, InDouble>{count - 1}, 0.975) *
            std::sqrt(squares_ / (count - 1) / count);
 }
 

@@ -1,7 +1,7 @@
 #include "cli/sweep/sweep_row.hpp"
 
-#include "cli/input/unicode.hpp"
 #include "cli/output/csv_cell.hpp"
+#include "input/unicode.hpp"
 #include "state/json_object.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "cli/input/datum.hpp"
+#include "input/datum.hpp"
 
 #include "text/words.hpp"
 

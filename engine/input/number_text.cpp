@@ -1,6 +1,6 @@
-#include "cli/input/number_text.hpp"
+#include "input/number_text.hpp"
 
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 
 #include <algorithm>
 #include <array>

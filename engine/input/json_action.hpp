@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "cli/input/decoder.hpp"
+#include "input/decoder.hpp"
 
 #include <takt/reader.hpp>
 

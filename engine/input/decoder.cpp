@@ -1,6 +1,6 @@
-#include "cli/input/decoder.hpp"
+#include "input/decoder.hpp"
 
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 #include "text/words.hpp"
 #include "types/children.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/input/unicode.hpp"
+#include "input/unicode.hpp"
 
 #include <utf8proc.h>
 

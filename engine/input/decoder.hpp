@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/input/datum.hpp"
-#include "cli/input/number_text.hpp"
+#include "input/datum.hpp"
+#include "input/number_text.hpp"
 
 #include <takt/value.hpp>
 

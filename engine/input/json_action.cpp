@@ -1,4 +1,4 @@
-#include "cli/input/json_action.hpp"
+#include "input/json_action.hpp"
 
 #include "text/words.hpp"
 

@@ -1,0 +1,24 @@
+find_package(SQLite3 3.35 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_path(TAKT_SODIUM_INCLUDE_DIR sodium.h REQUIRED)
+find_library(TAKT_SODIUM_LIBRARY sodium REQUIRED)
+
+foreach(kind IN ITEMS html css js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/play.${kind})
+  file(READ page/play.${kind} page_${kind})
+endforeach()
+configure_file(page/page.cpp.in page.cpp @ONLY)
+
+file(GLOB server_sources CONFIGURE_DEPENDS *.cpp)
+add_library(takt_server STATIC ${server_sources} ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+add_library(takt::server ALIAS takt_server)
+takt_own_code(takt_server)
+takt_batch(takt_server)
+# Beast takes as long to compile as all the rest, so the two go side by side.
+set_source_files_properties(network.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(takt_server PROPERTIES EXPORT_NAME server)
+target_include_directories(takt_server PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+target_include_directories(takt_server SYSTEM PRIVATE ${SQLite3_INCLUDE_DIRS} ${TAKT_SODIUM_INCLUDE_DIR})
+target_link_libraries(takt_server PUBLIC takt::core
+  PRIVATE takt_input spdlog::spdlog Threads::Threads ${SQLite3_LIBRARIES} ${TAKT_SODIUM_LIBRARY})

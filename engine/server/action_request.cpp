@@ -1,0 +1,48 @@
+#include "server/action_request.hpp"
+
+#include "input/json_action.hpp"
+#include "server/documents.hpp"
+#include "server/reply.hpp"
+
+namespace takt::detail {
+
+ActionRequest::ActionRequest(std::string_view body) : fields_{Datum::Form::object} {
+    constexpr std::size_t longest_id = 128;
+    reading_request([&] {
+        Datum request = parse_json_object(body);
+        id_ = request.text_at("id", "");
+        action_ = request.text_at("action", "");
+        if (id_.size() > longest_id || (id_.empty() && request.find("id") != nullptr)) {
+            throw Error{"an action's id must have 1 to 128 bytes"};
+        }
+        if (const Datum* nested = request.find("fields");
+            nested != nullptr && nested->form == Datum::Form::object) {
+            request.allow_only({"id", "action", "fields"});
+            fields_ = *nested;
+            return;
+        }
+        for (std::size_t i = 0; i != request.keys.size(); ++i) {
+            if (request.keys[i] != "id" && request.keys[i] != "action") {
+                fields_.keys.push_back(request.keys[i]);
+                fields_.items.push_back(std::move(request.items[i]));
+            } else if (std::ranges::count(request.keys, request.keys[i]) > 1) {
+                throw Error{"the key " + in_quotes(request.keys[i]) + " is given twice"};
+            }
+        }
+    });
+}
+
+Value ActionRequest::read(const std::vector<Type>& actions, const World& world) const {
+    return reading_request([&] {
+        if (actions.empty()) {
+            action_called({Type::record(std::string{wait_action}, {})}, action_);
+            return Value{};
+        }
+        const Type type = action_.empty() && actions.size() == 1 ? actions.front()
+                                                                 : action_called(actions, action_);
+        return read_action(type, fields_,
+                           [&](const std::string& name) { return entity_called(world, name); });
+    });
+}
+
+}  // namespace takt::detail

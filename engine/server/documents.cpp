@@ -1,0 +1,180 @@
+#include "server/documents.hpp"
+
+#include "replay/value_reader.hpp"
+#include "schedule/simulation_state.hpp"
+#include "state/json_object.hpp"
+
+namespace takt::detail {
+namespace {
+
+std::vector<std::string> names_in(const World& world, const std::vector<Entity>& players) {
+    std::vector<std::string> names;
+    std::ranges::transform(players, std::back_inserter(names),
+                           [&](Entity player) { return std::string{world.name_of(player)}; });
+    return names;
+}
+
+/// They are measured on the view, and one that fails there is null.
+std::string metrics_seen(const Match& match, Entity viewer) {
+    const std::shared_ptr<const Model> model = match.sim().model();
+    const World seen = match.view(viewer).world();
+    JsonObject metrics;
+    for (std::size_t i = 0; i != model->metric_names().size(); ++i) {
+        try {
+            metrics.add(model->metric_names()[i], model->measure(seen, i));
+        } catch (const std::exception&) {
+            metrics.add(model->metric_names()[i], ValueView{});
+        }
+    }
+    return metrics.text();
+}
+
+JsonObject field_document(const Field& field) {
+    JsonObject object;
+    object.add("name", field.name).add("type", field.type.name());
+    return field.type.kind() == Kind::enumeration
+               ? object.add("values", names_of(field.type.fields()))
+               : object;
+}
+
+JsonObject model_document(const std::shared_ptr<const Edition>& edition) {
+    const Model& model = edition->model();
+    JsonObject object;
+    object.add("name", model.name()).add("summary", model.summary());
+    object.add_list("parameters",
+                    model.defaults() ? model.defaults().type().fields() : std::vector<Field>{},
+                    [&](const Field& field) {
+                        return field_document(field)
+                            .add("default", model.defaults()[field.name])
+                            .add("help", model.help(field.name));
+                    });
+    const std::vector<Type>& actions = edition->plan->actions;
+    return object.add_list(
+        "actions",
+        actions.empty() ? std::vector{Type::record(std::string{wait_action}, {})} : actions,
+        [](const Type& action) {
+            return JsonObject{}
+                .add("name", action.name())
+                .add_list("fields", action.fields(), field_document);
+        });
+}
+
+}  // namespace
+
+Entity entity_at_seat(const MatchRecord& record, const World& world, std::size_t viewer) {
+    return viewer == spectator ? Entity{} : world.find(record.seats[viewer].name);
+}
+
+std::optional<std::int64_t> deadline_of(const MatchRecord& record, const Match& match) {
+    const std::optional<Duration> left = match.time_left();
+    if (!left) {
+        return std::nullopt;
+    }
+    return record.created +
+           std::chrono::ceil<std::chrono::milliseconds>(match.world().total_elapsed() + *left)
+               .count();
+}
+
+std::string view_document(const MatchRecord& record, const Match& match, std::size_t viewer) {
+    const World& world = match.world();
+    const Entity self = entity_at_seat(record, world, viewer);
+
+    JsonObject view;
+    view.add("id", record.id)
+        .add("model", record.model)
+        .add("tick", world.tick())
+        .add("over", match.is_over());
+    view.add("you", viewer == spectator ? std::nullopt : std::optional{record.seats[viewer].name});
+    view.add_list("players", record.seats, [](const Seat& seat) {
+        return JsonObject{}
+            .add("name", seat.name)
+            .add("bot", seat.bot.empty() ? std::nullopt : std::optional{seat.bot});
+    });
+    view.add("to_act", names_in(world, match.to_act()));
+    view.add("deadline", deadline_of(record, match));
+    view.add_list("legal", viewer == spectator ? std::vector<Value>{} : match.legal_actions(self),
+                  [](const Value& action) {
+                      return JsonObject{}.add("action", action.info().name).add("fields", action);
+                  });
+    return view.add_json("metrics", metrics_seen(match, self))
+        .add_json("world", match.view_json(self))
+        .text();
+}
+
+std::string receipt_document(const Match& match, Entity player, const std::string& id,
+                             const Played& played) {
+    JsonObject receipt;
+    receipt.add("accepted", played.accepted)
+        .add("reason", played.reason)
+        .add("tick", match.world().tick());
+    if (!id.empty()) {
+        receipt.add("id", id);
+    }
+    if (!played.accepted) {
+        receipt.add("code", played.code);
+    }
+    if (played.result) {
+        receipt.add_json("result",
+                         match.event_json(player, {played.result, player}).value_or("null"));
+    }
+    return receipt.text();
+}
+
+std::string models_document(const Editions& editions) {
+    return JsonObject{}.add_list("models", editions.all(), model_document).text();
+}
+
+// Each different text is kept once, after a bit for each viewer who gets it.
+std::string pack_events(const MatchRecord& record, const Match& match,
+                        const std::vector<Event>& events) {
+    const auto seen_by = [&](std::size_t viewer) {
+        const Entity self = entity_at_seat(record, match.world(), viewer);
+        std::vector<std::string> seen;
+        for (const Event& event : events) {
+            if (const auto json = event.value.try_as<Revealed>() == nullptr
+                                      ? match.event_json(self, event)
+                                      : std::nullopt) {
+                seen.push_back(JsonObject{}
+                                   .add("event", event.value.info().name)
+                                   .add_json("fields", *json)
+                                   .text());
+            }
+        }
+        return join(seen, ",");
+    };
+    const bool has_secrets = !match.sim().state().plan->settings.game.secrets.empty();
+    std::map<std::string, std::uint64_t> audiences{
+        {seen_by(spectator), has_secrets ? std::uint64_t{1} << spectator : UINT64_MAX}};
+    for (std::size_t seat = 0; has_secrets && seat != record.seats.size(); ++seat) {
+        audiences[seen_by(seat)] |= std::uint64_t{1} << seat;
+    }
+    audiences.erase("");
+    Encoder out;
+    for (const auto& [text, audience] : audiences) {
+        out.fixed(audience);
+        out.text(text);
+    }
+    return std::string{out.bytes()};
+}
+
+std::string events_message(const LogEntry& entry, std::size_t viewer) {
+    ValueReader in{nullptr};
+    in.open(entry.events, "the stored events", 0);
+    while (in.left() != 0) {
+        const auto audience = in.fixed<std::uint64_t>();
+        if (const std::string text{in.text()}; ((audience >> viewer) & 1U) != 0) {
+            return JsonObject{}
+                .add("type", "events")
+                .add("tick", entry.tick)
+                .add_json("events", '[' + text + ']')
+                .text();
+        }
+    }
+    return {};
+}
+
+std::string as_message(std::string_view type, std::string_view object) {
+    return std::string{R"({"type":")"}.append(type).append("\",").append(object.substr(1));
+}
+
+}  // namespace takt::detail

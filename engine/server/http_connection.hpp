@@ -1,0 +1,208 @@
+#pragma once
+
+#include "server/stream_connection.hpp"
+
+namespace takt::detail {
+
+/// Takes one request at a time.
+class HttpConnection final : public Connection,
+                             public std::enable_shared_from_this<HttpConnection> {
+public:
+    HttpConnection(Network::Hub& hub, TcpSocket socket)
+        : Connection{hub}, socket_{std::move(socket)}, timer_{hub.context} {}
+
+    void start() {
+        watch();
+        if (enrol(shared_from_this()) > hub_.options.max_connections) {
+            return respond(Reply::error(503, "over the limit of " +
+                                                 std::to_string(hub_.options.max_connections) +
+                                                 " connections"));
+        }
+        read();
+    }
+
+    void hang_up() override {
+        keep_alive_ = false;
+        if (!answering_) {
+            beast::close_socket(socket_);
+        }
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    /// One timer serves many requests: it only looks at `limit_` when it runs out.
+    void watch() {
+        timer_.expires_at(std::min(limit_, Clock::now() + hub_.options.idle));
+        timer_.async_wait([weak = weak_from_this()](beast::error_code cancelled) {
+            if (const auto self = cancelled ? nullptr : weak.lock()) {
+                self->limit_ <= Clock::now() ? beast::close_socket(self->socket_) : self->watch();
+            }
+        });
+    }
+
+    void read() {
+        answering_ = is_head_ = false;
+        limit_ = Clock::now() + hub_.options.idle;
+        parser_.emplace();
+        parser_->header_limit(16'384);
+        parser_->body_limit(max_body);
+        http::async_read_header(
+            socket_, received_, *parser_,
+            [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
+                failed || self->parser_->is_done() ? self->after_reading(failed)
+                                                   : self->read_body();
+            });
+    }
+
+    void read_body() {
+        beast::error_code early;
+        if (beast::iequals(parser_->get()[http::field::expect], "100-continue")) {
+            socket_.non_blocking(true, early);
+            asio::write(socket_, asio::buffer(std::string_view{"HTTP/1.1 100 Continue\r\n\r\n"}),
+                        early);
+        }
+        // Most bodies have come with their headers.
+        if (!early && received_.size() != 0 &&
+            received_.size() >= parser_->content_length().value_or(UINT64_MAX)) {
+            received_.consume(parser_->put(received_.data(), early));
+        }
+        if (early || parser_->is_done()) {
+            return after_reading(early);
+        }
+        http::async_read(
+            socket_, received_, *parser_,
+            [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
+                self->after_reading(failed);
+            });
+    }
+
+    void after_reading(beast::error_code failed) {
+        keep_alive_ = !failed && parser_->get().keep_alive();
+        failed ? refuse(failed) : handle(parser_->get());
+    }
+
+    void refuse(beast::error_code failed) {
+        if (failed == http::error::body_limit) {
+            respond(Reply::error(413, "the body is over the limit of 64 KiB"));
+        } else if (failed == http::error::header_limit) {
+            respond(Reply::error(431, "the headers are over the limit of 16 KiB"));
+        } else if (failed != http::error::end_of_stream &&
+                   failed.category() == make_error_code(http::error::bad_method).category()) {
+            respond(Reply::error(400, "this is not HTTP: " + failed.message()));
+        }
+    }
+
+    /// A browser cannot put a header on a WebSocket, so there the token may be a subprotocol.
+    static std::string token_in(const HttpRequest& request) {
+        if (const beast::string_view given = request[http::field::authorization]; !given.empty()) {
+            const std::size_t start = given.find_first_not_of(' ', 6);
+            if (!beast::iequals(given.substr(0, 7), "Bearer ") ||
+                start == beast::string_view::npos) {
+                throw Refusal{401, "expected Authorization: Bearer TOKEN"};
+            }
+            return given.substr(start);
+        }
+        for (const beast::string_view offered :
+             http::token_list{request[http::field::sec_websocket_protocol]}) {
+            if (offered.starts_with("bearer.")) {
+                return offered.substr(7);
+            }
+        }
+        return {};
+    }
+
+    void handle(HttpRequest& message) {
+        limit_ = Clock::time_point::max();
+        answering_ = true;
+        is_head_ = message.method() == http::verb::head;
+        try {
+            Request request{is_head_ ? "GET" : std::string{message.method_string()},
+                            message.target(), token_in(message), std::move(message.body())};
+            if (websocket::is_upgrade(message)) {
+                Stream stream{hub_.lobby, request};
+                return std::make_shared<StreamConnection>(hub_, std::move(socket_),
+                                                          std::move(stream))
+                    ->start(message);
+            }
+            // All else needs a token or a match's id, which another site's page does not have.
+            if (request.target.substr(0, request.target.find('?')) == "/v1/matches" &&
+                message["Sec-Fetch-Site"] == "cross-site") {
+                throw Refusal{403, "another site's page cannot create a match"};
+            }
+            route(hub_.lobby, std::move(request), [self = shared_from_this()](Reply reply) {
+                asio::post(self->hub_.context,
+                           [self, reply = std::move(reply)] { self->respond(reply); });
+            });
+        } catch (const Refusal& refusal) {
+            respond(Reply::error(refusal.status, refusal.what()));
+        }
+    }
+
+    void respond(const Reply& reply) {
+        hub_.counts.refused += reply.status >= 400 ? 1U : 0U;
+        limit_ = Clock::now() + hub_.options.idle;
+        write_head(reply);
+        response_ += is_head_ ? std::string_view{} : reply.body;
+        asio::async_write(
+            socket_, asio::buffer(response_),
+            [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
+                if (self->response_.size() > max_body) {
+                    std::string{}.swap(self->response_);
+                }
+                if (!failed) {
+                    self->keep_alive_ ? self->read() : self->finish();
+                }
+            });
+    }
+
+    /// It holds nothing of the client's. Beast's serializer would take as long as the move itself.
+    void write_head(const Reply& reply) {
+        response_.assign("HTTP/1.1 ").append(std::to_string(reply.status)).append(" ");
+        response_ += http::obsolete_reason(http::int_to_status(reply.status));
+        response_.append("\r\nContent-Type: ").append(reply.content_type);
+        response_.append("\r\nContent-Length: ").append(std::to_string(reply.body.size()));
+        response_ += "\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff";
+        response_ += keep_alive_ ? "\r\nConnection: keep-alive" : "\r\nConnection: close";
+        if (std::string_view{reply.content_type}.starts_with("text/html")) {
+            response_ +=
+                "\r\nContent-Security-Policy: default-src 'self'; img-src data:; frame-ancestors "
+                "'none'";
+        } else if (reply.status == 401) {
+            response_ += "\r\nWWW-Authenticate: Bearer";
+        } else if (reply.status == 429 || reply.status == 503) {
+            response_ += "\r\nRetry-After: 1";
+        }
+        response_ += "\r\n\r\n";
+    }
+
+    /// Closing with bytes unread would reset the connection, and the client might never see its
+    /// refusal.
+    void finish() {
+        beast::error_code ignored;
+        socket_.shutdown(asio::socket_base::shutdown_send, ignored);
+        limit_ = Clock::now() + std::chrono::seconds{1};
+        watch();
+        discard();
+    }
+
+    void discard() {
+        socket_.async_read_some(
+            received_.prepare(4096),
+            [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
+                failed ? void() : self->discard();
+            });
+    }
+
+    TcpSocket socket_;
+    asio::steady_timer timer_;
+    Clock::time_point limit_ = Clock::time_point::max();
+    beast::flat_buffer received_;
+    std::optional<http::request_parser<http::string_body>> parser_;
+    std::string response_;
+    bool keep_alive_ = false;
+    bool answering_ = false;
+    bool is_head_ = false;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,141 @@
+#include "server/lobby.hpp"
+
+#include "server/creation.hpp"
+#include "server/tokens.hpp"
+#include "transaction/exception_text.hpp"
+
+namespace takt::detail {
+namespace {
+
+/// The name of the alarm for the next sweep. All others are ids of matches.
+const std::string sweep_alarm = "sweep";
+
+/// A room goes in the second sweep after its last use.
+std::int64_t next_sweep(const ServerOptions& options) {
+    return wall_clock() + std::chrono::milliseconds{options.idle}.count() / 2;
+}
+
+}  // namespace
+
+Lobby::Lobby(const std::vector<Model>& models, const ServerOptions& options)
+    : services_{options, models, [this](const std::string& name) { ring(name); }} {
+    wake_unfinished();
+}
+
+// One under other rules is loaded now, so that any which cannot be is named at once.
+void Lobby::wake_unfinished() {
+    const std::shared_ptr<Editions> editions = services_.editions();
+    for (const MatchStore::Unfinished& match : services_.store.unfinished()) {
+        const std::shared_ptr<const Edition> edition = editions->find(match.model);
+        if (const auto due = edition && edition->digest == match.rules ? match.due : wall_clock()) {
+            services_.alarms.set(match.id, *due);
+        }
+    }
+}
+
+void Lobby::reload(const std::vector<Model>& models) {
+    services_.replace_editions(std::make_shared<Editions>(models));
+    {
+        const std::lock_guard lock{mutex_};
+        for (const auto& [id, room] : rooms_) {
+            room->refresh();
+        }
+    }
+    wake_unfinished();
+}
+
+void Lobby::create(const std::string& token, std::string body, Answer answer) {
+    const ServerOptions& options = services_.options;
+    if (!options.admin_token.empty() &&
+        hash_of_token(token) != hash_of_token(options.admin_token)) {
+        throw Refusal{401, "creating a match needs the admin token"};
+    }
+    if (const std::lock_guard lock{mutex_}; !creations_.allows(options.create_rate)) {
+        throw Refusal{429, "over the limit of " + std::to_string(options.create_rate) +
+                               " new matches a second"};
+    }
+    if (!services_.begin_work()) {
+        throw Refusal{503, "the server is stopping"};
+    }
+    const Answer finish = [this, answer = std::move(answer)](Reply reply) {
+        answer(std::move(reply));
+        services_.end_work();
+    };
+    services_.workers.post([this, body = std::move(body), finish] {
+        try {
+            set_up(body, finish);
+        } catch (const Refusal& refusal) {
+            finish(Reply::error(refusal.status, refusal.what()));
+        } catch (...) {
+            services_.warn("a match cannot be set up: " + exception_text());
+            finish(Reply::error(500, "the match cannot be set up: see the server's log"));
+        }
+    });
+}
+
+void Lobby::set_up(const std::string& body, const Answer& answer) {
+    const std::shared_ptr<Editions> editions = services_.editions();
+    NewMatch made = set_up_match(*editions, body);
+    made.record.number = services_.store.new_number();
+    const auto record = std::make_shared<const MatchRecord>(std::move(made.record));
+    Commit opening;
+    auto match =
+        std::make_unique<HostedMatch>(record, made.edition, made.world, services_.store, opening);
+    const std::optional<std::int64_t> due = match->standing().due;
+    const auto room = std::make_shared<Room>(services_, record, std::move(match));
+    services_.store.commit(
+        std::move(opening), [=, this, reply = std::move(made.reply)](const std::string& error) {
+            if (!error.empty()) {
+                services_.warn("a new match cannot be stored: " + error);
+                return answer(Reply::error(507, "the server cannot write to its disk"));
+            }
+            admit(record->id, room);
+            if (editions != services_.editions()) {
+                room->refresh();
+            }
+            if (due) {
+                services_.alarms.set(record->id, *due);
+            }
+            ++services_.created;
+            answer({200, reply});
+        });
+}
+
+std::shared_ptr<Room> Lobby::room(const std::string& id) {
+    if (const std::lock_guard lock{mutex_}; rooms_.contains(id)) {
+        return rooms_.at(id);
+    }
+    std::shared_ptr<const MatchRecord> record = services_.store.find(id);
+    if (!record) {
+        throw Refusal{404, "there is no match " + in_quotes(id)};
+    }
+    return admit(id, std::make_shared<Room>(services_, std::move(record)));
+}
+
+std::shared_ptr<Room> Lobby::admit(const std::string& id, std::shared_ptr<Room> room) {
+    const std::lock_guard lock{mutex_};
+    if (rooms_.empty()) {
+        services_.alarms.set(sweep_alarm, next_sweep(services_.options));
+    }
+    return rooms_.emplace(id, std::move(room)).first->second;
+}
+
+void Lobby::ring(const std::string& name) {
+    try {
+        name == sweep_alarm ? sweep() : room(name)->advance();
+    } catch (...) {
+        services_.warn("match " + name + ": " + exception_text());
+    }
+}
+
+void Lobby::sweep() {
+    const std::lock_guard lock{mutex_};
+    erase_if(rooms_, [](const auto& entry) {
+        return entry.second->rest_if_idle() && entry.second.use_count() == 1;
+    });
+    if (!rooms_.empty()) {
+        services_.alarms.set(sweep_alarm, next_sweep(services_.options));
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "server/hosted_match.hpp"
+#include "server/listener.hpp"
+#include "server/rate_limit.hpp"
+#include "server/reply.hpp"
+#include "server/services.hpp"
+
+#include <list>
+
+namespace takt::detail {
+
+/// Takes one match's requests in turn, on the workers. Any thread may make them.
+/// Invariant: a request starts only once the one before it is on disk, so nobody ever sees a state
+/// that could be lost.
+class Room : public std::enable_shared_from_this<Room> {
+public:
+    /// With no `match`, it comes from the store when it is needed.
+    Room(Services& services, std::shared_ptr<const MatchRecord> record,
+         std::unique_ptr<HostedMatch> match = {});
+    Room(const Room&) = delete;
+    Room& operator=(const Room&) = delete;
+    ~Room() { drop(); }
+
+    /// The seat of a token, or `spectator` for none. Throws `Refusal` if it is no token of this
+    /// match.
+    [[nodiscard]] std::size_t viewer_for(const std::string& token) const;
+
+    // Each throws `Refusal` at once if the viewer is over a limit.
+    void view(std::size_t viewer, Answer answer);
+    void act(std::size_t viewer, ActionRequest request, Answer answer);
+    void replay(std::size_t viewer, std::optional<std::int64_t> part, Answer answer);
+
+    /// Sends the events after a tick, then the view, and from then on each change.
+    void subscribe(std::size_t viewer, std::int64_t since,
+                   const std::shared_ptr<Listener>& listener);
+
+    /// Passes the deadlines that are due, and lets a bot move.
+    void advance();
+
+    /// Loads the match again, under the rules that are now served.
+    void refresh();
+
+    /// Gives whether nothing has happened since the last call, and then lets the match leave
+    /// memory.
+    bool rest_if_idle();
+
+private:
+    struct Job {
+        /// Gives true if it has begun a commit, whose end is the job's.
+        std::function<bool()> run;
+        Answer answer{};
+        std::optional<std::size_t> viewer{};
+        bool needs_match = true;
+    };
+
+    struct Subscriber {
+        std::size_t viewer;
+        std::weak_ptr<Listener> listener;
+    };
+
+    // room.cpp
+    void post(Job job);
+    void run_next();
+    [[nodiscard]] bool prepare();
+    void end_job();
+    void fail_job(const Reply& reply);
+    void store(Commit commit, std::function<void()> then);
+    void drop();
+    [[nodiscard]] HostedMatch::Warn warner() const;
+
+    // room_requests.cpp
+    void catch_up(const Subscriber& subscriber, std::int64_t since, bool is_first);
+    [[nodiscard]] std::vector<std::pair<Subscriber, std::string>> news_of(const Commit& commit);
+
+    // room_bots.cpp
+    void let_bots_think();
+    void think(const Match& match, const std::vector<std::pair<std::size_t, Entity>>& seats);
+
+    Services& services_;
+    const std::shared_ptr<const MatchRecord> record_;
+
+    std::mutex mutex_;
+    std::list<Job> jobs_;  ///< The first is the one in progress.
+    struct Allowance {
+        RateLimit rate;
+        std::uint32_t waiting = 0;
+    };
+    std::map<std::size_t, Allowance> allowances_;
+    bool was_used_ = true;
+
+    // Only the job in progress touches these.
+    Job* job_ = nullptr;
+    std::unique_ptr<HostedMatch> match_;
+    std::vector<Subscriber> subscribers_;
+    bool thinking_ = false;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,116 @@
+// What clients ask of a room.
+
+#include "server/room.hpp"
+
+namespace takt::detail {
+
+void Room::view(std::size_t viewer, Answer answer) {
+    const auto run = [this, viewer] {
+        job_->answer({200, view_document(*record_, match_->match(), viewer)});
+        return false;
+    };
+    post({run, std::move(answer), viewer});
+}
+
+void Room::act(std::size_t viewer, ActionRequest request, Answer answer) {
+    if (viewer == spectator) {
+        throw Refusal{401, "an action needs a seat's token"};
+    }
+    const auto run = [this, viewer, request = std::move(request)] {
+        if (const std::int64_t entry = match_->entry_for(viewer, request.id())) {
+            ++services_.repeated;
+            job_->answer({200, services_.store.entry(entry).receipt});
+            return false;
+        }
+        Commit commit = match_->act(viewer, request, warner());
+        Reply reply{200, commit.entries.back().receipt};
+        ++(reply.body.starts_with(R"({"accepted":true)") ? services_.accepted : services_.rejected);
+        if (!commit.standing && request.id().empty()) {
+            job_->answer(std::move(reply));
+            return false;
+        }
+        store(std::move(commit), [this, reply = std::move(reply)] { job_->answer(reply); });
+        return true;
+    };
+    post({run, std::move(answer), viewer});
+}
+
+// A replay needs no rules, so that of a finished match can be had even once its model is gone.
+void Room::replay(std::size_t viewer, std::optional<std::int64_t> part, Answer answer) {
+    const auto run = [this, part] {
+        const Standing standing = services_.store.standing_and_world(record_->number).first;
+        if (!standing.over) {
+            throw Refusal{409, "the match is not over, and its replay would show its secrets"};
+        }
+        if (part && (*part < 1 || *part > standing.part)) {
+            throw Refusal{404, "the replay has parts 1 to " + std::to_string(standing.part)};
+        }
+        job_->answer({200, services_.store.replay(record_->number, part.value_or(standing.part)),
+                      "application/octet-stream"});
+        return false;
+    };
+    post({run, std::move(answer), viewer, false});
+}
+
+void Room::subscribe(std::size_t viewer, std::int64_t since,
+                     const std::shared_ptr<Listener>& listener) {
+    catch_up({viewer, listener}, since, true);
+}
+
+// The past goes out a page at a time, as fast as the client reads it.
+void Room::catch_up(const Subscriber& subscriber, std::int64_t since, bool is_first) {
+    const auto run = [this, subscriber, since] {
+        constexpr std::size_t page = 64;
+        const std::shared_ptr<Listener> listener = subscriber.listener.lock();
+        if (!listener) {
+            return false;
+        }
+        std::size_t count = 0;
+        std::size_t bytes = 0;
+        for (const HostedMatch::Eventful& past : match_->eventful_after(since)) {
+            std::string message =
+                events_message(services_.store.entry(past.entry), subscriber.viewer);
+            bytes += message.size();
+            message.empty() ? void() : listener->send(std::move(message));
+            if (bytes > services_.options.send_queue / 4 || ++count == page) {
+                listener->when_drained([self = shared_from_this(), subscriber, past] {
+                    self->catch_up(subscriber, past.tick, false);
+                });
+                return false;
+            }
+        }
+        listener->send(
+            as_message("view", view_document(*record_, match_->match(), subscriber.viewer)));
+        std::erase_if(subscribers_, [](const Subscriber& each) { return each.listener.expired(); });
+        subscribers_.push_back(subscriber);
+        return false;
+    };
+    const auto fail = [subscriber](const Reply& reply) {
+        if (const std::shared_ptr<Listener> listener = subscriber.listener.lock()) {
+            listener->close_with(as_message("error", reply.body));
+        }
+    };
+    post({run, fail, is_first ? std::optional{subscriber.viewer} : std::nullopt});
+}
+
+std::vector<std::pair<Room::Subscriber, std::string>> Room::news_of(const Commit& commit) {
+    std::erase_if(subscribers_, [](const Subscriber& each) { return each.listener.expired(); });
+    std::vector<std::pair<Subscriber, std::string>> news;
+    std::map<std::size_t, std::array<std::string, 2>> by_viewer;
+    for (std::size_t i = 0; commit.standing && i != subscribers_.size(); ++i) {
+        const std::size_t viewer = subscribers_[i].viewer;
+        if (!by_viewer.contains(viewer)) {
+            by_viewer[viewer] = {
+                events_message(commit.entries.back(), viewer),
+                as_message("view", view_document(*record_, match_->match(), viewer))};
+        }
+        for (const std::string& message : by_viewer[viewer]) {
+            if (!message.empty()) {
+                news.emplace_back(subscribers_[i], message);
+            }
+        }
+    }
+    return news;
+}
+
+}  // namespace takt::detail

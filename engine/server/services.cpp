@@ -1,0 +1,82 @@
+#include "server/services.hpp"
+
+#include "schedule/log.hpp"
+
+namespace takt::detail {
+
+Services::Services(ServerOptions settings, const std::vector<Model>& models,
+                   std::function<void(const std::string&)> ring)
+    : options{std::move(settings)},
+      editions_{std::make_shared<Editions>(models)},
+      store{options.data},
+      alarms{std::move(ring)} {}
+
+std::shared_ptr<Editions> Services::editions() const {
+    const std::lock_guard lock{mutex_};
+    return editions_;
+}
+
+void Services::replace_editions(std::shared_ptr<Editions> editions) {
+    const std::lock_guard lock{mutex_};
+    editions_ = std::move(editions);
+    aside_.clear();
+}
+
+void Services::warn(const std::string& text) const {
+    log_warnings({.logger = options.logger}, {text});
+}
+
+void Services::set_aside(const std::string& match, const std::string& reason) {
+    std::unique_lock lock{mutex_};
+    if (aside_.insert(match).second) {
+        lock.unlock();
+        warn("match " + match + " is set aside, and kept as it is: " + reason);
+    }
+}
+
+std::string Services::metrics() const {
+    std::string text;
+    const auto add = [&](const std::string& name, const char* help, std::uint64_t value) {
+        text += "# HELP " + name + ' ' + help + "\n# TYPE " + name +
+                (name.ends_with("_total") ? " counter\n" : " gauge\n") + name + ' ' +
+                std::to_string(value) + '\n';
+    };
+    add("takt_matches_created_total", "Matches created.", created);
+    add("takt_matches_in_memory", "Matches that are in memory.", in_memory);
+    add("takt_actions_accepted_total", "Actions that the rules accepted.", accepted);
+    add("takt_actions_rejected_total", "Actions that the rules rejected.", rejected);
+    add("takt_actions_repeated_total", "Actions whose id had a receipt already.", repeated);
+    add("takt_requests_refused_total", "Requests that got an error.", refused);
+    add("takt_commits_total", "Transactions written to disk.", store.transactions);
+    add("takt_commit_failures_total", "Transactions that could not be written.", store.failures);
+    add("takt_connections", "Connections that are open.", connections);
+    const std::lock_guard lock{mutex_};
+    add("takt_matches_set_aside", "Matches that cannot be resumed.", aside_.size());
+    return text;
+}
+
+bool Services::begin_work() {
+    const std::lock_guard lock{mutex_};
+    working_ += draining_ ? 0 : 1;
+    return !draining_;
+}
+
+void Services::end_work() {
+    const std::lock_guard lock{mutex_};
+    if (--working_ == 0 && draining_) {
+        drained_.notify_all();
+    }
+}
+
+void Services::drain() {
+    std::unique_lock lock{mutex_};
+    draining_ = true;
+    drained_.wait(lock, [&] { return working_ == 0; });
+    lock.unlock();
+    alarms.stop();
+    bots.stop();
+    workers.stop();
+    store.stop();
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "files/descriptor.hpp"
+#include "server/database.hpp"
+#include "server/records.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <span>
+#include <thread>
+
+namespace takt::detail {
+
+/// The matches on disk. Any thread may read. One thread writes: all that has queued up during one
+/// transaction goes into the next, so matches share its wait for the disk.
+class MatchStore {
+public:
+    /// Gets the error, or "" once the commit is durable. It runs on the writing thread, so it must
+    /// be brief.
+    using Done = std::function<void(const std::string& error)>;
+
+    struct Unfinished {
+        std::string id;
+        std::string model;
+        std::int64_t rules;
+        std::optional<std::int64_t> due;
+    };
+
+    explicit MatchStore(const std::string& folder);
+    MatchStore(const MatchStore&) = delete;
+    MatchStore& operator=(const MatchStore&) = delete;
+    ~MatchStore() { stop(); }
+
+    /// Writes what is queued, and takes no more.
+    void stop();
+
+    std::int64_t new_number() { return ++last_number_; }
+    std::int64_t new_entry_number() { return ++last_entry_; }
+    void commit(Commit commit, Done done);
+
+    /// Null if there is none.
+    std::shared_ptr<const MatchRecord> find(const std::string& id);
+    std::vector<Unfinished> unfinished();
+    std::pair<Standing, std::string> standing_and_world(std::int64_t match);
+    std::string about(std::int64_t rules);
+    std::string replay(std::int64_t match, std::int64_t part);
+    LogEntry entry(std::int64_t number);
+
+    /// From the first on.
+    void visit_entries(std::int64_t match, const std::function<void(const LogEntry&)>& visit);
+
+    /// A random number for this start of the server.
+    const std::int64_t run;
+
+    std::atomic<std::uint64_t> transactions = 0;
+    std::atomic<std::uint64_t> failures = 0;
+    std::atomic<bool> last_failed = false;
+
+private:
+    struct Queued {
+        Commit commit;
+        Done done;
+    };
+
+    /// Runs `read(database)` on a connection that nobody else is using.
+    template <class Read>
+    auto reading(const Read& read);
+
+    void open_tables();
+    void write_on();
+    std::string try_writing(std::span<const Queued> batch);
+    void write(const Commit& commit);
+
+    std::string path_;
+    Descriptor lock_;
+    Database writer_;
+    std::atomic<std::int64_t> last_number_ = 0;
+    std::atomic<std::int64_t> last_entry_ = 0;
+
+    std::mutex readers_mutex_;
+    std::vector<std::unique_ptr<Database>> readers_;
+
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::vector<Queued> queue_;
+    bool stopping_ = false;
+    std::thread thread_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,81 @@
+#include "server/workers.hpp"
+
+#include <utility>
+
+namespace takt::detail {
+
+Workers::Workers(std::size_t most) : most_{most}, watchman_{[this] { watch(); }} {}
+
+void Workers::post(std::function<void()> job) {
+    const std::lock_guard lock{mutex_};
+    if (stopping_) {
+        return;
+    }
+    jobs_.emplace_back(Clock::now(), std::move(job));
+    if (awake_ == 0) {
+        summon();
+    } else if (!std::exchange(watching_, true)) {
+        has_backlog_.notify_one();
+    }
+}
+
+void Workers::summon() {
+    if (awake_ == most_) {
+        return;
+    }
+    ++awake_;
+    ++summoned_;
+    if (awake_ > threads_.size()) {
+        threads_.emplace_back([this] { work(); });
+    }
+    has_job_.notify_one();
+}
+
+void Workers::work() {
+    std::unique_lock lock{mutex_};
+    for (;;) {
+        has_job_.wait(lock, [&] { return stopping_ || summoned_ != 0; });
+        if (stopping_) {
+            return;
+        }
+        --summoned_;
+        while (!jobs_.empty() && !stopping_) {
+            std::function<void()> job = std::move(jobs_.front().second);
+            jobs_.pop_front();
+            lock.unlock();
+            std::exchange(job, {})();
+            lock.lock();
+        }
+        --awake_;
+    }
+}
+
+void Workers::watch() {
+    constexpr std::chrono::milliseconds patience{5};
+    std::unique_lock lock{mutex_};
+    while (!stopping_) {
+        has_backlog_.wait(lock, [&] { return stopping_ || watching_; });
+        has_backlog_.wait_for(lock, patience);
+        watching_ = !jobs_.empty();
+        if (watching_ && !stopping_ && Clock::now() - jobs_.front().first >= patience) {
+            summon();
+        }
+    }
+}
+
+void Workers::stop() {
+    std::unique_lock lock{mutex_};
+    if (std::exchange(stopping_, true)) {
+        return;
+    }
+    const auto dropped = std::exchange(jobs_, {});
+    lock.unlock();
+    has_job_.notify_all();
+    has_backlog_.notify_all();
+    watchman_.join();
+    for (std::thread& thread : threads_) {
+        thread.join();
+    }
+}
+
+}  // namespace takt::detail

@@ -1,0 +1,128 @@
+"""What is acknowledged stays. TAKT_KILLS sets the rounds of kill -9."""
+
+import http.client
+import os
+import random
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from harness import TAKT, Match, ServerTest, read_until
+
+
+class Client:
+    """Adds 1, 2, 3 and so on to its match, and sends again what was not answered."""
+
+    def __init__(self, test: ServerTest) -> None:
+        self.match = Match(test)
+        self.receipts: list[Any] = []
+
+    def add(self, n: int) -> Any:
+        return self.match.act(id=f"a{n}", n=n)
+
+    def add_until_cut_off(self) -> None:
+        try:
+            while True:
+                self.receipts.append(self.add(len(self.receipts) + 1))
+        except (OSError, http.client.HTTPException):
+            return
+
+
+class Durability(ServerTest):
+    def test_kill_9_under_load_loses_no_action_and_applies_none_twice(self) -> None:
+        serve = "tally.lua --rate 100000"
+        self.start(serve)
+        clients = [Client(self) for _ in range(8)]
+        unanswered = 0
+        for _ in range(int(os.environ.get("TAKT_KILLS", 4))):
+            with ThreadPoolExecutor(len(clients)) as threads:
+                load = threads.map(Client.add_until_cut_off, clients)
+                time.sleep(random.uniform(0.05, 0.4))
+                self.server.stop(signal.SIGKILL)
+                list(load)
+            self.start(serve)
+            for client in clients:
+                count, view = len(client.receipts), client.match.view()
+                self.assertIn(view["tick"], (count, count + 1))
+                self.assertEqual(view["metrics"]["sum"], sum(range(view["tick"] + 1)))
+                unanswered += view["tick"] - count
+                client.receipts.append(client.add(count + 1))
+                again = random.randrange(count + 1)
+                self.assertEqual(client.add(again + 1), client.receipts[again])
+        for client in clients:
+            count = len(client.receipts)
+            self.assertEqual([each["tick"] for each in client.receipts], [*range(1, count + 1)])
+            client.match.act(n=1000000000)
+            self.assertIn(f"ok, {count + 1} ticks agree", client.match.verify())
+        print(sum(len(each.receipts) for each in clients), "actions;", unanswered,
+              "were stored but not answered")
+
+    def test_a_repeated_id_gets_its_first_receipt_even_a_rejection(self) -> None:
+        self.start("connect4")
+        match = Match(self)
+        early, first = match.act("yellow", id="m", column=1), match.act("red", id="m", column=2)
+        self.assertEqual((early["accepted"], first["accepted"]), (False, True))
+        for _ in range(2):
+            self.assertEqual(match.act("yellow", id="m", column=1), early)
+            self.assertEqual(match.act("red", id="m", column=7), first)
+            self.server.stop(signal.SIGKILL)
+            self.start("connect4")
+        self.assertEqual(match.view()["tick"], 1)
+
+    def test_a_full_disk_refuses_the_action_and_keeps_the_match_sound(self) -> None:
+        self.start("connect4")
+        match = Match(self)
+        match.drop("12")
+        before, stream = match.view(), match.stream()
+        read_until(stream, "view")
+        pid, unlimited = self.server.process.pid, resource.RLIM_INFINITY
+        room = Path("data/matches.db-wal").stat().st_size + 5000
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (room, unlimited))
+        self.refused(match.send("red", id="m", column=7), 507, "disk")
+        self.refused(self.server.ask("/v1/matches", {}), 507, "disk")
+        self.refused(self.server.ask("/healthz"), 503, "disk")
+        self.assertEqual(match.view(), before)
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        self.assertEqual(match.act("red", id="m", column=1)["tick"], 3)
+        self.assertEqual(read_until(stream, "view")[-1]["world"], match.view()["world"])
+        match.drop("2121")
+        self.assertIn("ok, 7 ticks agree", match.verify())
+
+    def test_sigterm_says_goodbye_and_leaves_one_sound_file(self) -> None:
+        self.start("connect4")
+        stream = Match(self).stream()
+        read_until(stream, "view")
+        self.server.process.terminate()
+        self.assertIn(b"the server is stopping", stream.recv_data()[1])
+        self.stop()
+        self.assertEqual(sorted(os.listdir("data")), ["lock", "matches.db"])
+        with closing(sqlite3.connect("data/matches.db")) as database:
+            self.assertEqual(database.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
+
+    def refusal_to_start(self, arguments: str = "--port 0 --data data") -> str:
+        done = subprocess.run([TAKT, "serve", "connect4", *arguments.split()], text=True,
+                              capture_output=True, timeout=60)
+        self.assertEqual(done.returncode, 2)
+        return done.stderr
+
+    def test_a_folder_or_port_that_is_not_free_is_refused(self) -> None:
+        self.start("connect4")
+        self.assertIn("in use by another server", self.refusal_to_start())
+        self.assertIn("cannot listen", self.refusal_to_start(f"--port {self.server.port}"))
+
+    def test_a_database_that_is_not_understood_is_left_alone(self) -> None:
+        self.start("connect4")
+        self.stop()
+        file = Path("data/matches.db")
+        for change, part in [("user_version = 2", "later Takt"), ("application_id = 1", "not a")]:
+            with closing(sqlite3.connect(file)) as database:
+                database.execute("PRAGMA " + change)
+            before = file.read_bytes()
+            self.assertIn(part, self.refusal_to_start())
+            self.assertEqual(file.read_bytes(), before)

@@ -1,0 +1,101 @@
+"""Limits, idleness, and clients and matches that must not hold up others."""
+
+import json
+import socket
+import time
+from pathlib import Path
+
+import websocket
+from harness import TALLY, Match, ServerTest, read_until, wait_until
+
+
+class Limits(ServerTest):
+    def socket(self) -> socket.socket:
+        return self.enterContext(socket.create_connection(("127.0.0.1", self.server.port), 60))
+
+    def test_bodies_and_headers(self) -> None:
+        self.start("connect4")
+        self.assertEqual(self.server.ask("/v1/matches", "{}".ljust(65536))[0], 200)
+        self.refused(self.server.ask("/v1/matches", "{}".ljust(65537)), 413, "64 KiB")
+        self.refused(self.server.ask("/healthz", Padding="x" * 20000), 431, "16 KiB")
+        self.refused(self.server.ask("/v1/matches", {}, **{"Sec-Fetch-Site": "cross-site"}), 403,
+                     "another site")
+        raw = self.socket()
+        raw.sendall(b"\x16\x03\x01 hello\r\n\r\n")
+        self.assertIn(b" 400 ", raw.recv(1000))
+        stream = Match(self).stream("red")
+        read_until(stream, "view")
+        stream.send(" " * 65537)
+        self.assertEqual(stream.recv_frame().data[:2], (1009).to_bytes(2, "big"))
+
+    def test_a_client_that_waits_to_send_its_body_is_told_to_go_on(self) -> None:
+        self.start("connect4")
+        raw = self.socket()
+        raw.sendall(b"POST /v1/matches HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n"
+                    b"Expect: 100-continue\r\n\r\n")
+        self.assertEqual(raw.recv(1000), b"HTTP/1.1 100 Continue\r\n\r\n")
+        raw.sendall(b"{}")
+        self.assertIn(b" 200 ", raw.recv(1000))
+
+    def test_one_seat_over_its_rate_leaves_the_other_alone(self) -> None:
+        self.start("connect4 --rate 1 --create-rate 1")
+        match = Match(self)
+        self.refused([match.send("yellow", column=1) for _ in range(30)][-1], 429, "a second")
+        self.assertTrue(match.act("red", column=1)["accepted"])
+        self.refused([self.server.ask("/v1/matches", {}) for _ in range(30)][-1], 429, "matches")
+
+    def test_connections(self) -> None:
+        self.start("connect4 --max-connections 2")
+        held = [self.socket(), self.socket()]
+        self.refused(self.server.ask("/healthz"), 503, "2 connections")
+        held[0].close()
+        wait_until(lambda: self.server.ask("/healthz")[0] == 200)
+
+    def test_an_idle_match_leaves_memory_and_wakes_no_thread(self) -> None:
+        self.start("connect4 --idle 1")
+        match, silent = Match(self), self.socket()
+        receipt = match.act("red", id="a", column=1)
+        self.assertEqual(silent.recv(1), b"")
+        wait_until(lambda: self.server.metric("matches_in_memory") == 0)
+
+        def switches() -> list[str]:
+            return [line for task in Path(f"/proc/{self.server.process.pid}/task").iterdir()
+                    for line in (task / "status").read_text().splitlines() if "ctxt" in line]
+
+        def sleeps() -> bool:
+            before = switches()
+            time.sleep(1.2)
+            return switches() == before
+
+        if "tsan" not in Path(f"/proc/{self.server.process.pid}/maps").read_text():
+            wait_until(sleeps)
+        self.assertEqual(match.act("red", id="a", column=1), receipt)
+        match.drop("2")
+
+    def test_a_client_that_reads_nothing_is_dropped_and_can_catch_up(self) -> None:
+        self.start("tally.lua --send-queue 100000")
+        match = Match(self)
+        slow = match.stream(sockopt=[(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)])
+        read_until(slow, "view")
+        for _ in range(150):
+            match.act(n=1, note="x" * 60000)
+        while (frame := slow.recv_data())[0] != websocket.ABNF.OPCODE_CLOSE:
+            seen = json.loads(frame[1])["tick"]
+        self.assertIn(b"too far behind", frame[1])
+        rest = read_until(match.stream(query=f"?since={seen}"), "view")
+        self.assertEqual([each["tick"] for each in rest], [*range(seen + 1, 151), 150])
+
+    def test_a_match_whose_rules_are_slow_or_fail_holds_up_no_other(self) -> None:
+        Path("slow.lua").write_text(TALLY + """
+            takt.record("Spin", {})
+            takt.action("spin", "Spin", function() while true do end end)""")
+        self.start("connect4 slow.lua")
+        slow, quick = Match(self, model="slow"), Match(self, model="connect4")
+        stream = slow.stream("player")
+        for _ in range(20):
+            stream.send('{"action":"Spin"}')
+        quick.drop("1")
+        self.assertLess(self.server.metric("actions_rejected_total"), 20)
+        self.assertFalse(read_until(stream, "receipt")[-1]["accepted"])
+        self.assertTrue(slow.act(action="Add", n=1)["accepted"])
+        self.assertIn(f"match {slow.id}: ", Path("log").read_text())
