@@ -9,6 +9,10 @@ takt_own_code(takt_benchmarks)
 set_target_properties(takt_benchmarks PROPERTIES UNITY_BUILD OFF)
 target_include_directories(takt_benchmarks SYSTEM PRIVATE ${TAKT_XXHASH_INCLUDE_DIR} ${TAKT_LUA_INCLUDE_DIR})
 target_compile_definitions(takt_benchmarks PRIVATE TAKT_MESA_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/mesa_models.py")
+get_target_property(entt_headers EnTT::EnTT INTERFACE_INCLUDE_DIRECTORIES)
+list(GET entt_headers 0 entt_headers)
+set_source_files_properties(compiling.cpp PROPERTIES COMPILE_DEFINITIONS
+  "TAKT_SOURCE=\"${PROJECT_SOURCE_DIR}\";TAKT_COMPILE=\"${CMAKE_CXX_COMPILER} -c -std=c++20 -I '${PROJECT_SOURCE_DIR}/include' -I '${entt_headers}'\"")
 target_link_libraries(takt_benchmarks PRIVATE takt::cli takt::script ${TAKT_LUA_LIBRARY} takt_models spdlog::spdlog EnTT::EnTT benchmark::benchmark)
 
 find_package(SQLite3 REQUIRED)

@@ -107,6 +107,12 @@ private:
 };
 
 }  // namespace
+
+std::size_t scaled(std::size_t size) {
+    const char* scale = std::getenv("TAKT_BENCH_SCALE");
+    return scale == nullptr ? size : size * std::stoul(scale);
+}
+
 }  // namespace bench
 
 int main(int argc, char** argv) {
@@ -129,7 +135,8 @@ int main(int argc, char** argv) {
     std::vector<bench::Workload> workloads;
     for (const auto& group :
          {bench::movement(), bench::transfers(), bench::snapshots(), bench::schedules(),
-          bench::replays(), bench::agents(), bench::order_book(), bench::scripts()}) {
+          bench::replays(), bench::agents(), bench::order_book(), bench::scripts(), bench::crowds(),
+          bench::churn(), bench::playouts(), bench::bad_cases(), bench::compiling()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
     const std::regex filter{
@@ -141,6 +148,9 @@ int main(int argc, char** argv) {
         const double bytes = bench::bytes_for_each_agent();
         std::printf("wealth, memory: %.0f bytes for each of 1M agents; target: under 200: %s\n",
                     bytes, bytes < 200 ? "met" : "MISSED");
+    }
+    if (std::regex_search("seven systems, memory/Takt", filter)) {
+        bench::print_crowd_memory();
     }
     for (const bench::Workload& workload : workloads) {
         if (!bench::contenders_agree(workload)) {

@@ -89,10 +89,10 @@ Workload moving(std::string name, std::size_t count, std::vector<double> targets
 }  // namespace
 
 std::vector<Workload> movement() {
-    return {moving<false>("move, 100k entities, each", 100'000, {1 / 2.0}),
-            moving<false>("move, 1M entities, each", 1'000'000, {1 / 1.5}),
-            moving<true>("move under an invariant, 100k entities, each", 100'000, {}),
-            moving<true>("move under an invariant, 1M entities, each", 1'000'000, {})};
+    return {moving<false>("move, 100k entities, each", scaled(100'000), {1 / 2.0, 1.2}),
+            moving<false>("move, 1M entities, each", scaled(1'000'000), {1 / 1.5, 1.5}),
+            moving<true>("move under an invariant, 100k entities, each", scaled(100'000), {}),
+            moving<true>("move under an invariant, 1M entities, each", scaled(1'000'000), {})};
 }
 
 }  // namespace bench

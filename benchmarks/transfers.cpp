@@ -47,6 +47,14 @@ private:
     std::vector<Order> orders_;
 };
 
+struct Pay {
+    takt::Entity to;
+    std::int64_t coins;
+};
+TAKT_DESCRIBE(Pay, to, coins)
+
+/// With `Submitted`, each comes from outside, and gets a receipt.
+template <bool Submitted>
 class TaktTransfers final : public Contender {
 public:
     explicit TaktTransfers(std::size_t count) : sim_{rules(orders_), {.threads = 1}} {
@@ -57,7 +65,14 @@ public:
         orders_.fill(accounts);
     }
 
-    void step() override { sim_.tick(); }
+    void step() override {
+        if constexpr (Submitted) {
+            for (const auto& order : orders_.of_tick(sim_.world().tick() + 1)) {
+                sim_.submit(order.from, Pay{order.to, order.coins});
+            }
+        }
+        sim_.tick();
+    }
 
     [[nodiscard]] std::uint64_t checksum() const override {
         std::uint64_t sum = 0;
@@ -69,14 +84,21 @@ public:
 private:
     static takt::Schedule rules(const Orders<takt::Entity>& orders) {
         takt::Schedule schedule;
-        schedule.system("pay", takt::Stage::update, [&orders](takt::Context& ctx) {
-            for (const auto& order : orders.of_tick(ctx.tick())) {
-                auto set = ctx.propose(order.from);
-                set.require(order.coins > 0, "amount must be positive");
-                set.subtract(order.from, &Purse::coins, order.coins);
-                set.add(order.to, &Purse::coins, order.coins);
-            }
-        });
+        const auto pay = [](takt::UpdateSet& set, takt::Entity from, const Pay& order) {
+            set.require(order.coins > 0, "amount must be positive");
+            set.subtract(from, &Purse::coins, order.coins);
+            set.add(order.to, &Purse::coins, order.coins);
+        };
+        if constexpr (Submitted) {
+            schedule.translate("pay", pay);
+        } else {
+            schedule.system("pay", takt::Stage::update, [&orders, pay](takt::Context& ctx) {
+                for (const auto& order : orders.of_tick(ctx.tick())) {
+                    auto set = ctx.propose(order.from);
+                    pay(set, order.from, {order.to, order.coins});
+                }
+            });
+        }
         schedule.invariant("no overdraft", [](const Purse& purse) { return purse.coins >= 0; });
         return schedule;
     }
@@ -154,11 +176,13 @@ private:
     std::uint64_t tick_ = 0;
 };
 
+template <bool Submitted>
 Workload paying(std::string name, std::size_t accounts, double target) {
     return {std::move(name),
             per_tick,
             false,
-            {entry<TaktTransfers>("Takt", accounts), entry<EnttTransfers>("EnTT try_get", accounts),
+            {entry<TaktTransfers<Submitted>>("Takt", accounts),
+             entry<EnttTransfers>("EnTT try_get", accounts),
              entry<ArrayTransfers>("plain array", accounts)},
             {target}};
 }
@@ -166,8 +190,10 @@ Workload paying(std::string name, std::size_t accounts, double target) {
 }  // namespace
 
 std::vector<Workload> transfers() {
-    return {paying("transfer, 100k accounts, each", 100'000, 3),
-            paying("transfer, 1M accounts, each", 1'000'000, 1.5)};
+    return {paying<false>("transfer, 100k accounts, each", scaled(100'000), 2),
+            paying<false>("transfer, 1M accounts, each", scaled(1'000'000), 1),
+            paying<true>("submitted transfer, 100k accounts, each", scaled(100'000), 4),
+            paying<true>("submitted transfer, 1M accounts, each", scaled(1'000'000), 2)};
 }
 
 }  // namespace bench

@@ -47,6 +47,9 @@ struct Workload {
     std::vector<double> targets;
 };
 
+/// A size times TAKT_BENCH_SCALE, if the environment has that.
+std::size_t scaled(std::size_t size);
+
 /// Mixes one more number into a checksum. Order matters.
 constexpr std::uint64_t fold(std::uint64_t checksum, std::uint64_t value) {
     return (checksum ^ value) * 0x100000001B3ULL + 1;
@@ -60,6 +63,13 @@ std::vector<Workload> replays();
 std::vector<Workload> agents();
 std::vector<Workload> order_book();
 std::vector<Workload> scripts();
+std::vector<Workload> crowds();
+std::vector<Workload> churn();
+std::vector<Workload> playouts();
+std::vector<Workload> bad_cases();
+std::vector<Workload> compiling();
+
+void print_crowd_memory();
 
 /// The peak memory of a process that runs `wealth` with a million agents. Call it first, while this
 /// process is small.

@@ -133,7 +133,7 @@ void print_world(std::ostream& out, const takt::World& world) {
 
 void print_log(std::ostream& out, const takt::TickReport& report) {
     std::string_view stage;
-    for (const takt::Turn& turn : report.turns) {
+    for (const takt::SystemTurn& turn : report.turns) {
         if (std::exchange(stage, turn.stage) != turn.stage) {
             out << "\n  " << stage << ':';
         }

@@ -10,6 +10,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS
 add_library(takt_core STATIC ${core_sources})
 add_library(takt::core ALIAS takt_core)
 takt_own_code(takt_core)
+takt_batch(takt_core)
 set_target_properties(takt_core PROPERTIES EXPORT_NAME core)
 target_compile_features(takt_core PUBLIC cxx_std_20)
 target_compile_options(takt_core PUBLIC ${takt_determinism_options})

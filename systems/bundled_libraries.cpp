@@ -111,7 +111,7 @@ Library turns_library() {
     library.type<SetDeadline>("SetDeadline")
         .type<CancelDeadline>("CancelDeadline")
         .type<DeadlinePassed>("DeadlinePassed");
-    library.type<Collection>("Collection").type<Collect>("Collect").type<Commit>("Commit");
+    library.type<Collection>("Collection").type<Collect>("Collect").type<GiveOrder>("GiveOrder");
     library.type<CloseOrders>("CloseOrders").type<OrdersIn>("OrdersIn").type<Revealed>("Revealed");
     return library.function("remaining", remaining);
 }

@@ -8,7 +8,7 @@
 namespace takt::detail {
 
 int playtest_model(const Model& model, const PlaytestArguments& arguments, const Console& console) {
-    Playtest settings;
+    PlaytestOptions settings;
     settings.matches = arguments.matches
                            ? parse_count("--matches", *arguments.matches, UINT64_MAX, 1)
                            : settings.matches;

@@ -134,7 +134,7 @@ Bot random_bot() {
     };
 }
 
-Bot search_bot(Search search) {
+Bot search_bot(SearchOptions search) {
     return [search](const Match& view, Entity self, std::span<const Value> legal, Rng& rng) {
         const auto start = std::chrono::steady_clock::now();
         const auto has_time = [&] {

@@ -27,7 +27,7 @@ std::string spelled_actions(const std::vector<Value>& actions) {
 /// One match. Each check throws `Error`.
 class TestMatch {
 public:
-    TestMatch(const Model& game, const Playtest& settings, std::uint64_t seed)
+    TestMatch(const Model& game, const PlaytestOptions& settings, std::uint64_t seed)
         : match_{game.start({.seed = seed, .logger = detail::silent_logger()},
                             settings.parameters)},
           rng_{{seed, 1}} {
@@ -177,7 +177,7 @@ private:
 
 }  // namespace
 
-PlaytestReport playtest(const Model& game, const Playtest& settings) {
+PlaytestReport playtest(const Model& game, const PlaytestOptions& settings) {
     PlaytestReport report;
     for (std::uint64_t number = 0; number != settings.matches; ++number) {
         TestMatch test{game, settings, settings.seed + number};

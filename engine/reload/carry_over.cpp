@@ -171,8 +171,10 @@ std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, con
 
     start_resources(world, from, *to);
     if (defaults && (held || !old_defaults)) {
-        const Value parameters = next_parameters(
-            held, new_defaults == NewDefaults::apply ? old_defaults : ValueView{}, defaults);
+        const bool keeps =
+            new_defaults == NewDefaults::ignore || to->settings.storage.sources.keeps_parameters;
+        const Value parameters =
+            next_parameters(held, keeps ? ValueView{} : old_defaults, defaults);
         to->settings.storage.model->check(parameters);
         put_resource(world, defaults.type(), parameters);
     }

@@ -14,6 +14,7 @@ struct ReloadRequest {
     std::string path{};                 ///< Where it was read from, if it was.
     std::vector<ScriptFile> modules{};  ///< For it to require.
     std::function<void(Schedule&)> define{};
+    bool keeps_parameters = false;
 };
 
 /// The reloads that wait for the next tick. Any thread may add one.

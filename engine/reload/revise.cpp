@@ -147,6 +147,7 @@ std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& reques
         draft = compile_over(plan, sources, request.path.substr(0, folder));
     }
     number_rules(draft, plan, result);
+    draft.storage().sources.keeps_parameters = request.keeps_parameters;
     return draft.finish();
 }
 

@@ -111,6 +111,7 @@ void write_sources(Encoder& out, const Sources& sources) {
     out.text({});
     out.number(sources.reloads);
     out.byte(sources.has_main ? 1 : 0);
+    out.byte(sources.keeps_parameters ? 1 : 0);
     out.number(sources.roots.size());
     for (const auto& [name, reload] : sources.roots) {
         out.text(name);
@@ -138,6 +139,7 @@ Sources read_sources(ValueReader& in) {
     }
     sources.reloads = in.number_up_to(INT64_MAX);
     sources.has_main = in.flag();
+    sources.keeps_parameters = in.flag();
     for (std::size_t left = in.count(2); left != 0; --left) {
         sources.roots.push_back({std::string{in.text()}, in.number()});
     }

@@ -133,7 +133,7 @@ void run_twice(Simulation& sim, Duration elapsed, TickReport& report) {
     Finding finding = compare(first, *again.state().trace, state.world);
     const auto [turn, other] = std::mismatch(
         report.turns.begin(), report.turns.end(), repeated.turns.begin(), repeated.turns.end(),
-        [](const Turn& a, const Turn& b) { return a.code == b.code; });
+        [](const SystemTurn& a, const SystemTurn& b) { return a.code == b.code; });
     Credit by_turn;
     if (finding.credit == nullptr && turn != report.turns.end()) {
         by_turn.stage = turn->stage;

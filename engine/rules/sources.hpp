@@ -24,6 +24,7 @@ struct Sources {
         false;  ///< The first root declares the model. Else all go on top of one in C++.
 
     std::uint64_t reloads = 0;
+    bool keeps_parameters = false;  ///< The last reload gave none of them a new default.
     /// Rules are registered in the order of these. Those not listed follow, from `next_id` on.
     std::map<std::string, std::uint64_t, std::less<>> ids{};
     std::uint64_t next_id = 0;

@@ -25,7 +25,7 @@ public:
     void event(const PendingEvent& event);
 
     void turn(const Rule& system, Code verdict) {
-        Turn& turn = tick_->turns.emplace_back();
+        SystemTurn& turn = tick_->turns.emplace_back();
         turn.stage = moment_.stage->stage.name();
         turn.system = system.name;
         turn.code = verdict;

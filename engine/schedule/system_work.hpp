@@ -57,7 +57,7 @@ struct BoundColumn {
 };
 
 struct SystemWork {
-    Code verdict = Code::none;     ///< As in its `Turn`. `none` also while it is running.
+    Code verdict = Code::none;     ///< As in its `SystemTurn`. `none` also while it is running.
     const Rule* failed = nullptr;  ///< Itself if it threw, or the one that it depends on.
     Thrown thrown;
     std::size_t phase = 0;  ///< 0 is the body, and the rule's sequels follow.

@@ -20,7 +20,8 @@ Lineage trace_lineage(const std::shared_ptr<const Edition>& current, const Sourc
     try {
         Reload unused;
         const ReloadRequest request{.file = {stored.roots.front().name, now.files.front().text},
-                                    .modules = {now.files.begin() + 1, now.files.end()}};
+                                    .modules = {now.files.begin() + 1, now.files.end()},
+                                    .keeps_parameters = true};
         return {
             before, std::make_shared<const Edition>(revise(*before->plan, request, unused)), {}};
     } catch (const Error& error) {

@@ -99,10 +99,6 @@ Duration HostedMatch::time_to_catch_up() const {
         Duration::zero());
 }
 
-bool HostedMatch::is_deadline_due() const {
-    return deadline_ && *deadline_ <= wall_clock();
-}
-
 Commit HostedMatch::pass_deadline(const Warn& warn) {
     Match& game = match();
     const Duration elapsed = game.time_left().value_or(Duration::zero());

@@ -46,7 +46,7 @@ public:
     [[nodiscard]] std::span<const Eventful> eventful_after(std::int64_t tick) const;
 
     [[nodiscard]] std::optional<std::int64_t> deadline() const { return deadline_; }
-    [[nodiscard]] bool is_deadline_due() const;
+
     Commit pass_deadline(const Warn& warn);
 
     /// The receipt is in the commit's entry, which is all that it has if nothing happened. Then,

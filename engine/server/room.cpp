@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint32_t most_waiting = 1000;
 constexpr std::int64_t milliseconds_to_retry = 5000;
+constexpr std::int64_t milliseconds_to_catch_up = 1000;
 
 }  // namespace
 
@@ -86,7 +87,10 @@ bool Room::prepare() {
         }
         ++services_.in_memory;
     }
-    if (!commit && match_->is_deadline_due()) {
+    // Deadlines may fall faster than they can be passed.
+    job_->began = job_->began.value_or(wall_clock());
+    if (!commit && match_->deadline().value_or(INT64_MAX) <= *job_->began &&
+        wall_clock() - *job_->began < milliseconds_to_catch_up) {
         commit = match_->pass_deadline(warner());
     }
     if (commit) {

@@ -52,6 +52,7 @@ private:
         Answer answer{};
         std::optional<std::size_t> viewer{};
         bool needs_match = true;
+        std::optional<std::int64_t> began{};
     };
 
     struct Subscriber {
@@ -71,6 +72,7 @@ private:
 
     // room_requests.cpp
     void catch_up(const Subscriber& subscriber, std::int64_t since, bool is_first);
+    [[nodiscard]] std::string view_message(std::size_t viewer) const;
     [[nodiscard]] std::vector<std::pair<Subscriber, std::string>> news_of(const Commit& commit);
 
     // room_bots.cpp
@@ -88,6 +90,7 @@ private:
     };
     std::map<std::size_t, Allowance> allowances_;
     bool was_used_ = true;
+    std::atomic<bool> will_advance_ = false;
 
     // Only the job in progress touches these.
     Job* job_ = nullptr;

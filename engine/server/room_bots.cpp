@@ -1,4 +1,5 @@
-// A bot thinks on threads of its own, over a copy of the match, so the match goes on meanwhile.
+// A bot thinks on threads of its own, over a copy of the match, so the match goes on meanwhile. Its
+// move is played if it is still legal.
 
 #include "server/room.hpp"
 #include "server/tokens.hpp"
@@ -7,6 +8,10 @@
 namespace takt::detail {
 
 void Room::advance() {
+    if (will_advance_.exchange(true)) {
+        return;
+    }
+    post({.run = [this] { return will_advance_ = false; }, .needs_match = false});
     post({[this] {
         let_bots_think();
         // An alarm may ring early, as a deadline can have been put back.
@@ -43,6 +48,9 @@ void Room::think(const Match& match, const std::vector<std::pair<std::size_t, En
                     : search_bot({.playouts = 5000, .time_limit = std::chrono::seconds{1}});
             action = choose(bot, match, seats[i].second, rng);
         }
+        if (!action) {
+            warner()("a bot has no legal action: list some with Game::options, or takt.options");
+        }
     } catch (...) {
         warner()("a bot has failed: " + exception_text());
     }
@@ -50,12 +58,12 @@ void Room::think(const Match& match, const std::vector<std::pair<std::size_t, En
     post({.run = stop_thinking, .needs_match = false});
     post({[this, action, mover, seen = match.world().hash(), rules = match.sim().model()] {
         const Match& now = match_->match();
-        if (now.world().hash() != seen || now.sim().model() != rules) {
-            let_bots_think();
-            return false;
-        }
-        Commit commit = action ? match_->act(mover, {}, action, warner()) : Commit{};
+        const bool has_changed = now.world().hash() != seen || now.sim().model() != rules;
+        const bool may_move = action && now.sim().model() == rules &&
+                              std::ranges::count(match_->bots_to_act(now), mover) != 0;
+        Commit commit = may_move ? match_->act(mover, {}, action, warner()) : Commit{};
         if (!commit.standing) {
+            has_changed ? let_bots_think() : void();
             return false;
         }
         ++services_.accepted;

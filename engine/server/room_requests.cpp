@@ -79,8 +79,7 @@ void Room::catch_up(const Subscriber& subscriber, std::int64_t since, bool is_fi
                 return false;
             }
         }
-        listener->send(
-            as_message("view", view_document(*record_, match_->match(), subscriber.viewer)));
+        listener->send(view_message(subscriber.viewer));
         std::erase_if(subscribers_, [](const Subscriber& each) { return each.listener.expired(); });
         subscribers_.push_back(subscriber);
         return false;
@@ -93,6 +92,16 @@ void Room::catch_up(const Subscriber& subscriber, std::int64_t since, bool is_fi
     post({run, fail, is_first ? std::optional{subscriber.viewer} : std::nullopt});
 }
 
+// Whether an action stands must not depend on who is listening.
+std::string Room::view_message(std::size_t viewer) const {
+    try {
+        return as_message("view", view_document(*record_, match_->match(), viewer));
+    } catch (const std::exception& error) {
+        warner()(error.what());
+        return R"({"type":"error","status":500,"error":"the rules have failed to make this view: see the server's log"})";
+    }
+}
+
 std::vector<std::pair<Room::Subscriber, std::string>> Room::news_of(const Commit& commit) {
     std::erase_if(subscribers_, [](const Subscriber& each) { return each.listener.expired(); });
     std::vector<std::pair<Subscriber, std::string>> news;
@@ -100,9 +109,8 @@ std::vector<std::pair<Room::Subscriber, std::string>> Room::news_of(const Commit
     for (std::size_t i = 0; commit.standing && i != subscribers_.size(); ++i) {
         const std::size_t viewer = subscribers_[i].viewer;
         if (!by_viewer.contains(viewer)) {
-            by_viewer[viewer] = {
-                events_message(commit.entries.back(), viewer),
-                as_message("view", view_document(*record_, match_->match(), viewer))};
+            by_viewer[viewer] = {events_message(commit.entries.back(), viewer),
+                                 view_message(viewer)};
         }
         for (const std::string& message : by_viewer[viewer]) {
             if (!message.empty()) {

@@ -40,8 +40,12 @@ struct Target {
 };
 
 Reply health_of(Services& services) {
-    return services.store.last_failed ? Reply::error(503, "the last write to the disk failed")
-                                      : Reply{200, R"({"ok":true})"};
+    // It must clear by itself, as a balancer sends no writes meanwhile.
+    const auto failed_at = services.store.failed_at.load();
+    return failed_at != decltype(failed_at){} &&
+                   std::chrono::steady_clock::now() - failed_at < std::chrono::seconds{10}
+               ? Reply::error(503, "the last write to the disk failed")
+               : Reply{200, R"({"ok":true})"};
 }
 
 std::optional<Reply> plain_page(Services& services, const std::string& path) {

@@ -140,12 +140,12 @@ std::string MatchStore::try_writing(std::span<const Queued> batch) {
         }
         writer_.run("COMMIT");
         ++transactions;
-        last_failed = false;
+        failed_at = std::chrono::steady_clock::time_point{};
         return {};
     } catch (const std::exception& error) {
         writer_.roll_back();
         ++failures;
-        last_failed = true;
+        failed_at = std::chrono::steady_clock::now();
         return error.what();
     }
 }

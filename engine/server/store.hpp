@@ -56,7 +56,8 @@ public:
 
     std::atomic<std::uint64_t> transactions = 0;
     std::atomic<std::uint64_t> failures = 0;
-    std::atomic<bool> last_failed = false;
+    /// When the last write failed, unless one has worked since.
+    std::atomic<std::chrono::steady_clock::time_point> failed_at{};
 
 private:
     struct Queued {

@@ -8,6 +8,7 @@
 
 namespace takt {
 
+class Schedule;
 class Simulation;
 
 namespace detail {
@@ -107,10 +108,11 @@ public:
     /// The total elapsed time at which a tick is next needed.
     Game next_deadline(std::function<std::optional<Duration>(const Reader&)> due);
 
-    /// For the engine.
+private:
+    friend class Schedule;
+
     explicit Game(detail::RuleBook& book) : book_{&book} {}
 
-private:
     template <class T, class F>
     static Sees typed(F sees) {
         return [sees](const Sight& sight, ValueView row) { return sees(sight, row.as<T>()); };

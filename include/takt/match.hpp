@@ -98,7 +98,7 @@ using Bot = std::function<std::size_t(const Match& view, Entity self, std::span<
 
 Bot random_bot();
 
-struct Search {
+struct SearchOptions {
     std::uint32_t playouts = 1000;
     std::uint32_t depth =
         200;  ///< Actions in a playout, after which the score counts as it stands.
@@ -107,7 +107,7 @@ struct Search {
 };
 
 /// Monte Carlo tree search. Each playout starts from a fresh guess at the secrets.
-Bot search_bot(Search search = {});
+Bot search_bot(SearchOptions search = {});
 
 /// The bot's action for a player. Empty if there is no legal one.
 ///

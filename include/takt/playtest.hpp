@@ -4,7 +4,7 @@
 
 namespace takt {
 
-struct Playtest {
+struct PlaytestOptions {
     std::uint64_t matches = 20;  ///< Their seeds count up from `seed`.
     std::uint64_t seed = 0;
     std::uint64_t most_actions = 2000;  ///< In a match, after which it counts as unfinished.
@@ -28,6 +28,6 @@ struct PlaytestReport {
 /// differs.
 ///
 ///     REQUIRE(takt::playtest(my_game()).problems.empty());
-PlaytestReport playtest(const Model& game, const Playtest& settings = {});
+PlaytestReport playtest(const Model& game, const PlaytestOptions& settings = {});
 
 }  // namespace takt

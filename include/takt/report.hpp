@@ -73,7 +73,7 @@ struct Report {
 };
 
 /// One system's turn in one run of its stage.
-struct Turn {
+struct SystemTurn {
     std::string_view stage;
     std::string_view system;
 
@@ -111,9 +111,9 @@ struct TickReport : Report {
     std::uint64_t fixed_steps = 0;
     std::uint64_t dropped_steps = 0;  ///< Whole steps past the cap, which never run.
     std::vector<Receipt> receipts;    ///< One for each submitted action, in submission order.
-    std::vector<Turn> turns;      ///< Every system that has a body, in plan order, step by step.
-    std::vector<Timing> timings;  ///< Empty unless `Options::timed` is set.
-    std::vector<Reload> reloads;  ///< Those that were queued before it, in order.
+    std::vector<SystemTurn> turns;  ///< Every system that has a body, in plan order, step by step.
+    std::vector<Timing> timings;    ///< Empty unless `Options::timed` is set.
+    std::vector<Reload> reloads;    ///< Those that were queued before it, in order.
 
     /// For the engine. Keeps the names in `turns` and `timings` alive, in a copy too.
     std::shared_ptr<const void> names;

@@ -39,7 +39,7 @@ std::int8_t disc_of(const Reader& world, Entity player) {
 }
 
 void drop(Staged& staged, Entity player, const Drop& move) {
-    if (!turns::may_act(staged)) {
+    if (!turns::require_turn(staged)) {
         return;
     }
     if (move.column < 1 || move.column > static_cast<std::int64_t>(columns)) {

@@ -39,7 +39,7 @@ TAKT_DESCRIBE(Buy, offer)
 
 std::vector<Bid> usual_bids(const Reader& world, Entity player) {
     std::vector<Bid> bids;
-    for (std::int64_t halves = 0; halves != 4; ++halves) {
+    for (std::int64_t halves = 0; halves != 4 && world.try_resource<Lot>() != nullptr; ++halves) {
         const std::int64_t amount =
             world.get<Estate>(world.resource<Lot>().estate).worth * halves / 2;
         if (amount <= cash_of(world, player)) {
@@ -49,14 +49,13 @@ std::vector<Bid> usual_bids(const Reader& world, Entity player) {
     return bids;
 }
 
-std::string fault_in_bid(const Reader& world, Entity player, const Bid& bid) {
-    return bid.amount < 0 || bid.amount > cash_of(world, player)
-               ? "a bid must be from 0 to your cash"
-               : "";
+void check_bid(Staged& staged, const Bid& bid) {
+    staged.require(bid.amount >= 0 && bid.amount <= cash_of(staged, staged.entity()),
+                   "a bid must be from 0 to your cash");
 }
 
 // The highest bid wins, at the second highest. Lots are drawn for a tie.
-void knock_down(Staged& staged, std::vector<std::pair<Entity, Bid>> bids) {
+void knock_down(Staged& staged, turns::Orders<Bid> bids) {
     const Entity estate = staged.resource<Lot>().estate;
     staged.remove<Lot>(resource);
     staged.rng().shuffle(bids);
@@ -74,7 +73,7 @@ void knock_down(Staged& staged, std::vector<std::pair<Entity, Bid>> bids) {
 }
 
 std::uint64_t sell(Staged& staged, Entity seller, const Sell& order) {
-    if (!turns::may_act(staged, "trade")) {
+    if (!turns::require_turn(staged, "trade")) {
         return 0;
     }
     const auto turn = staged.resource<turns::Turns>();
@@ -121,14 +120,15 @@ std::vector<Sell> usual_sales(const Reader& world, Entity seller) {
 
 void start_auction(Staged& staged, Entity estate) {
     staged.insert(resource, Lot{estate});
-    staged.apply(turns::Collect{"Bid"});
+    staged.apply(turns::collect<Bid>());
 }
 
 void add_deals(Schedule& schedule) {
-    turns::sealed<Bid>(schedule, {knock_down, usual_bids, fault_in_bid});
+    turns::sealed<Bid>(schedule, knock_down, check_bid);
+    schedule.game().options<Bid>(usual_bids);
     schedule.action("sell", sell);
     schedule.action("buy", [](Staged& staged, const Buy& order) {
-        if (turns::may_act(staged, "trade")) {
+        if (turns::require_turn(staged, "trade")) {
             staged.apply(market::AcceptOffer{order.offer});
         }
     });

@@ -61,7 +61,7 @@ bool land(Staged& staged, Entity player, std::int32_t square) {
 }
 
 void roll(Staged& staged, Entity player, const Roll& /*unused*/) {
-    if (!turns::may_act(staged, "roll")) {
+    if (!turns::require_turn(staged, "roll")) {
         return;
     }
     const auto rolled = staged.apply(cards::RollDice{2}).as<cards::Rolled>();
@@ -117,7 +117,7 @@ double share_of_wealth(const Reader& world, Entity player) {
 void add_turns(Schedule& schedule) {
     schedule.action("roll", roll);
     schedule.action("done", [](Staged& staged, const Done&) {
-        if (turns::may_act(staged, "trade")) {
+        if (turns::require_turn(staged, "trade")) {
             staged.apply(turns::NextPhase{});
         }
     });

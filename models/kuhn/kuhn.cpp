@@ -30,7 +30,7 @@ Entity show_down(Staged& staged, const std::vector<Entity>& players) {
 }
 
 void play_hand(Staged& staged, Entity player, const Play& play) {
-    if (!turns::may_act(staged)) {
+    if (!turns::require_turn(staged)) {
         return;
     }
     auto betting = staged.resource<Betting>();

@@ -37,6 +37,10 @@ void pass_deadline(Staged& staged, const PassDeadline& order) {
     if (due != nullptr && *due <= staged.total_elapsed().count()) {
         staged.remove(Deadlines::row(order.deadline));
         staged.emit(order.deadline);
+        if (order.deadline.name == orders_deadline && !order.deadline.player &&
+            staged.try_resource<Collection>()) {
+            staged.apply(CloseOrders{});
+        }
     }
 }
 
@@ -73,7 +77,9 @@ void add_deadlines(SystemBuilder& system) {
     system.owns<Deadlines>().reads<Deadlines>().writes<PassDeadline>();
     system.accept("set deadline", set_deadline).writes<Deadlines>();
     system.accept("cancel deadline", cancel_deadline).writes<Deadlines>();
-    system.accept("pass deadline", pass_deadline).writes<Deadlines>();
+    system.accept("pass deadline", pass_deadline)
+        .writes<Deadlines, CloseOrders>()
+        .reads<Collection>();
 }
 
 }  // namespace takt::turns

@@ -2,8 +2,25 @@
 
 #include "turns/parts.hpp"
 
+#include <takt/match.hpp>
+
 namespace takt::turns {
 namespace {
+
+using Resolve = std::function<void(Staged&, const Orders<Value>&)>;
+
+/// Waits for a player's order again. Only a guess applies it.
+struct AskAgain {
+    Entity player;
+};
+TAKT_DESCRIBE(AskAgain, player)
+
+void ask_again(Staged& staged, const AskAgain& order) {
+    auto collection = staged.resource<Collection>();
+    std::erase(collection.committed, order.player);
+    collection.waiting.push_back(order.player);
+    staged.set(resource, collection);
+}
 
 void close_orders(Staged& staged, const CloseOrders& /*unused*/) {
     const std::optional<Collection> collection = staged.try_resource<Collection>();
@@ -11,10 +28,11 @@ void close_orders(Staged& staged, const CloseOrders& /*unused*/) {
         return staged.reject("no orders are being collected");
     }
     staged.remove<Collection>(resource);
+    staged.apply(CancelDeadline{orders_deadline});
     staged.emit(OrdersIn{collection->order});
 }
 
-void collect(Staged& staged, const Collect& order) {
+void begin_collecting(Staged& staged, const Collect& order) {
     std::vector<Entity> asked = remaining(staged);
     if (!order.players.empty()) {
         std::erase_if(asked, [&](Entity player) { return !is_among(order.players, player); });
@@ -25,10 +43,13 @@ void collect(Staged& staged, const Collect& order) {
         staged.reject("orders can be asked only of players who are in the game, once each");
     } else {
         staged.insert(resource, Collection{order.order, asked});
+        if (order.milliseconds != 0) {
+            staged.apply(SetDeadline{orders_deadline, order.milliseconds});
+        }
     }
 }
 
-void commit(Staged& staged, Entity player, const Commit& order) {
+void give_order(Staged& staged, Entity player, const GiveOrder& order) {
     std::optional<Collection> collection = staged.try_resource<Collection>();
     if (!collection || collection->order != order.order) {
         return staged.reject(staged.try_resource<Outcome>()
@@ -45,9 +66,9 @@ void commit(Staged& staged, Entity player, const Commit& order) {
 }
 
 void reveal_and_resolve(Staged& staged, const Type& type, const Type& shown,
-                        const Sealed<Value>& rules) {
+                        const Resolve& resolve) {
     const Turns turn = staged.resource<Turns>();
-    std::vector<std::pair<Entity, Value>> orders;
+    Orders<Value> orders;
     for (const Entity player : turn.players) {
         const Address address = Address::component(type, player);
         Value order = staged.try_get(address);
@@ -63,10 +84,11 @@ void reveal_and_resolve(Staged& staged, const Type& type, const Type& shown,
         }
     }
     staged.emit(Revealed{});
-    rules.resolve(staged, orders);
+    resolve(staged, orders);
 }
 
-void guess_orders(Simulation& view, const Type& type, const Sealed<Value>& rules) {
+/// Each that is hidden is one of those that were legal.
+void guess_orders(Simulation& view, const Type& type) {
     const World world = view.world();
     const Collection* collection = world.try_resource<Collection>();
     if (collection == nullptr || collection->order != type.name()) {
@@ -75,12 +97,13 @@ void guess_orders(Simulation& view, const Type& type, const Sealed<Value>& rules
     Rng rng = view.rng("guess " + type.name());
     for (const Entity player : collection->committed) {
         const Address address = Address::component(type, player);
-        std::vector<Value> options = world.try_get(address) ? std::vector<Value>{}
-                                     : rules.options        ? rules.options(world, player)
-                                                            : std::vector{Value{type}};
-        std::erase_if(options, [&](const Value& order) {
-            return rules.fault && !rules.fault(world, player, order).empty();
-        });
+        if (world.try_get(address)) {
+            continue;
+        }
+        Match before{view.fork()};
+        before.sim().apply(AskAgain{player});
+        std::vector<Value> options = before.legal_actions(player);
+        std::erase_if(options, [&](const Value& action) { return action.type() != type; });
         if (!options.empty()) {
             static_cast<void>(view.edit([&](UpdateSet& set) {
                 set.insert(address, options[rng.uniform(0U, options.size() - 1)]);
@@ -100,47 +123,38 @@ void stop_waiting_for(Staged& staged, Entity player) {
 
 void add_orders(SystemBuilder& system) {
     system.owns<Collection>();
-    system.accept("collect orders", collect);
-    system.accept("commit order", commit);
+    system.accept("collect orders", begin_collecting);
+    system.accept("give order", give_order);
+    system.accept("ask again", ask_again);
     system.accept("close orders", close_orders);
 }
 
-void detail::add_sealed(Schedule& schedule, const Type& order, Sealed<Value> given) {
-    const auto rules = std::make_shared<const Sealed<Value>>(std::move(given));
+void detail::add_sealed(Schedule& schedule, const Type& order, Resolve resolve,
+                        std::function<void(Staged&, ValueView)> check) {
     const std::string& name = order.name();
     const Type shown =
-        Type::record("Revealed" + name, {{"player", type_of<Entity>()}, {"order", order}});
-    const Type resolve = Type::record("Resolve" + name, {});
+        Type::record("Shown" + name, {{"player", type_of<Entity>()}, {"order", order}});
+    const Type resolution = Type::record("Resolve" + name, {});
 
-    schedule.action(
-        "seal " + name, order, [rules](Staged& staged, Entity player, ValueView sealed) {
-            staged.apply(Commit{sealed.info().name});
-            const std::string fault =
-                rules->fault ? rules->fault(staged, player, Value{sealed}) : "";
-            fault.empty() ? staged.insert(Address::component(sealed.type(), player), sealed)
-                          : staged.reject(fault);
-        });
-    schedule.handle("reveal " + name, [name, resolve](const OrdersIn& event, Context& ctx) {
+    schedule.action("seal " + name, order,
+                    [check = std::move(check)](Staged& staged, Entity player, ValueView sealed) {
+                        staged.apply(GiveOrder{sealed.info().name});
+                        check(staged, sealed);
+                        staged.insert(Address::component(sealed.type(), player), sealed);
+                    });
+    schedule.handle("reveal " + name, [name, resolution](const OrdersIn& event, Context& ctx) {
         if (event.order == name) {
-            ctx.propose(Entity{}).apply(ValueView{Value{resolve}});
+            ctx.propose(Entity{}).apply(ValueView{Value{resolution}});
         }
     });
-    schedule.accept("resolve " + name, resolve,
-                    [rules, order, shown](Staged& staged, ValueView /*unused*/) {
-                        reveal_and_resolve(staged, order, shown, *rules);
-                    });
-
-    Game game = schedule.game().secret(order, {}, only_own);
-    game.guess(
-        [rules, order](Simulation& view, Entity /*viewer*/) { guess_orders(view, order, *rules); });
-    if (rules->options) {
-        game.options(order, [rules, name](const Reader& world, Entity player) {
-            const Collection* collection = world.try_resource<Collection>();
-            const bool is_asked = collection != nullptr && collection->order == name &&
-                                  is_among(collection->waiting, player);
-            return is_asked ? rules->options(world, player) : std::vector<Value>{};
+    schedule.accept(
+        "resolve " + name, resolution,
+        [resolve = std::move(resolve), order, shown](Staged& staged, ValueView /*unused*/) {
+            reveal_and_resolve(staged, order, shown, resolve);
         });
-    }
+    schedule.game().secret(order, {}, only_own).guess([order](Simulation& view, Entity /*viewer*/) {
+        guess_orders(view, order);
+    });
 }
 
 }  // namespace takt::turns

@@ -6,6 +6,8 @@
 
 namespace takt::turns {
 
+inline constexpr const char* orders_deadline = "orders";
+
 inline bool is_among(const std::vector<Entity>& players, Entity player) {
     return std::ranges::find(players, player) != players.end();
 }

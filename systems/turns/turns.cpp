@@ -170,7 +170,7 @@ std::vector<Entity> remaining(const Reader& world) {
     return players;
 }
 
-bool may_act(Staged& staged, std::string_view phase) {
+bool require_turn(Staged& staged, std::string_view phase) {
     const Turns* turn = running(staged);
     if (turn == nullptr) {
         return false;
@@ -192,7 +192,7 @@ void add(Schedule& schedule) {
     system.owns<Turns>().owns<Outcome>();
     system.accept("begin game", begin_game);
     system.accept("require turn", [](Staged& staged, const RequireTurn& order) {
-        static_cast<void>(may_act(staged, order.phase));
+        static_cast<void>(require_turn(staged, order.phase));
     });
     system.accept("next phase", next_phase);
     system.accept("end turn", end_turn);

@@ -35,7 +35,7 @@ std::string problem_with(const std::function<void(Staged&, const Call&, std::int
     Model model{"coin", ""};
     turns::add(model.schedule());
     model.schedule().action("call", [flaw](Staged& staged, const Call& call) {
-        if (turns::may_act(staged)) {
+        if (turns::require_turn(staged)) {
             flaw(staged, call, staged.resource<Coin>().side);
             staged.resource<turns::Turns>().number == 4 ? staged.apply(turns::End{})
                                                         : staged.apply(turns::EndTurn{});

@@ -2,6 +2,7 @@
 
 #include <takt/comparison.hpp>
 
+#include <set>
 #include <sstream>
 
 namespace test {
@@ -125,24 +126,25 @@ TAKT_DESCRIBE(Digits, all)
 struct Guessing : CardTable {
     static Schedule with_guesses() {
         Schedule schedule = rules();
-        const auto resolve = [](Staged& staged,
-                                const std::vector<std::pair<Entity, Guess>>& guesses) {
+        const auto resolve = [](Staged& staged, const turns::Orders<Guess>& guesses) {
             Digits digits;
             for (const auto& [player, guess] : guesses) {
                 digits.all = digits.all * 10 + guess.number;
             }
             staged.insert(resource, digits);
         };
-        turns::sealed<Guess>(
-            schedule, {.resolve = resolve, .fault = [](const Reader&, Entity, const Guess& guess) {
-                           return guess.number > 9 ? "one digit" : "";
-                       }});
+        turns::sealed<Guess>(schedule, resolve, [](Staged& staged, const Guess& guess) {
+            staged.require(guess.number <= 9, "one digit");
+        });
+        schedule.game().options<Guess>([](const Reader&, Entity) {
+            return std::vector<Guess>{{2}, {5}, {10}};
+        });
         return schedule;
     }
 
     Guessing() : CardTable{with_guesses()} {
         play(turns::Begin{{ann, bob, cat}});
-        play(turns::Collect{"Guess"});
+        play(turns::collect<Guess>(1s));
     }
 };
 
@@ -180,6 +182,9 @@ TEST_CASE_METHOD(Guessing, "a sealed order is given once, and only its player se
     SECTION("and a collection can be closed without the rest") {
         play(turns::CloseOrders{});
     }
+    SECTION("as it is at its deadline") {
+        last = match.wait(1s);
+    }
     SECTION("and nobody waits for a player who is out") {
         play(turns::Eliminate{ann});
         play(Guess{0}, cat);
@@ -189,6 +194,16 @@ TEST_CASE_METHOD(Guessing, "a sealed order is given once, and only its player se
         return contains(match.event_json({}, event).value_or(""), R"("order":{"number":8})");
     }));
     CHECK(match.world().try_resource<turns::Collection>() == nullptr);
+    CHECK(!match.time_left());
+}
+
+TEST_CASE_METHOD(Guessing, "a guess at a sealed order is any that was legal") {
+    play(Guess{8}, bob);
+    std::set<std::int64_t> guessed;
+    for (std::uint64_t seed = 0; seed != 20; ++seed) {
+        guessed.insert(match.guess(ann, seed).world().get<Guess>(bob).number);
+    }
+    CHECK(guessed == std::set<std::int64_t>{2, 5});
 }
 
 }  // namespace

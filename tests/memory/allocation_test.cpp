@@ -1,46 +1,5 @@
-// This program replaces operator new, to count allocations and to make them fail.
-
+#include "support/heap.hpp"
 #include "support/toys.hpp"
-
-#include <atomic>
-#include <cstdlib>
-#include <new>
-
-namespace {
-
-struct Heap {
-    std::atomic<std::size_t> allocations{0};
-    std::atomic<std::size_t> bytes{0};
-    std::atomic<std::size_t> failing{SIZE_MAX};  ///< The number of the allocation that fails.
-};
-
-Heap& heap() {
-    static Heap counters;
-    return counters;
-}
-
-}  // namespace
-
-void* operator new(std::size_t size) {
-    heap().bytes += size;
-    void* memory = heap().allocations++ == heap().failing ? nullptr : std::malloc(size);
-    if (memory == nullptr) {
-        throw std::bad_alloc{};
-    }
-    return memory;
-}
-
-void* operator new(std::size_t size, const std::nothrow_t& /*unused*/) noexcept {
-    return std::malloc(size);
-}
-
-void operator delete(void* memory) noexcept {
-    std::free(memory);
-}
-
-void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    std::free(memory);
-}
 
 namespace test {
 namespace {

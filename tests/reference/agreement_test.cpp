@@ -1,5 +1,6 @@
-#include "reference/scenario.hpp"
-#include "support/catch.hpp"
+#include "reference/draw.hpp"
+#include "reference/engine.hpp"
+#include "support/toys.hpp"
 
 #include <rapidcheck.h>
 
@@ -8,100 +9,42 @@
 namespace reference {
 namespace {
 
-namespace gen = rc::gen;
+struct EngineRun {
+    std::vector<Trace> traces;
+    std::uint64_t hash = 0;
+};
 
-rc::Gen<int> number(int low, int high) {
-    return gen::resize(100, gen::inRange(low, high + 1));
-}
+/// With `keep_snapshots`, it also checks that no tick changes an earlier world.
+EngineRun run_on_engine(const Scenario& scenario, unsigned threads, bool keep_snapshots) {
+    takt::Options options = test::quiet();
+    options.threads = threads;
+    takt::Simulation sim{engine::rules_for(scenario, scenario.ticks.front().tuning), options};
+    sim.restore(engine::first_world(scenario));
 
-rc::Gen<bool> one_in(int count) {
-    return gen::map(number(1, count), [count](int drawn) { return drawn == count; });
-}
-
-template <class T>
-rc::Gen<T> up_to(T last) {
-    return gen::cast<T>(number(0, static_cast<int>(last)));
-}
-
-rc::Gen<int> amount() {
-    return gen::weightedOneOf<int>(
-        {{2, gen::just(0)}, {6, number(-3, 14)}, {3, number(-100, 100)}});
-}
-
-rc::Gen<Who> who() {
-    return gen::build<Who>(
-        gen::set(
-            &Who::kind,
-            gen::weightedElement<Who::Kind>(
-                {{12, Who::original}, {1, Who::successor}, {1, Who::newcomer}, {6, Who::spawned}})),
-        gen::set(&Who::number, up_to(cast.size() - 1)));
-}
-
-/// Takes out the combinations that do not compile.
-Step well_formed(Step step) {
-    const bool sums = step.verb == Verb::add || step.verb == Verb::subtract;
-    step.sort = sums && step.sort == Sort::link ? Sort::plain : step.sort;
-    step.part = sums && step.part == Part::row ? Part::x : step.part;
-    if (step.verb == Verb::insert || step.verb == Verb::remove || step.sort == Sort::link) {
-        step.part = Part::row;
+    EngineRun run;
+    std::vector<std::pair<takt::World, Trace>> snapshots;
+    for (const Tick& tick : scenario.ticks) {
+        if (keep_snapshots) {
+            snapshots.emplace_back(sim.world(), engine::trace_of(sim.world()));
+            run.hash = sim.hash();  // Fills the caches that the tick must then keep right.
+        }
+        engine::submit(sim, tick);
+        const takt::TickReport& report = sim.tick();
+        run.traces.push_back(engine::trace_of(report, sim.world()));
     }
-    return step;
-}
-
-rc::Gen<Step> step() {
-    const auto verb = gen::weightedElement<Verb>({{5, Verb::add},
-                                                  {3, Verb::subtract},
-                                                  {8, Verb::set},
-                                                  {3, Verb::insert},
-                                                  {2, Verb::remove},
-                                                  {3, Verb::spawn},
-                                                  {1, Verb::destroy},
-                                                  {2, Verb::require},
-                                                  {2, Verb::require_unchanged},
-                                                  {2, Verb::emit},
-                                                  {2, Verb::apply}});
-    return gen::map(
-        gen::build<Step>(gen::set(&Step::verb, verb), gen::set(&Step::sort, up_to(Sort::book)),
-                         gen::set(&Step::part, up_to(Part::y)), gen::set(&Step::who, who()),
-                         gen::set(&Step::other, who()), gen::set(&Step::key, number(0, 3)),
-                         gen::set(&Step::a, amount()), gen::set(&Step::b, amount()),
-                         gen::set(&Step::if_alive, one_in(4)),
-                         gen::set(&Step::comparison, up_to(takt::Is::at_least))),
-        well_formed);
-}
-
-rc::Gen<Tick> tick() {
-    const auto script = gen::build<Script>(
-        gen::set(&Script::source, up_to(Source::later)),
-        gen::set(&Script::actor, up_to(cast.size() - 1)),
-        gen::set(&Script::priority, gen::weightedElement<int>({{8, 0}, {1, -1}, {1, 2}})),
-        gen::set(&Script::valid, gen::map(one_in(30), std::logical_not{})),
-        gen::set(&Script::steps, gen::resize(4, gen::container<std::vector<Step>>(step()))));
-    return gen::build<Tick>(gen::set(&Tick::scripts, gen::container<std::vector<Script>>(script)),
-                            gen::set(&Tick::first_throws, one_in(8)));
-}
-
-Scenario draw_scenario() {
-    Scenario scenario;
-    for (int number_of_sort = 0; number_of_sort <= static_cast<int>(Sort::book); ++number_of_sort) {
-        const auto sort = static_cast<Sort>(number_of_sort);
-        for (std::uint32_t i = 0; i != (sort == Sort::pool ? 1 : cast.size()); ++i) {
-            if (!*one_in(6)) {
-                const Row row =
-                    sort == Sort::link ? Row{0, 0, {cast[0], 0}} : Row{*amount(), *amount()};
-                scenario.rows[{sort, sort < Sort::pool ? cast[i] : i}] = row;
-            }
+    for (const auto& [world, trace] : snapshots) {
+        if (engine::trace_of(world) != trace) {
+            run.traces.push_back({"a snapshot has changed"});
         }
     }
-    scenario.rated = *one_in(2);
-    scenario.ticks = *gen::container<std::vector<Tick>>(3, tick());
-    return scenario;
+    run.hash = sim.hash();
+    return run;
 }
 
 TEST_CASE("the engine agrees with the reference interpreter on 1, 2 and 8 threads", "[reference]") {
     std::set<std::string> last_words;
     REQUIRE(rc::check([&] {
-        const Scenario scenario = *gen::exec(draw_scenario);
+        const Scenario scenario = *scenarios(3, false);
         const std::vector<Trace> expected = interpret(scenario);
         const EngineRun alone = run_on_engine(scenario, 1, false);
         RC_ASSERT(alone.traces == expected);

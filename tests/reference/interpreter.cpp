@@ -24,7 +24,8 @@ struct Sent {
 
 class StageRun {
 public:
-    explicit StageRun(State& state) : snapshot_{state}, staged_{state} {}
+    StageRun(State& state, const std::set<std::string>& left_out)
+        : snapshot_{state}, staged_{state}, left_out_{left_out} {}
 
     void run_input(const Tick& tick) {
         if (tick.first_throws) {
@@ -42,9 +43,9 @@ public:
         skip_if_unmatched("meddle", Sort::owned, Sort::owned);
         grow();
         rewrite("swell", Sort::paired,
-                [](std::uint32_t, Row& row) { row.x = std::min(row.x + 7, 100); });
-        rewrite("shrink", Sort::plain, [](std::uint32_t, Row& row) {
-            row.x = std::max(row.x - (row.y % 2 != 0 ? 20 : 0), -100);
+                [&](std::uint32_t, Row& row) { row.x = std::min(row.x + tick.tuning.swell, 100); });
+        rewrite("shrink", Sort::plain, [&](std::uint32_t, Row& row) {
+            row.x = std::max(row.x - (row.y % 2 != 0 ? tick.tuning.shrink : 0), -100);
         });
         rewrite("meddle", Sort::owned, [](std::uint32_t, Row& row) { row.y = 0; });
         propose_per_entity(tick, Source::each, "each", Sort::merged);
@@ -71,11 +72,12 @@ public:
         finish(validate_round());
     }
 
-    void run_late() {
+    void run_late(const Tick& tick) {
         skip_if_unmatched("halve", Sort::merged, Sort::merged);
         skip_if_unmatched("drift", Sort::merged, Sort::merged);
         rewrite("halve", Sort::merged, [](std::uint32_t, Row& row) { row.y /= 2; });
-        rewrite("drift", Sort::merged, [](std::uint32_t, Row& row) { row.y += 3; });
+        rewrite("drift", Sort::merged,
+                [&](std::uint32_t, Row& row) { row.y += tick.tuning.drift; });
     }
 
     Trace receipts, rejections, failures, skips, echoes;
@@ -83,7 +85,7 @@ public:
 
 private:
     void skip_if_unmatched(const std::string& system, Sort one, Sort other) {
-        if (std::ranges::none_of(staged_.rows, [&](const auto& row) {
+        if (!left_out_.contains(system) && std::ranges::none_of(staged_.rows, [&](const auto& row) {
                 return row.first.first == one && staged_.find({other, row.first.second});
             })) {
             skips.push_back(line("skip", system, {}, Code::no_match));
@@ -121,7 +123,7 @@ private:
 
     void grow() {
         for (const auto& [key, row] : snapshot_.rows) {
-            if (key.first == Sort::plain && row.y == 9 &&
+            if (!left_out_.contains("grow") && key.first == Sort::plain && row.y == 9 &&
                 snapshot_.find({Sort::paired, key.second})) {
                 failures.push_back(line("failure", "grow", snapshot_.at(key.second), Code::threw));
                 return;
@@ -136,7 +138,7 @@ private:
     void rewrite(const std::string& system, Sort sort,
                  const std::function<void(std::uint32_t, Row&)>& edit) {
         for (auto& [key, row] : staged_.rows) {
-            if (key.first != sort ||
+            if (key.first != sort || left_out_.contains(system) ||
                 (system == "grow" && !snapshot_.find({Sort::paired, key.second}))) {
                 continue;
             }
@@ -223,6 +225,7 @@ private:
 
     State snapshot_;
     State& staged_;
+    const std::set<std::string>& left_out_;
     std::vector<Set> sets_;
 };
 
@@ -231,13 +234,15 @@ private:
 std::vector<Trace> interpret(const Scenario& scenario) {
     State state;
     state.rows = scenario.rows;
-    state.rated = scenario.rated;
+    state.floor = scenario.floor;
+    state.ceiling = scenario.ceiling;
     std::vector<Trace> traces;
     for (const Tick& tick : scenario.ticks) {
-        StageRun run{state};
+        state.rated = tick.tuning.rated;
+        StageRun run{state, scenario.left_out};
         run.run_input(tick);
         run.run_update(tick);
-        run.run_late();
+        run.run_late(tick);
 
         Trace& trace = traces.emplace_back();
         for (const Trace* lines :

@@ -20,9 +20,14 @@ std::ostream& operator<<(std::ostream& out, const Scenario& scenario) {
     for (const auto& [key, row] : scenario.rows) {
         out << describe(key, row) << '\n';
     }
-    out << (scenario.rated ? "rated\n" : "not rated\n");
+    out << "floor " << scenario.floor << " ceiling " << scenario.ceiling << '\n';
+    for (const std::string& system : scenario.left_out) {
+        out << "without " << system << '\n';
+    }
     for (const Tick& tick : scenario.ticks) {
         out << (tick.first_throws ? "tick in which first throws\n" : "tick\n");
+        out << "  swell " << tick.tuning.swell << " shrink " << tick.tuning.shrink << " drift "
+            << tick.tuning.drift << (tick.tuning.rated ? " rated\n" : "\n");
         for (const Script& script : tick.scripts) {
             out << "  source " << number(script.source) << " actor " << script.actor << " priority "
                 << script.priority << (script.valid ? "\n" : " invalid\n");

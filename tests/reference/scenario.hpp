@@ -1,28 +1,31 @@
 #pragma once
 
-// A random world and its sets, as plain data, and what running them must give. The interpreter and
-// the engine each run a scenario under the same rules, which are listed here.
+// A random model, world and sets, as plain data, and what running them must give. The interpreter
+// and the engine each run a scenario under the same rules, which are listed here.
 //
 // Stage input, in plan order:
 //   "first", "second"  propose their scripts. "first" may throw, and "second" runs after it.
 //   "grow"             rewrites Plain.x += Paired.y, and throws if Plain.y is 9.
-//   "swell"            rewrites Paired.x += 7.
+//   "swell"            rewrites Paired.x += swell.
 //   "actor"            is an agent on Link, which returns the scripts whose actor it is.
 //   "each"             runs on Merged, and proposes the scripts whose actor it is.
-//   "shrink"           rewrites Plain.x -= 20 if Plain.y is odd.
+//   "shrink"           rewrites Plain.x -= shrink if Plain.y is odd.
 //   "meddle"           rewrites Owned.y = 0, which it does not own.
 // Stage update:
 //   "later"            proposes its scripts.
 // Stage late, where nothing needs the old rows:
-//   "halve", "drift"   rewrite Merged.y /= 2, and then Merged.y += 3.
+//   "halve", "drift"   rewrite Merged.y /= 2, and then Merged.y += drift.
 // Always:
-//   "floor"            is the invariant Plain.x >= -40.
-//   "ceiling"          is the invariant Plain.x + Paired.x <= 90.
+//   "floor"            is the invariant Plain.x >= floor.
+//   "ceiling"          is the invariant Plain.x + Paired.x <= ceiling.
 //   "keeper"           owns Owned, lets others create and remove rows whose x is 0, and accepts
-//   Move. "censor"           drops a set that adds 13, and gives one that destroys priority 1.
-//   "rate"             rejects a set that leaves Pool.x over 30 above the snapshot's, raising an
-//   Echo. "echo"             handles Echo: adds the snapshot's Plain.x % 3 to Plain.y, and echoes
-//   once less. A conflict on Merged adds both changes together.
+//                      Move.
+//   "censor"           drops a set that adds 13, and gives one that destroys priority 1.
+//   "rate"             rejects a set that leaves Pool.x over 30 above the snapshot's, and raises an
+//                      Echo.
+//   "echo"             handles Echo: adds the snapshot's Plain.x % 3 to Plain.y, and echoes once
+//                      less.
+// A conflict on Merged adds both changes together.
 
 #include <takt/code.hpp>
 #include <takt/entity.hpp>
@@ -32,6 +35,7 @@
 #include <iosfwd>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace reference {
@@ -91,9 +95,20 @@ struct Script {
     std::vector<Step> steps;
 };
 
+/// What a reload may change.
+struct Tuning {
+    int swell = 7;
+    int shrink = 20;
+    int drift = 3;
+    bool rated = true;  ///< Whether the constraint is there. Without it, sums take a shorter way.
+
+    friend bool operator==(const Tuning&, const Tuning&) = default;
+};
+
 struct Tick {
     std::vector<Script> scripts;
     bool first_throws = false;
+    Tuning tuning{};
 };
 
 /// A row of any sort. Fields are 8 bits wide, so that sums overflow often.
@@ -112,7 +127,9 @@ using Rows = std::map<RowKey, Row>;
 struct Scenario {
     Rows rows;
     std::vector<Tick> ticks;
-    bool rated = true;  ///< Whether the constraint is there. Without it, sums take a shorter way.
+    int floor = -40;
+    int ceiling = 90;
+    std::set<std::string> left_out;  ///< Of "grow", "swell", "shrink" and "meddle".
 };
 
 /// All that can be observed of one tick, as lines of text.
@@ -130,13 +147,5 @@ std::string line(std::string_view what, std::string_view origin, Entity actor, C
 std::ostream& operator<<(std::ostream& out, const Scenario& scenario);
 
 std::vector<Trace> interpret(const Scenario& scenario);
-
-struct EngineRun {
-    std::vector<Trace> traces;
-    std::uint64_t hash = 0;
-};
-
-/// With `keep_snapshots`, it also checks that no tick changes an earlier world.
-EngineRun run_on_engine(const Scenario& scenario, unsigned threads, bool keep_snapshots);
 
 }  // namespace reference

@@ -194,11 +194,11 @@ std::optional<Row> State::find(RowKey key) const {
 const char* State::broken_invariant(Sort sort, std::uint32_t index) const {
     const auto plain = find({Sort::plain, index});
     const auto paired = find({Sort::paired, index});
-    if (sort == Sort::plain && plain && plain->x < -40) {
+    if (sort == Sort::plain && plain && plain->x < floor) {
         return "floor";
     }
-    return sort <= Sort::paired && plain && paired && plain->x + paired->x > 90 ? "ceiling"
-                                                                                : nullptr;
+    return sort <= Sort::paired && plain && paired && plain->x + paired->x > ceiling ? "ceiling"
+                                                                                     : nullptr;
 }
 
 Verdict validate(const std::vector<Step>& steps, const std::vector<Entity>& bound,

@@ -16,6 +16,8 @@ struct State {
     std::set<std::uint32_t> dying;  ///< Destroyed in this stage.
     std::map<std::string, Entity> names;
     bool rated = true;
+    int floor = 0;
+    int ceiling = 0;
 
     [[nodiscard]] Entity at(std::uint32_t index) const;
     [[nodiscard]] bool alive(Entity entity) const;

@@ -46,6 +46,17 @@ class Scripts(ServerTest):
         os.remove("tally.lua")
         self.assertIn("ok, 5 ticks agree", match.verify())
 
+    def test_a_new_default_leaves_the_parameters_of_a_match_alone(self) -> None:
+        script = 'takt.param("by", 1, "")' + TALLY.replace("+ add.n", "+ staged.params.by * add.n")
+        Path("tally.lua").write_text(script)
+        self.start("tally.lua")
+        match = Match(self, parameters={"by": 7})
+        Path("tally.lua").write_text(script.replace('"by", 1', '"by", 2'))
+        self.start("tally.lua")
+        match.act(n=1000000000)
+        self.assertEqual(match.view()["metrics"]["sum"], 7000000000)
+        self.assertIn("ok,", match.verify())
+
     def test_a_match_that_a_script_cannot_take_over_keeps_its_old_one(self) -> None:
         self.start("tally.lua")
         old = Match(self)

@@ -9,6 +9,24 @@ import websocket
 from harness import TALLY, Match, ServerTest, read_until, wait_until
 
 
+CLOCKED = """
+local turns = takt.use("turns")
+takt.param("ms", 1, "")
+takt.record("Pass", {})
+takt.setup(function(world)
+  world:apply(turns.Begin, { players = { world:spawn("ann", {}), world:spawn("bob", {}) } })
+  world:apply(turns.SetDeadline, { name = "tock", milliseconds = world.params.ms })
+end)
+takt.handle("again", turns.DeadlinePassed, function(_, ctx)
+  ctx:propose():apply(turns.SetDeadline, { name = "tock", milliseconds = ctx.params.ms })
+end)
+takt.action("pass", "Pass", function(staged)
+  staged:apply(turns.RequireTurn, {})
+  staged:apply(turns.EndTurn, {})
+end)
+"""
+
+
 class Limits(ServerTest):
     def socket(self) -> socket.socket:
         return self.enterContext(socket.create_connection(("127.0.0.1", self.server.port), 60))
@@ -99,3 +117,29 @@ class Limits(ServerTest):
         self.assertFalse(read_until(stream, "receipt")[-1]["accepted"])
         self.assertTrue(slow.act(action="Add", n=1)["accepted"])
         self.assertIn(f"match {slow.id}: ", Path("log").read_text())
+
+    def test_deadlines_that_fall_too_fast_stall_nothing(self) -> None:
+        slow = 'takt.system("slow", function() for _ = 1, 1000000 do end end)'
+        Path("clocked.lua").write_text(CLOCKED + slow)
+        self.start("clocked.lua")
+        match = Match(self)
+        self.assertTrue(match.act("ann")["accepted"])
+        self.assertEqual(match.view()["to_act"], ["bob"])
+
+    def test_a_bot_moves_though_the_world_ticks_while_it_thinks(self) -> None:
+        Path("clocked.lua").write_text(CLOCKED + """
+            takt.options("Pass", function() return { {}, {} } end)""")
+        self.start("clocked.lua")
+        match = Match(self, bots="search", parameters={"ms": 100})
+        match.act("ann")
+        wait_until(lambda: match.view()["to_act"] == ["ann"])
+
+    def test_a_view_that_fails_is_the_loss_of_its_viewer_alone(self) -> None:
+        Path("clocked.lua").write_text(CLOCKED + """
+            takt.options("Pass", function(world) assert(world.tick == 0) end)""")
+        self.start("clocked.lua")
+        match = Match(self, parameters={"ms": 1000000})
+        stream = match.stream("bob")
+        read_until(stream, "view")
+        self.assertTrue(match.act("ann")["accepted"])
+        self.assertEqual(read_until(stream, "error")[-1]["status"], 500)

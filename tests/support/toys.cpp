@@ -60,7 +60,7 @@ Fill pay(Entity from, Entity to, std::int64_t coins) {
 
 std::string turns_of(const takt::TickReport& report) {
     std::string text;
-    for (const takt::Turn& turn : report.turns) {
+    for (const takt::SystemTurn& turn : report.turns) {
         text.append(text.empty() ? "" : " ").append(turn.system);
         text += turn.code == Code::none ? "" : ':' + to_string(turn.code);
     }

@@ -8,7 +8,7 @@
 ///
 ///     takt::turns::add(schedule);
 ///     schedule.action("drop", [](takt::Staged& staged, const Drop& drop) {
-///         if (takt::turns::may_act(staged)) { ...; staged.apply(takt::turns::EndTurn{}); }
+///         if (takt::turns::require_turn(staged)) { ...; staged.apply(takt::turns::EndTurn{}); }
 ///     });
 ///     sim.apply(takt::turns::Begin{{red, yellow}});
 namespace takt::turns {
@@ -41,7 +41,7 @@ TAKT_DESCRIBE(Begin, players, first, phases)
 
 /// True if it is the actor's turn, in this phase if one is named, and no orders are being
 /// collected. Else it has rejected the set.
-[[nodiscard]] bool may_act(Staged& staged, std::string_view phase = {});
+[[nodiscard]] bool require_turn(Staged& staged, std::string_view phase = {});
 
 /// The same as an operation.
 struct RequireTurn {
@@ -139,16 +139,22 @@ TAKT_DESCRIBE(Collection, order, waiting, committed)
 /// Asks some players, or all who remain, for an order each. Until all have given one, it is
 /// nobody's turn.
 struct Collect {
-    std::string order;
+    std::string order;              ///< The name of their type.
+    std::int64_t milliseconds = 0;  ///< Unless 0, the deadline "orders" then closes them.
     std::vector<Entity> players{};
 };
-TAKT_DESCRIBE(Collect, order, players)
+TAKT_DESCRIBE(Collect, order, milliseconds, players)
+
+template <class Order>
+Collect collect(std::chrono::milliseconds within = {}, std::vector<Entity> players = {}) {
+    return {type_of<Order>().name(), within.count(), std::move(players)};
+}
 
 /// Counts the actor's order as given, or rejects the set. `sealed` applies it.
-struct Commit {
+struct GiveOrder {
     std::string order;
 };
-TAKT_DESCRIBE(Commit, order)
+TAKT_DESCRIBE(GiveOrder, order)
 
 /// Goes on without those who have given none, as at a deadline.
 struct CloseOrders {};
@@ -160,53 +166,41 @@ struct OrdersIn {
 };
 TAKT_DESCRIBE(OrdersIn, order)
 
-/// An action that players give in secret. Each is kept as a component of its player until all are
-/// in.
+/// Sealed orders with their players, by seat.
 template <class Order>
-struct Sealed {
-    /// Gets the orders by seat, with no actor, so that nothing depends on when they came. It must
-    /// not reject.
-    std::function<void(Staged&, const std::vector<std::pair<Entity, Order>>&)> resolve;
-    /// As for `Game::options`. A bot's guess at another player's order is one of these.
-    std::function<std::vector<Order>(const Reader&, Entity)> options{};
-    /// Why an order is refused as it is given, or "".
-    std::function<std::string(const Reader&, Entity, const Order&)> fault{};
-};
+using Orders = std::vector<std::pair<Entity, Order>>;
 
 namespace detail {
 
-/// `Sealed`, through a run-time type.
-void add_sealed(Schedule& schedule, const Type& order, Sealed<Value> rules);
+void add_sealed(Schedule& schedule, const Type& order,
+                std::function<void(Staged&, const Orders<Value>&)> resolve,
+                std::function<void(Staged&, ValueView)> check);
 
 }  // namespace detail
 
-/// Makes `Order` an action for `Collect`. As they are resolved, the orders are shown to all in the
-/// events "Revealed" + its name, each with a `player` and an `order`.
+/// Makes `Order` an action that players give in secret, when `collect` asks for it. `check` runs as
+/// each is given, and may reject it. Each is kept as a component of its player until all are in.
+/// Then they are shown to all, in events named "Shown" and its name, with a `player` and an
+/// `order`. `resolve` gets them with no actor, so that nothing depends on when they came. It must
+/// not reject.
 template <class Order>
-void sealed(Schedule& schedule, const Sealed<Order>& rules) {
-    Sealed<Value> erased{
-        [rules](Staged& staged, const std::vector<std::pair<Entity, Value>>& given) {
-            std::vector<std::pair<Entity, Order>> orders;
-            orders.reserve(given.size());
-            for (const auto& [player, order] : given) {
-                orders.emplace_back(player, order.template as<Order>());
-            }
-            rules.resolve(staged, orders);
-        }};
-    if (rules.options) {
-        erased.options = [rules](const Reader& world, Entity player) {
-            std::vector<Value> values;
-            std::ranges::transform(rules.options(world, player), std::back_inserter(values),
-                                   &Value::of<Order>);
-            return values;
-        };
-    }
-    if (rules.fault) {
-        erased.fault = [rules](const Reader& world, Entity player, const Value& order) {
-            return rules.fault(world, player, order.as<Order>());
-        };
-    }
-    detail::add_sealed(schedule, type_of<Order>(), std::move(erased));
+void sealed(Schedule& schedule, std::function<void(Staged&, const Orders<Order>&)> resolve,
+            std::function<void(Staged&, const Order&)> check = {}) {
+    const auto resolve_values = [resolve = std::move(resolve)](Staged& staged,
+                                                               const Orders<Value>& given) {
+        Orders<Order> orders;
+        orders.reserve(given.size());
+        for (const auto& [player, order] : given) {
+            orders.emplace_back(player, order.template as<Order>());
+        }
+        resolve(staged, orders);
+    };
+    detail::add_sealed(schedule, type_of<Order>(), resolve_values,
+                       [check = std::move(check)](Staged& staged, ValueView order) {
+                           if (check) {
+                               check(staged, order.as<Order>());
+                           }
+                       });
 }
 
 /// Adds the system "turns", and tells `Schedule::game` of it. A winner scores 1 and a loser 0. A
