@@ -4,6 +4,7 @@
 #include <takt/schedule.hpp>
 
 #include <atomic>
+#include <list>
 #include <mutex>
 
 namespace takt::detail {
@@ -28,15 +29,22 @@ public:
 
     [[nodiscard]] bool has_any() const { return has_any_.load(std::memory_order_relaxed); }
 
-    std::vector<ReloadRequest> take() {
+    std::list<ReloadRequest> take() {
         const std::lock_guard lock{mutex_};
         has_any_ = false;
         return std::exchange(requests_, {});
     }
 
+    /// Ahead of any that have come since.
+    void put_back(std::list<ReloadRequest>& requests) {
+        const std::lock_guard lock{mutex_};
+        requests_.splice(requests_.begin(), requests);
+        has_any_ = !requests_.empty();
+    }
+
 private:
     std::mutex mutex_;
-    std::vector<ReloadRequest> requests_;
+    std::list<ReloadRequest> requests_;
     std::atomic<bool> has_any_ = false;
 };
 

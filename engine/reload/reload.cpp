@@ -58,6 +58,7 @@ Reload reload_now(Simulation::State& state, const ReloadRequest& request, const 
         result.migrated = next.migrated;
         result.applied = true;
     } catch (...) {
+        state.condition = Simulation::State::Condition::idle;
         result = {result.source, false, exception_text()};
     }
     state.condition = Simulation::State::Condition::idle;

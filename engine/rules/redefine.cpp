@@ -88,6 +88,11 @@ void Schedule::remove(std::string_view rule) {
                     detail::nearest_of(rule, detail::names_of(rules))};
     }
     book().remove(found->id);
+    // Within a reload, a new definition stands beside the old one until the end.
+    if (std::ranges::count(std::span{book().rules()}.subspan(detail::submitted_id + 1), rule,
+                           &detail::Rule::name) != 0) {
+        remove(rule);
+    }
 }
 
 }  // namespace takt

@@ -111,7 +111,11 @@ void Simulation::State::go_back_to(const World& earlier) {
     if (workspace && condition == Condition::broken) {
         workspace->runner.reset();
     } else if (workspace && workspace->runner) {
-        workspace->runner->rebind();
+        try {
+            workspace->runner->rebind();
+        } catch (const std::bad_alloc&) {
+            workspace->runner.reset();
+        }
     }
     condition = Condition::idle;
 }
@@ -129,9 +133,20 @@ void Simulation::State::take_plan(std::shared_ptr<const detail::Plan> rules) {
     plan = std::move(rules);
 }
 
+// If memory runs out or a recording fails, those that are not in force stay queued.
 void Simulation::State::apply_reloads() {
-    for (const detail::ReloadRequest& request : inbox.take()) {
-        reloaded.push_back(reload_now(*this, request));
+    for (std::list<detail::ReloadRequest> requests = inbox.take(); !requests.empty();
+         requests.pop_front()) {
+        const std::shared_ptr<const detail::Plan> before = plan;
+        try {
+            reloaded.push_back(reload_now(*this, requests.front()));
+        } catch (...) {
+            if (plan != before) {
+                requests.pop_front();
+            }
+            inbox.put_back(requests);
+            throw;
+        }
     }
 }
 

@@ -23,6 +23,7 @@ void Trial::fork() {
     std::future<takt::TickReport> report =
         std::async(std::launch::async, [&] { return other.sim.tick(); });
     tick(main_);
+    report.wait();
     check_tick(report.get(), other.sim.world());
 }
 

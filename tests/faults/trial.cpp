@@ -28,7 +28,7 @@ std::string explanations_in(const takt::TickReport& report) {
     for (const auto* list : {&report.rejections, &report.failures, &report.skips}) {
         for (const takt::Explanation& each : *list) {
             require(!each.reason.empty() && !each.stage.empty() &&
-                        (each.rule.empty() || each.where.line != 0),
+                        (each.rule == "submitted" || each.where.line != 0),
                     "unexplained: " + to_string(each));
             text += each.reason + " by " + each.rule + " in " + each.stage + '\n';
         }

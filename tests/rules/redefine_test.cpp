@@ -28,6 +28,17 @@ TEST_CASE("defining a system again in C++ swaps its body where it stands") {
     CHECK(sim.world().get<Purse>(ann).coins == 61);
 }
 
+TEST_CASE("a rule that a reload defines and then removes is gone") {
+    Schedule schedule;
+    schedule.system("wind", Stage::update, idle);
+    Simulation sim{schedule, quiet()};
+    sim.reload([](Schedule& rules) {
+        rules.system("wind", Stage::update, idle);
+        rules.remove("wind");
+    });
+    CHECK(turns_of(sim.tick()).empty());
+}
+
 TEST_CASE(
     "a system that is defined again keeps its parts and its rows, and loses them when it is "
     "removed") {
