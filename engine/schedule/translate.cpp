@@ -9,7 +9,7 @@ namespace takt::detail {
 namespace {
 
 /// Runs every translator of `action` on `set`, until one rejects it.
-void translate_action(const Shared<WorldData>& snapshot, Invocation call, Lane& lane,
+void translate_action(const Shared<WorldData>& snapshot, Invocation& call, Lane& lane,
                       SetRecord& set, ValueView action) {
     const RuleList& translators = call.moment->plan->of(action.info()).translators;
     if (translators.empty()) {
@@ -46,8 +46,8 @@ void ContextAccess::act(Context& context, ValueView action) {
     Lane& lane = *context.call_.lane;
     SetRecord& set = lane.open(agent.id, context.entity(), agent.priority);
     set.wants_receipt = agent.reads_receipts;
-    const Invocation call{context.call_.moment, nullptr, &agent, context.entity(), nullptr, nullptr,
-                          context.actions_++};
+    Invocation call{context.call_.moment, nullptr, &agent, context.entity(), nullptr, nullptr,
+                    context.actions_++};
     translate_action(context.source(), call, lane, set, action);
 }
 
@@ -58,6 +58,7 @@ void StageRunner::translate(std::span<const Input> inputs) {
     const Stopwatch stopwatch{reporter_, "translate"};
     const Rule& origin = plan_.rules[submitted_id];
     outside_lane_.reset(moment_.lane_signature(origin));
+    Invocation call{&moment_, nullptr, &origin, {}, nullptr, &draws_};
     for (const Input& input : inputs) {
         SetRecord& set = outside_lane_.open(submitted_id, input.actor, 0);
         set.wants_receipt = true;
@@ -66,7 +67,7 @@ void StageRunner::translate(std::span<const Input> inputs) {
                    "the actor, entity " + to_string(input.actor) + ", is gone");
             continue;
         }
-        const Invocation call{&moment_, nullptr, &origin, input.actor, nullptr, &draws_};
+        call.entity = input.actor;
         translate_action(transaction_.storage(), call, outside_lane_, set, input.action);
     }
     order_.add(outside_lane_);

@@ -8,7 +8,9 @@ namespace takt {
 
 Context::Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call)
     : Reader{world, call.rule->access.get()},
-      call_{call},
+      // One by one: wide loads would wait for the fields that the caller has just stored.
+      call_{call.moment, call.rule,   call.origin, call.entity,
+            call.lane,   call.counts, call.number, call.task},
       access_{call.rule->access.get()},
       id_{call.rule->id},
       priority_{call.rule->priority} {
@@ -65,7 +67,8 @@ void detail::ContextAccess::provide(Context& context, const Rule& provider, void
     Context own{context.source(), {asker.moment, &provider, asker.rule, asker.entity}};
     // Providers run for one entity after another, and often ask for the same view each time. It is
     // remembered for each provider, because looking it up is when access is checked.
-    Context::ProviderView& known = context.providers_[provider.id % context.providers_.size()];
+    auto& providers = context.providers_ ? *context.providers_ : context.providers_.emplace();
+    Context::ProviderView& known = providers[provider.id % providers.size()];
     if (known.provider == &provider) {
         own.last_view_ = known.view;
     }

@@ -9,11 +9,6 @@
 namespace takt::detail {
 namespace {
 
-bool is_sum(const UpdateRecord& update) {
-    return update.verb <= Verb::subtract && update.mode.role == Role::component &&
-           !update.mode.erased;
-}
-
 template <class Number>
 [[gnu::always_inline]] inline bool add_to(std::byte* row, const UpdateRecord& update,
                                           const SetRecord& set, Slot slot, UndoLog& log) {
@@ -145,9 +140,7 @@ inline bool QuickSums::invariants_hold(const Written& written) const {
 
 std::size_t QuickSums::accept_leading(std::span<SetRecord* const> sets) {
     constexpr std::size_t lookahead = 8;
-    if (sets.front()->first != nullptr && !is_sum(*sets.front()->first)) {
-        return 0;
-    }
+
     const Column& generations = transaction_.edit().store(generation_slot).column;
     generations_ = generations.size() == 0 ? nullptr : &generations;
     column_ = {};

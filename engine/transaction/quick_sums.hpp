@@ -15,8 +15,18 @@ public:
     /// Accepts sets from the start of `sets` for as long as it can, and gives how many.
     std::size_t accept_leading(std::span<SetRecord* const> sets);
 
+    /// A quick test, to spare the call.
+    static bool may_accept(const SetRecord& set) {
+        return set.first == nullptr || is_sum(*set.first);
+    }
+
 private:
     static constexpr std::size_t max_unchecked = 32;
+
+    static bool is_sum(const UpdateRecord& update) {
+        return update.verb <= Verb::subtract && update.mode.role == Role::component &&
+               !update.mode.erased;
+    }
 
     /// A component that is ready to be written. Good only within one `accept_leading`.
     struct Open {

@@ -42,12 +42,15 @@ Validator::Next Validator::locate(UpdateRecord& update, Target& target) {
 }
 
 Validator::Next Validator::locate_entity(UpdateRecord& update) {
-    Entity entity = update.entity();
-    if (!handles_.resolve(entity)) {
-        reject(Code::foreign_handle, update.author, foreign_handle_reason);
-        return Next::stop;
+    if (is_provisional(update.entity())) {
+        Entity real = update.entity();
+        if (!handles_.resolve(real)) {
+            reject(Code::foreign_handle, update.author, foreign_handle_reason);
+            return Next::stop;
+        }
+        update.entity_bits = bits_of(real);
     }
-    update.entity_bits = bits_of(entity);
+    const Entity entity = update.entity();
     if (transaction_.staged().alive(entity)) {
         return Next::proceed;
     }

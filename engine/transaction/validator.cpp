@@ -25,7 +25,9 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
     }
     while (!sets.empty()) {
         const std::size_t quick =
-            plan_.constraints.empty() && trace == nullptr ? sums_.accept_leading(sets) : 0;
+            plan_.constraints.empty() && trace == nullptr && QuickSums::may_accept(*sets.front())
+                ? sums_.accept_leading(sets)
+                : 0;
         if (quick == sets.size()) {
             break;
         }

@@ -94,7 +94,7 @@ private:
     std::int32_t priority_;
     std::uint32_t actions_ = 0;
     std::optional<Rng> rng_;
-    std::array<ProviderView, 4> providers_;  ///< By their ids, modulo 4.
+    std::optional<std::array<ProviderView, 4>> providers_;  ///< By their ids, modulo 4.
 };
 
 }  // namespace takt

@@ -56,13 +56,16 @@ void begin_game(Staged& staged, const Begin& order) {
     start_turn(staged, turn, first);
 }
 
-Entity next_regular(Turns& turn) {
+Entity seated_after(const Turns& turn, Entity player) {
     const std::size_t count = turn.players.size();
-    auto seat = static_cast<std::size_t>(std::ranges::find(turn.players, turn.regular) -
-                                         turn.players.begin());
-    for (;;) {
-        seat = (seat + (turn.reversed ? count - 1 : 1)) % count;
-        const Entity player = turn.players[seat];
+    const auto seat =
+        static_cast<std::size_t>(std::ranges::find(turn.players, player) - turn.players.begin());
+    return turn.players[(seat + (turn.reversed ? count - 1 : 1)) % count];
+}
+
+Entity next_regular(Turns& turn) {
+    for (Entity player = turn.regular;;) {
+        player = seated_after(turn, player);
         if (const auto skip = std::ranges::find(turn.skipped, player); skip != turn.skipped.end()) {
             turn.skipped.erase(skip);
         } else if (!is_among(turn.out, player)) {
@@ -75,6 +78,12 @@ void end_turn(Staged& staged, const EndTurn& /*unused*/) {
     const Turns* now = running(staged);
     if (now == nullptr) {
         return;
+    }
+    // Most turns need no copy of the lists.
+    if (now->extra.empty() && now->skipped.empty() && now->out.empty()) {
+        const Entity next = seated_after(*now, now->regular);
+        staged.set(resource, &Turns::regular, next);
+        return start_turn(staged, *running(staged), next);
     }
     Turns turn = *now;
     const Entity next = turn.extra.empty() ? next_regular(turn) : turn.extra.front();

@@ -27,7 +27,7 @@ public:
         return number < blocks_.size() ? blocks_[number].page.get() : nullptr;
     }
 
-    [[nodiscard]] const void* find(std::uint32_t index) const {
+    [[nodiscard, gnu::always_inline]] const void* find(std::uint32_t index) const {
         const Page* holder = page(index / page_slots);
         const std::uint32_t slot = index % page_slots;
         return holder != nullptr && holder->has(slot) ? holder->rows() + slot * row_size_ : nullptr;

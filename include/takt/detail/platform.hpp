@@ -14,6 +14,11 @@
 #error "Takt cannot be deterministic with x87 arithmetic: compile with -mfpmath=sse"
 #endif
 
+// Dense loops are compiled twice. AVX2 has no fused multiply-add, so both give the same bits.
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__)
+#define TAKT_DETAIL_AVX2
+#endif
+
 namespace takt::detail {
 
 static_assert(std::endian::native == std::endian::little, "Takt needs a little-endian target");

@@ -67,8 +67,12 @@ public:
     static void run(const void* callable, Batch& batch, Context& context) {
         const F& body = *static_cast<const F*>(callable);
         if (!uses_context && batch.dense != 0) {
-            run_dense(body, batch, context, rows_of<A>(batch)...);
-            return;
+#ifdef TAKT_DETAIL_AVX2
+            if (__builtin_cpu_supports("avx2")) {
+                return run_dense_with_avx2(body, batch, context, rows_of<A>(batch)...);
+            }
+#endif
+            return run_dense(body, batch, context, rows_of<A>(batch)...);
         }
         [&](Row<A>*... rows) {
             batch.matches.for_each(
@@ -199,6 +203,18 @@ private:
     // A page that is written is no other column's page, and saying so lets the loop vectorise.
     [[gnu::noinline]] static void run_dense(const F& body, Batch& batch, Context& context,
                                             Row<A>* __restrict... rows) {
+        loop_densely(body, batch, context, rows...);
+    }
+
+#ifdef TAKT_DETAIL_AVX2
+    [[gnu::noinline, gnu::target("avx2")]] static void run_dense_with_avx2(
+        const F& body, Batch& batch, Context& context, Row<A>* __restrict... rows) {
+        loop_densely(body, batch, context, rows...);
+    }
+#endif
+
+    [[gnu::always_inline]] static void loop_densely(const F& body, Batch& batch, Context& context,
+                                                    Row<A>*... rows) {
         const std::uint32_t count = batch.dense;
         std::size_t slot = 0;
         for (; slot + strip <= count; slot += strip) {
