@@ -6,7 +6,8 @@ find_path(TAKT_RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
      text/*.cpp numeric/*.cpp types/*.cpp state/*.cpp rules/*.cpp transaction/*.cpp schedule/*.cpp
-     files/*.cpp replay/*.cpp reload/*.cpp game/*.cpp lockstep/*.cpp)
+     files/*.cpp format/*.cpp comparison/*.cpp reload/*.cpp simulation/*.cpp replay/*.cpp game/*.cpp
+     lockstep/*.cpp)
 add_library(takt_core STATIC ${core_sources})
 add_library(takt::core ALIAS takt_core)
 takt_own_code(takt_core)
@@ -28,7 +29,7 @@ else()
   find_package(spdlog REQUIRED)
   target_link_libraries(takt_core PRIVATE spdlog::spdlog)
 endif()
-set_source_files_properties(replay/about.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(format/about.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_VERSION="${PROJECT_VERSION}")
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(types/digest_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)

@@ -80,6 +80,7 @@ if(NOT TAKT_SANITIZE)
   add_test(NAME script_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script/process_test.sh $<TARGET_FILE:takt_command>)
   add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/script/live_test.py
            $<TARGET_FILE:takt_command>)
+  add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
   add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.sh
            ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR}

@@ -3,7 +3,7 @@
 #include "cli/output/comparison_json.hpp"
 #include "cli/run_arguments.hpp"
 #include "cli/spread/spread.hpp"
-#include "replay/blocks.hpp"
+#include "format/blocks.hpp"
 #include "types/digest.hpp"
 
 #include <algorithm>

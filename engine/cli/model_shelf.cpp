@@ -1,5 +1,5 @@
 #include "cli/model_shelf.hpp"
-#include "reload/reload.hpp"
+#include "simulation/reloading.hpp"
 
 #include "replay/archive_index.hpp"
 #include "text/words.hpp"

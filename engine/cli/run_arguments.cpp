@@ -1,7 +1,7 @@
 #include "cli/run_arguments.hpp"
 
+#include "format/catalog.hpp"
 #include "input/unicode.hpp"
-#include "replay/catalog.hpp"
 #include "text/words.hpp"
 
 namespace takt::detail {

@@ -9,8 +9,8 @@
 #include "cli/run_arguments.hpp"
 #include "cli/shocks.hpp"
 #include "files/replacement.hpp"
-#include "replay/catalog.hpp"
-#include "schedule/simulation_state.hpp"
+#include "format/catalog.hpp"
+#include "simulation/simulation_state.hpp"
 
 #include <takt/json.hpp>
 

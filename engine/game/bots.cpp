@@ -3,7 +3,7 @@
 // that offered it.
 
 #include "game/moves.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 #include "types/canonical.hpp"
 #include "types/digest.hpp"
 

@@ -3,7 +3,7 @@
 #include "game/moves.hpp"
 #include "game/secrets.hpp"
 #include "numeric/draws.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 namespace takt {
 namespace {

@@ -1,6 +1,6 @@
 #include "game/moves.hpp"
 
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 
 namespace takt::detail {

@@ -3,7 +3,7 @@
 #include "game/moves.hpp"
 #include "game/outsider.hpp"
 #include "schedule/log.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 
 #include <takt/comparison.hpp>

@@ -3,7 +3,7 @@
 
 #include "game/moves.hpp"
 #include "game/outsider.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 namespace takt {
 

@@ -1,6 +1,6 @@
+#include "format/journal.hpp"
 #include "lockstep/session.hpp"
-#include "replay/journal.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 namespace takt {
 

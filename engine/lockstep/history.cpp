@@ -1,7 +1,7 @@
 #include <takt/history.hpp>
 #include "reload/reload.hpp"
 
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 #include <algorithm>
 #include <deque>

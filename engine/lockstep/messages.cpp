@@ -1,7 +1,7 @@
 #include "lockstep/messages.hpp"
 
-#include "replay/blocks.hpp"
-#include "replay/value_reader.hpp"
+#include "format/blocks.hpp"
+#include "format/value_reader.hpp"
 #include "types/digest.hpp"
 
 #include <algorithm>

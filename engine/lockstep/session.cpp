@@ -2,7 +2,7 @@
 
 #include "lockstep/session.hpp"
 
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
+#include "format/catalog.hpp"
+#include "format/world_codec.hpp"
 #include "reload/reload.hpp"
-#include "replay/catalog.hpp"
-#include "replay/world_codec.hpp"
 #include "text/words.hpp"
 
 #include <takt/model.hpp>

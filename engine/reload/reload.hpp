@@ -30,18 +30,4 @@ std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, con
                                     const std::shared_ptr<const Plan>& to,
                                     NewDefaults new_defaults = NewDefaults::apply);
 
-// reload.cpp
-
-/// Reads a script now, for a reload later.
-ReloadRequest request_for_file(const std::string& path);
-
-/// May throw `Error` to refuse new rules, given the world that they would get.
-using Vet = std::function<void(const std::shared_ptr<const Plan>&, const World&)>;
-
-/// Applies one between two ticks, and logs the result.
-Reload reload_now(Simulation::State& state, const ReloadRequest& request, const Vet& vet = {});
-
-/// Goes over to rules that have been built before. If it throws `Error`, nothing has changed.
-void switch_rules(Simulation::State& state, const std::shared_ptr<const Plan>& plan);
-
 }  // namespace takt::detail

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "replay/about.hpp"
-#include "replay/blocks.hpp"
-#include "replay/world_codec.hpp"
+#include "format/about.hpp"
+#include "format/blocks.hpp"
+#include "format/world_codec.hpp"
 
 #include <takt/simulation.hpp>
 

@@ -1,6 +1,7 @@
-#include "replay/differences.hpp"
+#include "comparison/differences.hpp"
+#include "replay/player.hpp"
 #include "schedule/log.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 #include <takt/json.hpp>
 

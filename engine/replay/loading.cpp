@@ -1,8 +1,8 @@
+#include "format/catalog.hpp"
 #include "reload/reload.hpp"
-#include "replay/catalog.hpp"
 #include "replay/player.hpp"
 #include "schedule/log.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 
 namespace takt {

@@ -2,29 +2,10 @@
 #include "reload/reload.hpp"
 #include "types/digest.hpp"
 
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 #include "state/own_stores.hpp"
 
 namespace takt::detail {
-namespace {
-
-PartHashes without_zeros(PartHashes parts) {
-    std::erase_if(parts, [](const auto& part) { return part.second == 0; });
-    return parts;
-}
-
-}  // namespace
-
-PartHashes part_hashes_of(const World& whole, const Readers& readers) {
-    const WorldData& world = *whole.storage();
-    PartHashes parts;
-    for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
-        const Store& store = *world.stores()[slot];
-        parts[name_of_store(store.type.info(), store.tag, readers)] +=
-            static_cast<std::uint32_t>(hash_store(world, static_cast<Slot>(slot)));
-    }
-    return without_zeros(std::move(parts));
-}
 
 Player::Player(const ArchiveIndex& archive, const ArchiveIndex::Keyframe& start, Catalog* catalog)
     : archive_{archive}, blocks_{archive.source, start.offset}, in_{catalog}, tick_{start.tick} {

@@ -1,15 +1,11 @@
 #pragma once
 
+#include "comparison/differences.hpp"
+#include "format/catalog.hpp"
+#include "format/tick_codec.hpp"
 #include "replay/archive_index.hpp"
-#include "replay/catalog.hpp"
-#include "replay/tick_codec.hpp"
 
 namespace takt::detail {
-
-/// The low 32 bits of each store's hash, summed by `name_of_store`. None is 0.
-using PartHashes = std::map<std::string, std::uint32_t>;
-
-PartHashes part_hashes_of(const World& whole, const Readers& readers);
 
 /// Reads a file section by section, from one of its keyframes on.
 class Player {

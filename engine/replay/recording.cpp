@@ -3,9 +3,9 @@
 #include "replay/recording.hpp"
 
 #include "files/replacement.hpp"
-#include "replay/journal.hpp"
+#include "format/journal.hpp"
 #include "replay/player.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 #include <fcntl.h>
 

@@ -1,6 +1,7 @@
-#include "replay/catalog.hpp"
-#include "replay/differences.hpp"
-#include "schedule/simulation_state.hpp"
+#include "comparison/differences.hpp"
+#include "format/catalog.hpp"
+#include "replay/player.hpp"
+#include "simulation/simulation_state.hpp"
 
 namespace takt {
 namespace detail {

@@ -1,10 +1,10 @@
 #include "server/creation.hpp"
 
 #include "input/decoder.hpp"
-#include "schedule/simulation_state.hpp"
 #include "server/hosted_match.hpp"
 #include "server/reply.hpp"
 #include "server/tokens.hpp"
+#include "simulation/simulation_state.hpp"
 
 namespace takt::detail {
 namespace {

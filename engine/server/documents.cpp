@@ -1,7 +1,7 @@
 #include "server/documents.hpp"
 
-#include "replay/value_reader.hpp"
-#include "schedule/simulation_state.hpp"
+#include "format/value_reader.hpp"
+#include "simulation/simulation_state.hpp"
 #include "state/json_object.hpp"
 
 namespace takt::detail {

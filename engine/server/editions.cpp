@@ -1,7 +1,7 @@
 #include "server/editions.hpp"
 
+#include "format/about.hpp"
 #include "reload/reload.hpp"
-#include "replay/about.hpp"
 #include "text/words.hpp"
 #include "types/digest.hpp"
 

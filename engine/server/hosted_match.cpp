@@ -1,8 +1,8 @@
 #include "server/hosted_match.hpp"
 
-#include "schedule/simulation_state.hpp"
 #include "server/reply.hpp"
 #include "server/tokens.hpp"
+#include "simulation/simulation_state.hpp"
 #include "types/digest.hpp"
 
 #include <deque>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/journal.hpp"
+#include "format/journal.hpp"
 #include "server/action_request.hpp"
 #include "server/documents.hpp"
 

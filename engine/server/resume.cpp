@@ -2,8 +2,8 @@
 // from its stored world. Its old moves are run again only to see whether its replay can go on in
 // one piece.
 
+#include "format/catalog.hpp"
 #include "reload/reload.hpp"
-#include "replay/catalog.hpp"
 #include "server/hosted_match.hpp"
 
 #include <takt/comparison.hpp>

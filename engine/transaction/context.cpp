@@ -67,7 +67,9 @@ void detail::ContextAccess::provide(Context& context, const Rule& provider, void
     Context own{context.source(), {asker.moment, &provider, asker.rule, asker.entity}};
     // Providers run for one entity after another, and often ask for the same view each time. It is
     // remembered for each provider, because looking it up is when access is checked.
-    auto& providers = context.providers_ ? *context.providers_ : context.providers_.emplace();
+    auto& providers = context.providers_
+                          ? *context.providers_
+                          : context.providers_.emplace(decltype(context.providers_)::value_type{});
     Context::ProviderView& known = providers[provider.id % providers.size()];
     if (known.provider == &provider) {
         own.last_view_ = known.view;

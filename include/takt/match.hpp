@@ -96,8 +96,10 @@ private:
 using Bot = std::function<std::size_t(const Match& view, Entity self, std::span<const Value> legal,
                                       Rng& rng)>;
 
+/// Picks each legal action as often as any other.
 Bot random_bot();
 
+/// How hard `search_bot` thinks.
 struct SearchOptions {
     std::uint32_t playouts = 1000;
     std::uint32_t depth =

@@ -12,6 +12,7 @@
 
 namespace takt {
 
+/// Which function of `Schedule` has registered a system.
 enum class SystemKind : std::uint8_t {
     callback,
     query,  ///< An `each` or an agent.

@@ -4,6 +4,7 @@
 
 namespace takt {
 
+/// Which matches `playtest` plays.
 struct PlaytestOptions {
     std::uint64_t matches = 20;  ///< Their seeds count up from `seed`.
     std::uint64_t seed = 0;
@@ -11,6 +12,7 @@ struct PlaytestOptions {
     Value parameters{};                 ///< By default, the model's.
 };
 
+/// What it has found, over all of them.
 struct PlaytestReport {
     std::uint64_t finished = 0;
     std::uint64_t actions = 0;

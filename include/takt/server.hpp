@@ -6,6 +6,7 @@
 
 namespace takt {
 
+/// Where a `Server` listens and stores, and its limits.
 struct ServerOptions {
     std::string host = "127.0.0.1";
     std::uint16_t port = 8080;       ///< 0 takes any that is free.

@@ -2,9 +2,9 @@
 // that does not start as a file does is taken as sections, each a letter and its bytes, and is
 // sealed first.
 
+#include "format/blocks.hpp"
 #include "fuzzer.hpp"
 #include "orchard.hpp"
-#include "replay/blocks.hpp"
 #include "schedule/log.hpp"
 
 #include <sstream>

@@ -8,7 +8,7 @@ elseif(WAY STREQUAL "add_subdirectory")
   add_subdirectory(${TAKT_SOURCE} takt)
 else()
   include(FetchContent)
-  FetchContent_Declare(takt SOURCE_DIR ${TAKT_SOURCE})
+  FetchContent_Declare(takt GIT_REPOSITORY ${TAKT_URL} GIT_TAG main)
   FetchContent_MakeAvailable(takt)
 endif()
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: check.sh TAKT_BUILD_FOLDER [CMAKE ARGUMENTS...]
-# Builds a user's project against an installed Takt, and with Takt's source as a part of it.
+# Builds a user's project against an unpacked archive of Takt, and with Takt's source as a part of it.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 source=$(cd "$here/../.." && pwd)
@@ -8,8 +8,9 @@ build=$1
 work=$build/package-test
 rm -rf "$work"
 
-cmake --install "$build" --prefix "$work/installed" >/dev/null
-mv "$work/installed" "$work/moved"
+cpack --config "$build/CPackConfig.cmake" -B "$work/packed" >/dev/null
+mkdir "$work/moved"
+tar -xzf "$work"/packed/takt-*.tar.gz -C "$work/moved" --strip-components=1
 "$work/moved/bin/takt" models | grep -q '^bank '
 
 configure() {
@@ -26,10 +27,16 @@ configure find_package -DCMAKE_PREFIX_PATH="$work/moved" -DCMAKE_EXPORT_COMPILE_
 check_programs find_package
 grep -q -- '-ffp-contract=off' "$work/find_package/compile_commands.json"
 
+# The source as it stands, committed or not.
+git init -q -b main "$work/takt.git" --bare
+as_it_stands=(git --git-dir "$work/takt.git" -C "$source" --work-tree "$source")
+"${as_it_stands[@]}" add CMakeLists.txt cmake engine include systems
+"${as_it_stands[@]}" -c user.name=Takt -c user.email= -c commit.gpgsign=false commit -qm Takt
+
 # One unit for each library is quick to build, and shows that no unity build of a user's can make
 # two file-local names collide.
 for way in add_subdirectory FetchContent; do
-    configure $way -DTAKT_WITH_MPI=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "${@:2}"
+    configure $way -DTAKT_URL="file://$work/takt.git" -DTAKT_WITH_MPI=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "${@:2}"
     targets=$(cmake --build "$work/$way" --target help)
     grep -q takt_core <<<"$targets"
     if grep -E 'test_|takt_command|takt_benchmarks' <<<"$targets"; then

@@ -3,8 +3,8 @@
 #include "cli/flat_fields.hpp"
 #include "cli/input/entity_names.hpp"
 #include "cli/run_arguments.hpp"
-#include "replay/catalog.hpp"
-#include "schedule/simulation_state.hpp"
+#include "format/catalog.hpp"
+#include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 #include "types/numbers.hpp"
 

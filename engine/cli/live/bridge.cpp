@@ -5,7 +5,7 @@
 #include "cli/run_arguments.hpp"
 #include "input/json_action.hpp"
 #include "input/unicode.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 #include <poll.h>
 

@@ -1,9 +1,9 @@
 #include "cli/live/controls.hpp"
 
 #include "cli/run_arguments.hpp"
-#include "replay/catalog.hpp"
+#include "format/catalog.hpp"
 #include "replay/recording.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 namespace takt::detail {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "reload/reload.hpp"
+#include "simulation/reloading.hpp"
 
 #include <takt/history.hpp>
 

@@ -1,8 +1,8 @@
 #include "cli/live/inspection.hpp"
 
 #include "cli/run_arguments.hpp"
-#include "replay/catalog.hpp"
-#include "schedule/simulation_state.hpp"
+#include "format/catalog.hpp"
+#include "simulation/simulation_state.hpp"
 #include "state/own_stores.hpp"
 
 namespace takt::detail {

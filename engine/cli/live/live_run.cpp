@@ -1,6 +1,6 @@
 #include "cli/live/live_run.hpp"
 
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/base_sink.h>

@@ -6,9 +6,9 @@
 #include "cli/report/html.hpp"
 #include "cli/report/plot.hpp"
 #include "cli/report/sections.hpp"
-#include "replay/catalog.hpp"
+#include "format/catalog.hpp"
 #include "replay/player.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 #include "types/numbers.hpp"
 

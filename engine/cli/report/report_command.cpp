@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/output/output_files.hpp"
 #include "cli/report/sections.hpp"
-#include "replay/blocks.hpp"
+#include "format/blocks.hpp"
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
 // From a script's declarations to its model.
 
 #include "script/model/builder.hpp"
-#include "replay/value_reader.hpp"
+#include "format/value_reader.hpp"
 
 #include "files/descriptor.hpp"
 #include "files/replacement.hpp"
+#include "format/catalog.hpp"
 #include "replay/archive_index.hpp"
-#include "replay/catalog.hpp"
 #include "script/model/hooks.hpp"
 #include "text/words.hpp"
 

@@ -34,6 +34,7 @@ struct MakeZone {
 };
 TAKT_DESCRIBE(MakeZone, zone, cards, face_up, seen_by)
 
+/// Puts a zone's cards in a random order.
 struct Shuffle {
     Entity zone;
 };
@@ -70,6 +71,7 @@ struct RollDice {
 };
 TAKT_DESCRIBE(RollDice, count, sides)
 
+/// What each die shows, and all together.
 struct Rolled {
     std::vector<std::int32_t> dice;
     std::int64_t sum = 0;

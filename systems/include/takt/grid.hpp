@@ -61,6 +61,7 @@ struct Sight {
 };
 TAKT_DESCRIBE_AS(Sight, "GridSight", radius)
 
+/// An entity that a search has found.
 struct Neighbour {
     Entity entity;
     std::int32_t dx = 0;  ///< By the shortest way.

@@ -14,6 +14,7 @@
 /// An asset is named by a string. The empty one, the default everywhere, is the ledger's money.
 namespace takt::ledger {
 
+/// Of money or a good, exact to 8 decimal places.
 using Amount = Decimal<8>;
 
 /// What an account has of one asset. As a component it is the account itself, and holds its money.
@@ -90,6 +91,7 @@ struct Release {
 };
 TAKT_DESCRIBE(Release, hold, to, amount)
 
+/// The key of `Goods`.
 struct GoodOf {
     Entity account;
     std::string asset;
@@ -104,12 +106,14 @@ TAKT_DESCRIBE(Goods)
 struct Holds : Table<Holds, HoldId, Hold> {};
 TAKT_DESCRIBE(Holds)
 
+/// The key of `Supply`.
 struct Channel {
     std::string asset;
     std::string name;  ///< Of a source or sink.
 };
 TAKT_DESCRIBE(Channel, asset, name)
 
+/// A row of `Supply`.
 struct Flow {
     Amount issued{};
     Amount retired{};

@@ -16,9 +16,11 @@ using ledger::Amount;
 /// Whole units of a good, from 1 to 10^15. A price is for one unit, and from 0 to 10^15.
 using Quantity = std::int64_t;
 
+/// What the trader does with the good.
 enum class Side : std::uint8_t { buy, sell };
 TAKT_DESCRIBE_ENUM(Side, buy, sell)
 
+/// The side that an order trades with.
 constexpr Side opposite(Side side) {
     return side == Side::buy ? Side::sell : Side::buy;
 }
@@ -75,6 +77,7 @@ struct MarketOrder {
 };
 TAKT_DESCRIBE(MarketOrder, market, side, quantity)
 
+/// An order's result, in its receipt.
 struct Execution {
     Amount cost{};  ///< Of all that was filled.
     Quantity filled = 0;
@@ -82,6 +85,7 @@ struct Execution {
 };
 TAKT_DESCRIBE(Execution, cost, filled, resting)
 
+/// Takes one of the actor's orders out of the book.
 struct CancelOrder {
     Entity market;
     OrderId id = 0;
@@ -108,6 +112,7 @@ struct Lapsed {
 };
 TAKT_DESCRIBE(Lapsed, market, trader, id)
 
+/// What is left of an order in the book.
 struct RestingOrder {
     Entity trader;
     OrderId id = 0;
@@ -153,16 +158,19 @@ struct MakeOffer {
 };
 TAKT_DESCRIBE(MakeOffer, market, side, price, quantity, target, expires)
 
+/// Takes a whole offer, at its price.
 struct AcceptOffer {
     OfferId offer = 0;
 };
 TAKT_DESCRIBE(AcceptOffer, offer)
 
+/// Takes back one of the actor's offers.
 struct WithdrawOffer {
     OfferId offer = 0;
 };
 TAKT_DESCRIBE(WithdrawOffer, offer)
 
+/// One that is open.
 struct Offer {
     OfferId id = 0;
     Entity maker;

@@ -48,6 +48,7 @@ struct Sight {
 };
 TAKT_DESCRIBE(Sight, radius)
 
+/// An entity that a search has found.
 struct Neighbour {
     Entity entity;
     double dx = 0;  ///< By the shortest way.

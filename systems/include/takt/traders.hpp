@@ -12,6 +12,7 @@ namespace takt::traders {
 
 using ledger::Amount;
 
+/// Makes an account that has a strategy trade in a market.
 struct Trader {
     Entity market;
     market::Quantity size = 1;  ///< Of each order.

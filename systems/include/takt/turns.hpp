@@ -55,6 +55,7 @@ struct NextPhase {
 };
 TAKT_DESCRIBE(NextPhase, phase)
 
+/// Starts the next turn, in its first phase.
 struct EndTurn {};
 TAKT_DESCRIBE(EndTurn)
 
@@ -64,11 +65,13 @@ struct ExtraTurn {
 };
 TAKT_DESCRIBE(ExtraTurn, player)
 
+/// Makes a player lose their next regular turn.
 struct SkipTurn {
     Entity player;
 };
 TAKT_DESCRIBE(SkipTurn, player)
 
+/// Makes play go the other way round.
 struct Reverse {};
 TAKT_DESCRIBE(Reverse)
 
@@ -145,6 +148,7 @@ struct Collect {
 };
 TAKT_DESCRIBE(Collect, order, milliseconds, players)
 
+/// A `Collect` for this type.
 template <class Order>
 Collect collect(std::chrono::milliseconds within = {}, std::vector<Entity> players = {}) {
     return {type_of<Order>().name(), within.count(), std::move(players)};

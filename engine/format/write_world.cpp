@@ -1,4 +1,4 @@
-#include "replay/world_codec.hpp"
+#include "format/world_codec.hpp"
 #include "state/own_stores.hpp"
 #include "text/words.hpp"
 

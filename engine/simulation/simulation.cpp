@@ -1,8 +1,8 @@
 #include <takt/simulation.hpp>
 
-#include "replay/second_run.hpp"
 #include "schedule/log.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/second_run.hpp"
+#include "simulation/simulation_state.hpp"
 #include "types/digest.hpp"
 
 namespace takt {

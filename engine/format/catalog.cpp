@@ -1,10 +1,10 @@
-#include "replay/catalog.hpp"
+#include "format/catalog.hpp"
 #include <takt/model.hpp>
 
-#include "replay/world_codec.hpp"
+#include "format/world_codec.hpp"
 #include "rules/access.hpp"
 #include "schedule/log.hpp"
-#include "schedule/simulation_state.hpp"
+
 #include "state/own_stores.hpp"
 #include "text/words.hpp"
 #include "types/digest.hpp"
@@ -77,7 +77,9 @@ Type Catalog::find(const std::string& name) {
 Type Catalog::search(const std::string& name) {
     const auto& model = plan_->settings.storage.model;
     if (!find(name) && model && !std::exchange(sampled_, true)) {
-        Simulation sample = Simulation::State::make(plan_, World{}, {.logger = silent_logger()});
+        Schedule rules;
+        rules.rule_book().assign(*plan_);
+        Simulation sample{rules, {.logger = silent_logger()}};
         model->set_up(sample);
         model->populate(sample);
         model->entity_named(sample, "takt.sample");

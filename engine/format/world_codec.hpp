@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/value_reader.hpp"
+#include "format/value_reader.hpp"
 #include "rules/plan.hpp"
 #include "schedule/input.hpp"
 

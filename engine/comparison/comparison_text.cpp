@@ -1,4 +1,4 @@
-#include "replay/differences.hpp"
+#include "comparison/differences.hpp"
 #include "text/words.hpp"
 
 #include <spdlog/fmt/fmt.h>

@@ -2,7 +2,7 @@
 
 #include "reload/inbox.hpp"
 #include "schedule/stage_runner.hpp"
-#include "schedule/witness.hpp"
+#include "simulation/witness.hpp"
 #include "transaction/trace.hpp"
 
 namespace takt {

@@ -2,13 +2,20 @@
 
 // Compares values, worlds and writes by names, so the two sides need not share their types.
 
-#include "replay/player.hpp"
+#include "format/world_codec.hpp"
+#include "transaction/trace.hpp"
 
 #include <takt/comparison.hpp>
 
 #include <algorithm>
 
 namespace takt::detail {
+
+/// The low 32 bits of each store's hash, summed by `name_of_store`. None is 0.
+using PartHashes = std::map<std::string, std::uint32_t>;
+
+PartHashes part_hashes_of(const World& whole, const Readers& readers);
+PartHashes without_zeros(PartHashes parts);
 
 /// Either may be empty.
 bool same_value(ValueView a, ValueView b);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/value_reader.hpp"
+#include "format/value_reader.hpp"
 #include "rules/plan.hpp"
 
 namespace takt::detail {

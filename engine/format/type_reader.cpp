@@ -1,7 +1,7 @@
 // Defines a file's types at run time.
 
-#include "replay/catalog.hpp"
-#include "replay/value_reader.hpp"
+#include "format/catalog.hpp"
+#include "format/value_reader.hpp"
 #include "state/own_stores.hpp"
 #include "types/numbers.hpp"
 #include "types/run_time.hpp"

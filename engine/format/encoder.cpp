@@ -1,4 +1,4 @@
-#include "replay/encoder.hpp"
+#include "format/encoder.hpp"
 
 #include "types/children.hpp"
 

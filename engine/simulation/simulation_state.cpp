@@ -1,5 +1,5 @@
-#include "schedule/simulation_state.hpp"
-#include "reload/reload.hpp"
+#include "simulation/simulation_state.hpp"
+#include "simulation/reloading.hpp"
 
 #include "schedule/log.hpp"
 #include "text/words.hpp"

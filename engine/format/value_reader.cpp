@@ -1,6 +1,6 @@
-#include "replay/value_reader.hpp"
+#include "format/value_reader.hpp"
 
-#include "replay/catalog.hpp"
+#include "format/catalog.hpp"
 #include "types/children.hpp"
 
 namespace takt::detail {

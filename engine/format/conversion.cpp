@@ -1,7 +1,7 @@
 // Carries values over from a type as it was stored to the type as it is now. Whether that loses
 // anything is judged from the types, so a save does not load one day and fail the next.
 
-#include "replay/catalog.hpp"
+#include "format/catalog.hpp"
 #include "text/words.hpp"
 #include "types/children.hpp"
 

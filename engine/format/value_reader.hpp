@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/encoder.hpp"
+#include "format/encoder.hpp"
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 // The only file that sees zstd.
 
-#include "replay/blocks.hpp"
+#include "format/blocks.hpp"
 #include "types/canonical.hpp"
 
 #include "types/digest.hpp"

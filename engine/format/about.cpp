@@ -1,4 +1,4 @@
-#include "replay/about.hpp"
+#include "format/about.hpp"
 
 #include "rules/access.hpp"
 #include "text/words.hpp"

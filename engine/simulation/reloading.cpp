@@ -1,11 +1,9 @@
-// Simulation's functions for reloading.
-
-#include "reload/reload.hpp"
-#include "transaction/exception_text.hpp"
+#include "simulation/reloading.hpp"
 
 #include "files/descriptor.hpp"
 #include "schedule/log.hpp"
-#include "schedule/simulation_state.hpp"
+#include "simulation/simulation_state.hpp"
+#include "transaction/exception_text.hpp"
 
 #include <filesystem>
 

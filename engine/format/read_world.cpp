@@ -1,7 +1,7 @@
 // Builds a world from a section, and refuses any that the engine could not have made.
 
-#include "replay/catalog.hpp"
-#include "replay/world_codec.hpp"
+#include "format/catalog.hpp"
+#include "format/world_codec.hpp"
 #include "state/own_stores.hpp"
 #include "text/words.hpp"
 

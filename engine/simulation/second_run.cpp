@@ -1,7 +1,7 @@
-#include "replay/second_run.hpp"
+#include "simulation/second_run.hpp"
 
-#include "replay/differences.hpp"
-#include "schedule/simulation_state.hpp"
+#include "comparison/differences.hpp"
+#include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 
 #include <thread>

@@ -1,4 +1,4 @@
-#include "replay/differences.hpp"
+#include "comparison/differences.hpp"
 #include "state/own_stores.hpp"
 
 #include <takt/json.hpp>

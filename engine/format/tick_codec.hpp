@@ -2,8 +2,8 @@
 
 // The parts of a tick's section: host edits, and with full detail its writes.
 
-#include "replay/value_reader.hpp"
-#include "schedule/witness.hpp"
+#include "format/value_reader.hpp"
+#include "schedule/tick_inputs.hpp"
 #include "transaction/trace.hpp"
 
 namespace takt::detail {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "replay/about.hpp"
-#include "replay/blocks.hpp"
-#include "replay/tick_codec.hpp"
-#include "replay/world_codec.hpp"
+#include "format/about.hpp"
+#include "format/blocks.hpp"
+#include "format/tick_codec.hpp"
+#include "format/world_codec.hpp"
 
 namespace takt::detail {
 

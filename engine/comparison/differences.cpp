@@ -1,4 +1,4 @@
-#include "replay/differences.hpp"
+#include "comparison/differences.hpp"
 
 #include "types/canonical.hpp"
 #include "types/children.hpp"
@@ -85,6 +85,22 @@ void compare_values(ValueView a, ValueView b, Difference row, Divergence& into) 
         row.second = b ? std::optional{to_json(b)} : std::nullopt;
         into.fields.push_back(std::move(row));
     }
+}
+
+PartHashes without_zeros(PartHashes parts) {
+    std::erase_if(parts, [](const auto& part) { return part.second == 0; });
+    return parts;
+}
+
+PartHashes part_hashes_of(const World& whole, const Readers& readers) {
+    const WorldData& world = *whole.storage();
+    PartHashes parts;
+    for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
+        const Store& store = *world.stores()[slot];
+        parts[name_of_store(store.type.info(), store.tag, readers)] +=
+            static_cast<std::uint32_t>(hash_store(world, static_cast<Slot>(slot)));
+    }
+    return without_zeros(std::move(parts));
 }
 
 std::vector<std::string> differing_types(const PartHashes& a, const PartHashes& b) {

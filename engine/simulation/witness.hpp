@@ -1,27 +1,10 @@
 #pragma once
 
-#include "schedule/input.hpp"
-#include "transaction/deed.hpp"
+#include "schedule/tick_inputs.hpp"
 
 #include <takt/simulation.hpp>
 
 namespace takt::detail {
-
-/// Something that the host did between two ticks: an accepted edit; if `system` is not empty,
-/// disabling or enabling that; or if `rules` is set, a reload.
-struct HostEdit {
-    std::vector<Deed> deeds{};
-    std::string system{};
-    bool disables = false;
-    std::shared_ptr<const Plan> rules{};
-};
-
-/// All that goes into a tick from outside.
-struct TickInputs {
-    std::vector<HostEdit> edits;
-    Duration elapsed{};
-    std::vector<Input> actions;
-};
 
 /// Does it again. False if it is now rejected.
 bool redo(Simulation& sim, const HostEdit& edit);

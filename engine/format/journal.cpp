@@ -1,4 +1,4 @@
-#include "replay/journal.hpp"
+#include "format/journal.hpp"
 
 #include "state/own_stores.hpp"
 

@@ -1,6 +1,6 @@
-#include "replay/tick_codec.hpp"
+#include "format/tick_codec.hpp"
 
-#include "replay/catalog.hpp"
+#include "format/catalog.hpp"
 #include "state/own_stores.hpp"
 
 #include <algorithm>

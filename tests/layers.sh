@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Checks that each folder of the engine includes only those that docs/architecture.md lists above it.
+set -euo pipefail
+cd "$(dirname "$0")/../engine"
+mapfile -t order < <(sed -n '/^## The engine/,/^## From/s/^| .\([a-z]*\)\/. .*/\1/p' ../docs/architecture.md)
+diff <(printf '%s/\n' "${order[@]}" | sort) <(printf '%s\n' */ | sort)
+allowed=
+for folder in "${order[@]}"; do
+    allowed+=${allowed:+|}$folder
+    if grep -rnP "#include \"(?!($allowed)/)" "$folder"; then
+        exit 1
+    fi
+done
