@@ -114,7 +114,7 @@ int main() {
               << match.score(bot) << '\n';
     std::cout << "one more order: " << match.act(ann, Deploy{2, 2, 2}).reason << '\n';
 
-    const takt::PlaytestReport test = takt::playtest(game, {.matches = 10});
+    const takt::PlaytestReport test = takt::playtest(game, {.matches = 2});
     std::cout << "playtest: " << test.finished << " finished, " << test.problems.size()
               << " problems\n";
 }

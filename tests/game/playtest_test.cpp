@@ -10,7 +10,8 @@ namespace {
 TEST_CASE("the bundled games pass the kit") {
     for (const Model& game : {models::connect4(), models::kuhn()}) {
         const PlaytestReport report = playtest(game, {.matches = 3});
-        CHECK(report.problems == std::vector<std::string>{});
+        CAPTURE(report.problems);
+        CHECK(report.problems.empty());
         CHECK(report.finished == 3);
     }
 }
