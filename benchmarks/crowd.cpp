@@ -22,10 +22,10 @@ struct Damage {
 };
 TAKT_DESCRIBE(Damage, attack, armour)
 
-struct Age {
+struct Lifetime {
     std::int32_t ticks;
 };
-TAKT_DESCRIBE(Age, ticks)
+TAKT_DESCRIBE(Lifetime, ticks)
 
 struct Sprite {
     std::int32_t frame;
@@ -36,10 +36,10 @@ constexpr auto travel = [](Position& position, const Velocity& velocity) noexcep
     position.x += velocity.x;
     position.y += velocity.y;
 };
-constexpr auto turn = [](Velocity& velocity, const Age& age) noexcept {
+constexpr auto turn = [](Velocity& velocity, const Lifetime& age) noexcept {
     velocity = age.ticks % 8 == 0 ? Velocity{-velocity.y, velocity.x} : velocity;
 };
-constexpr auto grow_old = [](Age& age) noexcept { ++age.ticks; };
+constexpr auto grow_old = [](Lifetime& age) noexcept { ++age.ticks; };
 constexpr auto hurt = [](Health& health, const Damage& damage) noexcept {
     health.points -= std::max(damage.attack - damage.armour, 0);
 };
@@ -68,7 +68,7 @@ void populate(std::size_t count, Mix mix, const Add& add, const Destroy& destroy
         rng.chance(mix == Mix::rare ? 0.01 : 0.75) ? add(i, velocity_of(i)) : void();
         maybe(0.75, Health{100, 100});
         maybe(0.5, Damage{static_cast<std::int32_t>(i % 9), 2});
-        maybe(0.5, Age{static_cast<std::int32_t>(i % 5)});
+        maybe(0.5, Lifetime{static_cast<std::int32_t>(i % 5)});
         maybe(0.75, Sprite{});
     }
     for (std::size_t i = 0; mix == Mix::thinned && i != count; ++i) {
@@ -143,12 +143,12 @@ public:
 
     void step() override {
         if constexpr (M != Mix::rare) {
-            Groups ? registry_.group<Age>(entt::get<Velocity>)
-                         .each([](const Age& age, Velocity& velocity) { turn(velocity, age); })
-                   : registry_.view<Velocity, Age>().each(turn);
+            Groups ? registry_.group<Lifetime>(entt::get<Velocity>)
+                         .each([](const Lifetime& age, Velocity& velocity) { turn(velocity, age); })
+                   : registry_.view<Velocity, Lifetime>().each(turn);
             join<Health, Damage>(hurt);
             registry_.view<Health>().each(revive);
-            registry_.view<Age>().each(grow_old);
+            registry_.view<Lifetime>().each(grow_old);
             Groups ? registry_.group<Sprite>(entt::get<Health>).each(animate)
                    : registry_.view<Sprite, Health>().each(animate);
         }

@@ -13,9 +13,9 @@ namespace {
 constexpr std::size_t games = 100;
 
 /// Draws columns until one has room.
-class Columns {
+class ColumnDraws {
 public:
-    explicit Columns(takt::Rng& rng) : rng_{rng} {}
+    explicit ColumnDraws(takt::Rng& rng) : rng_{rng} {}
 
     /// Gives the column, and the row in it.
     std::pair<unsigned, unsigned> next() {
@@ -35,7 +35,7 @@ class Playouts : public Contender {
 public:
     void step() override {
         for (std::size_t game = 0; game != games; ++game) {
-            moves_ = fold(moves_, play(Columns{rng_}));
+            moves_ = fold(moves_, play(ColumnDraws{rng_}));
         }
     }
 
@@ -43,7 +43,7 @@ public:
 
 private:
     /// Gives the number of moves.
-    virtual std::uint64_t play(Columns columns) = 0;
+    virtual std::uint64_t play(ColumnDraws columns) = 0;
 
     takt::Rng rng_{takt::Seed{1}};
     std::uint64_t moves_ = 0;
@@ -54,7 +54,7 @@ public:
     explicit TaktPlayouts(std::size_t /*unused*/) {}
 
 private:
-    std::uint64_t play(Columns columns) override {
+    std::uint64_t play(ColumnDraws columns) override {
         takt::Simulation sim = start_.fork();
         while (const takt::Entity player = sim.world().resource<takt::turns::Turns>().player) {
             sim.submit(player, takt::models::Drop{columns.next().first + 1});
@@ -71,7 +71,7 @@ public:
     explicit BitboardPlayouts(std::size_t /*unused*/) {}
 
 private:
-    std::uint64_t play(Columns columns) override {
+    std::uint64_t play(ColumnDraws columns) override {
         std::array<std::uint64_t, 2> sides{};
         for (std::uint64_t move = 1; move != 42; ++move) {
             const auto [column, row] = columns.next();

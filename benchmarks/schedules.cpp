@@ -25,7 +25,7 @@ struct Cell {
 TAKT_DESCRIBE(Cell, x, y)
 
 constexpr auto fall = [](Velocity& velocity) { velocity.y = 0.5F * velocity.y - 1; };
-constexpr auto advance = [](Position& position, const Velocity& velocity) {
+constexpr auto move_on = [](Position& position, const Velocity& velocity) {
     position.x += velocity.x;
     position.y += velocity.y;
 };
@@ -34,10 +34,8 @@ constexpr auto tire = [](Energy& energy, const Velocity& velocity) {
 };
 constexpr auto grow_older = [](Age& age) { ++age.ticks; };
 
-std::uint64_t fold(std::uint64_t sum, Position position, Energy energy, Age age) {
-    return bench::fold(
-        bench::fold(bench::fold(sum, position), static_cast<std::uint32_t>(energy.left)),
-        age.ticks);
+std::uint64_t fold_unit(std::uint64_t sum, Position position, Energy energy, Age age) {
+    return fold(fold(fold(sum, position), static_cast<std::uint32_t>(energy.left)), age.ticks);
 }
 
 /// The velocity is written in one stage and read in the next, as EnTT's views see it. With
@@ -56,7 +54,7 @@ public:
     [[nodiscard]] std::uint64_t checksum() const override {
         std::uint64_t sum = 0;
         sim_.world().each([&](Position position, Energy energy, Age age) {
-            sum = fold(sum, position, energy, age);
+            sum = fold_unit(sum, position, energy, age);
         });
         return sum;
     }
@@ -65,7 +63,7 @@ private:
     static takt::Schedule rules() {
         takt::Schedule schedule;
         schedule.each("fall", takt::Stage::update, fall);
-        schedule.each("move", takt::Stage::late, advance);
+        schedule.each("move", takt::Stage::late, move_on);
         schedule.each("tire", takt::Stage::late, tire);
         schedule.each("age", takt::Stage::late, grow_older);
         if constexpr (Guarded) {
@@ -92,7 +90,7 @@ public:
 
     void step() override {
         registry_.view<Velocity>().each(fall);
-        registry_.view<Position, const Velocity>().each(advance);
+        registry_.view<Position, const Velocity>().each(move_on);
         registry_.view<Energy, const Velocity>().each(tire);
         registry_.view<Age>().each(grow_older);
     }
@@ -101,7 +99,7 @@ public:
         std::uint64_t sum = 0;
         for (const entt::entity entity : entities_) {
             const auto [position, energy, age] = registry_.get<Position, Energy, Age>(entity);
-            sum = fold(sum, position, energy, age);
+            sum = fold_unit(sum, position, energy, age);
         }
         return sum;
     }
@@ -163,8 +161,7 @@ public:
 
     [[nodiscard]] std::uint64_t checksum() const override {
         std::uint64_t sum = 0;
-        sim_.world().each(
-            [&](Cell cell) { sum = bench::fold(sum, std::bit_cast<std::uint64_t>(cell)); });
+        sim_.world().each([&](Cell cell) { sum = fold(sum, std::bit_cast<std::uint64_t>(cell)); });
         return sum;
     }
 

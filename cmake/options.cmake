@@ -19,7 +19,10 @@ endif()
 
 # Compiles a dozen files as one unit, which parses their headers once.
 function(takt_batch target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+  endif()
 endfunction()
 
 function(takt_own_code target)

@@ -1,7 +1,7 @@
 file(GLOB model_sources CONFIGURE_DEPENDS */*.cpp)
 add_library(takt_models STATIC models.cpp ${model_sources})
 takt_own_code(takt_models)
-set_target_properties(takt_models PROPERTIES UNITY_BUILD OFF)
+takt_batch(takt_models)
 target_include_directories(takt_models PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(takt_models PUBLIC takt::systems)
 

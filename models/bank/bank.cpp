@@ -28,7 +28,7 @@ void check_terms(const Terms& terms) {
     }
 }
 
-Amount total_of(const World& world) {
+Amount sum_of_balances(const World& world) {
     Amount total;
     world.each([&](const Account& account) { total += account.balance; });
     return total;
@@ -51,7 +51,7 @@ Model bank() {
         ledger::open(sim, name, sim.world().resource<Terms>().opening);
     });
     model.metric("accounts", [](const World& world) { return world.count<Account>(); });
-    model.metric("total", total_of);
+    model.metric("total", sum_of_balances);
     return model;
 }
 

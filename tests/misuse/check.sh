@@ -4,11 +4,16 @@ set -euo pipefail
 source=$(dirname "$0")/misuse.cpp
 compile=("$1" -std=c++20 -fsyntax-only "-I$2" "$source")
 
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+echo '#include <takt/takt.hpp>' >"$work/all.hpp"
+"$1" -std=c++20 "-I$2" -x c++-header "$work/all.hpp" -o "$work/all.hpp.gch"
+
 "${compile[@]}"
 
 cases=0
 while read -r name message; do
-    flags=("-D$name")
+    flags=("-D$name" -include "$work/all.hpp")
     [[ $name != FAST_MATH ]] || flags=(-ffast-math)
     if errors=$("${compile[@]}" "${flags[@]}" 2>&1); then
         echo "$name compiles, and must not" >&2
