@@ -56,7 +56,7 @@ matrix_options() {
             command -v micromamba >/dev/null || return 1
             fetch_conda_toolchain
             options=(-DCMAKE_CXX_COMPILER="$conda/bin/g++" -DCMAKE_PREFIX_PATH="$conda" -DTAKT_BUILD_CLI=ON -DTAKT_BUILD_TESTS=ON
-                -DTAKT_BUILD_SCRIPT=OFF -DTAKT_WITH_MPI=OFF)
+                -DTAKT_BUILD_SCRIPT=OFF -DTAKT_BUILD_SERVER=OFF -DTAKT_WITH_MPI=OFF)
             ;;
         *)
             say "there is no build $1: choose from ${matrix_builds[*]}"

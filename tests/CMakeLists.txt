@@ -63,13 +63,16 @@ endif()
 
 # Debian's own, since that is where its packages for pandas and Selenium go.
 find_program(TAKT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
-if(TARGET takt_server)
+if(TARGET takt_server AND TARGET takt_script)
   add_subdirectory(server)
 endif()
 
-if(NOT TAKT_SANITIZE)
+if(TARGET takt_script AND NOT TAKT_SANITIZE)
   takt_test_folder(known takt::script takt_models)
   target_compile_definitions(test_known PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
+endif()
+
+if(NOT TAKT_SANITIZE)
   add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
   get_target_property(mpiexec takt_cli TAKT_MPIEXEC)
   add_test(NAME sweep_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_test.sh
