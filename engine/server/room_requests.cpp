@@ -98,7 +98,8 @@ std::string Room::view_message(std::size_t viewer) const {
         return as_message("view", view_document(*record_, match_->match(), viewer));
     } catch (const std::exception& error) {
         warner()(error.what());
-        return R"({"type":"error","status":500,"error":"the rules have failed to make this view: see the server's log"})";
+        const char* problem = "the rules have failed to make this view: see the server's log";
+        return as_message("error", JsonObject{}.add("status", 500).add("error", problem).text());
     }
 }
 

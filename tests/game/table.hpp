@@ -11,16 +11,6 @@ namespace test {
 
 using namespace takt;
 
-/// An action by its name, with its fields as text.
-inline Value action_of(const Match& match, Entity player, std::string_view json) {
-    for (const Value& action : match.legal_actions(player)) {
-        if (action.type().name() + to_json(action) == json) {
-            return action;
-        }
-    }
-    throw Error{std::string{json} + " is not legal"};
-}
-
 /// Four players, whose actions are the operations themselves.
 struct CardTable {
     template <class... Operation>

@@ -154,7 +154,8 @@ std::atomic<std::int64_t>& calls_until_throw() {
 }
 
 std::string drift_script(const Tuning& tuning) {
-    return R"(takt.each("drift", { stage = "late", writes = { "Merged" } }, function(row) row.y = row.y + )" +
+    return R"(takt.each("drift", { stage = "late", writes = { "Merged" } }, )"
+           "function(row) row.y = row.y + " +
            std::to_string(tuning.drift) + " end)";
 }
 
