@@ -174,6 +174,41 @@ private:
     entt::registry registry_;
 };
 
+/// The least that a rare component can cost while the common one stays in the order of entities.
+class IndexedCrowd final : public Contender {
+public:
+    explicit IndexedCrowd(std::size_t count) : positions_(count) {
+        populate(
+            count, Mix::rare,
+            [&]<class T>(std::size_t i, const T& row) {
+                if constexpr (std::is_same_v<T, Position>) {
+                    positions_[i] = row;
+                } else if constexpr (std::is_same_v<T, Velocity>) {
+                    movers_.emplace_back(i, row);
+                }
+            },
+            [](std::size_t) {});
+    }
+
+    void step() override {
+        for (const auto& [index, velocity] : movers_) {
+            travel(positions_[index], velocity);
+        }
+    }
+
+    [[nodiscard]] std::uint64_t checksum() const override {
+        std::uint64_t sum = 0;
+        for (const Position& row : positions_) {
+            sum += fold(0, row);
+        }
+        return sum;
+    }
+
+private:
+    std::vector<Position> positions_;
+    std::vector<std::pair<std::size_t, Velocity>> movers_;
+};
+
 template <Mix M>
 Workload crowded(std::string name, std::size_t count, double target) {
     return {std::move(name),
@@ -199,9 +234,10 @@ double megabytes_of() {
 
 std::vector<Workload> crowds() {
     const std::size_t count = scaled(1'000'000);
+    Workload rare = crowded<Mix::rare>("move, 1% of 1M entities, each", count, 2);
+    rare.entries.push_back(entry<IndexedCrowd>("plain arrays, by index", count));
     return {crowded<Mix::whole>("seven systems, 1M entities, each", count, 1),
-            crowded<Mix::thinned>("seven systems, a tenth of 1M left, each", count, 2),
-            crowded<Mix::rare>("move, 1% of 1M entities, each", count, 2)};
+            crowded<Mix::thinned>("seven systems, a tenth of 1M left, each", count, 2), rare};
 }
 
 void print_crowd_memory() {

@@ -66,6 +66,13 @@ private:
     takt::Simulation start_ = takt::models::connect4().start({.threads = 1});
 };
 
+bool has_four(std::uint64_t discs) {
+    return std::ranges::any_of(std::array{1U, 6U, 7U, 8U}, [&](unsigned way) {
+        const std::uint64_t pairs = discs & (discs >> way);
+        return (pairs & (pairs >> (2 * way))) != 0;
+    });
+}
+
 class BitboardPlayouts final : public Playouts {
 public:
     explicit BitboardPlayouts(std::size_t /*unused*/) {}
@@ -73,19 +80,55 @@ public:
 private:
     std::uint64_t play(ColumnDraws columns) override {
         std::array<std::uint64_t, 2> sides{};
-        for (std::uint64_t move = 1; move != 42; ++move) {
+        for (std::uint64_t move = 1;; ++move) {
             const auto [column, row] = columns.next();
-            const std::uint64_t own = sides.at(move % 2) |= std::uint64_t{1} << (7 * column + row);
-            for (const unsigned way : {1U, 6U, 7U, 8U}) {
-                if (const std::uint64_t pairs = own & (own >> way);
-                    (pairs & (pairs >> (2 * way))) != 0) {
-                    return move;
-                }
+            if (has_four(sides.at(move % 2) |= std::uint64_t{1} << (7 * column + row)) ||
+                move == 42) {
+                return move;
             }
         }
-        columns.next();
-        return 42;
     }
+};
+
+struct Discs {
+    std::uint64_t moved = 0;  ///< Of the side that moved last.
+    std::uint64_t other = 0;
+};
+TAKT_DESCRIBE(Discs, moved, other)
+
+struct Place {
+    std::uint32_t bit = 0;
+};
+TAKT_DESCRIBE(Place, bit)
+
+/// The bitboard as one resource and one action, with no turns, owners or events: what a fork and
+/// its ticks cost by themselves.
+class BarePlayouts final : public Playouts {
+public:
+    explicit BarePlayouts(std::size_t /*unused*/) { start_.set_resource(Discs{}); }
+
+private:
+    static takt::Schedule rules() {
+        takt::Schedule schedule;
+        schedule.action("place", [](takt::Staged& staged, const Place& place) {
+            const auto discs = staged.resource<Discs>();
+            staged.set(takt::resource,
+                       Discs{discs.other | std::uint64_t{1} << place.bit, discs.moved});
+        });
+        return schedule;
+    }
+
+    std::uint64_t play(ColumnDraws columns) override {
+        takt::Simulation sim = start_.fork();
+        while (sim.world().tick() != 42 && !has_four(sim.world().resource<Discs>().moved)) {
+            const auto [column, row] = columns.next();
+            sim.submit(Place{7 * column + row});
+            sim.tick();
+        }
+        return sim.world().tick();
+    }
+
+    takt::Simulation start_{rules(), {.threads = 1}};
 };
 
 }  // namespace
@@ -95,7 +138,12 @@ std::vector<Workload> playouts() {
              games,
              false,
              {entry<TaktPlayouts>("Takt", 0), entry<BitboardPlayouts>("a bitboard", 0)},
-             {50}}};
+             {50}},
+            {"a connect4 playout, under one bare rule",
+             games,
+             false,
+             {entry<BarePlayouts>("Takt", 0), entry<BitboardPlayouts>("a bitboard", 0)},
+             {}}};
 }
 
 }  // namespace bench

@@ -59,7 +59,7 @@ public:
             "function(p, v) p.x = p.x + v.x * " +
                 std::to_string(swaps_) + " end)",
             "faster.lua");
-        const takt::Reload& result = sim_.tick().reloads.at(0);
+        const takt::ReloadReport& result = sim_.tick().reloads.at(0);
         swaps_ += result.applied && result.renewed.empty() ? 1U : 0U;
     }
 

@@ -73,7 +73,7 @@ static takt::Model blotto() {
     takt::Schedule& schedule = game.schedule();
     turns::add(schedule);
     turns::sealed<Deploy>(schedule, fight, check);
-    schedule.game().options<Deploy>(deployments);
+    schedule.game().candidates<Deploy>(deployments);
     game.setup([](takt::Simulation& sim) {
         sim.set_resource(War{});
         sim.apply(turns::Begin{{sim.spawn("ann", Fields{}), sim.spawn("bot", Fields{})}});

@@ -41,7 +41,7 @@ int main() {
         }
     }
     for (const takt::Lockstep* peer : {&left, &right}) {
-        std::cout << "agreed up to tick " << *peer->agreed() << ", differs from player "
+        std::cout << "agreed up to tick " << *peer->agreed_tick() << ", differs from player "
                   << peer->desync()->player << " in tick " << peer->desync()->tick << '\n';
     }
     std::cout << "advances: " << std::boolalpha << left.advance() << '\n';

@@ -12,11 +12,12 @@
 namespace {
 
 void write(const std::string& folder) {
-    for (const auto detail : {takt::Recording::Detail::inputs, takt::Recording::Detail::full}) {
+    for (const auto detail :
+         {takt::RecordOptions::Detail::inputs, takt::RecordOptions::Detail::full}) {
         takt::Simulation sim{orchard::rules(), {.seed = {1, 2}}};
         orchard::plant(sim);
         sim.record(
-            folder + (detail == takt::Recording::Detail::full ? "/full.takt" : "/inputs.takt"),
+            folder + (detail == takt::RecordOptions::Detail::full ? "/full.takt" : "/inputs.takt"),
             {detail, 8});
         orchard::run(sim, 12);
         sim.save(folder + "/save.takt");

@@ -42,7 +42,7 @@ int main() {
                                          : std::max(me.quote - concession, me.limit);
                   });
     schedule.system("close", takt::Stage::late, [](takt::Context& ctx) {
-        ctx.propose().apply(market::ClearBook{ctx.find("pit")});
+        ctx.propose().apply(market::CancelBook{ctx.find("pit")});
     });
 
     takt::Simulation sim{schedule};

@@ -44,7 +44,7 @@ Library market_library() {
         .type<MarketOrder>("MarketOrder")
         .type<CancelOrder>("CancelOrder");
     library.type<CancelAll>("CancelAll")
-        .type<ClearBook>("ClearBook")
+        .type<CancelBook>("CancelBook")
         .type<AuctionOrder>("AuctionOrder");
     library.type<MakeOffer>("MakeOffer")
         .type<AcceptOffer>("AcceptOffer")

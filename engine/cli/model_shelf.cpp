@@ -52,25 +52,25 @@ Model ModelShelf::find(const std::string& name, const std::optional<std::string>
         return model;
     }
     const Archive archive = Archive::open(*saved);
-    const Sources sources = archive.index().sources_at(archive.index().last_reload);
+    const Sources sources = index_of(archive).sources_at(index_of(archive).last_reload);
     if (sources.reloads == 0) {
         return model;
     }
-    std::shared_ptr<const Plan> plan = model.rules().compiled();
+    std::shared_ptr<const Plan> plan = plan_of(model.rules());
     require_same_model(archive, *plan);
     const std::vector<ScriptFile> named = plan->settings.storage.sources.files;
     plan = rules_as_saved(plan, sources);
     if (!std::ranges::all_of(named, [&](const ScriptFile& file) {
             return std::ranges::count(sources.files, file) != 0;
         })) {
-        Reload unused;
+        ReloadReport unused;
         plan = revise(*plan, request_for_file(name), unused);
     }
     return *plan->settings.storage.model;
 }
 
 std::optional<Model> ModelShelf::maker_of(const Archive& archive) const {
-    if (archive.index().about.sources.has_main) {
+    if (index_of(archive).about.sources.has_main) {
         try {
             return scripted(archive, host_);
         } catch (const Error& error) {

@@ -38,7 +38,7 @@ int describe_model(const Model& model, const Console& console) {
     for (const Field& field :
          model.defaults() ? model.defaults().type().fields() : std::vector<Field>{}) {
         parameters.push_back({field.name + '=' + to_string(model.defaults()[field.name]),
-                              spelled(field.type), model.help(field.name)});
+                              spelled(field.type), model.help_of(field.name)});
     }
     print_listing(console.out, "Parameters (--set NAME=VALUE)", parameters);
 

@@ -28,14 +28,14 @@ Datum parameter_datum(const std::string& text, Kind kind) {
 Value parse_parameter(const Model& model, const char* option, const std::string& name,
                       const std::string& text) {
     const std::vector<std::string> names =
-        model.defaults() ? names_of(model.defaults().info().members) : std::vector<std::string>{};
+        model.defaults() ? names_of(info_of(model.defaults()).members) : std::vector<std::string>{};
     if (std::ranges::count(names, name) == 0) {
         throw Error{std::string{option} + ": model " + in_quotes(model.name()) +
                     " has no parameter " + in_quotes(name) + ": " + nearest_of(name, names)};
     }
     try {
         Value value{model.defaults()[name]};
-        argument_decoder().decode(parameter_datum(text, value.info().kind), value.edit());
+        argument_decoder().decode(parameter_datum(text, info_of(value).kind), value.edit());
         return value;
     } catch (const Error& error) {
         throw Error{std::string{option} + ' ' + name + ": " + error.what()};
@@ -66,7 +66,7 @@ ValueView parameters_in(const Model& model, const World& world) {
 }
 
 std::string warning_if_too_late(const Model& model, const std::string& parameter) {
-    return model.read(parameter) == Read::throughout
+    return model.read_of(parameter) == Read::throughout
                ? ""
                : "the model reads " + in_quotes(parameter) +
                      " only at its start, so changing it later has no effect";

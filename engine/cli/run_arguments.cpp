@@ -58,12 +58,12 @@ InputLayout parse_layout(const RunArguments& arguments) {
     return layout;
 }
 
-Recording::Detail parse_detail(const RunArguments& arguments) {
+RecordOptions::Detail parse_detail(const RunArguments& arguments) {
     const std::string detail = arguments.record_detail.value_or("inputs");
     if (detail != "inputs" && detail != "full") {
         throw Error{"--record-detail is inputs or full, not " + in_quotes(detail)};
     }
-    return detail == "full" ? Recording::Detail::full : Recording::Detail::inputs;
+    return detail == "full" ? RecordOptions::Detail::full : RecordOptions::Detail::inputs;
 }
 
 std::optional<std::uint64_t> parse_ticks(const Model& model,

@@ -23,7 +23,7 @@ unsigned parse_threads(const std::string& text);
 
 InputLayout parse_layout(const RunArguments& arguments);
 
-Recording::Detail parse_detail(const RunArguments& arguments);
+RecordOptions::Detail parse_detail(const RunArguments& arguments);
 
 /// The most ticks that a run with no inputs takes. Nothing if only the model ends it.
 std::optional<std::uint64_t> parse_ticks(const Model& model,

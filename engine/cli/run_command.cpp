@@ -45,7 +45,7 @@ public:
           shocks_{model, sim_.world(), arguments.shocks},
           outlasts_inputs_{arguments.live} {
         warn(shocks_.warnings());
-        if (arguments.watch && !sim_.state().plan->settings.storage.sources.has_main) {
+        if (arguments.watch && !state_of(sim_).plan->settings.storage.sources.has_main) {
             throw Error{"--watch needs a .lua file as the model"};
         }
         if (arguments.watch || arguments.live) {
@@ -118,9 +118,9 @@ private:
             return resume(arguments, options, settings);
         }
         Simulation sim{model_.rules(), options};
-        model_.set_up(sim, with_settings(model_.defaults(), settings));
+        model_.run_setup(sim, with_settings(model_.defaults(), settings));
         if (arguments.populations.empty()) {
-            model_.populate(sim);
+            model_.run_population(sim);
         } else {
             warn(load_population(sim, arguments, files_));
         }
@@ -141,7 +141,8 @@ private:
             warn({warning_if_too_late(model_, setting.name)});
         }
         if (!settings.empty()) {
-            model_.change(sim, with_settings(parameters_in(model_, sim.world()), settings));
+            model_.change_parameters(sim,
+                                     with_settings(parameters_in(model_, sim.world()), settings));
         }
         return sim;
     }
@@ -166,7 +167,7 @@ private:
             receipts_ = &files_.open(*arguments.receipts, "--receipts");
             *receipts_ << "line,tick,accepted,reason\n";
         }
-        Catalog catalog{sim_.state().plan, *sim_.world().storage()};
+        Catalog catalog{state_of(sim_).plan, *storage_of(sim_.world())};
         observations_.emplace(model_, arguments, catalog, files_);
         if (arguments.dump) {
             dump_ = &files_.open(*arguments.dump, "--dump");
@@ -175,7 +176,7 @@ private:
             trace_.emplace(files_.open(*arguments.trace, "--trace"), model_.name());
         }
         if (arguments.record) {
-            const Recording::Detail detail = parse_detail(arguments);
+            const RecordOptions::Detail detail = parse_detail(arguments);
             files_.make_way(*arguments.record, "--record");
             sim_.record(*arguments.record, {.detail = detail});
         }
@@ -212,7 +213,9 @@ private:
     }
 
     /// As reloads have left it.
-    [[nodiscard]] const Model& model() const { return *sim_.state().plan->settings.storage.model; }
+    [[nodiscard]] const Model& model() const {
+        return *state_of(sim_).plan->settings.storage.model;
+    }
 
     [[nodiscard]] std::optional<double> progress() const {
         if (ticks_) {

@@ -90,7 +90,7 @@ void allow_all_descriptors() {
 }
 
 const Sources& sources_of(const Model& model) {
-    return model.schedule().rule_book().settings().storage.sources;
+    return book_of(model.schedule()).settings().storage.sources;
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ Shocks::Shocks(const Model& model, const World& start, const std::vector<std::st
     for (const auto& [tick, settings] : by_tick_) {
         parameters = with_settings(parameters, settings);
         try {
-            model.check(parameters);
+            model.check_parameters(parameters);
         } catch (const Error& error) {
             throw Error{"--at " + std::to_string(tick) + ": " + error.what()};
         }
@@ -38,8 +38,8 @@ Shocks::Shocks(const Model& model, const World& start, const std::vector<std::st
 void Shocks::apply(Simulation& sim) {
     if (next_tick() == sim.world().tick() + 1) {
         const Model& model = *sim.model();
-        model.change(sim,
-                     with_settings(parameters_in(model, sim.world()), by_tick_.begin()->second));
+        model.change_parameters(
+            sim, with_settings(parameters_in(model, sim.world()), by_tick_.begin()->second));
         by_tick_.erase(by_tick_.begin());
     }
 }

@@ -47,7 +47,7 @@ void compare_columns(const StorePair& pair, const Difference& whole,
     for (const std::uint32_t index : indices) {
         const auto row = [&](const Store* store) {
             return store == nullptr ? ValueView{}
-                                    : ValueView{store->type.info(), store->column.find(index)};
+                                    : ValueView{info_of(store->type), store->column.find(index)};
         };
         if (same_value(row(pair.stores[0]), row(pair.stores[1]))) {
             continue;
@@ -55,7 +55,7 @@ void compare_columns(const StorePair& pair, const Difference& whole,
         Difference place = whole;
         if (any.per_entity) {
             const World& holder = *worlds[row(pair.stores[0]) ? 0 : 1];
-            place.entity = {index, holder.storage()->generation(index)};
+            place.entity = {index, storage_of(holder)->generation(index)};
             place.row = row_of(holder, place.entity);
         } else if (any.tag != tag_of(Role::resource)) {
             place.row = std::to_string(index);
@@ -70,7 +70,7 @@ void compare_tables(const StorePair& pair, const Difference& whole, Divergence& 
     std::vector<std::pair<const std::string*, std::array<ValueView, 2>>> rows;
     for (const std::size_t side : {0U, 1U}) {
         if (const Store* store = pair.stores[side]) {
-            const TypeInfo& table = store->type.info();
+            const TypeInfo& table = info_of(store->type);
             for_each_row(*store, [&](RowId row, const void* value) {
                 const auto [entry, fresh] =
                     positions.emplace(to_json({*table.key, row.key}), rows.size());
@@ -95,7 +95,7 @@ void compare_worlds(const Saved& a, const Saved& b, Divergence& into) {
     readers.insert(b.readers.begin(), b.readers.end());
     std::map<std::pair<StoreTag, std::string_view>, StorePair> pairs;
     for (const std::size_t side : {0U, 1U}) {
-        const WorldData& world = *worlds[side]->storage();
+        const WorldData& world = *storage_of(*worlds[side]);
         for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
             const Store& store = *world.stores()[slot];
             if (const std::uint64_t hash = hash_store(world, static_cast<Slot>(slot)); hash != 0) {
@@ -106,9 +106,9 @@ void compare_worlds(const Saved& a, const Saved& b, Divergence& into) {
         }
     }
     for (const auto& [key, pair] : pairs) {
-        const TypeInfo& type = pair.stores[pair.stores[0] != nullptr ? 0 : 1]->type.info();
+        const TypeInfo& type = info_of(pair.stores[pair.stores[0] != nullptr ? 0 : 1]->type);
         const bool same_shape = pair.stores[0] != nullptr && pair.stores[1] != nullptr &&
-                                type.shape_hash == pair.stores[1]->type.info().shape_hash;
+                                type.shape_hash == info_of(pair.stores[1]->type).shape_hash;
         if (same_shape && pair.hashes[0] == pair.hashes[1]) {
             continue;
         }
@@ -122,7 +122,7 @@ void compare_worlds(const Saved& a, const Saved& b, Divergence& into) {
             found.types.push_back(whole.type);
         }
     }
-    compare_clocks(*a.world.storage(), *b.world.storage(), found);
+    compare_clocks(*storage_of(a.world), *storage_of(b.world), found);
     into.fields = std::move(found.fields);
     into.unlisted_fields = found.unlisted_fields;
     into.fields_tick = a.world.tick();

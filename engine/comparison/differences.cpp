@@ -11,21 +11,22 @@ namespace {
 constexpr std::size_t most_fields = 1000;
 
 ValueView unwrapped(ValueView value) {
-    while (value && (value.info().kind == Kind::any ||
-                     (value.info().kind == Kind::optional && value.size() == 1))) {
-        value = value.info().kind == Kind::any ? ValueView{*static_cast<const Value*>(value.data())}
-                                               : value.at(0);
+    while (value && (info_of(value).kind == Kind::any ||
+                     (info_of(value).kind == Kind::optional && value.size() == 1))) {
+        value = info_of(value).kind == Kind::any
+                    ? ValueView{*static_cast<const Value*>(value.data())}
+                    : value.at(0);
     }
     return value;
 }
 
 /// The parts of a record, list or map, each under its step in a path.
 std::vector<std::pair<std::string, ValueView>> parts_of(ValueView value) {
-    const TypeInfo& type = value.info();
+    const TypeInfo& type = info_of(value);
     std::vector<std::pair<std::string, ValueView>> parts;
     for (std::size_t i = 0; i != value.size(); ++i) {
         parts.emplace_back(type.kind == Kind::record    ? '.' + type.members[i].name
-                           : type.kind == Kind::variant ? '.' + value.at(0).info().name
+                           : type.kind == Kind::variant ? '.' + info_of(value.at(0)).name
                            : type.kind == Kind::map     ? '[' + to_json(value.key_at(i)) + ']'
                                                         : '[' + std::to_string(i) + ']',
                            value.at(i));
@@ -60,13 +61,13 @@ bool same_row(const TracedWrite& a, const TracedWrite& b) {
 }  // namespace
 
 bool same_value(ValueView a, ValueView b) {
-    if (!a || !b || &a.info() == &b.info()) {
+    if (!a || !b || &info_of(a) == &info_of(b)) {
         return a == b;
     }
-    if (a.info().shape_hash != b.info().shape_hash) {
+    if (info_of(a).shape_hash != info_of(b).shape_hash) {
         return to_json(a) == to_json(b);
     }
-    return hash_value(a.info(), a.data()) == hash_value(b.info(), b.data());
+    return hash_value(info_of(a), a.data()) == hash_value(info_of(b), b.data());
 }
 
 void compare_values(ValueView a, ValueView b, Difference row, Divergence& into) {
@@ -75,8 +76,8 @@ void compare_values(ValueView a, ValueView b, Difference row, Divergence& into) 
     }
     const ValueView first = unwrapped(a);
     const ValueView second = unwrapped(b);
-    if (first && second && first.info().kind == second.info().kind &&
-        has_children(first.info().kind)) {
+    if (first && second && info_of(first).kind == info_of(second).kind &&
+        has_children(info_of(first).kind)) {
         compare_parts(first, second, row, into);
     } else if (into.fields.size() == most_fields) {
         ++into.unlisted_fields;
@@ -93,11 +94,11 @@ PartHashes without_zeros(PartHashes parts) {
 }
 
 PartHashes part_hashes_of(const World& whole, const Readers& readers) {
-    const WorldData& world = *whole.storage();
+    const WorldData& world = *storage_of(whole);
     PartHashes parts;
     for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
         const Store& store = *world.stores()[slot];
-        parts[name_of_store(store.type.info(), store.tag, readers)] +=
+        parts[name_of_store(info_of(store.type), store.tag, readers)] +=
             static_cast<std::uint32_t>(hash_store(world, static_cast<Slot>(slot)));
     }
     return without_zeros(std::move(parts));
@@ -163,7 +164,7 @@ void blame(const Parting<TracedWrite>& parting, const World& world, Divergence& 
     compare_values(parting.first != nullptr ? parting.first->after : write->before,
                    parting.second != nullptr ? parting.second->after : write->before,
                    {write->tag == event_tag ? "event " + write->type.name()
-                                            : name_of_store(write->type.info(), write->tag, {}),
+                                            : name_of_store(info_of(write->type), write->tag, {}),
                     write->entity,
                     row,
                     {},

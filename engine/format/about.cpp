@@ -58,7 +58,9 @@ std::string describe_build() {
 /// Nothing in it may depend on the compiler, as whether a rule can throw does.
 std::uint64_t fingerprint(const Rule& rule) {
     Encoder facts;
-    const auto add_type = [&](const Type& type) { facts.fixed(type ? type.info().shape_hash : 0); };
+    const auto add_type = [&](const Type& type) {
+        facts.fixed(type ? info_of(type).shape_hash : 0);
+    };
     facts.text(is_system(rule) ? rule.stage.name() : "");
     facts.fixed(rule.priority);
     facts.fixed(

@@ -4,6 +4,7 @@
 #include "types/canonical.hpp"
 
 #include "types/digest.hpp"
+#include "types/scratch.hpp"
 
 #include <takt/detail/type_info.hpp>
 
@@ -77,17 +78,24 @@ void BlockWriter::write(Section section, std::string_view bytes) {
 }
 
 void BlockWriter::write_block(std::uint8_t flags, std::string_view bytes, int level) {
-    if (bytes.size() >= smallest_to_compress) {
-        thread_local Compressor compressor;  // A server has a writer for each of its matches.
+    if (bytes.size() < smallest_to_compress) {
+        return append_block(flags, bytes);
+    }
+    // Not the writer's own, since a server has a writer for each of its matches.
+    with_scratch<Compressor>([&](Compressor& compressor) {
         std::string& frame = compressor.frame;
         frame.resize(std::max(frame.size(), ZSTD_compressBound(bytes.size())));
         const std::size_t size = ZSTD_compressCCtx(compressor.context.get(), frame.data(),
                                                    frame.size(), bytes.data(), bytes.size(), level);
         if (ZSTD_isError(size) == 0 && size < bytes.size()) {
-            bytes = {frame.data(), size};
-            flags |= compressed;
+            append_block(flags | compressed, {frame.data(), size});
+        } else {
+            append_block(flags, bytes);
         }
-    }
+    });
+}
+
+void BlockWriter::append_block(std::uint8_t flags, std::string_view bytes) {
     const std::size_t start = pending_.size();
     const std::uint64_t offset = flushed_ + start;
     append_bytes(pending_, flags);

@@ -51,6 +51,7 @@ public:
 
 private:
     void write_block(std::uint8_t flags, std::string_view bytes, int level);
+    void append_block(std::uint8_t flags, std::string_view bytes);
 
     Sink sink_;
     std::string pending_;

@@ -23,12 +23,12 @@ Catalog::Catalog(std::shared_ptr<const Plan> plan, const WorldData& world,
         for (const std::vector<Type>& types :
              {rule.events, rule.actions, rule.owned, {rule.subject, rule.result}}) {
             for (const Type& type : types) {
-                add(type ? &type.info() : nullptr);
+                add(type ? &info_of(type) : nullptr);
             }
         }
     }
     for (const TypeHistory& history : plan_->settings.storage.types) {
-        add(&history.type.info());
+        add(&info_of(history.type));
     }
     add(world);
     for (const TypeInfo* own :
@@ -57,7 +57,7 @@ void Catalog::add(const TypeInfo* type) {
 void Catalog::add(const WorldData& world) {
     for (const Shared<Store>& store : world.stores()) {
         if (std::ranges::count(retired_, store->type) == 0) {
-            add(&store->type.info());
+            add(&info_of(store->type));
         }
     }
 }
@@ -67,7 +67,7 @@ Type Catalog::find(const std::string& name) {
         return found->second;
     }
     for (const TypeHistory& history : plan_->settings.storage.types) {
-        if (is_named(history.type.info(), name)) {
+        if (is_named(info_of(history.type), name)) {
             return history.type;
         }
     }
@@ -78,12 +78,12 @@ Type Catalog::search(const std::string& name) {
     const auto& model = plan_->settings.storage.model;
     if (!find(name) && model && !std::exchange(sampled_, true)) {
         Schedule rules;
-        rules.rule_book().assign(*plan_);
+        book_of(rules).assign(*plan_);
         Simulation sample{rules, {.logger = silent_logger()}};
-        model->set_up(sample);
-        model->populate(sample);
+        model->run_setup(sample);
+        model->run_population(sample);
         model->entity_named(sample, "takt.sample");
-        add(*sample.world().storage());
+        add(*storage_of(sample.world()));
     }
     return find(name);
 }
@@ -107,7 +107,7 @@ std::optional<Type> Catalog::bind(const Type& stored, bool needed, std::string_v
     if (!target && needed) {
         target = search(stored.name());
     }
-    const bool is_scripted = stored.info().run_time && !storage.sources.roots.empty();
+    const bool is_scripted = info_of(stored).run_time && !storage.sources.roots.empty();
     if (!target && needed && is_scripted) {
         throw Error{std::string{place} + " holds " + stored.name() +
                     ", which the script does not declare: give its successor " +
@@ -123,12 +123,12 @@ std::optional<Type> Catalog::bind(const Type& stored, bool needed, std::string_v
     if (!target) {
         return std::nullopt;
     }
-    if (const std::string problem = obstacle(stored.info(), target.info()); !problem.empty()) {
+    if (const std::string problem = obstacle(info_of(stored), info_of(target)); !problem.empty()) {
         throw Error{std::string{place} + ": " + target.name() + problem +
                     "; say what becomes of it with " +
                     (is_scripted ? "takt.migrate" : "Schedule::migrate")};
     }
-    if (stored.info().shape_hash != target.info().shape_hash) {
+    if (info_of(stored).shape_hash != info_of(target).shape_hash) {
         migrated_.insert("type " + stored.name());
     }
     return target;
@@ -177,11 +177,11 @@ std::optional<StoreTag> Catalog::find_mailbox(const Rule& system, const std::str
         return mailbox_tag(system.name_hash);
     }
     for (const ColumnUse& column : system.columns) {
-        std::vector<std::string> names = history_of(column.type.info()).former_names;
+        std::vector<std::string> names = history_of(info_of(column.type)).former_names;
         names.push_back(column.type.name());
         for (const std::string& type : names) {
             if (column.watch != 0 && tag == backlog_tag(digest(name), digest(type))) {
-                return backlog_tag(system.name_hash, column.type.info().name_hash);
+                return backlog_tag(system.name_hash, info_of(column.type).name_hash);
             }
         }
     }

@@ -23,13 +23,13 @@ bool is_wider(const TypeInfo& old, const TypeInfo& now) {
 }
 
 void widen(ValueView old, ValueRef now) {
-    const Kind kind = old.info().kind;
+    const Kind kind = info_of(old).kind;
     if (kind == Kind::f32) {
         now.as<double>() = old.as<float>();
     } else if (kind == Kind::decimal) {
         now.parse(to_string(old));
     } else {
-        store_units(now.info().kind, now.data(), load_units(kind, old.data()));
+        store_units(info_of(now).kind, now.data(), load_units(kind, old.data()));
     }
 }
 
@@ -38,7 +38,7 @@ void widen(ValueView old, ValueRef now) {
 const TypeHistory& Catalog::history_of(const TypeInfo& type) const {
     static const TypeHistory none{};
     for (const TypeHistory& history : plan_->settings.storage.types) {
-        if (&history.type.info() == &type) {
+        if (&info_of(history.type) == &type) {
             return history;
         }
     }
@@ -132,8 +132,8 @@ std::string Catalog::obstacle_in_members(const TypeInfo& old, const TypeInfo& no
 }
 
 void Catalog::convert(ValueView old, ValueRef now) const {
-    const TypeInfo& from = old.info();
-    const TypeInfo& to = now.info();
+    const TypeInfo& from = info_of(old);
+    const TypeInfo& to = info_of(now);
     if (&from == &to) {
         now.assign(old);
     } else if (to.kind == Kind::optional && from.kind != Kind::optional) {
@@ -170,17 +170,17 @@ void Catalog::convert(ValueView old, ValueRef now) const {
 }
 
 void Catalog::convert_record(ValueView old, ValueRef now) const {
-    const std::vector<Member>& fields = old.info().members;
+    const std::vector<Member>& fields = info_of(old).members;
     std::vector<std::size_t> left_over;
     for (std::size_t i = 0; i != fields.size(); ++i) {
-        if (const Member* field = successor(old.info(), now.info(), fields[i])) {
+        if (const Member* field = successor(info_of(old), info_of(now), fields[i])) {
             convert(old.at(i), now[field->name]);
         } else {
             left_over.push_back(i);
         }
     }
     for (const std::size_t i : left_over) {
-        if (const auto& by_hand = history_of(now.info()).converted.at(fields[i].name)) {
+        if (const auto& by_hand = history_of(info_of(now)).converted.at(fields[i].name)) {
             by_hand(old.at(i), now);
         }
     }
@@ -189,8 +189,8 @@ void Catalog::convert_record(ValueView old, ValueRef now) const {
 // A number that has no name, such as several flags at once, means the same only if no name has
 // moved.
 void Catalog::convert_enumerator(ValueView old, ValueRef now) const {
-    const TypeInfo& from = old.info();
-    const TypeInfo& to = now.info();
+    const TypeInfo& from = info_of(old);
+    const TypeInfo& to = info_of(now);
     const auto kind_of = [](const TypeInfo& type) {
         return type.element->kind == Kind::boolean ? Kind::u8 : type.element->kind;
     };
@@ -213,7 +213,7 @@ void Catalog::convert_enumerator(ValueView old, ValueRef now) const {
 
 void Catalog::convert_table_part(const TypeInfo& table, std::string_view part, ValueView old,
                                  ValueRef now) const {
-    carries_over(table, part, old.info(), now.info())
+    carries_over(table, part, info_of(old), info_of(now))
         ? convert(old, now)
         : history_of(table).converted.find(part)->second(old, now);
 }

@@ -48,8 +48,8 @@ public:
     void value(const TypeInfo& type, const void* data);
 
     void typed_value(ValueView view) {
-        type(view.info());
-        value(view.info(), view.data());
+        type(info_of(view));
+        value(info_of(view), view.data());
     }
 
     [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }

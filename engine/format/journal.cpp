@@ -15,10 +15,10 @@ void write_section(BlockWriter& blocks, Section section, Fill fill) {
 }  // namespace
 
 Journal::Journal(BlockWriter::Sink sink, const Plan& plan, const World& start,
-                 Recording::Detail detail)
+                 RecordOptions::Detail detail)
     : blocks_{std::move(sink)},
       readers_{readers_of(plan)},
-      full_{detail == Recording::Detail::full} {
+      full_{detail == RecordOptions::Detail::full} {
     const About about =
         About::of(plan, full_ ? About::Content::full_replay : About::Content::replay, start.tick());
     write_section(blocks_, Section::about, [&](Encoder& out) { about.write(out); });
@@ -26,8 +26,8 @@ Journal::Journal(BlockWriter::Sink sink, const Plan& plan, const World& start,
 }
 
 Journal::Journal(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size,
-                 Recording::Detail detail)
-    : blocks_{std::move(sink), size}, full_{detail == Recording::Detail::full} {
+                 RecordOptions::Detail detail)
+    : blocks_{std::move(sink), size}, full_{detail == RecordOptions::Detail::full} {
     write_reload(plan);
 }
 
@@ -46,7 +46,7 @@ void Journal::tick(Duration elapsed, std::span<const Input> actions, const World
     out_.byte(0);
     out_.number(static_cast<std::uint64_t>(elapsed.count()));
     write_actions(out_, actions);
-    write_hashes(*after.storage());
+    write_hashes(*storage_of(after));
     if (full_) {
         Encoder detail;
         write_writes(detail, writes);
@@ -75,7 +75,7 @@ void Journal::write_hashes(const WorldData& world) {
         part.number = is_new ? ++named_parts_ : part.number;
         out_.number(part.number);
         if (is_new) {
-            out_.text(name_of_store(store.type.info(), store.tag, readers_));
+            out_.text(name_of_store(info_of(store.type), store.tag, readers_));
         }
         out_.fixed(static_cast<std::uint32_t>(hash));
     }

@@ -11,10 +11,12 @@ namespace takt::detail {
 /// Invariant: the ticks after a keyframe can be read without any that came before it.
 class Journal {
 public:
-    Journal(BlockWriter::Sink sink, const Plan& plan, const World& start, Recording::Detail detail);
+    Journal(BlockWriter::Sink sink, const Plan& plan, const World& start,
+            RecordOptions::Detail detail);
 
     /// Goes on under `plan` with a replay that holds this much, and ends in a tick or a keyframe.
-    Journal(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size, Recording::Detail detail);
+    Journal(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size,
+            RecordOptions::Detail detail);
 
     void edit(const HostEdit& edit);
 

@@ -13,7 +13,7 @@ namespace {
 class WorldReader {
 public:
     WorldReader(ValueReader& in, Saved& saved)
-        : in_{in}, saved_{saved}, world_{writable(saved.world.storage())} {}
+        : in_{in}, saved_{saved}, world_{writable(storage_of(saved.world))} {}
 
     void read() {
         read_clock();
@@ -91,8 +91,8 @@ private:
 
     void read_store() {
         const Binding& binding = in_.type(true);
-        const TypeInfo& stored = binding.stored.info();
-        const TypeInfo& type = binding.target ? binding.target.info() : stored;
+        const TypeInfo& stored = info_of(binding.stored);
+        const TypeInfo& type = binding.target ? info_of(binding.target) : stored;
         StoreTag tag = in_.number();
         const bool kept = (tag < own_tag || read_reader(tag, binding.target)) && binding.target;
         const bool is_receipts = tag > own_tag && stored.name == info_of<ReceiptList>().name;
@@ -118,7 +118,7 @@ private:
         const std::optional<StoreTag> now =
             in_.catalog() == nullptr || !rows
                 ? tag
-                : in_.catalog()->bind_mailbox(tag, reader, rows.info(), in_.place());
+                : in_.catalog()->bind_mailbox(tag, reader, info_of(rows), in_.place());
         tag = now.value_or(tag);
         if (!reader.empty()) {
             saved_.readers.emplace(tag, reader);
@@ -135,7 +135,7 @@ private:
     }
 
     void read_column(const TypeInfo& stored, Store& store, std::size_t rows) {
-        const TypeInfo& type = store.type.info();
+        const TypeInfo& type = info_of(store.type);
         const bool is_list =
             store.tag > own_tag && !store.per_entity && type.name != info_of<Backlog>().name;
         const std::uint64_t end = store.tag == tag_of(Role::resource) ? 1
@@ -160,7 +160,7 @@ private:
     }
 
     void read_table(const TypeInfo& stored, Store& store, std::size_t rows) {
-        const TypeInfo& table = store.type.info();
+        const TypeInfo& table = info_of(store.type);
         const auto read_part = [&](const char* name, const TypeInfo& from, const TypeInfo& to,
                                    Value& part) {
             if (from.shape_hash == to.shape_hash) {
@@ -217,11 +217,11 @@ void read_actions(ValueReader& in, std::vector<Input>& actions) {
         Input& input = kept == actions.size() ? actions.emplace_back() : actions[kept];
         input.actor = in.entity();
         const Binding& binding = in.type(true);
-        const TypeInfo& type = (binding.target ? binding.target : binding.stored).info();
-        if (binding.stored.info().kind != Kind::record || type.kind != Kind::record) {
+        const TypeInfo& type = info_of((binding.target ? binding.target : binding.stored));
+        if (info_of(binding.stored).kind != Kind::record || type.kind != Kind::record) {
             in.fail(type.name + " cannot be an action");
         }
-        in.value(binding.stored.info(), type, input.action);
+        in.value(info_of(binding.stored), type, input.action);
         if (binding.target && std::exchange(checked, &type) != &type && in.catalog() != nullptr &&
             in.catalog()->plan()->of(type).translators.empty()) {
             throw Error{std::string{in.place()} + " holds the action " + type.name +

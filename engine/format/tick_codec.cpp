@@ -23,7 +23,7 @@ bool has_operand(Verb verb) {
 }
 
 void write_address(Encoder& out, const Address& address) {
-    const TypeInfo& type = address.type().info();
+    const TypeInfo& type = info_of(address.type());
     out.type(type);
     out.byte(static_cast<std::uint8_t>(address.role()));
     if (address.role() == Role::table) {
@@ -47,7 +47,7 @@ void write_deed(Encoder& out, const Deed& deed) {
     } else {
         write_address(out, *deed.address);
         if (deed.value) {
-            out.value(deed.value.info(), deed.value.data());
+            out.value(info_of(deed.value), deed.value.data());
         }
     }
     if (deed.verb == Verb::require) {
@@ -63,14 +63,14 @@ void write_deed(Encoder& out, const Deed& deed) {
 
 void read_row_update(ValueReader& in, Deed& deed) {
     const Binding& binding = in.type(true);
-    const TypeInfo& stored = binding.stored.info();
+    const TypeInfo& stored = info_of(binding.stored);
     const auto role = static_cast<Role>(in.number_up_to(2));
     if (stored.kind != (role == Role::table ? Kind::table : Kind::record)) {
         in.fail(stored.name + " cannot have rows in this role");
     }
     if (!binding.target || binding.target.kind() != stored.kind ||
         (role == Role::table && in.catalog() != nullptr &&
-         !in.catalog()->converts_alone(stored, binding.target.info()))) {
+         !in.catalog()->converts_alone(stored, info_of(binding.target)))) {
         cannot_migrate(in, stored);
     }
     const Type& type = binding.target;
@@ -81,10 +81,10 @@ void read_row_update(ValueReader& in, Deed& deed) {
     } else {
         deed.address = role == Role::resource
                            ? Address::resource(type)
-                           : Address::table(type, in.value(*stored.key, *type.info().key));
+                           : Address::table(type, in.value(*stored.key, *info_of(type).key));
     }
     const TypeInfo* from = &row_type(stored);
-    const TypeInfo* to = &row_type(type.info());
+    const TypeInfo* to = &row_type(info_of(type));
     if (const std::string_view name = in.text(); !name.empty()) {
         const auto old = std::ranges::find(from->members, name, &Member::name);
         if (from->kind != Kind::record || old == from->members.end()) {
@@ -179,12 +179,12 @@ void write_writes(Encoder& out, std::span<const TracedWrite> writes) {
         last = &by;
         out.number(by.rank);
         out.entity(by.actor);
-        out.type(write.type.info());
+        out.type(info_of(write.type));
         out.number(write.tag);
         out.entity(write.entity);
         for (const Value* value : {&write.key, &write.before, &write.after}) {
             if (*value) {
-                out.value(value->info(), value->data());
+                out.value(info_of(*value), value->data());
             }
         }
     }
@@ -210,7 +210,7 @@ std::vector<TracedWrite> read_writes(ValueReader& in) {
         write.type = in.type(false).stored;
         write.tag = in.number_up_to(event_tag);
         write.entity = in.entity();
-        const TypeInfo& type = write.type.info();
+        const TypeInfo& type = info_of(write.type);
         if (type.kind == Kind::table) {
             write.key = in.value(*type.key, *type.key);
         }

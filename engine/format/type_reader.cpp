@@ -42,7 +42,7 @@ Binding& ValueReader::stored_type() {
     }
     Type defined = define();
     --defining_;
-    if (defined.info().depth >= max_nesting) {
+    if (info_of(defined).depth >= max_nesting) {
         fail("a type nests more than 100 deep");
     }
     return types_.emplace_back(Binding{std::move(defined)});
@@ -51,7 +51,7 @@ Binding& ValueReader::stored_type() {
 // Names and sizes can double with each type that is made of the one before.
 Type ValueReader::part() {
     const Type& found = stored_type().stored;
-    spend_bytes(64 * UInt128{found.name().size() + found.info().size});
+    spend_bytes(64 * UInt128{found.name().size() + info_of(found).size});
     return found;
 }
 
@@ -120,7 +120,7 @@ Type ValueReader::define_enumeration() {
         each.name = text();
         read(info_of<std::int64_t>(), &each.value);
     }
-    return checked(*this, [&] { return enumeration_of(name, integer.info(), values); });
+    return checked(*this, [&] { return enumeration_of(name, info_of(integer), values); });
 }
 
 }  // namespace takt::detail

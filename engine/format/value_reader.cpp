@@ -180,7 +180,7 @@ Value ValueReader::value(const TypeInfo& stored, const TypeInfo& target) {
 
 void ValueReader::value(const TypeInfo& stored, const TypeInfo& target, Value& scratch) {
     if (stored.shape_hash == target.shape_hash) {
-        if (!scratch || &scratch.info() != &target) {
+        if (!scratch || &info_of(scratch) != &target) {
             scratch = fresh(target);
         } else {
             spend(target, 1);
@@ -204,7 +204,7 @@ Value ValueReader::typed_value(bool needed) {
         fail("a table stands where a value should");
     }
     Value result =
-        value(binding.stored.info(), (binding.target ? binding.target : binding.stored).info());
+        value(info_of(binding.stored), info_of((binding.target ? binding.target : binding.stored)));
     return binding.target ? std::move(result) : Value{};
 }
 

@@ -130,7 +130,7 @@ private:
 /// A value as one of `type`, which has the same shape but may have been defined by itself.
 inline Value same_in(const TypeInfo& type, ValueView value) {
     Encoder out;
-    out.value(value.info(), value.data());
+    out.value(info_of(value), value.data());
     ValueReader in{nullptr};
     in.open(out.bytes(), type.name, 0);
     return in.value(type, type);

@@ -27,7 +27,7 @@ void write_entities(Encoder& out, const WorldData& world) {
 }
 
 void write_store(Encoder& out, const Store& store, const Readers& readers) {
-    const TypeInfo& type = store.type.info();
+    const TypeInfo& type = info_of(store.type);
     out.type(type);
     out.number(store.tag);
     if (store.tag > own_tag) {
@@ -56,7 +56,7 @@ Readers readers_of(const Plan& plan) {
         }
         for (const ColumnUse& column : rule.columns) {
             if (column.watch != 0) {
-                readers.emplace(backlog_tag(rule.name_hash, column.type.info().name_hash),
+                readers.emplace(backlog_tag(rule.name_hash, info_of(column.type).name_hash),
                                 rule.name);
             }
         }
@@ -78,7 +78,7 @@ std::string name_of_store(const TypeInfo& type, StoreTag tag, const Readers& rea
 }
 
 void write_world(Encoder& out, const World& whole, const Readers& readers) {
-    const WorldData& world = *whole.storage();
+    const WorldData& world = *storage_of(whole);
     const Clock& clock = world.clock;
     for (const std::uint64_t word : {whole.hash(), world.seed.low, world.seed.high}) {
         out.fixed(word);

@@ -55,15 +55,15 @@ private:
     };
 
     static std::uint64_t key_of(Entity player, const Value& action) {
-        return detail::digest_words({detail::bits_of(player), action.info().name_hash,
-                                     detail::hash_value(action.info(), action.data())});
+        return detail::digest_words({detail::bits_of(player), detail::info_of(action).name_hash,
+                                     detail::hash_value(detail::info_of(action), action.data())});
     }
 
     void start() {
         World world = view_.world();
-        detail::writable(world.storage()).seed = rng_.next();
+        detail::writable(detail::storage_of(world)).seed = rng_.next();
         match_.sim().restore(world);
-        for (const auto& fill : match_.sim().state().plan->settings.game.guesses) {
+        for (const auto& fill : detail::state_of(match_.sim()).plan->settings.game.guesses) {
             fill(match_.sim(), self_);
         }
     }
@@ -73,7 +73,7 @@ private:
         for (const Entity player : is_first ? std::vector{self_} : match_.to_act()) {
             std::vector<Value> options =
                 is_first ? std::vector<Value>{legal_.begin(), legal_.end()}
-                         : options_in(*match_.sim().state().plan, match_.world(), player);
+                         : options_in(*detail::state_of(match_.sim()).plan, match_.world(), player);
             rng_.shuffle(options);
             if (in_tree) {
                 rank(player, options);

@@ -9,14 +9,14 @@ namespace takt {
 namespace {
 
 const detail::GameRules& game_of(const Simulation& sim) {
-    return sim.state().plan->settings.game;
+    return detail::state_of(sim).plan->settings.game;
 }
 
 }  // namespace
 
 Match::Match(Simulation sim) : sim_{std::move(sim)} {
-    sim_.state().options.threads = 1;  // So that its draws can be seen from this one.
-    if (!sim_.state().queue.empty()) {
+    detail::state_of(sim_).options.threads = 1;  // So that its draws can be seen from this one.
+    if (!detail::state_of(sim_).queue.empty()) {
         sim_.tick(Duration::zero());
     }
 }
@@ -41,7 +41,7 @@ std::vector<Entity> Match::to_act() const {
 }
 
 bool Match::is_over() const {
-    const auto& model = sim_.state().plan->settings.storage.model;
+    const auto& model = detail::state_of(sim_).plan->settings.storage.model;
     return (game_of(sim_).is_over && game_of(sim_).is_over(world())) ||
            (model && model->has_ended(world()));
 }
@@ -64,7 +64,7 @@ Played Match::dry_run(Entity player, ValueView action) const {
 }
 
 Played Match::act(Entity player, ValueView action, Duration elapsed) {
-    Simulation::State& state = sim_.state();
+    detail::SimulationState& state = detail::state_of(sim_);
     if (state.inbox.has_any()) {
         state.apply_reloads();
         moves_.clear();
@@ -122,22 +122,22 @@ std::vector<Value> Match::legal_actions(Entity player) const {
     if (is_over()) {
         return {};
     }
-    const detail::Plan& plan = *sim_.state().plan;
+    const detail::Plan& plan = *detail::state_of(sim_).plan;
     std::vector<Value> legal =
         options_in(plan, detail::Viewpoint{plan, world(), player}.masked(), player);
     Simulation trial = detail::quiet_fork(sim_);
     std::erase_if(legal, [&](const Value& action) {
-        trial.state().go_back_to(world());
+        detail::state_of(trial).go_back_to(world());
         return !detail::attempt(trial, player, action, {}, nullptr);
     });
     return legal;
 }
 
 Match Match::view(Entity viewer) const {
-    const Simulation::State& state = sim_.state();
-    Simulation seen = Simulation::State::make(
+    const detail::SimulationState& state = detail::state_of(sim_);
+    Simulation seen = detail::SimulationState::make(
         state.plan, detail::Viewpoint{*state.plan, world(), viewer}.masked(),
-        Simulation::State::for_rerun(state.options));
+        detail::SimulationState::for_rerun(state.options));
     seen.disable_agents();
     return Match{std::move(seen)};
 }
@@ -151,12 +151,13 @@ Match Match::guess(Entity viewer, Seed seed) const {
 }
 
 std::string Match::view_json(Entity viewer) const {
-    return detail::Viewpoint{*sim_.state().plan, world(), viewer}.json();
+    return detail::Viewpoint{*detail::state_of(sim_).plan, world(), viewer}.json();
 }
 
 std::optional<std::string> Match::event_json(Entity viewer, const Event& event) const {
-    return event.value ? detail::Viewpoint{*sim_.state().plan, world(), viewer}.json(event)
-                       : "null";
+    return event.value
+               ? detail::Viewpoint{*detail::state_of(sim_).plan, world(), viewer}.json(event)
+               : "null";
 }
 
 }  // namespace takt

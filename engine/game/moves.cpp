@@ -11,7 +11,7 @@ namespace {
 std::vector<Value> all_values(const Type& action) {
     constexpr std::size_t most = 256;
     std::vector<Value> values{Value{action}};
-    for (const Member& field : action.info().members) {
+    for (const Member& field : info_of(action).members) {
         const std::vector<std::string> names =
             field.type->kind == Kind::boolean       ? std::vector<std::string>{"false", "true"}
             : field.type->kind == Kind::enumeration ? names_of(field.type->members)
@@ -51,14 +51,14 @@ bool attempt(Simulation& sim, Entity player, ValueView action, Duration elapsed,
         *played = {report.receipts.back(), ticked, report.events, report.failures};
     }
     if (!ticked) {
-        sim.state().go_back_to(before);
+        state_of(sim).go_back_to(before);
     }
     return report.receipts.back().accepted;
 }
 
 Simulation quiet_fork(const Simulation& sim) {
     Simulation fork = sim.fork();
-    fork.state().options = Simulation::State::for_rerun(sim.state().options);
+    state_of(fork).options = SimulationState::for_rerun(state_of(sim).options);
     return fork;
 }
 

@@ -15,7 +15,7 @@ namespace takt {
 namespace {
 
 std::string spelled_action(const Value& action) {
-    return action.info().name + ' ' + to_json(action);
+    return detail::info_of(action).name + ' ' + to_json(action);
 }
 
 std::string spelled_actions(const std::vector<Value>& actions) {
@@ -50,7 +50,7 @@ public:
         }
         require(
             !movers.empty(),
-            "the game is not over, but nobody has a legal action: list them with Game::options");
+            "the game is not over, but nobody has a legal action: list them with Game::candidates");
         const auto& [player, legal] = movers[rng_.uniform(0U, movers.size() - 1)];
         last_ = {player, legal[rng_.uniform(0U, legal.size() - 1)]};
         check_rejections();
@@ -84,7 +84,8 @@ private:
     }
 
     [[nodiscard]] std::vector<Value> options_of(Entity player) const {
-        return options_in(*match_.sim().state().plan, match_.view(player).world(), player);
+        return options_in(*detail::state_of(match_.sim()).plan, match_.view(player).world(),
+                          player);
     }
 
     /// Whatever is not legal must be rejected, not throw. Each player also tries the move that is

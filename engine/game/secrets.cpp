@@ -7,19 +7,20 @@
 namespace takt::detail {
 
 Viewpoint::Row Viewpoint::row_of(const Store& store, RowId id, const void* value) const {
-    const TypeInfo& type = store.type.info();
-    return {type,
-            {row_type(type), value},
-            {world_, viewer_,
-             store.per_entity ? Entity{id.index, world_.storage()->generation(id.index)} : Entity{},
-             id.key == nullptr ? ValueView{} : ValueView{*type.key, id.key}}};
+    const TypeInfo& type = info_of(store.type);
+    return {
+        type,
+        {row_type(type), value},
+        {world_, viewer_,
+         store.per_entity ? Entity{id.index, storage_of(world_)->generation(id.index)} : Entity{},
+         id.key == nullptr ? ValueView{} : ValueView{*type.key, id.key}}};
 }
 
 bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Sight& sight,
                       ValueView value) const {
     return std::ranges::any_of(secrets_, [&](const GameRules::Secret& secret) {
         try {
-            return &secret.type.info() == &type && secret.offset == offset &&
+            return &info_of(secret.type) == &type && secret.offset == offset &&
                    !(secret.sees && secret.sees(sight, value));
         } catch (...) {
             return true;
@@ -29,7 +30,7 @@ bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Sight& s
 
 bool Viewpoint::has_secret_fields(const TypeInfo& type) const {
     const auto is_of_type = [&](const GameRules::Secret& secret) {
-        return &secret.type.info() == &type && secret.offset != whole_row;
+        return &info_of(secret.type) == &type && secret.offset != whole_row;
     };
     const auto holds_one = [&](const Member& part) {
         return part.type != nullptr && has_secret_fields(*part.type);
@@ -41,7 +42,7 @@ bool Viewpoint::has_secret_fields(const TypeInfo& type) const {
 
 // Each rule is asked about the original, so that one secret can say who sees another.
 void Viewpoint::blank(ValueView original, ValueRef copy, const Sight& sight) const {
-    const TypeInfo& type = original.info();
+    const TypeInfo& type = info_of(original);
     if (!has_children(type.kind) || !has_secret_fields(type)) {
         return;
     }
@@ -56,7 +57,7 @@ void Viewpoint::blank(ValueView original, ValueRef copy, const Sight& sight) con
 }
 
 void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) const {
-    const bool has_fields = has_secret_fields(original.type.info());
+    const bool has_fields = has_secret_fields(info_of(original.type));
     if (!has_fields && std::ranges::count(secrets_, original.type, &GameRules::Secret::type) == 0) {
         return;
     }
@@ -66,18 +67,18 @@ void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) co
         if (hides(row)) {
             copy.write(slot).erase(id, retired);
         } else if (has_fields) {
-            blank(row.value, {row.value.info(), copy.write(slot).write(id, retired)}, row.sight);
+            blank(row.value, {info_of(row.value), copy.write(slot).write(id, retired)}, row.sight);
         }
     });
 }
 
 World Viewpoint::masked() const {
     World view = world_;
-    WorldData& copy = writable(view.storage());
+    WorldData& copy = writable(storage_of(view));
     copy.seed = {};
     copy.clock.drawing_edits = 0;
     for (std::size_t slot = 0; slot != copy.stores().size(); ++slot) {
-        const Store& store = *world_.storage()->stores()[slot];
+        const Store& store = *storage_of(world_)->stores()[slot];
         if (store.tag < own_tag) {
             mask_store(store, copy, static_cast<Slot>(slot));
         } else if (store.tag > own_tag) {
@@ -92,12 +93,12 @@ std::string Viewpoint::json_of(const Row& row) const {
         return to_json(row.value);
     }
     return json_without(row.value, [&](ValueView record, const Member& field) {
-        return hides(record.info(), static_cast<std::uint32_t>(field.offset), row.sight, record);
+        return hides(info_of(record), static_cast<std::uint32_t>(field.offset), row.sight, record);
     });
 }
 
 std::optional<std::string> Viewpoint::json(const Event& event) const {
-    const Row row{event.value.info(), event.value, {world_, viewer_, event.actor, {}}};
+    const Row row{info_of(event.value), event.value, {world_, viewer_, event.actor, {}}};
     return hides(row) ? std::nullopt : std::optional{json_of(row)};
 }
 
@@ -107,7 +108,7 @@ std::string Viewpoint::entities_json() const {
     world_.each([&](Entity entity) {
         JsonObject rows;
         for (const Type& type : components) {
-            const Row row{type.info(),
+            const Row row{info_of(type),
                           world_.try_get(Address::component(type, entity)),
                           {world_, viewer_, entity, {}}};
             if (row.value && !hides(row)) {
@@ -128,7 +129,7 @@ std::string Viewpoint::json() const {
     std::array<JsonObject, 2> parts;
     for (const Role role : {Role::resource, Role::table}) {
         for (const Type& type : world_.types(role)) {
-            const Store& store = *world_.storage()->find(type.info(), tag_of(role));
+            const Store& store = *storage_of(world_)->find(info_of(type), tag_of(role));
             std::vector<std::string> rows;
             for_each_row(store, [&](RowId id, const void* value) {
                 if (const Row row = row_of(store, id, value); !hides(row)) {

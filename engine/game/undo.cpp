@@ -15,14 +15,13 @@ std::string detail::told_to(const Match& after, Entity viewer, const Played& pla
     }
     for (const Event& event : played.events) {
         if (const std::optional<std::string> json = after.event_json(viewer, event)) {
-            told += (told.empty() ? "" : ", ") + event.value.info().name + ' ' + *json;
+            told += (told.empty() ? "" : ", ") + detail::info_of(event.value).name + ' ' + *json;
         }
     }
     return told;
 }
 
-std::string Match::undo(Entity player) {
-    sim_.state().require_not_recording("undo an action");
+const char* Match::why_last_move_stands(Entity player) const {
     if (moves_.empty() || moves_.back().tick != world().tick()) {
         return moves_.empty() ? "there is no action to undo" : "time has passed since";
     }
@@ -43,7 +42,8 @@ std::string Match::undo(Entity player) {
     });
     std::vector<Entity> viewers = earlier.players();
     viewers.emplace_back();
-    const std::uint64_t guesses = sim_.state().plan->settings.game.secrets.empty() ? 0 : 16;
+    const std::uint64_t guesses =
+        detail::state_of(sim_).plan->settings.game.secrets.empty() ? 0 : 16;
     for (std::uint64_t seed = 0; seed != guesses && !reveals; ++seed) {
         for (const Entity viewer : viewers) {
             Match other = earlier.guess(viewer, seed);
@@ -53,12 +53,22 @@ std::string Match::undo(Entity player) {
                 detail::told_to(other, viewer, instead) != detail::told_to(real, viewer, played);
         }
     }
-    if (reveals) {
-        return "the action revealed a secret";
+    return reveals ? "the action revealed a secret" : nullptr;
+}
+
+Receipt Match::undo(Entity player) {
+    detail::state_of(sim_).require_not_recording("undo an action");
+    Receipt receipt;
+    receipt.actor = player;
+    if (const char* reason = why_last_move_stands(player)) {
+        receipt.code = Code::refused;
+        receipt.reason = reason;
+        return receipt;
     }
-    sim_.restore(move.before);
+    sim_.restore(moves_.back().before);
     moves_.pop_back();
-    return {};
+    receipt.accepted = true;
+    return receipt;
 }
 
 }  // namespace takt

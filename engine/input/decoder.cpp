@@ -56,7 +56,7 @@ bool is_blank(const Datum& datum) {
 }
 
 void Decoder::decode(const Datum& datum, ValueRef into) const {
-    const TypeInfo& type = into.info();
+    const TypeInfo& type = info_of(into);
     if (type.kind == Kind::optional) {
         into.resize(is_blank(datum) ? 0 : 1);
         if (!is_blank(datum)) {
@@ -92,7 +92,7 @@ void Decoder::decode_number(const Datum& datum, ValueRef into) const {
     const NumberReadings readings = read_number(datum.text);
     std::optional<DecimalMark> mark = chosen_mark ? chosen_mark : readings.evidence();
     if (!mark && readings.ambiguous()) {
-        mark = infer_mark(datum.text, is_integer(into.info().kind));
+        mark = infer_mark(datum.text, is_integer(info_of(into).kind));
         if (!mark) {
             throw Error{
                 in_quotes(datum.text) + " could mean " + *readings.with_point + " or " +
@@ -111,7 +111,7 @@ void Decoder::decode_number(const Datum& datum, ValueRef into) const {
 }
 
 void Decoder::decode_composite(const Datum& datum, ValueRef into) const {
-    switch (into.info().kind) {
+    switch (info_of(into).kind) {
         case Kind::record:
             decode_record(datum, into);
             break;
@@ -120,7 +120,7 @@ void Decoder::decode_composite(const Datum& datum, ValueRef into) const {
             break;
         case Kind::variant:
             if (datum.keys.size() != 1) {
-                throw Error{into.info().name + " is written as a JSON object with one key"};
+                throw Error{info_of(into).name + " is written as a JSON object with one key"};
             }
             within(datum.keys[0], [&] { decode(datum.items[0], into.select(datum.keys[0])); });
             break;
@@ -130,11 +130,11 @@ void Decoder::decode_composite(const Datum& datum, ValueRef into) const {
 }
 
 void Decoder::decode_record(const Datum& datum, ValueRef into) const {
-    require_form(datum, Form::object, into.info());
+    require_form(datum, Form::object, info_of(into));
     for (const std::string& key : datum.keys) {
-        member_named(into.info(), key);
+        member_named(info_of(into), key);
     }
-    for (const Member& field : into.info().members) {
+    for (const Member& field : info_of(into).members) {
         const auto key = std::ranges::find(datum.keys, field.name);
         within(field.name, [&] {
             if (std::count(key, datum.keys.end(), field.name) > 1) {
@@ -148,11 +148,11 @@ void Decoder::decode_record(const Datum& datum, ValueRef into) const {
 }
 
 void Decoder::decode_list(const Datum& datum, ValueRef into) const {
-    require_form(datum, Form::list, into.info());
-    if (into.info().kind == Kind::vector) {
+    require_form(datum, Form::list, info_of(into));
+    if (info_of(into).kind == Kind::vector) {
         into.resize(datum.items.size());
     } else if (into.size() != datum.items.size()) {
-        throw Error{into.info().name + " cannot be read from a list of " +
+        throw Error{info_of(into).name + " cannot be read from a list of " +
                     std::to_string(datum.items.size())};
     }
     for (std::size_t i = 0; i != datum.items.size(); ++i) {
@@ -163,7 +163,7 @@ void Decoder::decode_list(const Datum& datum, ValueRef into) const {
 // Either an object, or a list of [key, value] as `to_json` writes it.
 void Decoder::decode_map(const Datum& datum, ValueRef into) const {
     if (datum.form != Form::list) {
-        require_form(datum, Form::object, into.info());
+        require_form(datum, Form::object, info_of(into));
     }
     into.resize(0);
     for (std::size_t i = 0; i != datum.items.size(); ++i) {

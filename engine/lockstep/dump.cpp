@@ -10,20 +10,20 @@ std::string Lockstep::Session::dump() const {
     if (!desync_) {
         throw Error{"there has been no desync, so there is nothing to dump"};
     }
-    const Simulation::State& rules = confirmed_.state();
+    const detail::SimulationState& rules = detail::state_of(confirmed_);
     const Past& parted = past_.at(desync_->tick);
     std::string bytes;
     const auto sink = [&](std::string_view part) { bytes += part; };
     if (desync_->tick == start_) {
-        detail::Journal{sink, *rules.plan, parted.after, Recording::Detail::inputs}.finish(
+        detail::Journal{sink, *rules.plan, parted.after, RecordOptions::Detail::inputs}.finish(
             parted.after);
         return bytes;
     }
     const World& before = past_.at(desync_->tick - 1).after;
-    Simulation again =
-        Simulation::State::make(rules.plan, before, Simulation::State::for_rerun(rules.options));
-    again.state().trace = std::make_unique<detail::Trace>(false);
-    again.state().keeps_trace = true;
+    Simulation again = detail::SimulationState::make(
+        rules.plan, before, detail::SimulationState::for_rerun(rules.options));
+    detail::state_of(again).trace = std::make_unique<detail::Trace>(false);
+    detail::state_of(again).keeps_trace = true;
     run(again, parted.actions);
     const bool repeats = again.hash() == parted.hash;
 
@@ -31,8 +31,9 @@ std::string Lockstep::Session::dump() const {
         before.tick() == start_ ? start_queue_ : std::vector<detail::Input>{};
     wire_.read_actions(parted.actions, actions);
     detail::Journal journal{sink, *rules.plan, before,
-                            repeats ? Recording::Detail::full : Recording::Detail::inputs};
-    journal.tick(rules.plan->settings.step, actions, parted.after, again.state().trace->writes);
+                            repeats ? RecordOptions::Detail::full : RecordOptions::Detail::inputs};
+    journal.tick(rules.plan->settings.step, actions, parted.after,
+                 detail::state_of(again).trace->writes);
     journal.finish(parted.after);
     return bytes;
 }

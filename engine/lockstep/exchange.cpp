@@ -20,9 +20,9 @@ std::uint64_t Lockstep::Session::next_frame_of(const Player& player) const {
 /// The earliest frame and hash of this player's that a peer may still need. A player who is
 /// admitted in a tick that is not confirmed here yet will need all that follows it.
 Wants Lockstep::Session::least_wanted() const {
-    Wants least{peer_.player, confirmed_tick() + 1, confirmed_tick() + 1};
+    Wants least{options_.player, confirmed_tick() + 1, confirmed_tick() + 1};
     for (const auto& [number, player] : players_) {
-        if (number == peer_.player || !player.seat || is_overdue(player)) {
+        if (number == options_.player || !player.seat || is_overdue(player)) {
             continue;
         }
         const std::uint64_t frame = std::max(player.wants.frame, player.seat->since + 1);
@@ -37,7 +37,7 @@ bool Lockstep::Session::is_delivered() const {
     const std::uint64_t last = has_left_ ? sealed_ : confirmed_tick();
     return std::ranges::all_of(players_, [&](const auto& entry) {
         const Player& player = entry.second;
-        return entry.first == peer_.player || !player.seat || is_overdue(player) ||
+        return entry.first == options_.player || !player.seat || is_overdue(player) ||
                (std::max(player.wants.frame, player.seat->since + 1) >
                     std::min(sealed_, player.seat->last) &&
                 player.wants.hash > std::min(last, player.seat->last));
@@ -46,10 +46,10 @@ bool Lockstep::Session::is_delivered() const {
 
 std::string Lockstep::Session::message() const {
     Message message;
-    message.sender = peer_.player;
+    message.sender = options_.player;
     message.origin = origin_;
     for (const auto& [number, player] : players_) {
-        if (number != peer_.player && player.seat) {
+        if (number != options_.player && player.seat) {
             Wants wants{number, next_frame_of(player), player.next_hash};
             while (player.hashes.contains(wants.hash)) {
                 ++wants.hash;
@@ -59,7 +59,7 @@ std::string Lockstep::Session::message() const {
         }
     }
     const Wants least = least_wanted();
-    const auto& frames = players_.at(peer_.player).frames;
+    const auto& frames = players_.at(options_.player).frames;
     for (auto frame = frames.lower_bound(least.frame); frame != frames.end(); ++frame) {
         message.first_frame = message.frames.empty() ? frame->first : message.first_frame;
         message.frames.push_back(frame->second);
@@ -88,7 +88,7 @@ void Lockstep::Session::check(const Message& message) const {
         const std::uint64_t tick = message.first_frame + i;
         const auto earlier = known->second.frames.find(tick);
         const bool is_new = earlier == known->second.frames.end();
-        if (is_new ? message.sender == peer_.player && tick > sealed_
+        if (is_new ? message.sender == options_.player && tick > sealed_
                    : !(earlier->second == message.frames[i])) {
             throw Error{sender + " has two inputs for tick " + std::to_string(tick) +
                         ": do two peers have its number?"};
@@ -99,13 +99,13 @@ void Lockstep::Session::check(const Message& message) const {
 void Lockstep::Session::receive(std::string_view bytes) {
     Message message = wire_.decode(bytes);
     check(message);
-    if (message.sender == peer_.player) {
+    if (message.sender == options_.player) {
         return;
     }
     Player& player = players_[message.sender];
     player.invitation.clear();
     for (const Wants& wants : message.wants) {
-        if (wants.player == peer_.player) {
+        if (wants.player == options_.player) {
             player.wants.frame = std::max(player.wants.frame, wants.frame);
             player.wants.hash = std::max(player.wants.hash, wants.hash);
         }
@@ -127,7 +127,7 @@ void Lockstep::Session::receive(std::string_view bytes) {
 void Lockstep::Session::compare_hashes() {
     std::uint64_t unsettled = confirmed_tick() + 1;
     for (auto& [number, player] : players_) {
-        if (number == peer_.player || !player.seat || is_gone(player)) {
+        if (number == options_.player || !player.seat || is_gone(player)) {
             continue;
         }
         for (; player.next_hash <= confirmed_tick() && player.hashes.contains(player.next_hash);
@@ -151,7 +151,7 @@ void Lockstep::Session::compare_hashes() {
 void Lockstep::Session::forget_settled() {
     const Wants least = least_wanted();
     for (auto& [number, player] : players_) {
-        const std::uint64_t needed = number == peer_.player ? least.frame : confirmed_tick() + 1;
+        const std::uint64_t needed = number == options_.player ? least.frame : confirmed_tick() + 1;
         player.frames.erase(player.frames.begin(), player.frames.lower_bound(needed));
     }
     const std::uint64_t needed = std::min(least.hash, agreed_.value_or(0));

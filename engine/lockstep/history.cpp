@@ -24,7 +24,7 @@ public:
 
     explicit Ring(std::size_t ticks) : capacity{ticks} {}
 
-    void begin(const Simulation::State& state) {
+    void begin(const detail::SimulationState& state) {
         entries.assign(1, {{}, {}, state.world, state.plan});
         first = state.world.tick();
         pending.clear();
@@ -32,7 +32,7 @@ public:
 
     void edited(const HostEdit& edit) override { pending.push_back(edit); }
 
-    void ticked(const Simulation::State& state, Duration elapsed,
+    void ticked(const detail::SimulationState& state, Duration elapsed,
                 const TickReport& /*unused*/) override {
         entries.push_back(
             {{std::exchange(pending, {}), elapsed, state.queue}, {}, state.world, state.plan});
@@ -45,7 +45,7 @@ public:
         first += old;
     }
 
-    void jumped(const Simulation::State& state) override { begin(state); }
+    void jumped(const detail::SimulationState& state) override { begin(state); }
 
     [[nodiscard]] std::size_t position_of(std::uint64_t tick) const {
         if (tick < first || tick - first >= entries.size()) {
@@ -62,20 +62,21 @@ public:
         while (!entries[known].after) {
             --known;
         }
-        sim.state().take_plan(entries[known].plan);
+        detail::state_of(sim).take_plan(entries[known].plan);
         sim.restore(*entries[known].after);
         while (known++ != position) {
             redo_all(sim, entries[known].inputs.edits);
-            sim.state().queue = entries[known].inputs.actions;
+            detail::state_of(sim).queue = entries[known].inputs.actions;
             sim.tick(entries[known].inputs.elapsed);
         }
     }
 
     /// A simulation to run ticks again in. It is kept for its memory.
-    Simulation take_spare(const Simulation::State& like) {
-        Simulation sim = spare ? std::move(*spare) : Simulation::State::make(like.plan, empty, {});
+    Simulation take_spare(const detail::SimulationState& like) {
+        Simulation sim =
+            spare ? std::move(*spare) : detail::SimulationState::make(like.plan, empty, {});
         spare.reset();
-        sim.state().options = quiet;
+        detail::state_of(sim).options = quiet;
         return sim;
     }
 
@@ -101,11 +102,11 @@ public:
 
 History::History(Simulation& sim, std::size_t ticks)
     : sim_{&sim}, ring_{std::make_shared<Ring>(ticks)} {
-    Simulation::State& state = sim.state();
+    detail::SimulationState& state = detail::state_of(sim);
     if (!state.history.expired()) {
         throw Error{"this simulation has a history already: destroy that one first"};
     }
-    ring_->quiet = Simulation::State::for_rerun(state.options);
+    ring_->quiet = detail::SimulationState::for_rerun(state.options);
     ring_->begin(state);
     state.history = ring_;
 }
@@ -113,7 +114,7 @@ History::History(Simulation& sim, std::size_t ticks)
 History::~History() = default;
 
 History::Ring& History::ring() const {
-    if (sim_->state().history.lock() != ring_) {
+    if (detail::state_of(*sim_).history.lock() != ring_) {
         throw Error{
             "this history has lost its simulation, which was assigned to or ran out of memory: "
             "make another"};
@@ -127,7 +128,7 @@ std::uint64_t History::oldest() const {
 
 World History::world_at(std::uint64_t tick) const {
     const std::size_t position = ring().position_of(tick);
-    Simulation again = ring_->take_spare(sim_->state());
+    Simulation again = ring_->take_spare(detail::state_of(*sim_));
     ring_->wind(again, position);
     World world = again.world();
     ring_->keep_spare(std::move(again));
@@ -135,7 +136,7 @@ World History::world_at(std::uint64_t tick) const {
 }
 
 void History::rewind(std::uint64_t tick) {
-    Simulation::State& state = sim_->state();
+    detail::SimulationState& state = detail::state_of(*sim_);
     state.require_not_recording("rewind");
     const World world = world_at(tick);
     const auto plan = ring_->entries[ring_->position_of(tick)].plan;
@@ -159,17 +160,17 @@ void History::submit_at(std::uint64_t tick, Entity actor, ValueView action) {
         throw Error{"it is too late for tick " + std::to_string(tick) +
                     ": the history starts after it"};
     }
-    if (ring_->entries[position].plan != sim_->state().plan) {
+    if (ring_->entries[position].plan != detail::state_of(*sim_).plan) {
         throw Error{"it is too late for tick " + std::to_string(tick) +
                     ": the rules have been reloaded since"};
     }
-    sim_->state().require_translated(action);
+    detail::state_of(*sim_).require_translated(action);
     ring_->entries[position].late.push_back({actor, Value{action}});
 }
 
 std::size_t History::resimulate(const std::function<void(const TickReport&)>& on_tick) {
     std::deque<Ring::Entry>& entries = ring().entries;
-    Simulation::State& state = sim_->state();
+    detail::SimulationState& state = detail::state_of(*sim_);
     state.require_not_recording("run ticks again");
     const auto start =
         std::ranges::find_if(entries, [](const Ring::Entry& entry) { return !entry.late.empty(); });
@@ -179,12 +180,12 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
     Simulation again = ring_->take_spare(state);
     ring_->wind(again, static_cast<std::size_t>(start - entries.begin()) - 1);
     std::optional<World> after_start;
-    again.state().options = state.options;
-    again.state().has_waited = state.has_waited;
+    detail::state_of(again).options = state.options;
+    detail::state_of(again).has_waited = state.has_waited;
     std::size_t rejected = 0;
     for (auto entry = start; entry != entries.end(); ++entry) {
         rejected += Ring::redo_all(again, entry->inputs.edits);
-        std::vector<detail::Input>& queue = again.state().queue = entry->inputs.actions;
+        std::vector<detail::Input>& queue = detail::state_of(again).queue = entry->inputs.actions;
         queue.insert(queue.end(), entry->late.begin(), entry->late.end());
         const TickReport& report = again.tick(entry->inputs.elapsed);
         if (entry == start) {

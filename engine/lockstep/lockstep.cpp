@@ -2,11 +2,11 @@
 
 namespace takt {
 
-Lockstep::Lockstep(Simulation sim, Peer peer)
-    : session_{std::make_unique<Session>(std::move(sim), std::move(peer), std::nullopt)} {}
+Lockstep::Lockstep(Simulation sim, LockstepOptions options)
+    : session_{std::make_unique<Session>(std::move(sim), std::move(options), std::nullopt)} {}
 
-Lockstep::Lockstep(Simulation sim, Peer peer, std::string_view invitation)
-    : session_{std::make_unique<Session>(std::move(sim), std::move(peer), invitation)} {}
+Lockstep::Lockstep(Simulation sim, LockstepOptions options, std::string_view invitation)
+    : session_{std::make_unique<Session>(std::move(sim), std::move(options), invitation)} {}
 
 Lockstep::Lockstep(Lockstep&& other) noexcept = default;
 Lockstep& Lockstep::operator=(Lockstep&& other) noexcept = default;
@@ -43,11 +43,11 @@ const World& Lockstep::world() const {
     return session().world();
 }
 
-const World& Lockstep::confirmed() const {
+const World& Lockstep::confirmed_world() const {
     return session().confirmed().world();
 }
 
-std::optional<std::uint64_t> Lockstep::agreed() const {
+std::optional<std::uint64_t> Lockstep::agreed_tick() const {
     return session().agreed();
 }
 
@@ -79,8 +79,8 @@ std::vector<std::uint32_t> Lockstep::waiting_for() const {
     return session().waiting_for();
 }
 
-void Lockstep::record(const std::string& path, Recording recording) {
-    session().confirmed().record(path, recording);
+void Lockstep::record(const std::string& path, RecordOptions options) {
+    session().confirmed().record(path, options);
 }
 
 void Lockstep::stop_recording() {

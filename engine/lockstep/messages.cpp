@@ -61,18 +61,18 @@ Wire::Wire(const Plan& plan) {
         if ((rule.kind == RuleKind::translator || rule.is_action) &&
             std::ranges::count(actions_, rule.subject) == 0) {
             actions_.push_back(rule.subject);
-            fingerprint_ += rule.subject.info().shape_hash;
+            fingerprint_ += info_of(rule.subject).shape_hash;
         }
     }
     std::ranges::sort(actions_, {}, &Type::name);
 }
 
-void Wire::add_action(Frame& frame, Entity actor, ValueView action) const {
+void Wire::add_action(InputFrame& frame, Entity actor, ValueView action) const {
     Encoder out;
     out.number(
         static_cast<std::size_t>(std::ranges::find(actions_, action.type()) - actions_.begin()));
     out.entity(actor);
-    out.value(action.info(), action.data());
+    out.value(info_of(action), action.data());
     frame.actions += out.bytes();
 }
 
@@ -85,7 +85,7 @@ void Wire::read_actions(std::string_view actions, std::vector<Input>& into) cons
             in.fail("it names an action that does not exist");
         }
         const Entity actor = in.entity();
-        into.push_back({actor, in.value(actions_[number].info(), actions_[number].info())});
+        into.push_back({actor, in.value(info_of(actions_[number]), info_of(actions_[number]))});
     }
 }
 
@@ -101,7 +101,7 @@ std::string Wire::encode(const Message& message) const {
     }
     out.number(message.first_frame);
     out.number(message.frames.size());
-    for (const Frame& frame : message.frames) {
+    for (const InputFrame& frame : message.frames) {
         out.text(frame.actions);
         out.byte(frame.leaves ? 1 : 0);
         out.number(frame.admissions.size());
@@ -130,7 +130,7 @@ Message Wire::decode(std::string_view bytes) const {
     message.first_frame = in.number_up_to(INT64_MAX);
     message.frames.resize(in.count(3));
     std::vector<Input> checked;
-    for (Frame& frame : message.frames) {
+    for (InputFrame& frame : message.frames) {
         frame.actions = in.text();
         checked.clear();
         read_actions(frame.actions, checked);

@@ -20,12 +20,12 @@ struct Admission {
 };
 
 /// One player's input for one tick. Its actions stay encoded until they are run.
-struct Frame {
+struct InputFrame {
     std::string actions;
     std::vector<Admission> admissions;
     bool leaves = false;
 
-    friend bool operator==(const Frame&, const Frame&) = default;
+    friend bool operator==(const InputFrame&, const InputFrame&) = default;
 };
 
 /// The next frame and hash that the sender wants from a player. It has all before them.
@@ -40,20 +40,20 @@ struct Message {
     std::uint64_t origin = 0;  ///< The tick that the session started after.
     std::vector<Wants> wants;
     std::uint64_t first_frame = 0;
-    std::vector<Frame> frames;
+    std::vector<InputFrame> frames;
     std::uint64_t first_hash = 0;
     std::vector<std::uint64_t> hashes;
 };
 
 /// The ticks in which a player takes part.
-struct Seat {
+struct Tenure {
     std::uint64_t since = 0;  ///< Its first hash is of this tick.
     std::uint64_t first_frame = 0;
     std::uint64_t last = UINT64_MAX;
 };
 
 struct Invitation {
-    std::map<std::uint32_t, Seat> seats;
+    std::map<std::uint32_t, Tenure> seats;
     std::string save;
 };
 
@@ -62,7 +62,7 @@ class Wire {
 public:
     explicit Wire(const Plan& plan);
 
-    void add_action(Frame& frame, Entity actor, ValueView action) const;
+    void add_action(InputFrame& frame, Entity actor, ValueView action) const;
     void read_actions(std::string_view actions, std::vector<Input>& into) const;
 
     [[nodiscard]] std::string encode(const Message& message) const;

@@ -8,13 +8,16 @@
 
 namespace takt {
 
-using detail::Frame;
-using detail::Seat;
+using detail::InputFrame;
+using detail::Tenure;
 
-Lockstep::Session::Session(Simulation sim, Peer peer, std::optional<std::string_view> invitation)
-    : confirmed_{std::move(sim)}, peer_{std::move(peer)}, wire_{*confirmed_.state().plan} {
-    if (peer_.players > detail::max_players || peer_.input_delay > 10'000 ||
-        peer_.prediction > 10'000) {
+Lockstep::Session::Session(Simulation sim, LockstepOptions options,
+                           std::optional<std::string_view> invitation)
+    : confirmed_{std::move(sim)},
+      options_{std::move(options)},
+      wire_{*detail::state_of(confirmed_).plan} {
+    if (options_.players > detail::max_players || options_.input_delay > 10'000 ||
+        options_.prediction > 10'000) {
         throw Error{"a session has at most 1,024 players, and 10,000 ticks of delay or prediction"};
     }
     detail::Invitation start;
@@ -23,14 +26,14 @@ Lockstep::Session::Session(Simulation sim, Peer peer, std::optional<std::string_
         confirmed_.load(Archive::from_bytes(std::move(start.save), "the invitation"));
     }
     start_ = confirmed_tick();
-    for (std::uint32_t player = 0; !invitation && player != peer_.players; ++player) {
+    for (std::uint32_t player = 0; !invitation && player != options_.players; ++player) {
         start.seats[player] = {start_, start_ + 1};
     }
-    const auto own = start.seats.find(peer_.player);
+    const auto own = start.seats.find(options_.player);
     if (own == start.seats.end() || own->second.since != start_) {
-        throw Error{"player " + std::to_string(peer_.player) +
+        throw Error{"player " + std::to_string(options_.player) +
                     (invitation ? " is not the one that this invitation is for"
-                                : " is not among the first " + std::to_string(peer_.players) +
+                                : " is not among the first " + std::to_string(options_.players) +
                                       ": join with an invitation")};
     }
     for (const auto& [number, seat] : start.seats) {
@@ -39,12 +42,12 @@ Lockstep::Session::Session(Simulation sim, Peer peer, std::optional<std::string_
         origin_ = std::min(origin_, seat.since);
     }
     sealed_ = own->second.first_frame - 1;
-    start_queue_ = confirmed_.state().queue;
+    start_queue_ = detail::state_of(confirmed_).queue;
     past_.emplace(start_, Past{confirmed_.world(), confirmed_.hash(), {}});
     compare_hashes();
 }
 
-Frame& Lockstep::Session::open_frame() {
+InputFrame& Lockstep::Session::open_frame() {
     if (has_left_) {
         throw Error{"this player has left the session"};
     }
@@ -52,7 +55,7 @@ Frame& Lockstep::Session::open_frame() {
 }
 
 void Lockstep::Session::submit(Entity actor, ValueView action) {
-    confirmed_.state().require_translated(action);
+    detail::state_of(confirmed_).require_translated(action);
     wire_.add_action(open_frame(), actor, action);
 }
 
@@ -89,7 +92,7 @@ std::vector<std::uint32_t> Lockstep::Session::waiting_for() const {
     const std::uint64_t next = confirmed_tick() + 1;
     std::vector<std::uint32_t> late;
     for (const auto& [number, player] : players_) {
-        if (number != peer_.player && plays(player, next) && !player.frames.contains(next)) {
+        if (number != options_.player && plays(player, next) && !player.frames.contains(next)) {
             late.push_back(number);
         }
     }
@@ -105,9 +108,9 @@ std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
         }
         const auto later = player.frames.upper_bound(tick);
         const bool any = later != player.frames.begin();
-        if (any && (std::prev(later)->first == tick || peer_.predicts_repeats)) {
+        if (any && (std::prev(later)->first == tick || options_.predicts_repeats)) {
             actions += std::prev(later)->second.actions;
-        } else if (peer_.predicts_repeats) {
+        } else if (options_.predicts_repeats) {
             actions += player.last_actions;
         }
     }
@@ -116,7 +119,7 @@ std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
 
 // Under the `stop` policy a tick keeps its queue when it throws, and the next try would add to it.
 const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& actions) const {
-    std::vector<detail::Input>& queue = sim.state().queue;
+    std::vector<detail::Input>& queue = detail::state_of(sim).queue;
     queue.clear();
     if (sim.world().tick() == start_) {
         queue = start_queue_;
@@ -132,9 +135,9 @@ bool Lockstep::Session::advance() {
     }
     const std::uint64_t next = world().tick() + 1;
     // Delay at the start is made of empty frames, so that no action lands sooner than it says.
-    while (!has_left_ && sealed_ < next + peer_.input_delay) {
-        Frame& frame = players_[peer_.player].frames[++sealed_];
-        if (sealed_ == next + peer_.input_delay) {
+    while (!has_left_ && sealed_ < next + options_.input_delay) {
+        InputFrame& frame = players_[options_.player].frames[++sealed_];
+        if (sealed_ == next + options_.input_delay) {
             frame = std::exchange(open_, {});
             has_left_ = frame.leaves;
         }
@@ -144,7 +147,7 @@ bool Lockstep::Session::advance() {
     }
     if (assumed_.empty() && is_known(next)) {
         confirm();
-    } else if (assumed_.size() < peer_.prediction) {
+    } else if (assumed_.size() < options_.prediction) {
         predict();
     } else {
         return false;
@@ -177,9 +180,9 @@ void Lockstep::Session::settle() {
 void Lockstep::Session::predict() {
     std::string actions = actions_for(world().tick() + 1);
     if (!predicted_) {
-        const Simulation::State& state = confirmed_.state();
-        predicted_ = Simulation::State::make(state.plan, state.world,
-                                             Simulation::State::for_rerun(state.options));
+        const detail::SimulationState& state = detail::state_of(confirmed_);
+        predicted_ = detail::SimulationState::make(
+            state.plan, state.world, detail::SimulationState::for_rerun(state.options));
     }
     run(*predicted_, actions);
     assumed_.push_back(std::move(actions));
@@ -192,8 +195,8 @@ void Lockstep::Session::confirm() {
     past_.emplace(tick, Past{confirmed_.world(), confirmed_.hash(), std::move(actions)});
     change_players(tick);
     compare_hashes();
-    if (peer_.on_confirmed) {
-        peer_.on_confirmed(report, confirmed_.world());
+    if (options_.on_confirmed) {
+        options_.on_confirmed(report, confirmed_.world());
     }
 }
 
@@ -203,15 +206,15 @@ void Lockstep::Session::change_players(std::uint64_t tick) {
         if (!plays(player, tick)) {
             continue;
         }
-        const Frame& frame = player.frames.at(tick);
+        const InputFrame& frame = player.frames.at(tick);
         player.last_actions = frame.actions;
         player.seat->last = frame.leaves ? tick : player.seat->last;
         for (const detail::Admission& admission : frame.admissions) {
             Player& joiner = players_[admission.player];
             if (!joiner.seat) {
-                joiner.seat = Seat{tick, tick + 1 + admission.grace};
+                joiner.seat = Tenure{tick, tick + 1 + admission.grace};
                 joiner.next_hash = tick;
-                invited.insert(invited.end(), number == peer_.player ? 1 : 0, admission.player);
+                invited.insert(invited.end(), number == options_.player ? 1 : 0, admission.player);
             }
         }
     }

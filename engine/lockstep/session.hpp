@@ -12,7 +12,7 @@ namespace takt {
 /// Invariant: who plays changes only through confirmed frames, so every peer agrees on it.
 class Lockstep::Session {
 public:
-    Session(Simulation sim, Peer peer, std::optional<std::string_view> invitation);
+    Session(Simulation sim, LockstepOptions options, std::optional<std::string_view> invitation);
 
     // session.cpp
     void submit(Entity actor, ValueView action);
@@ -41,8 +41,8 @@ public:
 private:
     /// What is known of a player, this peer's own included. One may be heard before it is admitted.
     struct Player {
-        std::optional<detail::Seat> seat;
-        std::map<std::uint64_t, detail::Frame> frames;
+        std::optional<detail::Tenure> seat;
+        std::map<std::uint64_t, detail::InputFrame> frames;
         std::map<std::uint64_t, std::uint64_t> hashes;  ///< Not compared yet.
         std::uint64_t next_hash = 0;                    ///< All before this have been.
         std::string last_actions;                       ///< Of its last confirmed frame.
@@ -58,7 +58,7 @@ private:
     };
 
     // session.cpp
-    detail::Frame& open_frame();
+    detail::InputFrame& open_frame();
     [[nodiscard]] std::uint64_t confirmed_tick() const { return confirmed_.world().tick(); }
     [[nodiscard]] static bool plays(const Player& player, std::uint64_t tick);
     [[nodiscard]] bool is_known(std::uint64_t tick) const;
@@ -89,14 +89,14 @@ private:
     void forget_settled();
 
     Simulation confirmed_;
-    Peer peer_;
+    LockstepOptions options_;
     detail::Wire wire_;
     std::map<std::uint32_t, Player> players_;
     std::optional<Simulation> predicted_;
     std::deque<std::string> assumed_;  ///< The actions of each predicted tick.
     std::map<std::uint64_t, Past> past_;
     std::vector<detail::Input> start_queue_;  ///< Submitted before the session, for its first tick.
-    detail::Frame open_;
+    detail::InputFrame open_;
     std::uint64_t origin_ = UINT64_MAX;  ///< The tick that the session started after.
     std::uint64_t start_ = 0;            ///< The tick that this peer started after.
     std::uint64_t sealed_ = 0;           ///< The tick of this player's last frame.

@@ -41,8 +41,8 @@ ValueView defaults_of(const Plan& plan) {
 }
 
 void put_resource(World& world, const Type& type, ValueView value) {
-    WorldData& data = writable(world.storage());
-    Column& column = data.write(data.ensure(type.info(), tag_of(Role::resource), false)).column;
+    WorldData& data = writable(storage_of(world));
+    Column& column = data.write(data.ensure(info_of(type), tag_of(Role::resource), false)).column;
     column.clear();
     if (value) {
         column.insert(0, value.data());
@@ -53,8 +53,8 @@ void put_resource(World& world, const Type& type, ValueView value) {
 /// `old_defaults`.
 Value next_parameters(ValueView held, ValueView old_defaults, ValueView defaults) {
     Value parameters{defaults};
-    for (const Member& field : held ? held.info().members : std::vector<Member>{}) {
-        const auto& fields = defaults.info().members;
+    for (const Member& field : held ? info_of(held).members : std::vector<Member>{}) {
+        const auto& fields = info_of(defaults).members;
         const auto now = std::ranges::find(fields, field.name, &Member::name);
         if (now == fields.end() || (old_defaults && to_string(defaults[field.name]) !=
                                                         to_string(old_defaults[field.name]))) {
@@ -77,15 +77,15 @@ Value next_parameters(ValueView held, ValueView old_defaults, ValueView defaults
 void start_resources(World& world, const Plan& from, const Plan& to) {
     const std::vector<Value>& earlier = from.settings.storage.resources;
     for (const Value& start : to.settings.storage.resources) {
-        const auto old = std::ranges::find(earlier, start.info().name,
-                                           [](const Value& each) { return each.info().name; });
+        const auto old = std::ranges::find(earlier, info_of(start).name,
+                                           [](const Value& each) { return info_of(each).name; });
         Value held{world.try_get(Address::resource(start.type()))};
         if (old == earlier.end() && !held) {
             put_resource(world, start.type(), start);
         } else if (old != earlier.end() && held && old->type() != start.type()) {
             const Value blank{start.type()};
-            for (const Member& field : start.info().members) {
-                if (std::ranges::count(old->info().members, field.name, &Member::name) == 0 &&
+            for (const Member& field : info_of(start).members) {
+                if (std::ranges::count(info_of(*old).members, field.name, &Member::name) == 0 &&
                     held[field.name] == blank[field.name]) {
                     held.edit()[field.name].assign(start[field.name]);
                 }
@@ -128,7 +128,7 @@ void migrate_rows(World& world, std::vector<Input>& queue, const Plan& from, Cat
 std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, const Plan& from,
                                     const std::shared_ptr<const Plan>& to,
                                     NewDefaults new_defaults) {
-    forget_lost_systems(writable(world.storage()), from, *to);
+    forget_lost_systems(writable(storage_of(world)), from, *to);
 
     const ValueView old_defaults = defaults_of(from);
     const ValueView defaults = defaults_of(*to);
@@ -154,18 +154,18 @@ std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, con
         }
     }
     if (!retired.empty()) {
-        Catalog catalog{to, *world.storage(), std::move(retired)};
+        Catalog catalog{to, *storage_of(world), std::move(retired)};
         migrate_rows(world, queue, from, catalog);
     }
     for (const Input& input : queue) {
-        if (to->of(input.action.info()).translators.empty()) {
-            throw Error{"the queue holds " + input.action.info().name +
+        if (to->of(info_of(input.action)).translators.empty()) {
+            throw Error{"the queue holds " + info_of(input.action).name +
                         ", which no rule would translate"};
         }
     }
-    for (const Shared<Store>& store : world.storage()->stores()) {
+    for (const Shared<Store>& store : storage_of(world)->stores()) {
         if (store->size() != 0) {
-            to->check_name(store->type.info());
+            to->check_name(info_of(store->type));
         }
     }
 
@@ -175,7 +175,7 @@ std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, con
             new_defaults == NewDefaults::ignore || to->settings.storage.sources.keeps_parameters;
         const Value parameters =
             next_parameters(held, keeps ? ValueView{} : old_defaults, defaults);
-        to->settings.storage.model->check(parameters);
+        to->settings.storage.model->check_parameters(parameters);
         put_resource(world, defaults.type(), parameters);
     }
     return migrated;

@@ -13,7 +13,8 @@ namespace takt::detail {
 // revise.cpp. These throw `Error` if the rules are unsound.
 
 /// The rules that `request` makes of `plan`. Fills in the source and the rules of `result`.
-std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& request, Reload& result);
+std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& request,
+                                   ReloadReport& result);
 
 /// The rules that a file was written under, given those that it began with.
 std::shared_ptr<const Plan> rules_as_saved(const std::shared_ptr<const Plan>& plan,

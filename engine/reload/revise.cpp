@@ -16,34 +16,34 @@ struct Draft {
     static Draft of(const Plan& plan) {
         const auto& model = plan.settings.storage.model;
         Draft draft{model ? std::optional{*model} : std::nullopt, {}};
-        draft.schedule.rule_book().assign(plan);
+        book_of(draft.schedule).assign(plan);
         return draft;
     }
 
-    Storage& storage() { return schedule.rule_book().edit_settings().storage; }
+    Storage& storage() { return book_of(schedule).edit_settings().storage; }
 
     void define(const std::function<void(Schedule&)>& definition) {
         Schedule before = schedule;
         definition(schedule);
         // Rules that it removed have made room, so the new ones start where the two lists part.
-        const std::vector<Rule>& rules = schedule.rule_book().rules();
+        const std::vector<Rule>& rules = book_of(schedule).rules();
         std::size_t first = 0;
-        for (const Rule& old : before.rule_book().rules()) {
+        for (const Rule& old : book_of(before).rules()) {
             const bool kept = first != rules.size() && rules[first].name == old.name &&
                               rules[first].callable == old.callable;
             first += kept ? 1 : 0;
         }
-        schedule.rule_book().supersede(first);
+        book_of(schedule).supersede(first);
         storage().definitions.push_back(definition);
     }
 
     std::shared_ptr<const Plan> finish() {
         if (!model) {
-            return schedule.compiled();
+            return plan_of(schedule);
         }
         storage().model.reset();
         model->schedule() = schedule;
-        return model->rules().compiled();
+        return plan_of(model->rules());
     }
 };
 
@@ -100,8 +100,8 @@ bool same_query(const Rule& a, const Rule& b) {
            a.reads_receipts == b.reads_receipts;
 }
 
-void number_rules(Draft& draft, const Plan& plan, Reload& result) {
-    std::vector<Rule> rules = draft.schedule.rule_book().rules();
+void number_rules(Draft& draft, const Plan& plan, ReloadReport& result) {
+    std::vector<Rule> rules = book_of(draft.schedule).rules();
     prepare(rules);
     Sources& sources = draft.storage().sources;
     sources.ids.clear();
@@ -127,7 +127,8 @@ void number_rules(Draft& draft, const Plan& plan, Reload& result) {
 
 }  // namespace
 
-std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& request, Reload& result) {
+std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& request,
+                                   ReloadReport& result) {
     Sources sources = plan.settings.storage.sources;
     ++sources.reloads;
     Draft draft;

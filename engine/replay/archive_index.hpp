@@ -51,6 +51,6 @@ void require_same_model(const Archive& archive, const Plan& plan);
 /// The world and queue after a tick, or at the end. With `rules` they are in its types, and are
 /// worked out from the keyframe before if need be. Defined in loading.cpp.
 Saved state_at(const Archive& archive, std::optional<std::uint64_t> tick,
-               const Simulation::State* rules);
+               const SimulationState* rules);
 
 }  // namespace takt::detail

@@ -36,9 +36,9 @@ void list_types(const TypeInfo& type, std::map<std::string, std::string>& layout
 
 JsonObject types_of(const Saved& saved) {
     std::map<std::string, std::string> layouts;
-    for (const Shared<Store>& store : saved.world.storage()->stores()) {
+    for (const Shared<Store>& store : storage_of(saved.world)->stores()) {
         if (store->size() != 0 && store->tag < own_tag) {
-            list_types(store->type.info(), layouts);
+            list_types(info_of(store->type), layouts);
         }
     }
     JsonObject types;
@@ -53,16 +53,16 @@ JsonObject types_of(const Saved& saved) {
 JsonObject json_of_mailbox(const Store& store, const Readers& readers) {
     std::vector<std::string> rows;
     for_each_row(store, [&](RowId row, const void* value) {
-        rows.push_back('[' + std::to_string(row.index) + ',' + to_json({store.type.info(), value}) +
-                       ']');
+        rows.push_back('[' + std::to_string(row.index) + ',' +
+                       to_json({info_of(store.type), value}) + ']');
     });
     return JsonObject{}
-        .add("what", name_of_store(store.type.info(), store.tag, readers))
+        .add("what", name_of_store(info_of(store.type), store.tag, readers))
         .add_json("rows", '[' + join(rows, ",") + ']');
 }
 
 JsonObject json_of_file(const Archive& archive) {
-    const ArchiveIndex& index = archive.index();
+    const ArchiveIndex& index = index_of(archive);
     JsonObject file;
     file.add("kind", archive.is_replay() ? "replay" : "save").add("format", format_version);
     file.add("model", archive.model()).add("build", index.about.build);
@@ -80,7 +80,7 @@ JsonObject json_of_file(const Archive& archive) {
 }
 
 JsonObject json_of_engine_state(const Saved& saved) {
-    const WorldData& world = *saved.world.storage();
+    const WorldData& world = *storage_of(saved.world);
     std::vector<const Store*> mailboxes;
     for (const Shared<Store>& store : world.stores()) {
         if (store->size() != 0 && store->tag > own_tag) {
@@ -95,7 +95,7 @@ JsonObject json_of_engine_state(const Saved& saved) {
     state.add_list("queue", saved.queue, [](const Input& input) {
         return JsonObject{}
             .add("actor", input.actor)
-            .add("action", input.action.info().name)
+            .add("action", info_of(input.action).name)
             .add("fields", input.action);
     });
     return state.add_list("unseen", mailboxes, [&](const Store* store) {
@@ -112,7 +112,8 @@ void Archive::write_json(std::ostream& out, std::optional<std::uint64_t> tick,
     if (rules != nullptr && !index_->has_world_at(tick)) {
         sim.emplace(*rules, Options{.logger = detail::silent_logger()});
     }
-    const detail::Saved saved = detail::state_at(*this, tick, sim ? &sim->state() : nullptr);
+    const detail::Saved saved =
+        detail::state_at(*this, tick, sim ? &detail::state_of(*sim) : nullptr);
     out << '{' << detail::json_of_file(*this).members() << ",\n"
         << detail::json_of_engine_state(saved).members()
         << ",\n\"types\":" << detail::types_of(saved).text() << ",\n";

@@ -10,7 +10,7 @@ namespace detail {
 namespace {
 
 std::string describe(const Input& input) {
-    return input.action.info().name + ' ' + to_json(input.action) +
+    return info_of(input.action).name + ' ' + to_json(input.action) +
            (input.actor ? " by " + takt::to_string(input.actor) : "");
 }
 
@@ -38,7 +38,7 @@ std::string compare_lists(const char* noun, const std::vector<Item>& a, const st
 std::string compare_actions(const char* noun, const std::vector<Input>& a,
                             const std::vector<Input>& b) {
     return compare_lists(noun, a, b, [](const Input& x, const Input& y) {
-        return x.actor == y.actor && x.action.info().name == y.action.info().name &&
+        return x.actor == y.actor && info_of(x.action).name == info_of(y.action).name &&
                same_value(x.action, y.action);
     });
 }
@@ -68,7 +68,7 @@ bool next_tick(Player& player) {
 
 class Differ {
 public:
-    Differ(const Archive& a, const Archive& b, const Simulation::State* rules, Comparison& result)
+    Differ(const Archive& a, const Archive& b, const SimulationState* rules, Comparison& result)
         : a_{a}, b_{b}, rules_{rules}, result_{result} {}
 
     void compare_states(const Saved& first, const Saved& second) {
@@ -92,8 +92,8 @@ public:
         if (start > std::min(a_.last_tick(), b_.last_tick())) {
             throw Error{a_.name() + " and " + b_.name() + " have no tick in common"};
         }
-        Player a{a_.index(), a_.index().keyframe_for(start), nullptr};
-        Player b{b_.index(), b_.index().keyframe_for(start), nullptr};
+        Player a{index_of(a_), index_of(a_).keyframe_for(start), nullptr};
+        Player b{index_of(b_), index_of(b_).keyframe_for(start), nullptr};
         for (Player* player : {&a, &b}) {
             while (player->tick() != start && next_tick(*player)) {
             }
@@ -146,7 +146,7 @@ private:
         if (a.hash() != b.hash() && a.has_writes() && b.has_writes() && !skips_edits) {
             const std::vector<TracedWrite> first = a.writes();
             const std::vector<TracedWrite> second = b.writes();
-            blame(find_parting(first, second), a_.world(a_.index().keyframe_for(a.tick()).tick),
+            blame(find_parting(first, second), a_.world(index_of(a_).keyframe_for(a.tick()).tick),
                   divergence);
         }
         if (a.hash() != b.hash() && !divergence.author) {
@@ -170,7 +170,7 @@ private:
     void find_fields(Divergence& divergence) const {
         std::vector<std::uint64_t> ticks{divergence.tick};
         for (const Archive* archive : {&a_, &b_}) {
-            for (const ArchiveIndex::Keyframe& keyframe : archive->index().keyframes) {
+            for (const ArchiveIndex::Keyframe& keyframe : index_of(*archive).keyframes) {
                 if (keyframe.tick > divergence.tick &&
                     keyframe.tick <= std::min(a_.last_tick(), b_.last_tick())) {
                     ticks.push_back(keyframe.tick);
@@ -180,8 +180,8 @@ private:
         std::ranges::sort(ticks);
         std::array<bool, 2> reproducible{rules_ != nullptr, rules_ != nullptr};
         for (const std::uint64_t tick : ticks) {
-            if (!(reproducible[0] || a_.index().has_world_at(tick)) ||
-                !(reproducible[1] || b_.index().has_world_at(tick))) {
+            if (!(reproducible[0] || index_of(a_).has_world_at(tick)) ||
+                !(reproducible[1] || index_of(b_).has_world_at(tick))) {
                 continue;
             }
             const std::optional<Saved> first = try_state(a_, tick, reproducible[0]);
@@ -194,7 +194,7 @@ private:
 
     std::optional<Saved> try_state(const Archive& archive, std::uint64_t tick,
                                    bool& reproducible) const {
-        if (archive.index().has_world_at(tick)) {
+        if (index_of(archive).has_world_at(tick)) {
             return state_at(archive, tick, nullptr);
         }
         try {
@@ -207,7 +207,7 @@ private:
 
     const Archive& a_;
     const Archive& b_;
-    const Simulation::State* rules_;
+    const SimulationState* rules_;
     Comparison& result_;
 };
 
@@ -219,13 +219,14 @@ Comparison diff(const Archive& first, const Archive& second, const Schedule* rul
     if (rules != nullptr) {
         sim.emplace(*rules, Options{.logger = detail::silent_logger()});
     }
-    const Simulation::State* state = sim ? &sim->state() : nullptr;
+    const detail::SimulationState* state = sim ? &detail::state_of(*sim) : nullptr;
     Comparison result;
     result.defect = first.defect() +
                     (first.defect().empty() || second.defect().empty() ? "" : "; ") +
                     second.defect();
-    result.rule_differences = rule_differences(first.index().about, second.index().about);
-    result.builds = {first.index().about.build, second.index().about.build};
+    result.rule_differences =
+        rule_differences(detail::index_of(first).about, detail::index_of(second).about);
+    result.builds = {detail::index_of(first).about.build, detail::index_of(second).about.build};
     detail::Differ differ{first, second, state, result};
     if (first.is_replay() && second.is_replay()) {
         differ.compare_replays();
@@ -235,7 +236,8 @@ Comparison diff(const Archive& first, const Archive& second, const Schedule* rul
     const auto side = [&](const Archive& archive) {
         const auto at = archive.last_tick() == tick || !archive.is_replay() ? std::nullopt
                                                                             : std::optional{tick};
-        return detail::state_at(archive, at, archive.index().has_world_at(at) ? nullptr : state);
+        return detail::state_at(archive, at,
+                                detail::index_of(archive).has_world_at(at) ? nullptr : state);
     };
     differ.compare_states(side(first), side(second));
     return result;

@@ -11,9 +11,9 @@ namespace {
 
 /// Runs on from a keyframe, and stops rather than give a world that the replay did not have.
 World play_until(Player& player, std::uint64_t tick, const World& keyframe,
-                 const Simulation::State& rules, const std::string& name) {
-    Simulation sim = Simulation::State::make(player.plan(), keyframe,
-                                             Simulation::State::for_rerun(rules.options));
+                 const SimulationState& rules, const std::string& name) {
+    Simulation sim =
+        SimulationState::make(player.plan(), keyframe, SimulationState::for_rerun(rules.options));
     while (player.tick() != tick) {
         const Section section = player.next();
         if (section == Section::end) {
@@ -31,8 +31,8 @@ World play_until(Player& player, std::uint64_t tick, const World& keyframe,
 }  // namespace
 
 Saved state_at(const Archive& archive, std::optional<std::uint64_t> tick,
-               const Simulation::State* rules) {
-    const ArchiveIndex& index = archive.index();
+               const SimulationState* rules) {
+    const ArchiveIndex& index = index_of(archive);
     const ArchiveIndex::Keyframe& keyframe = index.keyframe_for(tick);
     const std::uint64_t wanted = tick.value_or(index.last_tick);
     if (rules == nullptr && keyframe.tick != wanted) {
@@ -43,7 +43,7 @@ Saved state_at(const Archive& archive, std::optional<std::uint64_t> tick,
     std::optional<Catalog> catalog;
     if (rules != nullptr) {
         require_same_model(archive, *rules->plan);
-        catalog.emplace(rules->plan, *rules->world.storage());
+        catalog.emplace(rules->plan, *storage_of(rules->world));
     }
     Player player{index, keyframe, catalog ? &*catalog : nullptr};
     Saved saved = player.world();

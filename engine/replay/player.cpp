@@ -20,7 +20,7 @@ void Player::adopt(const Sources& sources) {
     }
     try {
         if (auto rules = rules_as_saved(plan(), sources); rules != plan()) {
-            own_catalog_ = std::make_unique<Catalog>(std::move(rules), *World{}.storage());
+            own_catalog_ = std::make_unique<Catalog>(std::move(rules), *storage_of(World{}));
             in_.use(own_catalog_.get());
         }
     } catch (const Error& error) {
@@ -127,7 +127,7 @@ void Player::play(Simulation& sim) {
             redo(sim, edit);
         }
         if (section_ == Section::tick) {
-            sim.state().queue.swap(inputs_.actions);
+            state_of(sim).queue.swap(inputs_.actions);
             sim.tick(inputs_.elapsed);
         }
     } catch (const Error& error) {

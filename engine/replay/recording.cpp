@@ -19,17 +19,15 @@ class Recorder final : public Witness {
 public:
     /// `start` is as for a `Journal`.
     template <class Start>
-    Recorder(BlockWriter::Sink sink, const Plan& plan, const Start& start, Recording recording)
-        : journal_{std::move(sink), plan, start, recording.detail},
-          every_{recording.keyframe_every} {}
+    Recorder(BlockWriter::Sink sink, const Plan& plan, const Start& start, RecordOptions options)
+        : journal_{std::move(sink), plan, start, options.detail}, every_{options.keyframe_every} {}
 
     void edited(const HostEdit& edit) override { journal_.edit(edit); }
 
-    void ticked(const Simulation::State& state, Duration elapsed,
-                const TickReport& report) override {
+    void ticked(const SimulationState& state, Duration elapsed, const TickReport& report) override {
         journal_.tick(elapsed, state.queue, state.world,
                       state.trace ? std::span{state.trace->writes} : std::span<TracedWrite>{});
-        if (is_keyframe_due(*state.world.storage(), report)) {
+        if (is_keyframe_due(*storage_of(state.world), report)) {
             journal_.keyframe(state.world);
             ticks_ = work_ = 0;
         }
@@ -60,11 +58,10 @@ private:
     std::uint64_t work_ = 0;
 };
 
-void start(Simulation::State& state, BlockWriter::Sink sink, Recording recording) {
+void start(SimulationState& state, BlockWriter::Sink sink, RecordOptions options) {
     auto trace =
-        recording.detail == Recording::Detail::full ? std::make_unique<Trace>(false) : nullptr;
-    state.recorder =
-        std::make_unique<Recorder>(std::move(sink), *state.plan, state.world, recording);
+        options.detail == RecordOptions::Detail::full ? std::make_unique<Trace>(false) : nullptr;
+    state.recorder = std::make_unique<Recorder>(std::move(sink), *state.plan, state.world, options);
     state.trace = std::move(trace);
 }
 
@@ -77,9 +74,9 @@ BlockWriter::Sink file_sink(const std::string& path, int flags) {
 
 void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
                       const std::string& path) {
-    Simulation::State& state = sim.state();
+    SimulationState& state = state_of(sim);
     const Archive replay = Archive::open(path);
-    Player player{replay.index(), replay.index().keyframe_for(tick), nullptr};
+    Player player{index_of(replay), index_of(replay).keyframe_for(tick), nullptr};
     while (player.tick() != tick && player.next() != Section::end) {
     }
     BlockWriter::Sink sink = file_sink(path, O_APPEND);
@@ -91,9 +88,10 @@ void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
         throw;
     }
     std::filesystem::resize_file(path, player.next_offset());
-    const auto detail = player.has_writes() ? Recording::Detail::full : Recording::Detail::inputs;
+    const auto detail =
+        player.has_writes() ? RecordOptions::Detail::full : RecordOptions::Detail::inputs;
     state.recorder = std::make_unique<Recorder>(std::move(sink), *state.plan, player.next_offset(),
-                                                Recording{detail});
+                                                RecordOptions{detail});
     if (state.trace) {
         state.trace->clear();
     }
@@ -114,19 +112,19 @@ void Simulation::save(const std::string& path) const {
     replacement.put_in_place();
 }
 
-void Simulation::record(const std::string& path, Recording recording) {
+void Simulation::record(const std::string& path, RecordOptions options) {
     state().require_not_recording("start a recording");
-    detail::start(state(), detail::file_sink(path, O_CREAT | O_TRUNC), recording);
+    detail::start(state(), detail::file_sink(path, O_CREAT | O_TRUNC), options);
 }
 
-void Simulation::record(std::ostream& out, Recording recording) {
+void Simulation::record(std::ostream& out, RecordOptions options) {
     state().require_not_recording("start a recording");
     const auto write = [&out](std::string_view bytes) {
         if (!out.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) {
             throw Error{"the replay cannot be written to its stream, so recording has stopped"};
         }
     };
-    detail::start(state(), write, recording);
+    detail::start(state(), write, options);
 }
 
 void Simulation::stop_recording() {

@@ -10,15 +10,15 @@ namespace {
 class Verifier {
 public:
     Verifier(const Archive& replay, const std::shared_ptr<const Plan>& plan, const Options& options)
-        : archive_{replay.index()},
+        : archive_{index_of(replay)},
 
-          catalog_{plan, *World{}.storage()},
+          catalog_{plan, *storage_of(World{})},
           player_{archive_, archive_.keyframes.front(), &catalog_},
-          sim_{Simulation::State::make(player_.plan(), player_.world().world,
-                                       Simulation::State::for_rerun(options))} {
+          sim_{SimulationState::make(player_.plan(), player_.world().world,
+                                     SimulationState::for_rerun(options))} {
         if (player_.has_writes()) {
-            sim_.state().trace = std::make_unique<Trace>(false);
-            sim_.state().keeps_trace = true;
+            state_of(sim_).trace = std::make_unique<Trace>(false);
+            state_of(sim_).keeps_trace = true;
         }
     }
 
@@ -44,10 +44,10 @@ public:
     }
 
 private:
-    [[nodiscard]] Readers readers() const { return readers_of(*sim_.state().plan); }
+    [[nodiscard]] Readers readers() const { return readers_of(*state_of(sim_).plan); }
 
     std::optional<Divergence> check_tick() {
-        const std::unique_ptr<Trace>& trace = sim_.state().trace;
+        const std::unique_ptr<Trace>& trace = state_of(sim_).trace;
         if (sim_.hash() == player_.hash()) {
             if (trace) {
                 trace->clear();
@@ -108,9 +108,9 @@ Comparison verify(const Archive& replay, const Schedule& rules, const Options& o
     if (!replay.is_replay()) {
         throw Error{replay.name() + " is a save, which has no ticks to verify: record a replay"};
     }
-    const std::shared_ptr<const detail::Plan> plan = rules.compiled();
+    const std::shared_ptr<const detail::Plan> plan = detail::plan_of(rules);
     require_same_model(replay, *plan);
-    const detail::About& recorded = replay.index().about;
+    const detail::About& recorded = detail::index_of(replay).about;
     const detail::About now = detail::About::of(*plan, recorded.content, 0);
     Comparison result;
     result.defect = replay.defect();

@@ -9,9 +9,9 @@ namespace takt::detail {
 std::vector<Touch> touches_of(const Rule& rule) {
     std::vector<Touch> touches;
     const auto add = [&](const Type& type, bool writes) {
-        const auto known = std::ranges::find(touches, &type.info(), &Touch::type);
+        const auto known = std::ranges::find(touches, &info_of(type), &Touch::type);
         if (known == touches.end()) {
-            touches.push_back({&type.info(), writes});
+            touches.push_back({&info_of(type), writes});
         } else {
             known->writes = known->writes || writes;
         }

@@ -21,7 +21,7 @@ void for_each_callee(const Plan& plan, const Rule& rule, Add add) {
         }
     }
     for (const Type& action : rule.actions) {
-        std::ranges::for_each(plan.of(action.info()).translators, add);
+        std::ranges::for_each(plan.of(info_of(action)).translators, add);
     }
     for (std::size_t id = 0; rule.any_action && id != plan.rules.size(); ++id) {
         if (plan.rules[id].kind == RuleKind::translator || plan.rules[id].is_action) {

@@ -8,14 +8,15 @@ Game Game::secret(const Type& type, std::string_view field, Sees sees) {
                     " cannot be a secret: name a struct or its field, or a whole table"};
     }
     const auto offset =
-        field.empty() ? detail::whole_row
-                      : static_cast<std::uint32_t>(detail::member_named(type.info(), field).offset);
+        field.empty()
+            ? detail::whole_row
+            : static_cast<std::uint32_t>(detail::member_named(detail::info_of(type), field).offset);
     book_->edit_settings().game.secrets.push_back({type, offset, std::move(sees)});
     return *this;
 }
 
-Game Game::options(const Type& action,
-                   std::function<std::vector<Value>(const Reader&, Entity)> list) {
+Game Game::candidates(const Type& action,
+                      std::function<std::vector<Value>(const Reader&, Entity)> list) {
     std::vector<detail::GameRules::Lister>& listers = book_->edit_settings().game.listers;
     std::erase_if(listers, [&](const auto& earlier) { return earlier.action == action; });
     listers.push_back({action, std::move(list)});

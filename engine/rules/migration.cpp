@@ -9,7 +9,7 @@ Migration::Migration(detail::RuleBook& book, Type type) : book_{&book} {
     position_ = static_cast<std::size_t>(
         std::ranges::find(types, type, &detail::TypeHistory::type) - types.begin());
     if (position_ == types.size()) {
-        static_cast<void>(type.info());  // Throws if it is no type.
+        static_cast<void>(detail::info_of(type));  // Throws if it is no type.
         types.push_back({std::move(type)});
     }
 }
@@ -21,7 +21,7 @@ Migration Migration::formerly(std::string name) {
 
 Migration Migration::renamed(std::string from, std::string to) {
     detail::TypeHistory& history = book_->edit_settings().storage.types[position_];
-    detail::member_named(history.type.info(), to);
+    detail::member_named(detail::info_of(history.type), to);
     history.renamed[std::move(from)] = std::move(to);
     return *this;
 }

@@ -39,6 +39,14 @@ Plan::Plan(const RuleBook& book, Cycles cycles)
     index_order(layout);
     check_index();
     plan_stages(layout);
+    for (const auto& [type, about] : by_type_) {
+        shortcuts_[type->name_hash % shortcuts_.size()] = {type, &about};
+    }
+}
+
+const TypeRules& Plan::look_up(const TypeInfo& type) const {
+    const auto found = by_type_.find(&type);
+    return found == by_type_.end() ? no_rules_ : found->second;
 }
 
 std::vector<const TypeInfo*> Plan::types() const {
@@ -47,7 +55,7 @@ std::vector<const TypeInfo*> Plan::types() const {
         all.push_back(type);
     }
     for (const TypeHistory& stored : settings.storage.types) {
-        all.push_back(&stored.type.info());
+        all.push_back(&info_of(stored.type));
     }
     std::ranges::sort(all, {}, &TypeInfo::name);
     all.erase(std::unique(all.begin(), all.end()), all.end());
@@ -79,8 +87,8 @@ void Plan::warn_of_idle_classes() {
 
 void Plan::index_types() {
     const auto add = [&](const Type& type) {
-        check_name(type.info());
-        by_name_hash_.emplace(type.info().name_hash, &type.info());
+        check_name(info_of(type));
+        by_name_hash_.emplace(info_of(type).name_hash, &info_of(type));
     };
     for (const Rule& rule : rules) {
         if (rule.subject) {
@@ -104,11 +112,11 @@ void Plan::claim(const Rule*& place, const Rule& rule, const char* relation, con
 }
 
 void Plan::index_rules() {
-    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&type.info()]; };
+    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&info_of(type)]; };
     for (const Rule& rule : rules) {
         for (const Type& type : rule.owned) {
             if (entry(type).owner == nullptr) {
-                owned.push_back(&type.info());
+                owned.push_back(&info_of(type));
             }
             claim(entry(type).owner, rule, "own", type);
         }
@@ -135,10 +143,10 @@ void Plan::index_watchers(const Rule& system) {
         if (use.watch == 0) {
             continue;
         }
-        std::vector<Watcher>& watchers = by_type_[&use.type.info()].watchers;
-        const StoreTag tag = backlog_tag(system.name_hash, use.type.info().name_hash);
+        std::vector<Watcher>& watchers = by_type_[&info_of(use.type)].watchers;
+        const StoreTag tag = backlog_tag(system.name_hash, info_of(use.type).name_hash);
         if (watchers.empty()) {
-            watched.push_back(&use.type.info());
+            watched.push_back(&info_of(use.type));
         }
         if (watchers.empty() || watchers.back().tag != tag) {
             watchers.push_back({tag, 0, takes_departed});
@@ -148,7 +156,7 @@ void Plan::index_watchers(const Rule& system) {
 }
 
 void Plan::index_order(Layout& layout) {
-    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&type.info()]; };
+    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&info_of(type)]; };
     for (const Ordered& each : layout.translators) {
         if (entry(each.rule->subject).translators.empty()) {
             actions.push_back(each.rule->subject);
@@ -171,13 +179,13 @@ void Plan::index_order(Layout& layout) {
 
 void Plan::check_index() const {
     for (const Rule& rule : rules) {
-        if (rule.kind == RuleKind::merge && is_foreign(of(rule.subject.info()), rule.id)) {
+        if (rule.kind == RuleKind::merge && is_foreign(of(info_of(rule.subject)), rule.id)) {
             throw Error{placed_label_of(rule) + " would change rows that " +
-                        label_of(*of(rule.subject.info()).owner) +
+                        label_of(*of(info_of(rule.subject)).owner) +
                         " owns: register it through that system's builder"};
         }
         for (const Type& action : rule.actions) {
-            if (of(action.info()).translators.empty()) {
+            if (of(info_of(action)).translators.empty()) {
                 throw Error{placed_label_of(rule) + " returns " + action.name() +
                             ", which no rule translates: register one with translate or action"};
             }

@@ -99,9 +99,12 @@ public:
     Plan& operator=(const Plan&) = delete;
     ~Plan() = default;
 
-    [[nodiscard]] const TypeRules& of(const TypeInfo& type) const {
-        const auto found = by_type_.find(&type);
-        return found == by_type_.end() ? no_rules_ : found->second;
+    [[nodiscard, gnu::always_inline]] const TypeRules& of(const TypeInfo& type) const {
+        if (const Shortcut& known = shortcuts_[type.name_hash % shortcuts_.size()];
+            known.type == &type) {
+            return *known.rules;
+        }
+        return look_up(type);
     }
 
     /// Throws if the rules use another type of the same name.
@@ -131,6 +134,12 @@ public:
     std::vector<std::string> warnings;
 
 private:
+    struct Shortcut {
+        const TypeInfo* type = nullptr;
+        const TypeRules* rules = nullptr;
+    };
+
+    [[nodiscard]] const TypeRules& look_up(const TypeInfo& type) const;
     void warn_of_idle_classes();
     void index_types();
     void index_rules();
@@ -141,6 +150,7 @@ private:
     void plan_stages(Layout& layout);
 
     boost::unordered_flat_map<const TypeInfo*, TypeRules> by_type_;
+    std::array<Shortcut, 128> shortcuts_{};  ///< Into `by_type_`, for those that fit.
     boost::unordered_flat_map<std::uint64_t, const TypeInfo*> by_name_hash_;
     TypeRules no_rules_;
 };

@@ -23,7 +23,7 @@ struct RunTimeInvariant {
         const auto& self = *static_cast<const RunTimeInvariant*>(callable);
         Row<ValueView> views;
         for (const Type& type : self.components) {
-            views.emplace_back(type.info(), rows[views.size()]);
+            views.emplace_back(detail::info_of(type), rows[views.size()]);
         }
         return self.body(entity, {views.data(), views.size()});
     }
@@ -40,10 +40,8 @@ struct RunTimeEach {
             Row<ValueRef> rewrites;
             Row<ValueView> reads;
             for (std::size_t i = 0; i != self.taken; ++i) {
-                const detail::TypeInfo& type = rule.columns[i].type.info();
-                const bool present = batch.pages[i] != nullptr && batch.pages[i]->has(slot);
-                void* row =
-                    present ? static_cast<std::byte*>(batch.rows[i]) + slot * type.size : nullptr;
+                const detail::TypeInfo& type = detail::info_of(rule.columns[i].type);
+                void* row = batch.row(i, slot);
                 if (rule.columns[i].rewrites) {
                     rewrites.emplace_back(type, row);
                 } else {

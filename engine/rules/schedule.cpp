@@ -82,11 +82,19 @@ std::vector<Type> Schedule::actions() const {
 }
 
 std::vector<Conflict> Schedule::conflicts() const {
-    return detail::conflicts_of(*compiled());
+    return detail::conflicts_of(*book().plan());
 }
 
-std::shared_ptr<const detail::Plan> Schedule::compiled() const {
-    return book().plan();
+std::shared_ptr<const detail::Plan> detail::plan_of(const Schedule& schedule) {
+    return book_of(schedule).plan();
+}
+
+detail::RuleBook& detail::book_of(Schedule& schedule) {
+    return schedule.book();
+}
+
+const detail::RuleBook& detail::book_of(const Schedule& schedule) {
+    return schedule.book();
 }
 
 void Schedule::construct_nothing() {

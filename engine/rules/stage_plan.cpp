@@ -23,10 +23,11 @@ public:
         system.first_shadow = static_cast<ShadowId>(stage_.shadows.size());
         add_columns(system);
         for (const Type& resource : system.rule->slices) {
-            const auto same = std::ranges::find(system.slices, &resource.info(), &ColumnPlan::type);
+            const auto same =
+                std::ranges::find(system.slices, &info_of(resource), &ColumnPlan::type);
             system.slices.push_back(same != system.slices.end()
                                         ? ColumnPlan{*same}
-                                        : rewrite(system, resource.info(), Role::resource));
+                                        : rewrite(system, info_of(resource), Role::resource));
         }
         system.end_shadow = static_cast<ShadowId>(stage_.shadows.size());
         add_invariants(system);
@@ -42,7 +43,7 @@ private:
     void add_columns(SystemPlan& system) {
         system.open = true;
         for (const ColumnUse& use : system.rule->columns) {
-            const TypeInfo& type = use.type.info();
+            const TypeInfo& type = info_of(use.type);
             ColumnPlan column =
                 use.rewrites ? rewrite(system, type, Role::component) : ColumnPlan{&type};
             column.presence = use.presence;
@@ -90,7 +91,7 @@ private:
                 }
                 InvariantPlan& check = system.invariants.emplace_back(InvariantPlan{invariant, {}});
                 for (const ColumnUse& use : invariant->columns) {
-                    check.columns.push_back({&use.type.info(), use_latest(use.type.info())});
+                    check.columns.push_back({&info_of(use.type), use_latest(info_of(use.type))});
                 }
                 system.guarded = true;
             }

@@ -52,7 +52,7 @@ bool Proposer::is_disabled(const Rule& system) const {
 bool Proposer::ask(const Rule& part, void* result) const {
     std::array<const void*, max_columns> rows;
     for (std::size_t i = 0; i != part.columns.size(); ++i) {
-        const TypeInfo& type = part.columns[i].type.info();
+        const TypeInfo& type = info_of(part.columns[i].type);
         const Store* store = transaction_.staged().find(type, tag_of(Role::resource));
         rows[i] = store == nullptr ? nullptr : store->column.find(0);
         if (rows[i] == nullptr && part.columns[i].presence == Presence::required) {

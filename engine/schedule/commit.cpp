@@ -36,7 +36,7 @@ void StageRunner::commit() {
         }
     }
     for (const PendingEvent& event : events_for_readers_) {
-        for (const Rule* reader : plan_.of(event.value.info()).readers) {
+        for (const Rule* reader : plan_.of(info_of(event.value)).readers) {
             deliver(transaction_.edit(), *reader, event.value);
         }
     }

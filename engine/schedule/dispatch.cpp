@@ -35,7 +35,7 @@ bool StageRunner::dispatch() {
     }
     for (const PendingEvent& event : events_) {
         reporter_.event(event);
-        const TypeRules& rules = plan_.of(event.value.info());
+        const TypeRules& rules = plan_.of(info_of(event.value));
         if (!rules.readers.empty()) {
             events_for_readers_.push_back(event);
         }
@@ -61,7 +61,7 @@ void StageRunner::call_handler(std::uint32_t position, const PendingEvent& event
         return;
     }
     Context context{
-        snapshot.storage(),
+        storage_of(snapshot),
         {&moment_, &handler, &plan_.rules[event.origin], event.actor, &work.lane, &draws_}};
     const void* const value = event.value.data();
     try {

@@ -67,6 +67,7 @@ void QueryTask::guard_invariant(const InvariantPlan& invariant, std::uint32_t nu
                                store == nullptr ? nullptr : &store->column, number);
         join.require(pages[i]);
         checked.rows[i] = rows_of(pages[i]);
+        checked.positions[i] = positions_.of(pages[i], i);
     }
     if (!join.finish()) {
         return;
@@ -102,8 +103,7 @@ void QueryTask::take_back(std::uint32_t slot, Code code, const Rule& rule, std::
         const ColumnPlan& column = system_.columns[i];
         const Page* source = batch_.pages[i];
         if (column.target != no_shadow && source != nullptr && source->has(slot)) {
-            void* row = static_cast<std::byte*>(batch_.rows[i]) + slot * column.type->size;
-            assign(*column.type, row, source->row(slot));
+            assign(*column.type, batch_.row(i, slot), source->row(slot));
         }
     }
     batch_.matches.reset(slot);

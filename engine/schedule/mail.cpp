@@ -17,14 +17,14 @@ AgentReceipt receipt_for(const Plan& plan, const SetRecord& set) {
 }  // namespace
 
 void deliver(WorldData& world, const Rule& reader, ValueView event) {
-    const Slot slot = world.ensure(event.info(), mailbox_tag(reader.name_hash), false);
+    const Slot slot = world.ensure(info_of(event), mailbox_tag(reader.name_hash), false);
     Column& events = world.write(slot).column;
     events.insert(static_cast<std::uint32_t>(events.size()), event.data());
 }
 
 void mark_events_seen(WorldData& world, const Rule& reader) {
     for (const Type& type : reader.events) {
-        const Slot slot = world.slot_of(type.info(), mailbox_tag(reader.name_hash));
+        const Slot slot = world.slot_of(info_of(type), mailbox_tag(reader.name_hash));
         if (slot != no_slot && world.store(slot).size() != 0) {
             world.write(slot).column.clear();
         }

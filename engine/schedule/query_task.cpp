@@ -70,7 +70,7 @@ void QueryTask::run_page(std::uint32_t number, const Mask* candidates, bool is_l
     batch_.first = number * page_slots;
     batch_.generations = snapshot_.store(generation_slot).column.page(number);
     open_pages(number);
-    if (batch_.dense != 0) {
+    if (batch_.dense != 0 || candidates == nullptr) {
         look_ahead(number + 1, is_last);
     }
     run_batch(context);
@@ -81,7 +81,7 @@ void QueryTask::run_page(std::uint32_t number, const Mask* candidates, bool is_l
 
 /// Each is a batch of its own, with no rows.
 void QueryTask::run_departed(Context& context) {
-    const Shared<Page> generations = Page::make(info_of<std::uint32_t>(), page_slots);
+    const Shared<Page> generations = Page::make(info_of<std::uint32_t>(), {});
     std::vector<Backlog> backlogs(columns_.size());
     batch_.generations = generations.get();
     batch_.dense = 0;
@@ -155,6 +155,7 @@ bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
 /// Points the batch at pages that the rule may write.
 void QueryTask::open_pages(std::uint32_t number) {
     for (std::size_t i = 0; i != columns_.size(); ++i) {
+        batch_.positions[i] = positions_.of(batch_.pages[i], i);
         Shadow* shadow = columns_[i].shadow;
         if (batch_.pages[i] == nullptr) {
             if (shadow != nullptr) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "schedule/positions.hpp"
 #include "schedule/system_work.hpp"
 
 namespace takt::detail {
@@ -42,6 +43,7 @@ private:
     const WorldData& snapshot_;
     Chunk& chunk_;
     Batch batch_;
+    Positions positions_;
 };
 
 }  // namespace takt::detail

@@ -1,6 +1,7 @@
 #include "schedule/quick_stage.hpp"
 
 #include "schedule/join.hpp"
+#include "schedule/positions.hpp"
 
 namespace takt::detail {
 namespace {
@@ -17,6 +18,7 @@ bool fill(Batch& batch, const SystemPlan& system, WorldData& world) {
         join.require(page);
         batch.pages[i] = page;
         batch.next[i] = batch.rows[i] = rows_of(page);
+        batch.positions[i] = Positions::at_slots();  // A first page is never sparse.
         ++i;
     }
     return join.finish();

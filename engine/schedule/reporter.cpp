@@ -107,6 +107,25 @@ void Reporter::event(const PendingEvent& event) {
     report_->events.push_back({Value{event.value}, event.actor});
 }
 
+void Reporter::write_receipts(std::span<Receipt> receipts, std::span<SetRecord* const> sets) const {
+    constexpr std::size_t lookahead = 16;
+    for (std::size_t i = 0; i != receipts.size(); ++i) {
+        if (i + lookahead < receipts.size()) {
+            __builtin_prefetch(&receipts[i + lookahead].actor);
+            __builtin_prefetch(&receipts[i + lookahead].result);
+        }
+        Receipt& receipt = receipts[i];
+        const SetRecord& set = *sets[i];
+        // Most have nothing to say, and take the place of one that had not either.
+        if (set.outcome == nullptr && receipt.accepted && receipt.spawned.empty() &&
+            !receipt.result) {
+            receipt.actor = set.actor;
+        } else {
+            write_receipt(receipt, set);
+        }
+    }
+}
+
 void Reporter::write_receipt(Receipt& receipt, const SetRecord& set) const {
     const bool explained_before = receipt.code != Code::none;
     receipt.accepted = !set.rejected();

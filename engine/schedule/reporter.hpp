@@ -36,9 +36,11 @@ public:
     std::size_t start_timing(std::string_view name);
     void stop_timing(std::size_t entry);
 
-    void write_receipt(Receipt& receipt, const SetRecord& set) const;
+    /// Each gets the outcome of the set at its position.
+    void write_receipts(std::span<Receipt> receipts, std::span<SetRecord* const> sets) const;
 
 private:
+    void write_receipt(Receipt& receipt, const SetRecord& set) const;
     void add(std::vector<Explanation>& list, const Outcome& outcome, Writer origin);
     void explain(Explanation& entry, const Outcome& outcome, Writer origin) const;
 

@@ -44,7 +44,7 @@ void StageRunner::resolve_each(const Rule& resolver, const World& snapshot) {
         }
         Proposal proposal{{resolver_lane_, *set, resolver.id, resolver.access.get()}, plan_};
         Context context{
-            snapshot.storage(),
+            storage_of(snapshot),
             {&moment_, &resolver, &plan_.rules[set->origin], set->actor, nullptr, &draws_}};
         try {
             resolver({.context = &context, .tool = &proposal});
@@ -68,7 +68,7 @@ void StageRunner::resolve_together(const Rule& resolver, const World& snapshot) 
         return;
     }
     std::span<Proposal> all = proposals_;
-    Context context{snapshot.storage(), {&moment_, &resolver, &resolver, {}, nullptr, &draws_}};
+    Context context{storage_of(snapshot), {&moment_, &resolver, &resolver, {}, nullptr, &draws_}};
     try {
         resolver({.context = &context, .tool = &all});
     } catch (...) {

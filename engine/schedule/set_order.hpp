@@ -10,7 +10,7 @@ class SetOrder {
 public:
     void clear() {
         gathered_.clear();
-        prioritised_ = false;
+        prioritised_ = looks_back_ = false;
         sorted_is_current_ = false;
     }
 
@@ -18,10 +18,12 @@ public:
         if (!lane.sets.empty()) {
             gathered_.insert(gathered_.end(), lane.sets.begin(), lane.sets.end());
             prioritised_ = prioritised_ || lane.prioritised;
+            looks_back_ = looks_back_ || lane.looks_back;
         }
     }
 
     [[nodiscard]] bool empty() const { return gathered_.empty(); }
+    [[nodiscard]] bool looks_back() const { return looks_back_; }
 
     /// Call once all lanes are in.
     void shuffle(const Moment& moment);
@@ -46,6 +48,7 @@ private:
     std::vector<SetRecord*> sorted_;
     std::vector<Ranked> ranked_;
     bool prioritised_ = false;
+    bool looks_back_ = false;
     bool sorted_is_current_ = false;
 };
 

@@ -75,10 +75,12 @@ void StageRunner::begin(const StagePlan& stage, Duration elapsed) {
 
 /// Validates the first round, and then the rounds that its events lead to.
 void StageRunner::settle(std::span<Receipt> receipts) {
-    validate();
-    for (std::size_t i = 0; i != receipts.size(); ++i) {
-        reporter_.write_receipt(receipts[i], *outside_lane_.sets[i]);
+    if (!order_.looks_back() && !resolver_lane_.looks_back && plan_.constraints.empty() &&
+        plan_.watched.empty() && moment_.trace == nullptr) {
+        transaction_.give_up_snapshot();
     }
+    validate();
+    reporter_.write_receipts(receipts, outside_lane_.sets);
     while (dispatch()) {
         resolve();
         validate();

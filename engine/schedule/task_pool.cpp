@@ -6,9 +6,10 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-#include <boost/container/map.hpp>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <list>
 #include <mutex>
 
 #ifdef TAKT_THREAD_SANITIZER
@@ -33,14 +34,47 @@ struct Fence {
 #endif
 };
 
-/// An arena only caps how many of the pool's threads take part. Arenas are never destroyed, since
-/// a simulation may tick while the process is shutting down.
-tbb::task_arena& arena_for(unsigned threads) {
-    static std::mutex mutex;
-    static auto& arenas = *new boost::container::map<unsigned, tbb::task_arena>;
-    const std::lock_guard lock{mutex};
-    return arenas.try_emplace(threads, static_cast<int>(threads)).first->second;
-}
+/// An arena caps the threads of all who are in it together, so each tick borrows one of its own.
+/// Arenas are never destroyed, since a simulation may tick while the process is shutting down.
+class BorrowedArena {
+public:
+    explicit BorrowedArena(unsigned threads) {
+        const std::lock_guard lock{mutex()};
+        const auto fits = [&](const Lent& each) { return each.threads == threads; };
+        if (const auto found = std::ranges::find_if(idle(), fits); found != idle().end()) {
+            held_.splice(held_.end(), idle(), found);
+        } else {
+            held_.emplace_back(threads);
+        }
+    }
+    BorrowedArena(const BorrowedArena&) = delete;
+    BorrowedArena& operator=(const BorrowedArena&) = delete;
+    ~BorrowedArena() {
+        const std::lock_guard lock{mutex()};
+        idle().splice(idle().begin(), held_);
+    }
+
+    tbb::task_arena* operator->() { return &held_.front().arena; }
+
+private:
+    struct Lent {
+        explicit Lent(unsigned most) : threads{most}, arena{static_cast<int>(most)} {}
+
+        unsigned threads;
+        tbb::task_arena arena;
+    };
+
+    static std::mutex& mutex() {
+        static auto& kept = *new std::mutex;
+        return kept;
+    }
+    static std::list<Lent>& idle() {
+        static auto& kept = *new std::list<Lent>;
+        return kept;
+    }
+
+    std::list<Lent> held_;
+};
 
 }  // namespace
 
@@ -58,17 +92,18 @@ void run_in_parallel(unsigned threads, std::size_t count, void (*task)(void*, st
                      void* data) {
     Fence fork;
     Fence join;
+    // Else tasks would round as the thread that first used the arena did, and not as this one does.
+    tbb::task_group_context context{tbb::task_group_context::isolated,
+                                    tbb::task_group_context::fp_settings};
+    const auto run_one = [&](std::size_t index) {
+        fork.acquire();
+        task(data, index);
+        join.release();
+    };
     fork.release();
-    arena_for(threads).execute([&] {
-        // Isolated, so that waiting here never picks up another simulation's work.
-        tbb::this_task_arena::isolate([&] {
-            tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
-                fork.acquire();
-                task(data, index);
-                join.release();
-            });
-        });
-    });
+    BorrowedArena {
+        threads
+        } -> execute([&] { tbb::parallel_for(std::size_t{0}, count, run_one, context); });
     join.acquire();
 }
 

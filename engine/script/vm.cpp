@@ -95,10 +95,13 @@ void* Vm::allocate(void* self, void* block, std::size_t old_size, std::size_t si
         return nullptr;
     }
     if (size > old_size && size - old_size > max_bytes - vm.bytes_) {
+        vm.starved_ = false;
         return nullptr;
     }
     void* moved = std::realloc(block, size);
-    if (moved != nullptr) {
+    if (moved == nullptr) {
+        vm.starved_ = true;
+    } else {
         vm.bytes_ += size - old_size;
         vm.allocated_ += size;
     }
@@ -160,7 +163,16 @@ void Vm::run(const Frame& lent, const void* body, void (*call)(const void*, Lua)
     if (halted_) {
         std::rethrow_exception(std::exchange(halted_, {}));
     }
-    throw status == LUA_ERRMEM ? out_of_memory() : Error{message};
+    if (status == LUA_ERRMEM) {
+        std::rethrow_exception(memory_failure());
+    }
+    throw Error{message};
+}
+
+// The machine's running out is no rule's failure: a tick that went on would not replay.
+std::exception_ptr Vm::memory_failure() const {
+    return starved_ ? std::make_exception_ptr(std::bad_alloc{})
+                    : std::make_exception_ptr(out_of_memory());
 }
 
 void Vm::tidy_up() {
@@ -192,7 +204,7 @@ void Vm::go_over_budget() {
 
 void Vm::go_on_after(int status) {
     if (status == LUA_ERRMEM && !halted_) {
-        halted_ = std::make_exception_ptr(out_of_memory());
+        halted_ = memory_failure();
         steps_left_ = -1;
     }
     spend(0);

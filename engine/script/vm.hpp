@@ -94,6 +94,7 @@ private:
     static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
     void run(const Frame& lent, const void* body, void (*call)(const void*, Lua));
     void load();
+    [[nodiscard]] std::exception_ptr memory_failure() const;
     void tidy_up();
     [[noreturn]] void go_over_budget();
 
@@ -108,6 +109,8 @@ private:
     std::set<std::string> assigned_;
     WatchedUpvalues watched_;
     int functions_ = 0;
+    bool starved_ =
+        false;  ///< The last allocation to fail was refused by the system, not the limit.
     std::unique_ptr<lua_State, decltype(&lua_close)> lua_;
 };
 

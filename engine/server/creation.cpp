@@ -35,7 +35,8 @@ std::shared_ptr<const Edition> edition_asked_for(const Editions& editions, const
 Value parameters_asked_for(const Model& model, const Datum& request) {
     const Datum& given = item_of_form(request, "parameters", Datum::Form::object);
     Value parameters = model.defaults();
-    given.allow_only(parameters ? names_of(parameters.info().members) : std::vector<std::string>{});
+    given.allow_only(parameters ? names_of(info_of(parameters).members)
+                                : std::vector<std::string>{});
     const Decoder decoder{DecimalMark::point, {}, [](const std::string&) -> Entity {
                               throw Error{"no entity exists before the set-up"};
                           }};
@@ -56,7 +57,7 @@ std::vector<Seat> seats_asked_for(Match& match, const Datum& request) {
         const std::string name = item.form == Datum::Form::string ? name_in(item.text) : "";
         if (name.empty() || seats.size() == max_seats ||
             std::ranges::count(seats, name, &Seat::name) != 0 ||
-            match.sim().state().plan->settings.game.players ||
+            state_of(match.sim()).plan->settings.game.players ||
             !match.sim().model()->entity_named(match.sim(), name)) {
             throw Error{
                 "there can be no seat " + in_quotes(item.text) +
@@ -99,10 +100,10 @@ NewMatch set_up_match(const Editions& editions, std::string_view body) {
         request.allow_only({"model", "parameters", "players", "bots"});
         const std::shared_ptr<const Edition> edition = edition_asked_for(editions, request);
         const Model& model = edition->model();
-        Simulation sim = Simulation::State::make(edition->plan, World{random_seed()},
-                                                 Simulation::State::for_rerun({.threads = 1}));
-        model.set_up(sim, parameters_asked_for(model, request));
-        model.populate(sim);
+        Simulation sim = SimulationState::make(edition->plan, World{random_seed()},
+                                               SimulationState::for_rerun({.threads = 1}));
+        model.run_setup(sim, parameters_asked_for(model, request));
+        model.run_population(sim);
         Match match{std::move(sim)};
 
         MatchRecord record{0, random_hex(12), model.name(), wall_clock(),

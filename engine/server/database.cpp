@@ -8,6 +8,7 @@ namespace takt::detail {
 
 Database::Rows::~Rows() {
     ::sqlite3_reset(statement_);
+    ::sqlite3_clear_bindings(statement_);  // They point to values that are about to go.
 }
 
 bool Database::Rows::next() {
@@ -47,7 +48,7 @@ Database::~Database() {
 
 void Database::check(int status) const {
     if (status != SQLITE_OK) {
-        throw Error{path_ + ": " + ::sqlite3_errmsg(connection_.get())};
+        throw StoreFailure{path_ + ": " + ::sqlite3_errmsg(connection_.get())};
     }
 }
 

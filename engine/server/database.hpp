@@ -13,12 +13,17 @@ struct sqlite3_stmt;
 
 namespace takt::detail {
 
+/// SQLite could not do something. The cause may pass, as a lack of descriptors or disk space does.
+struct StoreFailure : Error {
+    using Error::Error;
+};
+
 /// Bytes to store as a BLOB, where a plain string is TEXT.
 struct Blob {
     std::string_view bytes;
 };
 
-/// One SQLite connection, for one thread at a time. Every failure throws `Error`.
+/// One SQLite connection, for one thread at a time. Every failure throws `StoreFailure`.
 class Database {
 public:
     /// A statement while it runs. It is reset when this goes.

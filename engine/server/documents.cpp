@@ -46,7 +46,7 @@ JsonObject model_document(const std::shared_ptr<const Edition>& edition) {
                     [&](const Field& field) {
                         return field_document(field)
                             .add("default", model.defaults()[field.name])
-                            .add("help", model.help(field.name));
+                            .add("help", model.help_of(field.name));
                     });
     const std::vector<Type>& actions = edition->plan->actions;
     return object.add_list(
@@ -94,7 +94,7 @@ std::string view_document(const MatchRecord& record, const Match& match, std::si
     view.add("deadline", deadline_of(record, match));
     view.add_list("legal", viewer == spectator ? std::vector<Value>{} : match.legal_actions(self),
                   [](const Value& action) {
-                      return JsonObject{}.add("action", action.info().name).add("fields", action);
+                      return JsonObject{}.add("action", info_of(action).name).add("fields", action);
                   });
     return view.add_json("metrics", metrics_seen(match, self))
         .add_json("world", match.view_json(self))
@@ -135,14 +135,14 @@ std::string pack_events(const MatchRecord& record, const Match& match,
                                       ? match.event_json(self, event)
                                       : std::nullopt) {
                 seen.push_back(JsonObject{}
-                                   .add("event", event.value.info().name)
+                                   .add("event", info_of(event.value).name)
                                    .add_json("fields", *json)
                                    .text());
             }
         }
         return join(seen, ",");
     };
-    const bool has_secrets = !match.sim().state().plan->settings.game.secrets.empty();
+    const bool has_secrets = !state_of(match.sim()).plan->settings.game.secrets.empty();
     std::map<std::string, std::uint64_t> audiences{
         {seen_by(spectator), has_secrets ? std::uint64_t{1} << spectator : UINT64_MAX}};
     for (std::size_t seat = 0; has_secrets && seat != record.seats.size(); ++seat) {

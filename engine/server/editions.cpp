@@ -18,7 +18,7 @@ Lineage trace_lineage(const std::shared_ptr<const Edition>& current, const Sourc
         return {before, before, {}};
     }
     try {
-        Reload unused;
+        ReloadReport unused;
         const ReloadRequest request{.file = {stored.roots.front().name, now.files.front().text},
                                     .modules = {now.files.begin() + 1, now.files.end()},
                                     .keeps_parameters = true};
@@ -46,7 +46,7 @@ Editions::Editions(const std::vector<Model>& models) {
         if (find(model.name())) {
             throw Error{"two models are named " + in_quotes(model.name())};
         }
-        current_.push_back(std::make_shared<const Edition>(model.rules().compiled()));
+        current_.push_back(std::make_shared<const Edition>(plan_of(model.rules())));
     }
 }
 

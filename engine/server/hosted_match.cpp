@@ -29,7 +29,7 @@ HostedMatch::HostedMatch(std::shared_ptr<const MatchRecord> record,
       edition_{std::move(edition)},
       world_{world},
       ids_by_seat_(record_->seats.size()) {
-    journal_.emplace(sink(), *edition_->plan, world_, Recording::Detail::inputs);
+    journal_.emplace(sink(), *edition_->plan, world_, RecordOptions::Detail::inputs);
     opening = take_stock(match());
     opening.creates = true;
 }
@@ -43,9 +43,9 @@ Match& HostedMatch::match() const {
         if (spares.size() == most_kept) {
             spares.pop_back();
         }
-        spares.emplace_front(edition_->plan.get(),
-                             Match{Simulation::State::make(edition_->plan, world_,
-                                                           Simulation::State::for_rerun({}))});
+        spares.emplace_front(
+            edition_->plan.get(),
+            Match{SimulationState::make(edition_->plan, world_, SimulationState::for_rerun({}))});
         spare = spares.begin();
     }
     spare->second.sim().restore(world_);
@@ -61,7 +61,7 @@ BlockWriter::Sink HostedMatch::sink() {
 Journal& HostedMatch::journal() {
     if (!journal_) {
         journal_.emplace(sink(), *edition_->plan, static_cast<std::uint64_t>(standing_.part_size),
-                         Recording::Detail::inputs);
+                         RecordOptions::Detail::inputs);
     }
     standing_.at_keyframe = false;
     return *journal_;

@@ -31,6 +31,8 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    static constexpr std::uint32_t max_headers = 16'384;
+
     /// One timer serves many requests: it only looks at `limit_` when it runs out.
     void watch() {
         timer_.expires_at(std::min(limit_, Clock::now() + hub_.options.idle));
@@ -45,7 +47,7 @@ private:
         answering_ = is_head_ = false;
         limit_ = Clock::now() + hub_.options.idle;
         parser_.emplace();
-        parser_->header_limit(16'384);
+        parser_->header_limit(max_headers);
         parser_->body_limit(max_body);
         http::async_read_header(
             socket_, received_, *parser_,
@@ -83,7 +85,7 @@ private:
     }
 
     void refuse(beast::error_code failed) {
-        if (failed == http::error::body_limit) {
+        if (failed == http::error::body_limit || failed == http::error::buffer_overflow) {
             respond(Reply::error(413, "the body is over the limit of 64 KiB"));
         } else if (failed == http::error::header_limit) {
             respond(Reply::error(431, "the headers are over the limit of 16 KiB"));
@@ -183,6 +185,7 @@ private:
         socket_.shutdown(asio::socket_base::shutdown_send, ignored);
         limit_ = Clock::now() + std::chrono::seconds{1};
         watch();
+        received_.clear();
         discard();
     }
 
@@ -197,7 +200,8 @@ private:
     TcpSocket socket_;
     asio::steady_timer timer_;
     Clock::time_point limit_ = Clock::time_point::max();
-    beast::flat_buffer received_;
+    // The parser's limits leave out the lines between chunks, and the trailers.
+    beast::flat_buffer received_{max_headers + max_body};
     std::optional<http::request_parser<http::string_body>> parser_;
     std::string response_;
     bool keep_alive_ = false;

@@ -105,7 +105,12 @@ std::shared_ptr<Room> Lobby::room(const std::string& id) {
     if (const std::lock_guard lock{mutex_}; rooms_.contains(id)) {
         return rooms_.at(id);
     }
-    std::shared_ptr<const MatchRecord> record = services_.store.find(id);
+    std::shared_ptr<const MatchRecord> record;
+    try {
+        record = services_.store.find(id);
+    } catch (const StoreFailure& failure) {
+        throw services_.cannot_read(id, failure);
+    }
     if (!record) {
         throw Refusal{404, "there is no match " + in_quotes(id)};
     }

@@ -15,9 +15,9 @@ void accept_next(Network::Hub& hub) {
             hub.pause.expires_after(std::chrono::milliseconds{100});
             return hub.pause.async_wait([&hub](beast::error_code) { accept_next(hub); });
         }
+        accept_next(hub);  // First, so that a connection which fails to start is not the last.
         socket.set_option(asio::ip::tcp::no_delay{true}, failed);
         std::make_shared<HttpConnection>(hub, std::move(socket))->start();
-        accept_next(hub);
     });
 }
 

@@ -21,7 +21,7 @@ HostedMatch::HostedMatch(std::shared_ptr<const MatchRecord> record, Editions& ed
     });
     const Lineage lineage = editions.lineage_of(record_->model, standing_.rules, store);
     edition_ = lineage.stored;
-    Catalog catalog{edition_->plan, *world_.storage()};
+    Catalog catalog{edition_->plan, *storage_of(world_)};
     ValueReader in{&catalog};
     in.open(stored, "its world", 0);
     world_ = read_world(in).world;
@@ -68,7 +68,7 @@ LogEntry HostedMatch::close_part(const std::string& world) {
     ++standing_.part;
     standing_.part_size = 0;
     standing_.at_keyframe = true;
-    journal_.emplace(sink(), *edition_->plan, world_, Recording::Detail::inputs);
+    journal_.emplace(sink(), *edition_->plan, world_, RecordOptions::Detail::inputs);
     return entry;
 }
 

@@ -9,7 +9,6 @@ namespace takt::detail {
 namespace {
 
 constexpr std::uint32_t most_waiting = 1000;
-constexpr std::int64_t milliseconds_to_retry = 5000;
 constexpr std::int64_t milliseconds_to_catch_up = 1000;
 
 }  // namespace
@@ -62,6 +61,10 @@ void Room::run_next() {
         }
     } catch (const Refusal& refusal) {
         return fail_job(Reply::error(refusal.status, refusal.what()));
+    } catch (const StoreFailure& failure) {
+        drop();
+        const Refusal refusal = services_.cannot_read(record_->id, failure);
+        return fail_job(Reply::error(refusal.status, refusal.what()));
     } catch (...) {
         warner()(exception_text());
         drop();
@@ -79,6 +82,8 @@ bool Room::prepare() {
         try {
             match_ = std::make_unique<HostedMatch>(record_, *services_.editions(), services_.store,
                                                    warner(), commit);
+        } catch (const StoreFailure&) {
+            throw;
         } catch (const Error& error) {
             services_.set_aside(record_->id, error.what());
             throw Refusal{409,

@@ -49,7 +49,8 @@ void Room::think(const Match& match, const std::vector<std::pair<std::size_t, En
             action = choose(bot, match, seats[i].second, rng);
         }
         if (!action) {
-            warner()("a bot has no legal action: list some with Game::options, or takt.options");
+            warner()(
+                "a bot has no legal action: list some with Game::candidates, or takt.candidates");
         }
     } catch (...) {
         warner()("a bot has failed: " + exception_text());

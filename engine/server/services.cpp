@@ -1,6 +1,7 @@
 #include "server/services.hpp"
 
 #include "schedule/log.hpp"
+#include "text/words.hpp"
 
 namespace takt::detail {
 
@@ -24,6 +25,12 @@ void Services::replace_editions(std::shared_ptr<Editions> editions) {
 
 void Services::warn(const std::string& text) const {
     log_warnings({.logger = options.logger}, {text});
+}
+
+Refusal Services::cannot_read(const std::string& match, const StoreFailure& failure) {
+    warn("match " + in_quotes(match) + " cannot be read: " + failure.what());
+    alarms.set(match, wall_clock() + milliseconds_to_retry);
+    return Refusal{503, "the server cannot read its database for now: try again"};
 }
 
 void Services::set_aside(const std::string& match, const std::string& reason) {

@@ -2,11 +2,15 @@
 
 #include "server/alarms.hpp"
 #include "server/editions.hpp"
+#include "server/reply.hpp"
 #include "server/workers.hpp"
 
 #include <takt/server.hpp>
 
 namespace takt::detail {
+
+/// After the store has failed a match.
+inline constexpr std::int64_t milliseconds_to_retry = 5000;
 
 /// What all matches share. Any thread may use it.
 class Services {
@@ -21,6 +25,10 @@ public:
     void replace_editions(std::shared_ptr<Editions> editions);
 
     void warn(const std::string& text) const;
+
+    /// Logs it, sets an alarm so that the match misses no deadline, and gives what a client is
+    /// told.
+    [[nodiscard]] Refusal cannot_read(const std::string& match, const StoreFailure& failure);
 
     /// Logs it the first time.
     void set_aside(const std::string& match, const std::string& reason);

@@ -280,12 +280,13 @@ void MatchStore::visit_entries(std::int64_t match,
             "UNION ALL "
             "SELECT previous FROM chain JOIN entries ON number = link WHERE previous BETWEEN 1 AND "
             "link - 1) "
-            "SELECT link FROM chain ORDER BY link",
+            "SELECT link FROM chain",
             match);
         std::vector<std::int64_t> found;
         while (rows.next()) {
             found.push_back(rows.number(0));
         }
+        std::ranges::sort(found);  // SQLite would need a temporary file for a long match.
         return found;
     });
     for (const std::int64_t number : numbers) {

@@ -26,12 +26,12 @@ Schedule Model::rules() const {
     if (defaults_) {
         rules.migrate(defaults_.type());
     }
-    rules.rule_book().edit_settings().storage.model = std::make_shared<const Model>(*this);
+    detail::book_of(rules).edit_settings().storage.model = std::make_shared<const Model>(*this);
     return rules;
 }
 
 Model& Model::parameters(ValueView defaults, std::function<void(ValueView)> body) {
-    if (defaults.info().kind != Kind::record) {
+    if (detail::info_of(defaults).kind != Kind::record) {
         throw Error{"the parameters of model " + in_quotes(name_) + " must be a described struct"};
     }
     defaults_ = Value{defaults};
@@ -45,7 +45,7 @@ Model& Model::help(std::string_view parameter, std::string text, Read read) {
                     " has no parameters yet: call parameters before help"};
     }
     help_.push_back(
-        {detail::member_named(defaults_.info(), parameter).name, std::move(text), read});
+        {detail::member_named(detail::info_of(defaults_), parameter).name, std::move(text), read});
     return *this;
 }
 
@@ -54,11 +54,11 @@ Model::Help Model::help_for(std::string_view parameter) const {
     return found == help_.end() ? Help{} : *found;
 }
 
-std::string Model::help(std::string_view parameter) const {
+std::string Model::help_of(std::string_view parameter) const {
     return help_for(parameter).text;
 }
 
-Read Model::read(std::string_view parameter) const {
+Read Model::read_of(std::string_view parameter) const {
     return help_for(parameter).read;
 }
 
@@ -98,35 +98,36 @@ Model& Model::add_metric(std::string name, std::function<Value(const World&)> bo
 
 Simulation Model::start(Options options, ValueView parameters) const {
     Simulation sim{rules(), std::move(options)};
-    set_up(sim, parameters);
-    populate(sim);
+    run_setup(sim, parameters);
+    run_population(sim);
     return sim;
 }
 
-void Model::set_up(Simulation& sim, ValueView parameters) const {
+void Model::run_setup(Simulation& sim, ValueView parameters) const {
     if (parameters || defaults_) {
-        change(sim, parameters ? parameters : ValueView{defaults_});
+        change_parameters(sim, parameters ? parameters : ValueView{defaults_});
     }
     if (setup_) {
         setup_(sim);
     }
 }
 
-void Model::populate(Simulation& sim) const {
+void Model::run_population(Simulation& sim) const {
     if (population_) {
         population_(sim);
     }
 }
 
-void Model::check(ValueView parameters) const {
-    const ValueView own{defaults_.info(), parameters.data_as(defaults_.info())};
+void Model::check_parameters(ValueView parameters) const {
+    const ValueView own{detail::info_of(defaults_),
+                        detail::data_as(parameters, detail::info_of(defaults_))};
     if (check_) {
         check_(own);
     }
 }
 
-void Model::change(Simulation& sim, ValueView parameters) const {
-    check(parameters);
+void Model::change_parameters(Simulation& sim, ValueView parameters) const {
+    check_parameters(parameters);
     sim.set_resource(parameters);
 }
 

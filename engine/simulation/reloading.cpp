@@ -17,13 +17,13 @@ struct Carried {
     std::vector<std::string> migrated{};
 };
 
-Carried carried(const Simulation::State& state, const std::shared_ptr<const Plan>& plan) {
+Carried carried(const SimulationState& state, const std::shared_ptr<const Plan>& plan) {
     Carried result{state.world, state.queue};
     result.migrated = carry_over(result.world, result.queue, *state.plan, plan);
     return result;
 }
 
-void put_in_force(Simulation::State& state, const std::shared_ptr<const Plan>& plan,
+void put_in_force(SimulationState& state, const std::shared_ptr<const Plan>& plan,
                   Carried& carried) {
     state.take_plan(plan);
     state.go_back_to(carried.world);
@@ -38,11 +38,11 @@ ReloadRequest request_for_file(const std::string& path) {
             .path = std::filesystem::absolute(path).lexically_normal()};
 }
 
-Reload reload_now(Simulation::State& state, const ReloadRequest& request, const Vet& vet) {
-    Reload result;
+ReloadReport reload_now(SimulationState& state, const ReloadRequest& request, const Vet& vet) {
+    ReloadReport result;
     std::shared_ptr<const Plan> plan;
     Carried next;
-    state.condition = Simulation::State::Condition::running;
+    state.condition = SimulationState::Condition::running;
     try {
         if (request.define && state.recorder) {
             throw Error{
@@ -56,10 +56,10 @@ Reload reload_now(Simulation::State& state, const ReloadRequest& request, const 
         result.migrated = next.migrated;
         result.applied = true;
     } catch (...) {
-        state.condition = Simulation::State::Condition::idle;
+        state.condition = SimulationState::Condition::idle;
         result = {result.source, false, exception_text()};
     }
-    state.condition = Simulation::State::Condition::idle;
+    state.condition = SimulationState::Condition::idle;
     log_reload(state.options, result);
     if (result.applied) {
         log_warnings(state.options, plan->warnings);
@@ -68,7 +68,7 @@ Reload reload_now(Simulation::State& state, const ReloadRequest& request, const 
     return result;
 }
 
-void switch_rules(Simulation::State& state, const std::shared_ptr<const Plan>& plan) {
+void switch_rules(SimulationState& state, const std::shared_ptr<const Plan>& plan) {
     Carried next = carried(state, plan);
     put_in_force(state, plan, next);
 }
@@ -92,7 +92,7 @@ void Simulation::reload(std::function<void(Schedule&)> define) {
 
 Schedule Simulation::rules() const {
     Schedule schedule;
-    schedule.rule_book().assign(*state().plan);
+    detail::book_of(schedule).assign(*state().plan);
     return schedule;
 }
 

@@ -13,9 +13,9 @@ ReloadRequest request_for_file(const std::string& path);
 using Vet = std::function<void(const std::shared_ptr<const Plan>&, const World&)>;
 
 /// Applies one between two ticks, and logs the result.
-Reload reload_now(Simulation::State& state, const ReloadRequest& request, const Vet& vet = {});
+ReloadReport reload_now(SimulationState& state, const ReloadRequest& request, const Vet& vet = {});
 
 /// Goes over to rules that have been built before. If it throws `Error`, nothing has changed.
-void switch_rules(Simulation::State& state, const std::shared_ptr<const Plan>& plan);
+void switch_rules(SimulationState& state, const std::shared_ptr<const Plan>& plan);
 
 }  // namespace takt::detail

@@ -18,7 +18,7 @@ void turn_round(Column& column, const Column& original) {
         if (const Page* page = column.page(number)) {
             numbers.push_back(number);
             pages.push_back(
-                Page::make(*page->type, column.page_count() == 1 ? page->capacity : page_slots));
+                Page::make(*page->type, column.page_count() == 1 ? page->shape() : Page::Shape{}));
         }
     }
     std::ranges::sort(numbers, std::greater{},
@@ -26,11 +26,9 @@ void turn_round(Column& column, const Column& original) {
     std::ranges::sort(pages, std::less{}, &Shared<Page>::get);
     for (std::size_t i = 0; i != numbers.size(); ++i) {
         const Page& source = *column.page(numbers[i]);
-        for (std::uint32_t slot = source.capacity; slot-- != 0;) {
+        for (std::uint32_t slot = page_slots; slot-- != 0;) {
             if (source.has(slot)) {
-                copy_construct(*source.type, pages[i]->row(slot), source.row(slot));
-                pages[i]->present.set(slot);
-                ++pages[i]->count;
+                pages[i]->insert(slot, source.row(slot));
             }
         }
         column.swap_page(numbers[i], pages[i]);
@@ -38,18 +36,18 @@ void turn_round(Column& column, const Column& original) {
 }
 
 Simulation reloaded(const Simulation& sim) {
-    const Simulation::State& state = sim.state();
+    const SimulationState& state = state_of(sim);
     const bool is_serial =
         state.options.threads == 1 || state.world.entity_count() < state.options.parallel_from;
-    Options options = Simulation::State::for_rerun(state.options);
+    Options options = SimulationState::for_rerun(state.options);
     options.threads = is_serial ? 0 : 1;
     options.parallel_from = 0;
-    Simulation copy = Simulation::State::make(state.plan, state.world, options);
+    Simulation copy = SimulationState::make(state.plan, state.world, options);
     copy.load(Archive::from_bytes(sim.save()));
-    WorldData& world = writable(copy.state().world.storage());
+    WorldData& world = writable(storage_of(state_of(copy).world));
     for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
         Store& store = world.write(static_cast<Slot>(slot));
-        if (const Store* original = state.world.storage()->find(store.type.info(), store.tag)) {
+        if (const Store* original = storage_of(state.world)->find(info_of(store.type), store.tag)) {
             turn_round(store.column, original->column);
         }
     }
@@ -118,7 +116,7 @@ Explanation explain(const Plan& plan, const Finding& finding) {
 }  // namespace
 
 void run_twice(Simulation& sim, Duration elapsed, TickReport& report) {
-    Simulation::State& state = sim.state();
+    SimulationState& state = state_of(sim);
     Simulation again = reloaded(sim);
     Trace first{true};
     state.work().runner->trace_to(&first);
@@ -126,11 +124,11 @@ void run_twice(Simulation& sim, Duration elapsed, TickReport& report) {
     if (!std::exchange(state.has_waited, true)) {
         wait_for_the_next_second();
     }
-    again.state().trace = std::make_unique<Trace>(true);
-    again.state().keeps_trace = true;
+    state_of(again).trace = std::make_unique<Trace>(true);
+    state_of(again).keeps_trace = true;
     const TickReport& repeated = again.tick(elapsed);
 
-    Finding finding = compare(first, *again.state().trace, state.world);
+    Finding finding = compare(first, *state_of(again).trace, state.world);
     const auto [turn, other] = std::mismatch(
         report.turns.begin(), report.turns.end(), repeated.turns.begin(), repeated.turns.end(),
         [](const SystemTurn& a, const SystemTurn& b) { return a.code == b.code; });

@@ -9,7 +9,7 @@ namespace takt {
 
 Simulation::Simulation(const Schedule& schedule, Options options) {
     const World empty{options.seed};
-    state_ = std::make_unique<State>(schedule.compiled(), empty, std::move(options));
+    state_ = std::make_unique<State>(detail::plan_of(schedule), empty, std::move(options));
     detail::log_warnings(state_->options, state_->plan->warnings);
 }
 
@@ -18,19 +18,23 @@ Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
-Simulation::State& Simulation::state_from_any_thread() const {
+detail::SimulationState& Simulation::state_from_any_thread() const {
     if (!state_) {
         throw Error{"this simulation has been moved from: assign it another before using it"};
     }
     return *state_;
 }
 
-Simulation::State& Simulation::state() const {
+detail::SimulationState& Simulation::state() const {
     state_from_any_thread().require_idle();
     return *state_;
 }
 
-Simulation::State& Simulation::state_to_replace() const {
+detail::SimulationState& detail::state_of(const Simulation& sim) {
+    return sim.state();
+}
+
+detail::SimulationState& Simulation::state_to_replace() const {
     return state_ && state_->condition == State::Condition::broken ? *state_ : state();
 }
 
@@ -40,7 +44,7 @@ const World& Simulation::world() const {
 }
 
 Duration Simulation::accumulator() const {
-    return world().storage()->clock.accumulator;
+    return detail::storage_of(world())->clock.accumulator;
 }
 
 double Simulation::step_fraction() const {
@@ -49,9 +53,9 @@ double Simulation::step_fraction() const {
 }
 
 std::size_t Simulation::submit(Entity actor, ValueView action) {
-    State& self = state();
+    State& self = state_ && state_->condition == State::Condition::idle ? *state_ : state();
     self.require_translated(action);
-    self.queue.push_back({actor, Value{action}});
+    self.queue.emplace_back(actor, action);
     return self.queue.size() - 1;
 }
 
@@ -170,16 +174,17 @@ Simulation Simulation::fork() const {
 
 Simulation Simulation::fork(Seed seed) const {
     Simulation copy = fork();
-    copy.state_->options.seed = detail::writable(copy.state_->world.storage()).seed = seed;
+    copy.state_->options.seed = detail::writable(detail::storage_of(copy.state_->world)).seed =
+        seed;
     return copy;
 }
 
 void Simulation::restore(const World& world) {
     State& self = state_to_replace();
     self.require_not_recording("be restored");
-    for (const auto& store : world.storage()->stores()) {
+    for (const auto& store : detail::storage_of(world)->stores()) {
         if (store->size() != 0) {
-            self.plan->check_name(store->type.info());
+            self.plan->check_name(detail::info_of(store->type));
         }
     }
     self.jump_to(world, {});

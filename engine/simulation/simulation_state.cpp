@@ -6,32 +6,31 @@
 
 #include <algorithm>
 
-namespace takt {
+namespace takt::detail {
 
-Simulation::State::~State() {
+SimulationState::~SimulationState() {
     try {
         if (recorder && condition == Condition::idle) {
             recorder->finish(world);
         }
     } catch (const std::exception& error) {
-        detail::log_warnings(options, {error.what()});
+        log_warnings(options, {error.what()});
     }
 }
 
-Options Simulation::State::for_rerun(const Options& first) {
-    return {.threads = first.threads,
-            .logger = detail::silent_logger(),
-            .parallel_from = first.parallel_from};
+Options SimulationState::for_rerun(const Options& first) {
+    return {
+        .threads = first.threads, .logger = silent_logger(), .parallel_from = first.parallel_from};
 }
 
-void Simulation::State::require_not_recording(const char* action) const {
+void SimulationState::require_not_recording(const char* action) const {
     if (recorder && condition != Condition::broken) {
         throw Error{std::string{"a simulation cannot "} + action +
                     " while it is recording: call stop_recording first"};
     }
 }
 
-void Simulation::State::jump_to(const World& other, std::vector<detail::Input> pending) {
+void SimulationState::jump_to(const World& other, std::vector<Input> pending) {
     recorder.reset();  // If there was one, memory ran out, and its replay is left cut off.
     trace.reset();
     go_back_to(other);
@@ -43,10 +42,10 @@ void Simulation::State::jump_to(const World& other, std::vector<detail::Input> p
 
 // A witness that throws may have lost track, so it is let go.
 template <class Message>
-void Simulation::State::tell_witnesses(Message message) {
+void SimulationState::tell_witnesses(Message message) {
     try {
         if (!history.expired()) {
-            const std::weak_ptr<detail::Witness> held = std::exchange(history, {});
+            const std::weak_ptr<Witness> held = std::exchange(history, {});
             message(*held.lock());
             history = held;
         }
@@ -60,13 +59,13 @@ void Simulation::State::tell_witnesses(Message message) {
     }
 }
 
-void Simulation::State::tell(const detail::HostEdit& edit) {
-    tell_witnesses([&](detail::Witness& witness) { witness.edited(edit); });
+void SimulationState::tell(const HostEdit& edit) {
+    tell_witnesses([&](Witness& witness) { witness.edited(edit); });
 }
 
-void Simulation::State::end_tick(Duration elapsed, const TickReport& report) {
+void SimulationState::end_tick(Duration elapsed, const TickReport& report) {
     try {
-        tell_witnesses([&](detail::Witness& witness) { witness.ticked(*this, elapsed, report); });
+        tell_witnesses([&](Witness& witness) { witness.ticked(*this, elapsed, report); });
     } catch (...) {
         queue.clear();
         throw;
@@ -77,14 +76,12 @@ void Simulation::State::end_tick(Duration elapsed, const TickReport& report) {
     queue.clear();
 }
 
-void Simulation::State::require_translated(ValueView action) const {
-    if (plan->of(action.info()).translators.empty()) {
-        throw Error{"cannot submit " + action.info().name +
-                    ", which no rule translates: register one with translate or action"};
-    }
+void SimulationState::throw_untranslated(ValueView action) {
+    throw Error{"cannot submit " + info_of(action).name +
+                ", which no rule translates: register one with translate or action"};
 }
 
-void Simulation::State::throw_busy() const {
+void SimulationState::throw_busy() const {
     if (condition == Condition::broken) {
         throw Error{
             "this simulation ran out of memory partway through a change: restore it from "
@@ -95,7 +92,7 @@ void Simulation::State::throw_busy() const {
         "UpdateSet that you are given"};
 }
 
-Simulation::State::Workspace& Simulation::State::work() {
+SimulationState::Workspace& SimulationState::work() {
     if (!workspace) {
         workspace = std::make_unique<Workspace>();
     }
@@ -106,7 +103,7 @@ Simulation::State::Workspace& Simulation::State::work() {
     return *workspace;
 }
 
-void Simulation::State::go_back_to(const World& earlier) {
+void SimulationState::go_back_to(const World& earlier) {
     world = earlier;
     if (workspace && condition == Condition::broken) {
         workspace->runner.reset();
@@ -120,7 +117,7 @@ void Simulation::State::go_back_to(const World& earlier) {
     condition = Condition::idle;
 }
 
-void Simulation::State::take_plan(std::shared_ptr<const detail::Plan> rules) {
+void SimulationState::take_plan(std::shared_ptr<const Plan> rules) {
     if (rules == plan) {
         return;
     }
@@ -134,10 +131,10 @@ void Simulation::State::take_plan(std::shared_ptr<const detail::Plan> rules) {
 }
 
 // If memory runs out or a recording fails, those that are not in force stay queued.
-void Simulation::State::apply_reloads() {
-    for (std::list<detail::ReloadRequest> requests = inbox.take(); !requests.empty();
+void SimulationState::apply_reloads() {
+    for (std::list<ReloadRequest> requests = inbox.take(); !requests.empty();
          requests.pop_front()) {
-        const std::shared_ptr<const detail::Plan> before = plan;
+        const std::shared_ptr<const Plan> before = plan;
         try {
             reloaded.push_back(reload_now(*this, requests.front()));
         } catch (...) {
@@ -150,14 +147,14 @@ void Simulation::State::apply_reloads() {
     }
 }
 
-void Simulation::State::run_stages(Duration elapsed, TickReport& report) {
-    const detail::Settings& settings = plan->settings;
-    detail::Clock& clock = detail::writable(world.storage()).clock;
+void SimulationState::run_stages(Duration elapsed, TickReport& report) {
+    const Settings& settings = plan->settings;
+    Clock& clock = writable(storage_of(world)).clock;
     const Duration pending = clock.accumulator + elapsed;
     const auto whole_steps = static_cast<std::uint64_t>(pending / settings.step);
     report.tick = ++clock.tick;
-    if (report.names != plan) {
-        report.names = plan;
+    if (report.names_ != plan) {
+        report.names_ = plan;
     }
     report.fixed_steps = std::min<std::uint64_t>(whole_steps, settings.max_steps);
     report.dropped_steps = whole_steps - report.fixed_steps;
@@ -166,36 +163,35 @@ void Simulation::State::run_stages(Duration elapsed, TickReport& report) {
     clock.accumulator = pending % settings.step;
     clock.drawing_edits = 0;
 
-    detail::StageRunner& runner = *workspace->runner;
+    StageRunner& runner = *workspace->runner;
     runner.report_to(report);
-    const std::span<const detail::StagePlan> stages = plan->stages;
+    const std::span<const StagePlan> stages = plan->stages;
     runner.run(stages.front(), elapsed, queue, report.receipts);
-    for (const detail::StagePlan& stage : stages.subspan(1, plan->loop_start - 1)) {
+    for (const StagePlan& stage : stages.subspan(1, plan->loop_start - 1)) {
         runner.run(stage, elapsed, {}, {});
     }
     for (std::uint64_t step = 0; step != report.fixed_steps; ++step) {
-        ++detail::writable(world.storage()).clock.step;
+        ++writable(storage_of(world)).clock.step;
         for (std::size_t number = plan->loop_start; number != plan->loop_end; ++number) {
             runner.run(stages[number], settings.step, {}, {});
         }
     }
-    for (const detail::StagePlan& stage : stages.subspan(plan->loop_end)) {
+    for (const StagePlan& stage : stages.subspan(plan->loop_end)) {
         runner.run(stage, elapsed, {}, {});
     }
 }
 
-void Simulation::State::set_disabled(std::string_view system, bool disabled) {
+void SimulationState::set_disabled(std::string_view system, bool disabled) {
     std::vector<std::string> names;
-    for (const detail::Rule& rule : plan->rules) {
+    for (const Rule& rule : plan->rules) {
         if (is_system(rule)) {
             names.push_back(rule.name);
         }
     }
     if (std::ranges::find(names, system) == names.end()) {
-        throw Error{"there is no system " + detail::in_quotes(system) + ": " +
-                    detail::nearest_of(system, names)};
+        throw Error{"there is no system " + in_quotes(system) + ": " + nearest_of(system, names)};
     }
-    std::vector<std::string>& list = detail::writable(world.storage()).disabled;
+    std::vector<std::string>& list = writable(storage_of(world)).disabled;
     std::erase(list, system);
     if (disabled) {
         list.emplace(std::ranges::lower_bound(list, system), system);
@@ -203,16 +199,16 @@ void Simulation::State::set_disabled(std::string_view system, bool disabled) {
     tell({{}, std::string{system}, disabled});
 }
 
-bool detail::redo(Simulation& sim, const HostEdit& edit) {
+bool redo(Simulation& sim, const HostEdit& edit) {
     if (edit.rules) {
-        switch_rules(sim.state(), edit.rules);
+        switch_rules(state_of(sim), edit.rules);
         return true;
     }
     if (edit.system.empty()) {
         return sim.edit([&](UpdateSet& set) { redo(set, edit.deeds); }).accepted;
     }
-    sim.state().set_disabled(edit.system, edit.disables);
+    state_of(sim).set_disabled(edit.system, edit.disables);
     return true;
 }
 
-}  // namespace takt
+}  // namespace takt::detail

@@ -5,19 +5,20 @@
 #include "simulation/witness.hpp"
 #include "transaction/trace.hpp"
 
-namespace takt {
+namespace takt::detail {
 
 /// What a Simulation holds. It stays at one address, so the runner can refer to it.
-struct Simulation::State {
-    State(std::shared_ptr<const detail::Plan> rules, const World& start, Options settings)
+struct SimulationState {
+    SimulationState(std::shared_ptr<const Plan> rules, const World& start, Options settings)
         : plan{std::move(rules)}, world{start}, options{std::move(settings)} {}
-    State(const State&) = delete;
-    State& operator=(const State&) = delete;
-    ~State();
+    SimulationState(const SimulationState&) = delete;
+    SimulationState& operator=(const SimulationState&) = delete;
+    ~SimulationState();
 
-    static Simulation make(std::shared_ptr<const detail::Plan> rules, const World& start,
+    static Simulation make(std::shared_ptr<const Plan> rules, const World& start,
                            Options settings) {
-        return Simulation{std::make_unique<State>(std::move(rules), start, std::move(settings))};
+        return Simulation{
+            std::make_unique<SimulationState>(std::move(rules), start, std::move(settings))};
     }
 
     /// Options for repeating what has been run, and logged, before.
@@ -25,7 +26,7 @@ struct Simulation::State {
 
     /// What a fork does not need until it runs.
     struct Workspace {
-        std::optional<detail::StageRunner> runner;
+        std::optional<StageRunner> runner;
         TickReport tick_report;
         EditReport edit_report;
     };
@@ -56,18 +57,23 @@ struct Simulation::State {
     void go_back_to(const World& earlier);
 
     /// The world must be made to fit them next.
-    void take_plan(std::shared_ptr<const detail::Plan> rules);
+    void take_plan(std::shared_ptr<const Plan> rules);
     void apply_reloads();
 
-    void require_translated(ValueView action) const;
+    void require_translated(ValueView action) const {
+        if (plan->of(info_of(action)).translators.empty()) [[unlikely]] {
+            throw_untranslated(action);
+        }
+    }
+    [[noreturn]] static void throw_untranslated(ValueView action);
     void require_not_recording(const char* action) const;
 
     /// Goes on from another world and queue, which a history does not lead to.
-    void jump_to(const World& other, std::vector<detail::Input> pending);
+    void jump_to(const World& other, std::vector<Input> pending);
 
     /// Tells the witnesses, and empties the queue.
     void end_tick(Duration elapsed, const TickReport& report);
-    void tell(const detail::HostEdit& edit);
+    void tell(const HostEdit& edit);
     template <class Message>
     void tell_witnesses(Message message);
     [[nodiscard]] bool is_witnessed() const { return recorder || !history.expired(); }
@@ -75,22 +81,22 @@ struct Simulation::State {
     void set_disabled(std::string_view system, bool disabled);
     [[noreturn]] void throw_busy() const;
 
-    std::shared_ptr<const detail::Plan> plan;
+    std::shared_ptr<const Plan> plan;
     World world;
     Options options;
-    std::vector<detail::Input> queue;
-    detail::ReloadInbox inbox;
-    std::vector<Reload> reloaded;  ///< For the next report.
+    std::vector<Input> queue;
+    ReloadInbox inbox;
+    std::vector<ReloadReport> reloaded;  ///< For the next report.
     std::unique_ptr<Workspace> workspace;
-    std::unique_ptr<detail::Witness> recorder;
-    std::weak_ptr<detail::Witness> history;
+    std::unique_ptr<Witness> recorder;
+    std::weak_ptr<Witness> history;
 
     /// Holds what has happened since the last tick ended or, with `keeps_trace`, was last cleared.
-    std::unique_ptr<detail::Trace> trace;
+    std::unique_ptr<Trace> trace;
     bool keeps_trace = false;
     bool has_waited = false;  ///< For the wall clock, in a check of determinism.
     std::uint64_t edits = 0;  ///< Only marks provisional handles, which never reach the world.
     Condition condition = Condition::idle;
 };
 
-}  // namespace takt
+}  // namespace takt::detail

@@ -20,11 +20,11 @@ public:
     virtual void edited(const HostEdit& edit) = 0;
 
     /// The queue still holds the tick's actions.
-    virtual void ticked(const Simulation::State& state, Duration elapsed,
+    virtual void ticked(const SimulationState& state, Duration elapsed,
                         const TickReport& report) = 0;
 
     /// For a history: the simulation has been restored or loaded.
-    virtual void jumped(const Simulation::State& /*state*/) {}
+    virtual void jumped(const SimulationState& /*state*/) {}
 
     /// For a recorder: nothing more will happen.
     virtual void finish(const World& /*world*/) {}

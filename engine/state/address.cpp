@@ -31,13 +31,13 @@ Address Address::resource(Type type) {
 
 Address Address::table(Type table, ValueView key) {
     Address address{Role::table, std::move(table)};
-    const detail::TypeInfo& key_type = *address.type_.info().key;
-    address.key_ = Value{ValueView{key_type, key.data_as(key_type)}};
+    const detail::TypeInfo& key_type = *detail::info_of(address.type_).key;
+    address.key_ = Value{ValueView{key_type, detail::data_as(key, key_type)}};
     return address;
 }
 
 Address Address::field(std::string_view name) const {
-    const detail::TypeInfo& row = detail::row_type(type_.info());
+    const detail::TypeInfo& row = detail::row_type(detail::info_of(type_));
     if (offset_ != detail::whole_row || row.kind != Kind::record) {
         throw Error{"only the fields of a row that is a record can be addressed, not " +
                     std::string{name} + " in " + type_.name()};
@@ -51,7 +51,7 @@ std::string_view Address::field() const {
     if (offset_ == detail::whole_row) {
         return {};
     }
-    return detail::field_at(detail::row_type(type_.info()), offset_).name;
+    return detail::field_at(detail::row_type(detail::info_of(type_)), offset_).name;
 }
 
 }  // namespace takt

@@ -2,6 +2,9 @@
 
 #include "types/canonical.hpp"
 #include "types/digest.hpp"
+#include "types/scratch.hpp"
+
+#include <algorithm>
 
 namespace takt::detail {
 namespace {
@@ -9,53 +12,57 @@ namespace {
 /// Of the canonical bytes of the rows that are present, one after another.
 std::uint64_t hash_rows(const Page& page) {
     const TypeInfo& type = *page.type;
-    if (page.present.first_gap() == page.count && is_canonical(type, page.rows(), page.count)) {
+    const bool side_by_side = page.sparse || page.present.first_gap() == page.count;
+    if (side_by_side && is_canonical(type, page.rows(), page.count)) {
         return digest(page.rows(), page.count * type.size);
     }
-    thread_local std::string bytes;
-    bytes.clear();
-    if (type.kind != Kind::record || !type.members.empty()) {
-        page.present.for_each([&](std::uint32_t slot) { encode(type, page.row(slot), bytes); });
-    }
-    return digest(bytes);
+    return with_scratch<std::string>([&](std::string& bytes) {
+        bytes.clear();
+        if (type.kind != Kind::record || !type.members.empty()) {
+            page.present.for_each([&](std::uint32_t slot) { encode(type, page.row(slot), bytes); });
+        }
+        return digest(bytes);
+    });
 }
 
 }  // namespace
 
-void Column::reallocate(Block& block, std::uint32_t capacity) {
-    Shared<Page> fresh = Page::make(*type_, capacity);
+void Column::reallocate(Block& block, Page::Shape shape) {
+    Shared<Page> fresh = Page::make(*type_, shape);
     if (block.page) {
         fresh->copy_rows(*block.page);
     }
     block.page = std::move(fresh);
 }
 
-void Column::insert(std::uint32_t index, const void* row) {
+void Column::make_room_for(std::uint32_t index) {
     const std::uint32_t number = index / page_slots;
-    const std::uint32_t slot = index % page_slots;
     if (number >= blocks_.size()) {
         blocks_.resize(number + 1);
     }
     Block& block = blocks_[number];
-    if (!block.page || slot >= block.page->capacity) {
-        reallocate(block, number == 0 ? std::bit_ceil(slot + 1) : page_slots);
+    const std::uint32_t rows = block.page ? 2U * block.page->capacity : min_sparse_rows;
+    if (number == 0) {
+        reallocate(block, {std::bit_ceil(index + 1)});
+    } else {
+        const bool sparse = rows <= Page::max_sparse_rows && !type_->move_may_throw;
+        reallocate(block, sparse ? Page::Shape{rows, true} : Page::Shape{});
     }
-    copy_construct(*type_, write(index), row);
-    block.page->present.set(slot);
-    ++block.page->count;
-    ++size_;
 }
 
-void Column::erase(std::uint32_t index) {
-    Block& block = blocks_[index / page_slots];
-    destroy(*type_, write(index));
-    block.page->present.reset(index % page_slots);
-    --size_;
-    if (--block.page->count == 0 && index >= page_slots) {
-        block.page = {};
-        while (!blocks_.empty() && !blocks_.back().page) {
-            blocks_.pop_back();
-        }
+void Column::drop_page(std::uint32_t number) {
+    blocks_[number].page = {};
+    while (!blocks_.empty() && !blocks_.back().page) {
+        blocks_.pop_back();
+    }
+}
+
+void Column::shrink(std::uint32_t number) {
+    const Page* holder = page(number);
+    if (holder != nullptr && is_roomy(*holder) && holder->capacity != min_sparse_rows &&
+        !type_->move_may_throw) {
+        const std::uint32_t rows = std::bit_ceil(holder->count + holder->count / 3U);
+        reallocate(blocks_[number], {std::max(rows, min_sparse_rows), true});
     }
 }
 
@@ -63,8 +70,8 @@ void Column::clear() {
     if (!blocks_.empty()) {
         blocks_.resize(1);
     }
-    if (const Page* first = page(0)) {
-        Mask{first->present}.for_each([&](std::uint32_t slot) { erase(slot); });
+    if (const Page* first = page(0); first != nullptr && first->count != 0) {
+        write_page(0).clear();
     }
     size_ = 0;
 }

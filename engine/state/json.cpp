@@ -70,7 +70,7 @@ void write_pair(std::string& out, ValueView key, ValueView value,
 }
 
 void write_children(std::string& out, ValueView value, const detail::Omits* omits) {
-    const detail::TypeInfo& type = value.info();
+    const detail::TypeInfo& type = detail::info_of(value);
     const bool named = type.kind == Kind::record || type.kind == Kind::variant;
     out += named ? '{' : '[';
     for (std::size_t i = 0; i != value.size(); ++i) {
@@ -78,8 +78,8 @@ void write_children(std::string& out, ValueView value, const detail::Omits* omit
             continue;
         }
         if (named) {
-            write_key(out,
-                      type.kind == Kind::record ? type.members[i].name : value.at(0).info().name);
+            write_key(out, type.kind == Kind::record ? type.members[i].name
+                                                     : detail::info_of(value.at(0)).name);
         } else if (i != 0) {
             out += ',';
         }
@@ -93,8 +93,8 @@ void write_children(std::string& out, ValueView value, const detail::Omits* omit
 }
 
 bool is_null(ValueView value) {
-    return !value || (value.info().kind == Kind::optional && value.size() == 0) ||
-           (value.info().kind == Kind::entity && !value.as<Entity>());
+    return !value || (detail::info_of(value).kind == Kind::optional && value.size() == 0) ||
+           (detail::info_of(value).kind == Kind::entity && !value.as<Entity>());
 }
 
 void write_value(std::string& out, ValueView value, const detail::Omits* omits) {
@@ -102,7 +102,7 @@ void write_value(std::string& out, ValueView value, const detail::Omits* omits) 
         out += "null";
         return;
     }
-    const Kind kind = value.info().kind;
+    const Kind kind = detail::info_of(value).kind;
     if (kind == Kind::optional) {
         write_value(out, value.at(0), omits);
     } else if (kind == Kind::any) {

@@ -11,17 +11,14 @@ namespace takt {
 using detail::Store;
 using detail::TypeInfo;
 
-const detail::Clock& Reader::clock() const {
-    if (observer_ != nullptr) {
-        observer_->on_read(detail::info_of<detail::Living>(), detail::clock_tag);
-    }
-    return data().clock;
+void Reader::note_clock_read() const {
+    observer_->on_read(detail::info_of<detail::Living>(), detail::clock_tag);
 }
 
 const Store& Reader::own_store(detail::Slot slot) const {
     const Store& rows = data().store(slot);
     if (observer_ != nullptr) {
-        observer_->on_read(rows.type.info(), rows.tag);
+        observer_->on_read(detail::info_of(rows.type), rows.tag);
     }
     return rows;
 }
@@ -62,13 +59,13 @@ std::vector<Type> Reader::types(Role role) const {
 }
 
 std::size_t Reader::count(const Type& component) const {
-    const Store* rows = store(component.info(), Role::component);
+    const Store* rows = store(detail::info_of(component), Role::component);
     return rows == nullptr ? 0 : rows->size();
 }
 
 std::vector<Entity> Reader::entities(const Type& component) const {
     std::vector<Entity> found;
-    if (const Store* rows = store(component.info(), Role::component)) {
+    if (const Store* rows = store(detail::info_of(component), Role::component)) {
         found.reserve(rows->size());
         rows->column.for_each_index([&](std::uint32_t index) {
             found.push_back({index, data().generation(index)});
@@ -78,7 +75,7 @@ std::vector<Entity> Reader::entities(const Type& component) const {
 }
 
 ValueView Reader::try_get(const Address& address) const {
-    const Store* rows = store(address.type().info(), address.role());
+    const Store* rows = store(detail::info_of(address.type()), address.role());
     const bool component = address.role() == Role::component;
     if (rows == nullptr || (component && !data().current(address.entity()))) {
         return {};
@@ -87,15 +84,16 @@ ValueView Reader::try_get(const Address& address) const {
     if (row == nullptr) {
         return {};
     }
-    return {detail::part_type(detail::row_type(address.type().info()), address.offset()),
-            detail::part_of(row, address.offset())};
+    return {detail::part_type(detail::row_type(detail::info_of(address.type())),
+                              detail::offset_of(address)),
+            detail::part_of(row, detail::offset_of(address))};
 }
 
 TableView<ValueView, ValueView> Reader::table(const Type& type) const {
     if (type.kind() != Kind::table) {
         throw Error{type.name() + " is not a table"};
     }
-    return TableView<ValueView, ValueView>{table_store(type.info())};
+    return TableView<ValueView, ValueView>{table_store(detail::info_of(type))};
 }
 
 detail::Shared<Store> Reader::table_store(const TypeInfo& type) const {

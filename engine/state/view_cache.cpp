@@ -31,7 +31,7 @@ struct ViewCache::Built final : ReadObserver {
 
     void on_read(const TypeInfo& type, StoreTag tag) const override {
         const auto same = [&](const Input& input) {
-            return &input.type.info() == &type && input.tag == tag;
+            return &info_of(input.type) == &type && input.tag == tag;
         };
         if (std::ranges::none_of(inputs, same)) {
             inputs.push_back({Type{type}, tag, 0});
@@ -40,7 +40,7 @@ struct ViewCache::Built final : ReadObserver {
 
     [[nodiscard]] bool current_in(const WorldData& world) const {
         return std::ranges::all_of(inputs, [&](const Input& input) {
-            return version_of(world, input.type.info(), input.tag) == input.version;
+            return version_of(world, info_of(input.type), input.tag) == input.version;
         });
     }
 };
@@ -64,7 +64,7 @@ std::shared_ptr<const void> ViewCache::get(const ViewRecipe& recipe, const Share
     }
     if (observer != nullptr) {
         for (const Input& input : (*entry)->inputs) {
-            observer->on_read(input.type.info(), input.tag);
+            observer->on_read(info_of(input.type), input.tag);
         }
     }
     return (*entry)->view;
@@ -86,7 +86,7 @@ std::shared_ptr<const ViewCache::Built> ViewCache::build(const ViewRecipe& recip
     }
     building_.pop_back();
     for (Input& input : built->inputs) {
-        input.version = version_of(*world, input.type.info(), input.tag);
+        input.version = version_of(*world, info_of(input.type), input.tag);
     }
     return built;
 }

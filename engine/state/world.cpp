@@ -21,8 +21,8 @@ std::uint64_t detail::hash_store(const WorldData& world, Slot slot) {
     if (store.size() == 0 || slot == name_index_slot) {
         return 0;
     }
-    return digest_words(
-        {store.type.info().name_hash, store.tag, store.column.hash() + store.tree.hash()});
+    return digest_words({detail::info_of(store.type).name_hash, store.tag,
+                         store.column.hash() + store.tree.hash()});
 }
 
 std::uint64_t detail::hash_world(const WorldData& world, std::uint64_t stores) {

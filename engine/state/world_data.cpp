@@ -40,7 +40,8 @@ Slot WorldData::ensure(const TypeInfo& type, StoreTag tag, bool per_entity) {
 
 void WorldData::check_name(const TypeInfo& type) const {
     for (const Shared<Store>& store : stores_) {
-        if (store->size() != 0 && &store->type.info() != &type && store->type.name() == type.name) {
+        if (store->size() != 0 && &info_of(store->type) != &type &&
+            store->type.name() == type.name) {
             throw_name_collision(type);
         }
     }
@@ -51,11 +52,11 @@ void WorldData::reindex() {
     const std::size_t mask = index.size() - 1;
     for (std::size_t slot = 0; slot != stores_.size(); ++slot) {
         const Store& store = *stores_[slot];
-        std::size_t probe = store.type.info().name_hash + store.tag;
+        std::size_t probe = info_of(store.type).name_hash + store.tag;
         while (index[probe & mask].type != nullptr) {
             ++probe;
         }
-        index[probe & mask] = {&store.type.info(), store.tag, static_cast<Slot>(slot)};
+        index[probe & mask] = {&info_of(store.type), store.tag, static_cast<Slot>(slot)};
     }
     index_ = std::move(index);
     index_mask_ = mask;

@@ -27,16 +27,6 @@ void Arena::grow(std::size_t size) {
     end_ = next_ + block.size;
 }
 
-void* Arena::copy(const TypeInfo& type, const void* value) {
-    retain(type);
-    void* kept = allocate(type.size, type.alignment);
-    copy_construct(type, kept, value);
-    if (!type.trivial) {
-        destroy_later(type, kept);
-    }
-    return kept;
-}
-
 std::string_view Arena::copy(std::string_view text) {
     if (text.empty()) {
         return {};
@@ -46,7 +36,7 @@ std::string_view Arena::copy(std::string_view text) {
 }
 
 void Arena::retain(const TypeInfo& type) {
-    const auto same = [&](const Type& held) { return &held.info() == &type; };
+    const auto same = [&](const Type& held) { return &info_of(held) == &type; };
     if (type.run_time && std::ranges::none_of(retained_, same)) {
         retained_.emplace_back(type);
     }

@@ -15,19 +15,19 @@ Check::Check(detail::Validator& validator, const Proposal& set, const detail::In
 
 const Reader& Check::snapshot() const {
     if (!snapshot_) {
-        snapshot_.emplace(validator_->transaction().snapshot().storage(), observer());
+        snapshot_.emplace(detail::storage_of(validator_->transaction().snapshot()), observer());
     }
     return *snapshot_;
 }
 
 std::vector<Address> Check::written(const Type& type, Role role) const {
     if (observer() != nullptr) {
-        observer()->on_read(type.info(), detail::tag_of(role));
+        observer()->on_read(detail::info_of(type), detail::tag_of(role));
     }
     const detail::Transaction& transaction = validator_->transaction();
-    const detail::Slot slot = data().slot_of(type.info(), detail::tag_of(role));
+    const detail::Slot slot = data().slot_of(detail::info_of(type), detail::tag_of(role));
     const auto before = [&](detail::RowId a, detail::RowId b) {
-        return role == Role::table ? detail::key_before(*type.info().key, a.key, b.key)
+        return role == Role::table ? detail::key_before(*detail::info_of(type).key, a.key, b.key)
                                    : a.index < b.index;
     };
     std::vector<detail::RowId> rows;
@@ -42,7 +42,7 @@ std::vector<Address> Check::written(const Type& type, Role role) const {
     std::vector<Address> addresses;
     for (const detail::RowId row : rows) {
         if (role == Role::table) {
-            addresses.push_back(Address::table(type, {*type.info().key, row.key}));
+            addresses.push_back(Address::table(type, {*detail::info_of(type).key, row.key}));
         } else if (role == Role::resource) {
             addresses.push_back(Address::resource(type));
         } else {

@@ -14,11 +14,11 @@ void rename(Deed& deed, const Handles& handles) {
     }
     const auto renamed = [&](ValueView view) {
         Value copy{view};
-        handles.resolve(copy.info(), copy.edit().data());
+        handles.resolve(info_of(copy), copy.edit().data());
         return copy;
     };
     handles.resolve(deed.entity);
-    if (deed.value && deed.value.info().has_entity) {
+    if (deed.value && info_of(deed.value).has_entity) {
         deed.value = renamed(deed.value);
     }
     if (!deed.address || deed.address->role() == Role::resource) {
@@ -118,7 +118,7 @@ std::string to_string(const Deed& deed) {
     } else if (deed.verb == Verb::destroy) {
         text += ' ' + name(deed.entity);
     } else if (deed.verb != Verb::spawn) {
-        text += ' ' + deed.value.info().name;
+        text += ' ' + info_of(deed.value).name;
     }
     text += deed.if_alive || (deed.address && deed.address->skips_if_gone()) ? " if alive" : "";
     text +=

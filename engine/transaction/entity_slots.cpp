@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+// GCC cannot tell that these rows are too small for `copy_words`.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+
 namespace takt::detail {
 namespace {
 
@@ -38,8 +42,8 @@ RowId EntitySlots::name_row(const std::string& name, std::uint32_t index) {
 
 Entity EntitySlots::spawn(const std::string* name) {
     const std::uint32_t index = lowest_free();
-    search_from_ = index;
-    transaction_.insert(living_slot, {index}, &living);
+    transaction_.insert(living_slot, transaction_.edit().write(living_slot).column, index, &living);
+    search_from_ = index + 1;
     if (name != nullptr) {
         transaction_.insert(name_slot, {index}, name);
         transaction_.insert(name_index_slot, name_row(*name, index), &living);
@@ -48,25 +52,29 @@ Entity EntitySlots::spawn(const std::string* name) {
 }
 
 void EntitySlots::destroy(Entity entity) {
-    const RowId row{entity.index};
-    if (const void* name = transaction_.staged().store(name_slot).find(row)) {
-        transaction_.erase(name_index_slot,
-                           name_row(*static_cast<const std::string*>(name), entity.index));
+    WorldData& world = transaction_.edit();
+    if (const void* name = world.store(name_slot).column.find(entity.index)) {
+        const RowId key = name_row(*static_cast<const std::string*>(name), entity.index);
+        transaction_.erase(name_index_slot, key, world.store(name_index_slot).find(key));
     }
-    for (std::size_t slot = 0; slot != transaction_.staged().stores().size(); ++slot) {
-        const Store& store = *transaction_.staged().stores()[slot];
-        if (store.per_entity && store.find(row) != nullptr) {
-            transaction_.erase(static_cast<Slot>(slot), row);
+    const std::size_t stores = world.stores().size();
+    for (Slot slot = 0; slot != stores; ++slot) {
+        const Store& store = world.store(slot);
+        if (const void* old = store.per_entity ? store.column.find(entity.index) : nullptr) {
+            transaction_.erase(slot, world.write(slot).column, entity.index, old);
         }
     }
+    const RowId row{entity.index};
     const std::uint32_t next = entity.generation + 1;
     if (entity.generation == 0) {
         transaction_.insert(generation_slot, row, &next);
     } else {
         transaction_.write_number(generation_slot, row, whole_row, next);
     }
-    dying_.resize(std::max<std::size_t>(dying_.size(), entity.index + 1));
-    dying_[entity.index] = true;
+    if (entity.index / page_slots >= dying_.size()) {
+        dying_.resize(entity.index / page_slots + 1);
+    }
+    dying_[entity.index / page_slots].set(entity.index % page_slots);
     destroyed_.push_back(entity.index);
 }
 
@@ -80,7 +88,7 @@ void EntitySlots::forget_set() {
         if (log[i].what == UndoEntry::What::inserted) {
             search_from_ = std::min(search_from_, index);
         } else if (dying(index)) {
-            dying_[index] = false;
+            dying_[index / page_slots].reset(index % page_slots);
             destroyed_.pop_back();
         }
     }
@@ -88,7 +96,7 @@ void EntitySlots::forget_set() {
 
 void EntitySlots::commit() {
     for (const std::uint32_t index : destroyed_) {
-        dying_[index] = false;
+        dying_[index / page_slots].reset(index % page_slots);
         search_from_ = std::min(search_from_, index);
     }
     destroyed_.clear();
@@ -99,3 +107,5 @@ void EntitySlots::commit() {
 }
 
 }  // namespace takt::detail
+
+#pragma GCC diagnostic pop

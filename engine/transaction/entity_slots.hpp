@@ -27,14 +27,15 @@ public:
 
 private:
     [[nodiscard]] bool dying(std::uint32_t index) const {
-        return index < dying_.size() && dying_[index];
+        return index / page_slots < dying_.size() &&
+               dying_[index / page_slots].test(index % page_slots);
     }
     [[nodiscard]] std::uint32_t lowest_free() const;
     RowId name_row(const std::string& name, std::uint32_t index);
 
     Transaction& transaction_;
     std::uint32_t search_from_;
-    std::vector<bool> dying_;
+    std::vector<Mask> dying_;
     std::vector<std::uint32_t> destroyed_;
     Arena name_keys_;
 };

@@ -13,8 +13,8 @@ bool Validator::emit(UpdateRecord& update) {
 }
 
 void Validator::raise(ValueView event) {
-    const void* kept = lane_.arena.copy(event.info(), event.data());
-    raised_.push_back({{event.info(), kept}, set_->actor, set_->origin});
+    const void* kept = lane_.arena.copy(info_of(event), event.data());
+    raised_.push_back({{info_of(event), kept}, set_->actor, set_->origin});
 }
 
 void Validator::take_events(std::vector<PendingEvent>& events) {

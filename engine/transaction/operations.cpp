@@ -43,7 +43,9 @@ bool Validator::accept(UpdateRecord& update) {
         reject_for_throw(*acceptor);
     }
     if (--depth_ != 0) {
-        nested_result_ = std::move(result);
+        if (result || nested_result_) {
+            nested_result_ = std::move(result);
+        }
     } else if (result) {
         result_ = std::move(result);
     }

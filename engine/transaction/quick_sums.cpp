@@ -70,7 +70,7 @@ void QuickSums::open(const TypeInfo& type) {
 }
 
 /// Null unless the row exists, its author may change it, and no snapshot shares its page.
-inline std::byte* QuickSums::writable_row(const UpdateRecord& update) const {
+[[gnu::always_inline]] inline std::byte* QuickSums::writable_row(const UpdateRecord& update) const {
     const auto [index, generation] = update.entity();
     const void* current = generations_ == nullptr ? nullptr : generations_->find(index);
     if (generation != (current == nullptr ? 0 : load<std::uint32_t>(current)) ||
@@ -84,10 +84,10 @@ inline std::byte* QuickSums::writable_row(const UpdateRecord& update) const {
         return nullptr;
     }
     block.hash.forget();
-    return page->rows() + index % page_slots * column_.row_size;
+    return page->rows() + page->position(index % page_slots) * column_.row_size;
 }
 
-inline bool QuickSums::invariants_hold(const Written& written) const {
+[[gnu::always_inline]] inline bool QuickSums::invariants_hold(const Written& written) const {
     const auto entity = std::bit_cast<Entity>(written.entity_bits);
     if (const Rule* lone = written.lone_invariant) {
         return lone->holds(lone->callable.get(), entity, &written.row);

@@ -30,7 +30,7 @@ void RowChanges::compare_rewritten_pages(Slot slot) {
             Mask either = before->present;
             either |= after == nullptr ? Mask{} : after->present;
             either.for_each([&](std::uint32_t at) {
-                note(store.type.info(), number * page_slots + at,
+                note(info_of(store.type), number * page_slots + at,
                      before->has(at) ? before->row(at) : nullptr,
                      after != nullptr && after->has(at) ? after->row(at) : nullptr);
             });
@@ -52,7 +52,7 @@ void RowChanges::compare_logged_rows(Slot slot) {
         return;
     }
     const Store& store = transaction_.staged().store(slot);
-    const TypeInfo& type = store.type.info();
+    const TypeInfo& type = info_of(store.type);
     scratch_rows_.resize(std::max<std::size_t>(scratch_rows_.size(), slot + 1U));
     if (scratch_rows_[slot].type() != store.type) {
         scratch_rows_[slot] = Value{store.type};

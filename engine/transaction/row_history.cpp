@@ -32,11 +32,11 @@ std::size_t RowHistory::KeyHash::operator()(const Key& key) const {
 
 RowHistory::Key RowHistory::key_of(Slot slot, RowId row) const {
     return {slot, row,
-            row.key == nullptr ? nullptr : transaction_.staged().store(slot).type.info().key};
+            row.key == nullptr ? nullptr : info_of(transaction_.staged().store(slot).type).key};
 }
 
 const TypeInfo& RowHistory::type_at(Slot slot) const {
-    return row_type(transaction_.staged().store(slot).type.info());
+    return row_type(info_of(transaction_.staged().store(slot).type));
 }
 
 const Page* RowHistory::first_rewritten_page(Slot slot, RowId row) const {
@@ -87,7 +87,7 @@ void RowHistory::step_back(std::size_t position, Value& row) const {
     } else if (change.what == UndoEntry::What::erased) {
         row = Value{ValueView{type_at(change.slot), change.old_value}};
     } else {
-        change.restore(row.info(), row.edit().data());
+        change.restore(info_of(row), row.edit().data());
     }
 }
 

@@ -109,7 +109,7 @@ bool Validator::merge(const UpdateRecord& update, const Target& target) {
     try {
         rule({.context = &context, .rows = rows.data(), .result = &merged});
         transaction_.write(target.slot, target.row, update.offset,
-                           part_of(merged.data_as(type), update.offset));
+                           part_of(data_as(merged, type), update.offset));
     } catch (...) {
         return reject_for_throw(rule);
     }

@@ -18,8 +18,8 @@ struct Shadow {
     /// Makes a page a copy of `source`, in the memory that it has if it can.
     Page& copy(std::uint32_t number, const Page& source) {
         Shared<Page>& page = pages[number];
-        if (!page || !page.unique() || page->capacity != source.capacity) {
-            page = Page::make(*source.type, source.capacity);
+        if (!page || !page.unique() || page->shape() != source.shape()) {
+            page = Page::make(*source.type, source.shape());
         }
         page->copy_rows(source);
         return *page;

@@ -10,7 +10,7 @@ namespace {
 
 bool same_row(const WorldData& world, const UndoEntry& a, const UndoEntry& b) {
     return a.set == b.set && a.slot == b.slot &&
-           (a.keyed ? equal(*world.store(a.slot).type.info().key, a.key, b.key)
+           (a.keyed ? equal(*info_of(world.store(a.slot).type).key, a.key, b.key)
                     : a.index == b.index);
 }
 
@@ -137,7 +137,7 @@ void Trace::rewind_sets(const Moment& moment, const UndoLog& log, WorldData& wor
         const std::ptrdiff_t first = std::ssize(writes);
         while (end != mark.position) {
             const UndoEntry& entry = log[end - 1];
-            const TypeInfo& type = row_type(world.store(entry.slot).type.info());
+            const TypeInfo& type = row_type(info_of(world.store(entry.slot).type));
             Value after{ValueView{type, world.store(entry.slot).find(entry.row())}};
             // A number of 128 bits takes two entries.
             for (; end != mark.position && same_row(world, entry, log[end - 1]); --end) {
@@ -164,7 +164,7 @@ void Trace::rewind_rewrite(const Credit& by, const StagedRewrite& rewrite, World
         }
         column.swap_page(number, page);
         const Page& before = *column.page(number);
-        for (std::uint32_t slot = before.capacity; slot-- != 0;) {
+        for (std::uint32_t slot = page_slots; slot-- != 0;) {
             if (before.has(slot) && !equal(*before.type, before.row(slot), page->row(slot))) {
                 note(by, world, rewrite.slot, {number * page_slots + slot}, before.row(slot),
                      Value{ValueView{*before.type, page->row(slot)}});
@@ -176,14 +176,14 @@ void Trace::rewind_rewrite(const Credit& by, const StagedRewrite& rewrite, World
 void Trace::note(const Credit& by, const WorldData& world, Slot slot, RowId row, const void* before,
                  Value after) {
     const Store& store = world.store(slot);
-    const ValueView old{row_type(store.type.info()), before};
+    const ValueView old{row_type(info_of(store.type)), before};
     if (slot == generation_slot || slot == name_index_slot || store.tag > own_tag || old == after) {
         return;
     }
     writes.push_back(
         {by, store.type, store.tag,
          store.per_entity ? Entity{row.index, world.generation(row.index)} : Entity{},
-         row.key == nullptr ? Value{} : Value{ValueView{*store.type.info().key, row.key}},
+         row.key == nullptr ? Value{} : Value{ValueView{*info_of(store.type).key, row.key}},
          Value{old}, std::move(after)});
 }
 

@@ -10,7 +10,7 @@ const World& Transaction::snapshot() {
         return world_;
     }
     World rewound = world_;
-    WorldData& world = writable(rewound.storage());
+    WorldData& world = writable(storage_of(rewound));
     log_.undo(world, 0);
     for (auto rewrite = rewrites_.rbegin(); rewrite != rewrites_.rend(); ++rewrite) {
         Column& column = world.write(rewrite->slot).column;
@@ -41,9 +41,9 @@ void Transaction::undo_set() {
 
 void Transaction::write(Slot slot, const RowId& row, std::uint32_t offset, const void* value) {
     Store& store = edit().write(slot);
-    const TypeInfo& type = part_type(row_type(store.type.info()), offset);
+    const TypeInfo& type = part_type(row_type(info_of(store.type)), offset);
     void* part = part_of(store.write(row, retired_), offset);
-    log_.note_write(*set_, slot, row, offset, {type, part});
+    log_.note_write(*set_, slot, row, offset, type, part);
     assign(type, part, value);
 }
 
@@ -54,14 +54,30 @@ void Transaction::insert(Slot slot, const RowId& row, const void* value) {
 
 void Transaction::erase(Slot slot, const RowId& row, const void* old) {
     Store& store = edit().write(slot);
-    log_.note_erase(*set_, slot, row, {row_type(store.type.info()), old});
+    if (row.key == nullptr) {
+        return erase(slot, store.column, row.index, old);
+    }
+    log_.note_erase(*set_, slot, row, *info_of(store.type).element, old);
     store.erase(row, retired_);
+}
+
+void Transaction::note_thinned(PageId page) {
+    constexpr std::ptrdiff_t recent = 8;  // One destroy after another takes turns among columns.
+    const auto first = thinned_.end() - std::min(recent, std::ssize(thinned_));
+    if (std::find(first, thinned_.end(), page) == thinned_.end()) {
+        thinned_.push_back(page);
+    }
 }
 
 void Transaction::commit() {
     log_.clear();
+    keeps_log_ = true;
     rewrites_.clear();
     snapshot_.reset();
+    for (const auto& [slot, number] : thinned_) {
+        edit().write(slot).column.shrink(number);
+    }
+    thinned_.clear();
 }
 
 }  // namespace takt::detail

@@ -20,9 +20,9 @@ class Transaction {
 public:
     explicit Transaction(World& world) : world_{world} {}
 
-    [[nodiscard]] const Shared<WorldData>& storage() const { return world_.storage(); }
-    [[nodiscard]] const WorldData& staged() const { return *world_.storage(); }
-    [[nodiscard]] WorldData& edit() { return writable(world_.storage()); }
+    [[nodiscard]] const Shared<WorldData>& storage() const { return storage_of(world_); }
+    [[nodiscard]] const WorldData& staged() const { return *storage_of(world_); }
+    [[nodiscard]] WorldData& edit() { return writable(storage_of(world_)); }
 
     [[nodiscard]] const UndoLog& log() const { return log_; }
     [[nodiscard]] UndoLog& log() { return log_; }
@@ -35,10 +35,17 @@ public:
     /// So that later writes need not copy what it shares.
     void drop_snapshot() { snapshot_.reset(); }
 
+    /// Says that nothing will ask for the snapshot before the commit, nor for what earlier sets
+    /// have written. The log then need hold only the set in hand, and stays in the cache.
+    void give_up_snapshot() { keeps_log_ = false; }
+
     /// Rewrites are staged in plan order, before any set.
     void stage(const ShadowPlan& plan, Shadow& shadow);
 
-    void begin_set(const SetRecord& set) {
+    [[gnu::always_inline]] void begin_set(const SetRecord& set) {
+        if (log_.size() > short_log && !keeps_log_) [[unlikely]] {
+            log_.clear();
+        }
         set_ = &set;
         set_start_ = log_.size();
     }
@@ -60,20 +67,41 @@ public:
     /// Overwrites a row that is present, or one of its fields.
     void write(Slot slot, const RowId& row, std::uint32_t offset, const void* value);
     void insert(Slot slot, const RowId& row, const void* value);
-    void erase(Slot slot, const RowId& row) { erase(slot, row, staged().store(slot).find(row)); }
     void erase(Slot slot, const RowId& row, const void* old);
+
+    /// The same in the column of `slot`, which has been made safe to change.
+    [[gnu::always_inline]] void insert(Slot slot, Column& column, std::uint32_t index,
+                                       const void* value) {
+        column.insert(index, value);
+        log_.note_insert(*set_, slot, {index});
+    }
+    [[gnu::always_inline]] void erase(Slot slot, Column& column, std::uint32_t index,
+                                      const void* old) {
+        log_.note_erase(*set_, slot, {index}, column.type(), old);
+        if (column.erase(index)) [[unlikely]] {
+            note_thinned({slot, index / page_slots});
+        }
+    }
 
     /// Makes the staged state the next snapshot, by forgetting the way back.
     void commit();
 
 private:
+    using PageId = std::pair<Slot, std::uint32_t>;
+
+    static constexpr std::size_t short_log = 128;
+
+    void note_thinned(PageId page);
+
     World& world_;
     UndoLog log_;
     RetiredNodes retired_;  ///< By the set in hand, whose acceptors may still be reading them.
     std::vector<StagedRewrite> rewrites_;
+    std::vector<PageId> thinned_;  ///< They shrink at commit, by when many are gone altogether.
     std::optional<World> snapshot_;
     const SetRecord* set_ = nullptr;
     std::size_t set_start_ = 0;
+    bool keeps_log_ = true;
 };
 
 }  // namespace takt::detail

@@ -17,23 +17,8 @@ void UndoEntry::undo(WorldData& world, RetiredNodes& retired) const {
     } else if (what == What::erased) {
         store.insert(row(), old_value, retired);
     } else {
-        restore(row_type(store.type.info()), store.write(row(), retired));
+        restore(row_type(info_of(store.type)), store.write(row(), retired));
     }
-}
-
-void UndoLog::note_write(const SetRecord& set, Slot slot, const RowId& row, std::uint32_t offset,
-                         ValueView old) {
-    const void* kept = old_values_.copy(old.info(), old.data());
-    add(set, slot, row, offset, UndoEntry::What::wrote_value).old_value = kept;
-}
-
-void UndoLog::note_insert(const SetRecord& set, Slot slot, const RowId& row) {
-    add(set, slot, row, whole_row, UndoEntry::What::inserted);
-}
-
-void UndoLog::note_erase(const SetRecord& set, Slot slot, const RowId& row, ValueView old) {
-    note_write(set, slot, row, whole_row, old);
-    changes_[size_ - 1].what = UndoEntry::What::erased;
 }
 
 void UndoLog::grow() {

@@ -38,7 +38,8 @@ struct UndoEntry {
 
 /// Every write that the sets of a stage have made, oldest first. Its end undoes a rejected set, and
 /// all of it leads back to the snapshot, so nothing is copied for a snapshot that no rule asks for.
-/// Invariant: it holds the writes of accepted sets, and then those of the set in hand.
+/// Invariant: it holds the writes of accepted sets, unless the snapshot has been given up, and then
+/// those of the set in hand.
 class UndoLog {
 public:
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -48,8 +49,8 @@ public:
 
     /// Notes a number that is about to be overwritten.
     template <class Number>
-    void note_number(const SetRecord& set, Slot slot, const RowId& row, std::uint32_t offset,
-                     Number old) {
+    [[gnu::always_inline]] void note_number(const SetRecord& set, Slot slot, const RowId& row,
+                                            std::uint32_t offset, Number old) {
         constexpr std::size_t piece = std::min(sizeof old, sizeof(UndoEntry::old_bits));
         for (std::uint32_t done = 0; done != sizeof old; done += piece) {
             std::uint64_t bits = 0;
@@ -60,9 +61,20 @@ public:
 
     /// Notes a row or field that is about to be overwritten.
     void note_write(const SetRecord& set, Slot slot, const RowId& row, std::uint32_t offset,
-                    ValueView old);
-    void note_insert(const SetRecord& set, Slot slot, const RowId& row);
-    void note_erase(const SetRecord& set, Slot slot, const RowId& row, ValueView old);
+                    const TypeInfo& type, const void* old) {
+        const void* kept = old_values_.copy(type, old);
+        add(set, slot, row, offset, UndoEntry::What::wrote_value).old_value = kept;
+    }
+
+    [[gnu::always_inline]] void note_insert(const SetRecord& set, Slot slot, const RowId& row) {
+        add(set, slot, row, whole_row, UndoEntry::What::inserted);
+    }
+
+    [[gnu::always_inline]] void note_erase(const SetRecord& set, Slot slot, const RowId& row,
+                                           const TypeInfo& type, const void* old) {
+        const void* kept = old_values_.copy(type, old);
+        add(set, slot, row, whole_row, UndoEntry::What::erased).old_value = kept;
+    }
 
     /// Undoes in `world` the changes from `position` on.
     void undo(WorldData& world, std::size_t position) const;
@@ -75,8 +87,8 @@ public:
     }
 
 private:
-    UndoEntry& add(const SetRecord& set, Slot slot, const RowId& row, std::uint32_t offset,
-                   UndoEntry::What what) {
+    [[gnu::always_inline]] UndoEntry& add(const SetRecord& set, Slot slot, const RowId& row,
+                                          std::uint32_t offset, UndoEntry::What what) {
         if (size_ == capacity_) [[unlikely]] {
             grow();
         }

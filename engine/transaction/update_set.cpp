@@ -2,7 +2,6 @@
 
 #include <takt/update_set.hpp>
 
-#include "types/digest.hpp"
 #include "types/numbers.hpp"
 
 namespace takt {
@@ -18,7 +17,8 @@ void detail::reject(SetRecord& set, Arena& arena, Code code, RuleId rule, std::s
 }
 
 Entity UpdateSet::spawn_bare(std::string_view name) {
-    const auto lane_tag = static_cast<std::uint32_t>(detail::digest_words({lane_->signature}));
+    const auto lane_tag =
+        static_cast<std::uint32_t>((lane_->signature * 0xD6E8FEB86659FD93U) >> 33U);
     Record& update = blank(Verb::spawn);
     update.entity_bits = detail::bits_of({lane_->spawns++, lane_tag | detail::provisional_bit});
     if (!name.empty()) {
@@ -59,18 +59,18 @@ void UpdateSet::finish_comparison(Record& update, Is comparison, void* value,
 
 UpdateRecord& UpdateSet::begin(Verb verb, const Address& address) {
     const bool whole_rows_only = verb == Verb::insert || verb == Verb::remove;
-    if (whole_rows_only && address.offset() != detail::whole_row) {
+    if (whole_rows_only && detail::offset_of(address) != detail::whole_row) {
         throw Error{"insert and remove work on a whole row of " + address.type().name() +
                     ", not on its field " + std::string{address.field()}};
     }
     Record& update = blank(verb);
-    update.type = &address.type().info();
-    update.offset = address.offset();
+    update.type = &detail::info_of(address.type());
+    update.offset = detail::offset_of(address);
     update.mode.role = address.role();
     update.mode.if_alive = address.skips_if_gone();
     lane_->arena.retain(*update.type);
     if (address.role() == Role::table) {
-        update.key = lane_->arena.copy(address.key().info(), address.key().data());
+        update.key = lane_->arena.copy(detail::info_of(address.key()), address.key().data());
     } else {
         update.entity_bits = detail::bits_of(address.entity());
     }
@@ -79,9 +79,10 @@ UpdateRecord& UpdateSet::begin(Verb verb, const Address& address) {
 
 void* UpdateSet::operand(const Record& update, ValueView value) {
     const TypeInfo& wanted = detail::part_type(detail::row_type(*update.type), update.offset);
-    const Kind given = value.info().kind;
-    if (&value.info() == &wanted || !detail::is_number(wanted.kind) || !detail::is_number(given)) {
-        return lane_->arena.copy(wanted, value.data_as(wanted));
+    const Kind given = detail::info_of(value).kind;
+    if (&detail::info_of(value) == &wanted || !detail::is_number(wanted.kind) ||
+        !detail::is_number(given)) {
+        return lane_->arena.copy(wanted, detail::data_as(value, wanted));
     }
     void* converted = lane_->arena.allocate(wanted.size, wanted.alignment);
     bool fits = true;
@@ -130,12 +131,13 @@ void UpdateSet::write_dynamic(Verb verb, const Address& address, ValueView value
 }
 
 void UpdateSet::send_dynamic(Verb verb, ValueView value) {
-    if (value.info().kind != Kind::record) {
-        throw Error{"an event or operation is a record, and " + value.info().name + " is not"};
+    if (detail::info_of(value).kind != Kind::record) {
+        throw Error{"an event or operation is a record, and " + detail::info_of(value).name +
+                    " is not"};
     }
     Record& update = blank(verb);
-    update.type = &value.info();
-    update.value = lane_->arena.copy(value.info(), value.data());
+    update.type = &detail::info_of(value);
+    update.value = lane_->arena.copy(detail::info_of(value), value.data());
     finish(update);
 }
 

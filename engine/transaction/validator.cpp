@@ -15,7 +15,8 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
       draws_{draws},
       history_{transaction},
       entities_{transaction},
-      sums_{transaction, plan_} {}
+      sums_{transaction, plan_},
+      churn_{transaction, entities_, plan_} {}
 
 std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
     rejected_.clear();
@@ -25,9 +26,7 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
     }
     while (!sets.empty()) {
         const std::size_t quick =
-            plan_.constraints.empty() && trace == nullptr && QuickSums::may_accept(*sets.front())
-                ? sums_.accept_leading(sets)
-                : 0;
+            plan_.constraints.empty() && trace == nullptr ? accept_quickly(sets) : 0;
         if (quick == sets.size()) {
             break;
         }
@@ -40,6 +39,14 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
         sets = sets.subspan(quick + 1);
     }
     return rejected_;
+}
+
+/// Gives how many of the first sets a short way has accepted.
+std::size_t Validator::accept_quickly(std::span<SetRecord* const> sets) {
+    if (QuickSums::may_accept(*sets.front())) {
+        return sums_.accept_leading(sets);
+    }
+    return QuickChurn::may_accept(*sets.front()) ? churn_.accept_leading(sets) : 0;
 }
 
 bool Validator::validate(SetRecord& set) {
@@ -147,7 +154,7 @@ void Validator::keep_results() {
     if (set_->wants_receipt && !set_->rejected()) {
         Outcome outcome;
         if (result_) {
-            outcome.result = {result_.info(), lane_.arena.copy(result_.info(), result_.data())};
+            outcome.result = {info_of(result_), lane_.arena.copy(info_of(result_), result_.data())};
         }
         const std::span<const Entity> spawned = handles_.spawned();
         auto* kept =
@@ -156,7 +163,9 @@ void Validator::keep_results() {
         outcome.spawned = {kept, spawned.size()};
         set_->outcome = lane_.arena.keep(outcome);
     }
-    result_ = {};
+    if (result_) {
+        result_ = {};
+    }
     handles_.clear();
 }
 

@@ -3,6 +3,7 @@
 #include "transaction/entity_slots.hpp"
 #include "transaction/handles.hpp"
 #include "transaction/moment.hpp"
+#include "transaction/quick_churn.hpp"
 #include "transaction/quick_sums.hpp"
 #include "transaction/row_history.hpp"
 
@@ -43,7 +44,7 @@ public:
 
     // What an acceptor's Staged and a constraint's Check call.
     void apply_for_acceptor(UpdateRecord* update);
-    Value take_result() { return std::move(nested_result_); }
+    Value take_result() { return nested_result_ ? std::move(nested_result_) : Value{}; }
     void raise(ValueView event);
     [[nodiscard]] Transaction& transaction() { return transaction_; }
     bool reject(Code code, RuleId rule, std::string_view reason, std::string_view detail = {});
@@ -69,6 +70,7 @@ private:
     enum class Next : std::uint8_t { proceed, skip, stop };
 
     // validator.cpp
+    std::size_t accept_quickly(std::span<SetRecord* const> sets);
     bool validate(SetRecord& set);
     bool apply_updates();
     bool apply(UpdateRecord& update);
@@ -121,6 +123,7 @@ private:
     RowHistory history_;
     EntitySlots entities_;
     QuickSums sums_;
+    QuickChurn churn_;
     Handles handles_;
     Lane lane_;  ///< Holds outcomes, and the updates that acceptors make.
     std::vector<const SetRecord*> rejected_;

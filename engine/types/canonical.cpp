@@ -2,6 +2,7 @@
 
 #include "types/children.hpp"
 #include "types/digest.hpp"
+#include "types/scratch.hpp"
 
 #include <takt/value.hpp>
 
@@ -142,9 +143,9 @@ void encode(const TypeInfo& type, const void* value, std::string& out) {
         out += text;
     } else if (type.kind == Kind::any) {
         const auto& held = *static_cast<const Value*>(value);
-        append_bytes<std::uint64_t>(out, held ? held.info().name_hash : 0);
+        append_bytes<std::uint64_t>(out, held ? info_of(held).name_hash : 0);
         if (held) {
-            encode(held.info(), held.data(), out);
+            encode(info_of(held), held.data(), out);
         }
     } else {
         encode_children(type, value, out);
@@ -155,10 +156,11 @@ std::uint64_t hash_value(const TypeInfo& type, const void* value) {
     if (is_canonical(type, value)) {
         return digest(value, type.size);
     }
-    thread_local std::string bytes;
-    bytes.clear();
-    encode(type, value, bytes);
-    return digest(bytes);
+    return with_scratch<std::string>([&](std::string& bytes) {
+        bytes.clear();
+        encode(type, value, bytes);
+        return digest(bytes);
+    });
 }
 
 bool equal(const TypeInfo& type, const void* a, const void* b) {

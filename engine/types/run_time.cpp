@@ -33,8 +33,8 @@ const TypeInfo* add_part(TypeInfo& whole, const Type& part) {
     if (part.kind() == Kind::table) {
         throw Error{"table " + part.name() + " cannot be part of another type: use Type::map"};
     }
-    whole.parts.push_back(part.info().self.lock());
-    return &part.info();
+    whole.parts.push_back(detail::info_of(part).self.lock());
+    return &detail::info_of(part);
 }
 
 Type publish(TypeInfo&& type) {
@@ -159,6 +159,7 @@ Type Type::record(std::string name, const std::vector<Field>& fields) {
         type.size = offset + part->size;
         type.alignment = std::max(type.alignment, part->alignment);
         type.trivial = type.trivial && part->trivial;
+        type.move_may_throw = type.move_may_throw || part->move_may_throw;
     }
     type.size = detail::align_up(std::max<std::size_t>(type.size, 1), type.alignment);
     if (type.size > largest_record) {

@@ -19,28 +19,25 @@ void require(bool condition, const TypeInfo& type, const char* wanted) {
 void check_index(const ValueView& value, std::size_t index) {
     if (index >= value.size()) {
         throw Error{"index " + std::to_string(index) + " is past the end of a " +
-                    value.info().name + " of size " + std::to_string(value.size())};
+                    detail::info_of(value).name + " of size " + std::to_string(value.size())};
     }
 }
 
 ValueRef as_ref(ValueView view) {
-    return {view.info(), const_cast<void*>(view.data())};
+    return {detail::info_of(view), const_cast<void*>(view.data())};
 }
 
 }  // namespace
 
-const TypeInfo& ValueView::info() const {
-    if (data_ == nullptr) {
-        throw Error{"this value is empty: test it before use"};
-    }
-    return *type_;
+void ValueView::throw_empty() {
+    throw Error{"this value is empty: test it before use"};
 }
 
-const void* ValueView::data_as(const TypeInfo& expected) const {
-    if (&info() != &expected) {
-        throw Error{"expected a value of type " + expected.name + ", but got " + type_->name};
+const void* detail::data_as(const ValueView& value, const TypeInfo& expected) {
+    if (const TypeInfo& given = info_of(value); &given != &expected) {
+        throw Error{"expected a value of type " + expected.name + ", but got " + given.name};
     }
-    return data_;
+    return value.data();
 }
 
 ValueView ValueView::operator[](std::string_view field) const {
@@ -81,7 +78,7 @@ ValueRef ValueRef::at(std::size_t index) const {
 }
 
 void ValueRef::assign(ValueView other) const {
-    detail::assign(info(), data(), other.data_as(info()));
+    detail::assign(info(), data(), detail::data_as(other, info()));
 }
 
 void ValueRef::resize(std::size_t size) const {
@@ -94,7 +91,8 @@ void ValueRef::resize(std::size_t size) const {
 
 ValueRef ValueRef::emplace(ValueView key) const {
     require(info().kind == Kind::map, *type_, "a map");
-    return {*type_->element, type_->container.emplace(*type_, data(), key.data_as(*type_->key))};
+    return {*type_->element,
+            type_->container.emplace(*type_, data(), detail::data_as(key, *type_->key))};
 }
 
 ValueRef ValueRef::select(std::string_view alternative) const {
@@ -105,13 +103,23 @@ ValueRef ValueRef::select(std::string_view alternative) const {
 }
 
 Value::Value(Type type) : owner_{std::move(type)} {
-    require(owner_.kind() != Kind::table, owner_.info(), "a value but a table");
-    construct(nullptr);
+    require(owner_.kind() != Kind::table, detail::info_of(owner_), "a value but a table");
+    construct(detail::info_of(owner_), nullptr);
 }
 
-Value::Value(ValueView source) : owner_{source.type()} {
-    if (source) {
-        construct(source.data());
+Value::Value(ValueView source) {
+    if (!source) {
+        return;
+    }
+    const TypeInfo& type = detail::info_of(source);
+    if (type.run_time) {
+        owner_ = Type{type};
+    }
+    if (detail::copy_words(type, inline_.data(), source.data())) {
+        type_ = &type;
+        data_ = inline_.data();
+    } else {
+        construct(type, source.data());
     }
 }
 
@@ -132,8 +140,7 @@ Value& Value::operator=(Value&& other) noexcept {
     return *this;
 }
 
-void Value::construct(const void* source) {
-    const TypeInfo& type = owner_.info();
+void Value::construct(const TypeInfo& type, const void* source) {
     const auto free_storage = [](void* storage) { ::operator delete(storage); };
     std::unique_ptr<void, decltype(free_storage)> heap{
         type.size > inline_size ? ::operator new(type.size) : nullptr, free_storage};
@@ -152,8 +159,10 @@ void Value::take(Value& other) noexcept {
     type_ = std::exchange(other.type_, nullptr);
     data_ = std::exchange(other.data_, nullptr);
     if (data_ == other.inline_.data()) {
-        type_->lifetime.move(*type_, inline_.data(), other.inline_.data());
-        detail::destroy(*type_, other.inline_.data());
+        if (!detail::copy_words(*type_, inline_.data(), other.inline_.data())) {
+            type_->lifetime.move(*type_, inline_.data(), other.inline_.data());
+            detail::destroy(*type_, other.inline_.data());
+        }
         data_ = inline_.data();
     }
 }

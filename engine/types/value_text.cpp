@@ -130,7 +130,7 @@ std::string to_string(ValueView value) {
     if (!value) {
         return {};
     }
-    const TypeInfo& type = value.info();
+    const TypeInfo& type = detail::info_of(value);
     switch (type.kind) {
         case Kind::boolean:
             return value.as<bool>() ? "true" : "false";

@@ -5,6 +5,12 @@
 
 namespace takt {
 
+class Address;
+
+namespace detail {
+inline std::uint32_t offset_of(const Address& address);
+}
+
 /// The three ways in which a world holds rows.
 enum class Role : std::uint8_t { component, resource, table };
 
@@ -30,6 +36,7 @@ constexpr IfAlive if_alive(Entity entity) {
 ///     set.add(takt::Address::component(purse, ann).field("coins"), takt::ValueView::of(5));
 class Address {
 public:
+    /// A whole row, in each role.
     static Address component(Type type, Entity entity);
     static Address component(Type type, IfAlive entity);
     static Address resource(Type type);
@@ -38,6 +45,7 @@ public:
     /// One field of this row.
     [[nodiscard]] Address field(std::string_view name) const;
 
+    /// Whether the row is a component, a resource or in a table.
     [[nodiscard]] Role role() const { return role_; }
 
     /// The component, resource or table.
@@ -52,12 +60,12 @@ public:
     /// Empty if the whole row is meant.
     [[nodiscard]] std::string_view field() const;
 
+    /// Whether it was made with `if_alive`.
     [[nodiscard]] bool skips_if_gone() const { return if_alive_; }
 
-    /// For the engine.
-    [[nodiscard]] std::uint32_t offset() const { return offset_; }
-
 private:
+    friend std::uint32_t detail::offset_of(const Address& address);
+
     Address(Role role, Type type);
 
     Role role_;
@@ -67,5 +75,9 @@ private:
     Type type_;
     Value key_;
 };
+
+inline std::uint32_t detail::offset_of(const Address& address) {
+    return address.offset_;
+}
 
 }  // namespace takt

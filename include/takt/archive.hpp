@@ -6,11 +6,13 @@
 #include <optional>
 
 namespace takt {
+class Archive;
 class Schedule;
 
 namespace detail {
 struct ArchiveIndex;
-}
+inline const ArchiveIndex& index_of(const Archive& archive);
+}  // namespace detail
 
 /// One file of a model in Lua. Its name is its path within the model's folder.
 struct ScriptFile {
@@ -32,7 +34,10 @@ public:
     static Archive open(const std::string& path);
     static Archive from_bytes(std::string bytes, std::string name = "the archive");
 
+    /// Its path, or the name that its bytes were given.
     [[nodiscard]] const std::string& name() const;
+
+    /// Else it is a save.
     [[nodiscard]] bool is_replay() const;
 
     /// The model that wrote it. Empty if a bare schedule did.
@@ -57,18 +62,21 @@ public:
     void write_json(std::ostream& out, std::optional<std::uint64_t> tick = {},
                     const Schedule* rules = nullptr) const;
 
-    /// For the engine.
-    [[nodiscard]] const detail::ArchiveIndex& index() const { return *index_; }
-
 private:
+    friend const detail::ArchiveIndex& detail::index_of(const Archive& archive);
+
     explicit Archive(std::shared_ptr<const detail::ArchiveIndex> index)
         : index_{std::move(index)} {}
 
     std::shared_ptr<const detail::ArchiveIndex> index_;
 };
 
+inline const detail::ArchiveIndex& detail::index_of(const Archive& archive) {
+    return *archive.index_;
+}
+
 /// How `Simulation::record` records.
-struct Recording {
+struct RecordOptions {
     enum class Detail : std::uint8_t {
         inputs,  ///< What it takes to run each tick again, and its hashes.
         full,    ///< Also each row that each stage changed, and who changed it.

@@ -22,6 +22,7 @@ namespace takt {
 ///     });
 class Check : public Context {
 public:
+    /// The set that is being checked.
     [[nodiscard]] const Proposal& set() const { return set_; }
 
     /// The stage's snapshot. The first call in a stage copies the pages that the stage has written.
@@ -59,10 +60,11 @@ public:
     }
     void raise(ValueView event);
 
-    /// For the engine.
+private:
+    friend detail::Validator;
+
     Check(detail::Validator& validator, const Proposal& set, const detail::Invocation& call);
 
-private:
     detail::Validator* validator_;
     Proposal set_;
     mutable std::optional<Reader> snapshot_;

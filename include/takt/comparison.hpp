@@ -30,9 +30,8 @@ struct Author {
 /// The first tick after which two runs differ.
 struct Divergence {
     std::uint64_t tick = 0;
-    bool knows_inputs =
-        true;            ///< False for saves and for first worlds, which do not hold their past.
-    std::string inputs;  ///< How its inputs differ. Empty if only the state does.
+    bool knows_inputs = true;        ///< False for saves and first worlds, which hold no past.
+    std::string inputs;              ///< How its inputs differ. Empty if only the state does.
     std::vector<std::string> types;  ///< Those whose rows differ after it.
 
     /// Of the first write that differs. Known only from a recording with full detail.
@@ -59,6 +58,7 @@ struct Comparison {
     std::vector<std::string> rule_differences;
     std::array<std::string, 2> builds;
 
+    /// Whether the two agree from start to end.
     [[nodiscard]] bool ok() const { return !divergence && defect.empty(); }
 };
 

@@ -38,6 +38,7 @@ class ContextAccess;
 ///     });
 class Context : public Reader {
 public:
+    /// The stage that is running.
     [[nodiscard]] const Stage& stage() const;
 
     /// The step in the fixed loop, and the tick's elapsed time in every other stage.
@@ -73,7 +74,7 @@ public:
         return {*call_.lane, call_.lane->open(id_, actor, priority_), id_, access_};
     }
 
-    /// For the engine.
+    /// Only the engine makes one.
     Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call);
 
 private:

@@ -39,15 +39,20 @@ class Decimal {
     static_assert(Places >= 0 && Places <= 18, "takt::Decimal has from 0 to 18 decimal places");
 
 public:
+    /// A signed integer of 128 bits.
+    using Units = detail::Int128;
+
+    /// How many there are after the point.
     static constexpr int places = Places;
 
     constexpr Decimal() = default;
 
+    /// A whole number converts by itself.
     template <std::integral Whole>
     constexpr Decimal(Whole whole) : units_{whole * one} {}
 
     /// The amount `units` / 10^Places.
-    static constexpr Decimal from_units(detail::Int128 units) {
+    static constexpr Decimal from_units(Units units) {
         Decimal result;
         result.units_ = units;
         return result;
@@ -58,9 +63,10 @@ public:
         return from_units(detail::parse_decimal(text, Places));
     }
 
-    /// The amount in its smallest unit, as a 128-bit integer.
-    [[nodiscard]] constexpr detail::Int128 units() const { return units_; }
+    /// The amount in its smallest unit.
+    [[nodiscard]] constexpr Units units() const { return units_; }
 
+    /// For statistics and display. It may round.
     [[nodiscard]] constexpr double to_double() const {
         return static_cast<double>(units_) / static_cast<double>(one);
     }
@@ -72,6 +78,7 @@ public:
             detail::multiply_divide(units_, detail::power_of_ten(Other), one));
     }
 
+    /// Arithmetic, which throws rather than overflow.
     friend constexpr Decimal operator+(Decimal a, Decimal b) {
         if (__builtin_add_overflow(a.units_, b.units_, &a.units_)) {
             detail::decimal_overflow();
@@ -106,6 +113,7 @@ public:
 
     friend constexpr auto operator<=>(Decimal, Decimal) = default;
 
+    /// Prints as `to_string` does.
     friend std::ostream& operator<<(std::ostream& out, Decimal value) {
         return detail::print_decimal(out, value.units_, Places);
     }

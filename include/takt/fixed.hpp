@@ -18,10 +18,12 @@ namespace takt {
 ///     position += speed * takt::Fixed::parse("0.016");
 class Fixed {
 public:
+    /// How many bits come after the point.
     static constexpr int fraction_bits = 32;
 
     constexpr Fixed() = default;
 
+    /// A whole number converts by itself.
     template <std::integral Whole>
     constexpr Fixed(Whole whole)
         : raw_{narrow(detail::Int128{whole} * (detail::Int128{1} << fraction_bits))} {}
@@ -39,7 +41,10 @@ public:
     /// The `Fixed` nearest to a text such as "-12.5" or "1e-3". Throws if there is none.
     static Fixed parse(std::string_view text);
 
+    /// The number times 2^32.
     [[nodiscard]] constexpr std::int64_t raw() const { return raw_; }
+
+    /// The nearest double.
     [[nodiscard]] constexpr double to_double() const { return static_cast<double>(raw_) * 0x1p-32; }
 
     /// The largest whole number that is not above this one.
@@ -47,6 +52,7 @@ public:
         return static_cast<std::int32_t>(raw_ >> fraction_bits);
     }
 
+    /// Arithmetic, which throws rather than overflow.
     friend constexpr Fixed operator+(Fixed a, Fixed b) {
         return from_raw(narrow(detail::Int128{a.raw_} + b.raw_));
     }

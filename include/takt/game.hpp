@@ -37,10 +37,13 @@ TAKT_DESCRIBE_AS(Revealed, "takt.Revealed")
 /// who plays, who is to act, when it is over, the scores and the deadlines. Good for as long as its
 /// schedule is not moved or copied over.
 ///
-///     schedule.game().secret<Hand>(takt::only_own).options<Drop>(open_columns);
+///     schedule.game().secret<Hand>(takt::only_own).candidates<Drop>(open_columns);
 class Game {
 public:
+    /// Whether a viewer may see a row or an event.
     using Sees = std::function<bool(const Sight&, ValueView)>;
+
+    /// Picks some players from a world.
     using Players = std::function<std::vector<Entity>(const Reader&)>;
 
     /// Hides a component, resource, table's row or event from all but those for whom `sees` holds:
@@ -78,8 +81,8 @@ public:
     /// that the rules accept are the legal ones. It reads the player's view. An action with at most
     /// 256 values, whose fields are all booleans and enumerations, needs no list.
     template <class Action, class F>
-    Game options(F list) {
-        return options(type_of<Action>(), [list](const Reader& world, Entity player) {
+    Game candidates(F list) {
+        return candidates(type_of<Action>(), [list](const Reader& world, Entity player) {
             std::vector<Value> values;
             for (const Action& action : list(world, player)) {
                 values.push_back(Value::of(action));
@@ -88,7 +91,9 @@ public:
         });
     }
 
-    Game options(const Type& action, std::function<std::vector<Value>(const Reader&, Entity)> list);
+    /// The same through a run-time type.
+    Game candidates(const Type& action,
+                    std::function<std::vector<Value>(const Reader&, Entity)> list);
 
     /// Adds a step that makes up secrets which fit a view, by edits and with `Simulation::rng`.
     /// Bots search in such worlds.
@@ -100,6 +105,7 @@ public:
     /// Those whom the game waits for. By default, all.
     Game to_act(Players list);
 
+    /// When nobody can act any more. By default, only when the model has ended.
     Game is_over(std::function<bool(const Reader&)> condition);
 
     /// What a position is worth to a player, finished or not. Bots seek the most.

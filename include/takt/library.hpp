@@ -7,10 +7,10 @@ namespace takt {
 /// Rules in C++ that a script can add to its model, with `takt.use(name, { "word", ... })`. That
 /// gives the script a table of the types' names and the functions.
 ///
-///     takt::Library weather{"weather", [](takt::Schedule& schedule, const auto&) {
-///     add_weather(schedule); }}; weather.type<Rain>("Rain").function("is_wet", +[](const
-///     takt::Reader& world, Cell cell) { ... });
+///     takt::Library weather{"weather", add_weather};
+///     weather.type<Rain>("Rain").function("is_wet", is_wet);
 struct Library {
+    /// A function as a script calls it. `function` makes these.
     struct Function {
         std::string name;
         std::vector<Type> parameters;
@@ -20,10 +20,12 @@ struct Library {
 
     /// If the schedule has a rule of this name, the library counts as added.
     std::string name;
-    std::function<void(Schedule&, const std::vector<std::string>& words)> add;
+    std::function<void(Schedule&, const std::vector<std::string>& words)>
+        add;  ///< Registers its rules.
     std::vector<std::pair<std::string, Type>> types{};
     std::vector<Function> functions{};
 
+    /// Lets a script name the type `T` as `alias`.
     template <class T>
     Library& type(std::string alias) {
         types.emplace_back(std::move(alias), type_of<T>());

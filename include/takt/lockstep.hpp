@@ -5,7 +5,7 @@
 namespace takt {
 
 /// How one peer takes part in a `Lockstep` session. Only `players` must be the same for all.
-struct Peer {
+struct LockstepOptions {
     std::uint32_t player = 0;   ///< This peer's number, below 1,024.
     std::uint32_t players = 1;  ///< The session starts with players 0 up to this.
 
@@ -44,11 +44,11 @@ class Lockstep {
 public:
     /// Every peer must start from the same world. If `sim` is recording, it records confirmed
     /// ticks.
-    Lockstep(Simulation sim, Peer peer);
+    Lockstep(Simulation sim, LockstepOptions options);
 
     /// Joins late, from what `invitation` gave. The rules and options come from `sim`, and the
     /// world and the players from the invitation.
-    Lockstep(Simulation sim, Peer peer, std::string_view invitation);
+    Lockstep(Simulation sim, LockstepOptions options, std::string_view invitation);
 
     Lockstep(Lockstep&& other) noexcept;
     Lockstep& operator=(Lockstep&& other) noexcept;
@@ -78,12 +78,13 @@ public:
 
     /// The newest world, which may rest on predictions, and the last that does not.
     [[nodiscard]] const World& world() const;
-    [[nodiscard]] const World& confirmed() const;
+    [[nodiscard]] const World& confirmed_world() const;
 
     /// The last tick for which every player's hash has come, and matched. Those of a player who
     /// has left are waited for only for 120 ticks.
-    [[nodiscard]] std::optional<std::uint64_t> agreed() const;
+    [[nodiscard]] std::optional<std::uint64_t> agreed_tick() const;
 
+    /// Nothing for as long as all hashes have matched.
     [[nodiscard]] const std::optional<Desync>& desync() const;
 
     /// After a desync, a replay of that tick from this peer's side. Give two peers' dumps to
@@ -109,7 +110,7 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> waiting_for() const;
 
     /// As for a `Simulation`. Only confirmed ticks are recorded.
-    void record(const std::string& path, Recording recording = {});
+    void record(const std::string& path, RecordOptions options = {});
     void stop_recording();
 
 private:

@@ -23,6 +23,7 @@ public:
     /// Any actions that are queued run at once.
     explicit Match(Simulation sim);
 
+    /// The simulation itself, secrets and all, for the host to save, record or reload.
     [[nodiscard]] Simulation& sim() { return sim_; }
     [[nodiscard]] const Simulation& sim() const { return sim_; }
     [[nodiscard]] const World& world() const { return sim_.world(); }
@@ -54,13 +55,13 @@ public:
     /// Lets time pass, with a tick at each deadline on the way.
     Played wait(Duration elapsed);
 
-    /// Those of the player's `Game::options` that would be accepted, by the names of their types.
+    /// Those of the player's `Game::candidates` that would be accepted, by the names of their
+    /// types.
     [[nodiscard]] std::vector<Value> legal_actions(Entity player) const;
 
-    /// Takes back the player's own last action, up to 100 times. Gives why not, or "" once it has:
-    /// an action stands if another player has acted or time has passed since, or it drew a random
-    /// number or revealed a secret.
-    [[nodiscard]] std::string undo(Entity player);
+    /// Takes back the player's own last action, up to 100 times. It is refused if another player
+    /// has acted or time has passed since, or the action drew a random number or revealed a secret.
+    [[nodiscard]] Receipt undo(Entity player);
 
     /// What a viewer may know: secret rows are gone, secret fields are at their defaults, the seed
     /// is 0, and agents are off.
@@ -88,6 +89,9 @@ private:
         std::uint64_t tick;  ///< The one that it ran in.
     };
 
+    /// Null if it does not.
+    [[nodiscard]] const char* why_last_move_stands(Entity player) const;
+
     Simulation sim_;
     std::vector<Move> moves_;
 };
@@ -101,9 +105,11 @@ Bot random_bot();
 
 /// How hard `search_bot` thinks.
 struct SearchOptions {
-    std::uint32_t playouts = 1000;
-    std::uint32_t depth =
-        200;  ///< Actions in a playout, after which the score counts as it stands.
+    std::uint32_t playouts = 1000;  ///< For each choice.
+
+    /// Actions in a playout, after which the score counts as it stands.
+    std::uint32_t depth = 200;
+
     /// Stops early, by the wall clock. Without it, the same draws give the same choice everywhere.
     std::optional<Duration> time_limit{};
 };

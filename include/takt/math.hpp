@@ -9,6 +9,7 @@
 ///     position.x += speed * takt::math::cos(heading);
 namespace takt::math {
 
+/// Each is as its namesake in `<cmath>`.
 double sin(double radians);
 double cos(double radians);
 double atan2(double y, double x);

@@ -31,10 +31,11 @@ public:
     Migration converted(std::string field,
                         std::function<void(ValueView old, ValueRef now)> convert);
 
-    /// For the engine.
+private:
+    friend class Schedule;
+
     Migration(detail::RuleBook& book, Type type);
 
-private:
     detail::RuleBook* book_;
     std::size_t position_;
 };

@@ -21,8 +21,10 @@ enum class Read : std::uint8_t { throughout, at_start };
 ///     model.metric("people", [](const takt::World& world) { return world.entity_count(); });
 class Model {
 public:
+    /// The command line knows it by `name`, and lists it with `summary`.
     Model(std::string name, std::string summary);
 
+    /// Where its rules are registered.
     [[nodiscard]] Schedule& schedule() { return schedule_; }
     [[nodiscard]] const Schedule& schedule() const { return schedule_; }
 
@@ -69,15 +71,21 @@ public:
         });
     }
 
+    /// As they were given.
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::string& summary() const { return summary_; }
 
     /// The parameters' defaults. Empty if there are none.
     [[nodiscard]] const Value& defaults() const { return defaults_; }
-    [[nodiscard]] std::string help(std::string_view parameter) const;
-    [[nodiscard]] Read read(std::string_view parameter) const;
+
+    /// What `help` said of a parameter.
+    [[nodiscard]] std::string help_of(std::string_view parameter) const;
+    [[nodiscard]] Read read_of(std::string_view parameter) const;
+
+    /// In the order in which they were added.
     [[nodiscard]] const std::vector<std::string>& metric_names() const { return metric_names_; }
 
+    /// Whether it has an `ends_when`, and whether that holds.
     [[nodiscard]] bool ends_by_itself() const { return static_cast<bool>(ends_when_); }
     [[nodiscard]] bool has_ended(const World& world) const;
 
@@ -90,14 +98,14 @@ public:
     [[nodiscard]] Simulation start(Options options = {}, ValueView parameters = {}) const;
 
     /// The two steps of `start`, for a new simulation of `rules()`. Many can share those.
-    void set_up(Simulation& sim, ValueView parameters = {}) const;
-    void populate(Simulation& sim) const;
+    void run_setup(Simulation& sim, ValueView parameters = {}) const;
+    void run_population(Simulation& sim) const;
 
     /// Throws `Error` if the model refuses these parameters.
-    void check(ValueView parameters) const;
+    void check_parameters(ValueView parameters) const;
 
     /// Checks new parameters and puts them in the world, as an edit that a replay records.
-    void change(Simulation& sim, ValueView parameters) const;
+    void change_parameters(Simulation& sim, ValueView parameters) const;
 
     /// A simulation that goes on from a save, or from the end of a replay. The set-up is not run on
     /// it.

@@ -4,6 +4,7 @@
 
 #include <takt/detail/column.hpp>
 #include <takt/report.hpp>
+#include <takt/task.hpp>
 
 #include <iterator>
 #include <span>
@@ -80,8 +81,6 @@ public:
         using difference_type = std::ptrdiff_t;
 
         Iterator() = default;
-        Iterator(const detail::Column* events, std::size_t index)
-            : events_{events}, index_{static_cast<std::uint32_t>(index)} {}
 
         const E* operator->() const { return static_cast<const E*>(events_->find(index_)); }
         const E& operator*() const { return *operator->(); }
@@ -93,19 +92,27 @@ public:
         friend bool operator==(const Iterator&, const Iterator&) = default;
 
     private:
+        friend Events;
+
+        Iterator(const detail::Column* events, std::size_t index)
+            : events_{events}, index_{static_cast<std::uint32_t>(index)} {}
+
         const detail::Column* events_ = nullptr;
         std::uint32_t index_ = 0;
     };
 
-    /// For the engine.
-    explicit Events(const detail::Column* events) : events_{events} {}
-
+    /// As for any range.
     [[nodiscard]] std::size_t size() const { return events_ == nullptr ? 0 : events_->size(); }
     [[nodiscard]] bool empty() const { return size() == 0; }
     [[nodiscard]] Iterator begin() const { return {events_, 0}; }
     [[nodiscard]] Iterator end() const { return {events_, size()}; }
 
 private:
+    template <class, std::size_t, std::size_t>
+    friend struct detail::Argument;
+
+    explicit Events(const detail::Column* events) : events_{events} {}
+
     const detail::Column* events_;
 };
 

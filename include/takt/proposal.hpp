@@ -16,6 +16,7 @@ class Plan;
 ///     }
 class Update {
 public:
+    /// What it does.
     [[nodiscard]] Verb verb() const { return record_->verb; }
 
     /// The name of the rule that made it.
@@ -47,7 +48,7 @@ public:
                record_->offset == detail::offset_of<T>(field);
     }
 
-    /// For the engine.
+    /// Only the engine makes one.
     Update(const detail::Plan& plan, detail::UpdateRecord& record)
         : plan_{&plan}, record_{&record} {}
 
@@ -96,6 +97,7 @@ public:
     /// The system, agent or handler that proposed it, or "submitted".
     [[nodiscard]] const std::string& origin() const;
 
+    /// A range of `Update`, in order.
     [[nodiscard]] Updates updates() const;
 
     /// The set's first operation of this type, or null.
@@ -119,7 +121,7 @@ public:
     /// Rejects the set.
     void drop(std::string_view reason) { refuse(Code::dropped, reason); }
 
-    /// For the engine.
+    /// Only the engine makes one.
     Proposal(const UpdateSet& set, const detail::Plan& plan) : UpdateSet{set}, plan_{&plan} {}
 
 private:

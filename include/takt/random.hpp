@@ -17,6 +17,8 @@ struct Seed {
     std::uint64_t high = 0;
 
     constexpr Seed() = default;
+
+    /// A plain number converts by itself.
     constexpr Seed(std::uint64_t low_bits, std::uint64_t high_bits = 0)
         : low{low_bits}, high{high_bits} {}
 
@@ -31,6 +33,7 @@ struct Seed {
 ///     ctx.rng().shuffle(deck.cards);
 class Rng {
 public:
+    /// A place among all the draws of one seed.
     using Counter = std::array<std::uint64_t, 4>;
 
     /// The stream that starts at `counter` and counts up in its first word.
@@ -62,6 +65,7 @@ public:
     /// True with the given probability.
     bool chance(double probability);
 
+    /// A draw from the normal distribution.
     double normal(double mean = 0.0, double deviation = 1.0);
 
     /// The wait for an event that happens `rate` times per unit of time.

@@ -58,16 +58,17 @@ public:
         if (page == nullptr || !page->has(slot)) [[unlikely]] {
             return nullptr;
         }
-        return reinterpret_cast<const T*>(page->rows()) + slot;
+        return reinterpret_cast<const T*>(page->rows()) + page->position(slot);
     }
 
-    /// For the engine.
+private:
+    friend Reader;
+
+    using Blocks = std::span<const detail::Column::Block>;
+
     Lookup(const detail::WorldData& world, const detail::Store* store)
         : blocks_{store == nullptr ? Blocks{} : store->column.blocks()},
           reused_{world.store(detail::generation_slot).column.size() == 0 ? nullptr : &world} {}
-
-private:
-    using Blocks = std::span<const detail::Column::Block>;
 
     Blocks blocks_;
     const detail::WorldData* reused_;  ///< Null while no index has been used twice.
@@ -89,7 +90,10 @@ public:
     /// The sum of every tick's elapsed time, the running tick's included.
     [[nodiscard]] std::chrono::nanoseconds total_elapsed() const { return clock().total; }
 
+    /// False for a stale or null handle.
     [[nodiscard]] bool alive(Entity entity) const;
+
+    /// How many are alive.
     [[nodiscard]] std::size_t entity_count() const;
 
     /// The entity with this name, or the null handle.
@@ -104,6 +108,7 @@ public:
         return lookup<T>().try_get(entity);
     }
 
+    /// For many `try_get`s of one component: it finds the rows once.
     template <class T>
     [[nodiscard]] Lookup<T> lookup() const {
         return {data(), store(detail::info_of<T>(), Role::component)};
@@ -119,6 +124,7 @@ public:
         return *row;
     }
 
+    /// Whether the entity is alive and has the component.
     template <class T>
     [[nodiscard]] bool has(Entity entity) const {
         return try_get<T>(entity) != nullptr;
@@ -208,7 +214,7 @@ public:
     /// A table through its run-time type.
     [[nodiscard]] TableView<ValueView, ValueView> table(const Type& type) const;
 
-    /// For the engine. `world` must outlive the reader.
+    /// Only the engine makes one. `world` must outlive the reader.
     explicit Reader(const detail::Shared<detail::WorldData>& world,
                     const detail::ReadObserver* observer = nullptr)
         : world_{&world}, observer_{observer} {}
@@ -233,11 +239,18 @@ protected:
 
 private:
     [[nodiscard]] const void* look_up(const detail::ViewRecipe& recipe) const;
-    [[nodiscard]] const detail::Clock& clock() const;
+    void note_clock_read() const;
     [[nodiscard]] const detail::Store& own_store(detail::Slot slot) const;
     [[nodiscard]] detail::Shared<detail::Store> table_store(const detail::TypeInfo& type) const;
     [[noreturn]] void throw_no_component(const detail::TypeInfo& type, Entity entity) const;
     [[noreturn]] static void throw_no_resource(const detail::TypeInfo& type);
+
+    [[nodiscard]] const detail::Clock& clock() const {
+        if (observer_ != nullptr) {
+            note_clock_read();
+        }
+        return data().clock;
+    }
 
     [[nodiscard]] const detail::Store* store(const detail::TypeInfo& type, Role role) const {
         if (observer_ != nullptr && !observer_->ignored.has(type)) {
@@ -296,7 +309,7 @@ private:
         if constexpr (std::is_same_v<T, Entity>) {
             return entity;
         } else {
-            return reinterpret_cast<const T*>(page.rows())[slot];
+            return reinterpret_cast<const T*>(page.rows())[page.position(slot)];
         }
     }
 

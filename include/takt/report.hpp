@@ -9,6 +9,9 @@
 #include <vector>
 
 namespace takt {
+namespace detail {
+struct SimulationState;
+}
 
 /// A rejection, skip or failure. All but `where` and `detail` is the same on every machine.
 struct Explanation {
@@ -31,8 +34,8 @@ std::string to_string(const Explanation& explanation);
 ///     if (!receipt.accepted) { std::cout << receipt.reason; }
 struct Receipt : Explanation {
     bool accepted = false;
-    Value result;                 ///< What the set's last acceptor to return something returned.
     std::vector<Entity> spawned;  ///< The real ids of what the set spawned, in order.
+    Value result;                 ///< What the set's last acceptor to return something returned.
 };
 
 /// What an agent learns of one of its actions. It is part of the world, so it holds nothing that
@@ -92,7 +95,7 @@ struct Timing {
 };
 
 /// What became of a reload. If it was refused, nothing has changed.
-struct Reload {
+struct ReloadReport {
     std::string source;  ///< The script's name. Empty for definitions in C++.
     bool applied = false;
     std::string error{};
@@ -113,10 +116,13 @@ struct TickReport : Report {
     std::vector<Receipt> receipts;    ///< One for each submitted action, in submission order.
     std::vector<SystemTurn> turns;  ///< Every system that has a body, in plan order, step by step.
     std::vector<Timing> timings;    ///< Empty unless `Options::timed` is set.
-    std::vector<Reload> reloads;    ///< Those that were queued before it, in order.
+    std::vector<ReloadReport> reloads;  ///< Those that were queued before it, in order.
 
-    /// For the engine. Keeps the names in `turns` and `timings` alive, in a copy too.
-    std::shared_ptr<const void> names;
+private:
+    friend detail::SimulationState;
+
+    std::shared_ptr<const void>
+        names_;  ///< Keeps those in `turns` and `timings` alive, in a copy too.
 };
 
 /// What `Simulation::edit` gives: the edit's receipt, and what its events led to.

@@ -27,6 +27,7 @@ struct RuleName {
 ///     schedule.resolve("tax", tax).after("discount");
 class RuleBuilder {
 public:
+    /// Puts it before or after another rule of its kind.
     RuleBuilder before(std::string other);
     RuleBuilder after(std::string other);
 
@@ -45,10 +46,12 @@ public:
     RuleBuilder reads(const std::vector<Type>& types);
     RuleBuilder writes(const std::vector<Type>& types);
 
-    /// For the engine.
+private:
+    friend class Rules;
+    friend class SystemBuilder;
+
     RuleBuilder(detail::RuleBook& book, detail::RuleId rule) : book_{&book}, rule_{rule} {}
 
-private:
     detail::RuleBook* book_;
     detail::RuleId rule_;
 };

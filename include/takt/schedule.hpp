@@ -6,10 +6,18 @@
 #include <takt/systems.hpp>
 
 namespace takt {
-namespace detail {
-class Plan;
-}
 class Schedule;
+
+namespace detail {
+
+class Plan;
+
+/// Built once, and shared until the schedule changes.
+std::shared_ptr<const Plan> plan_of(const Schedule& schedule);
+RuleBook& book_of(Schedule& schedule);
+const RuleBook& book_of(const Schedule& schedule);
+
+}  // namespace detail
 
 template <class... System>
 Outline plan(const Schedule& base, SourceLocation where = SourceLocation::current());
@@ -101,12 +109,9 @@ public:
     /// then in plan order, then by key. Throws `Error` if the schedule is unsound.
     [[nodiscard]] std::vector<Conflict> conflicts() const;
 
-    /// For the engine. Built once, and shared until the schedule changes.
-    [[nodiscard]] std::shared_ptr<const detail::Plan> compiled() const;
-    [[nodiscard]] const detail::RuleBook& rule_book() const { return book(); }
-    [[nodiscard]] detail::RuleBook& rule_book() { return book(); }
-
 private:
+    friend detail::RuleBook& detail::book_of(Schedule& schedule);
+    friend const detail::RuleBook& detail::book_of(const Schedule& schedule);
     template <class... System>
     friend Outline plan(const Schedule& base, SourceLocation where);
 

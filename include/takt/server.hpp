@@ -13,13 +13,16 @@ struct ServerOptions {
     std::string data = "takt-data";  ///< The folder for its database.
     std::string admin_token{};       ///< If it is set, creating a match needs it.
 
-    std::size_t max_connections = 10'000;
-    std::uint32_t rate =
-        500;  ///< Requests a second for each seat, and for a match's spectators together.
-    std::uint32_t create_rate =
-        1000;  ///< New matches a second. Either may be ten seconds' worth at once.
-    std::size_t send_queue = std::size_t{1}
-                             << 20U;  ///< The bytes that a stream may fall behind by.
+    std::size_t max_connections = 10'000;  ///< One more gets status 503.
+
+    /// Requests a second for each seat, and for a match's spectators together.
+    std::uint32_t rate = 500;
+
+    /// New matches a second. Of either rate, ten seconds' worth may come at once.
+    std::uint32_t create_rate = 1000;
+
+    /// The bytes that a stream may fall behind by.
+    std::size_t send_queue = std::size_t{1} << 20U;
 
     /// After this, a silent connection is closed, and a match leaves memory.
     std::chrono::seconds idle{60};
@@ -40,6 +43,7 @@ public:
     Server& operator=(const Server&) = delete;
     ~Server();
 
+    /// The one that it listens on, also if the system chose it.
     [[nodiscard]] std::uint16_t port() const;
 
     /// Serves these from now on. A match whose script has changed reloads it. If this throws

@@ -12,6 +12,16 @@ class logger;
 namespace takt {
 
 class Model;
+class Simulation;
+
+namespace detail {
+
+struct SimulationState;
+
+/// Throws `Error` if the simulation is busy, broken or moved from.
+SimulationState& state_of(const Simulation& sim);
+
+}  // namespace detail
 
 /// What a tick does when a rule throws.
 enum class OnFailure : std::uint8_t {
@@ -179,21 +189,20 @@ public:
     /// only the one that was running. A fork does not record, and while this does, it cannot go
     /// back with `restore`, `load` or a `History`. If a write fails, `tick` throws after it has
     /// run.
-    void record(const std::string& path, Recording recording = {});
+    void record(const std::string& path, RecordOptions options = {});
 
     /// The same to a stream, which must outlive the recording.
-    void record(std::ostream& out, Recording recording = {});
+    void record(std::ostream& out, RecordOptions options = {});
 
     /// Ends the replay, with the present world as its last keyframe. Destroying or assigning to the
     /// simulation does so too, but cannot report a failure.
     void stop_recording();
 
-    /// For the engine.
-    struct State;
-    explicit Simulation(std::unique_ptr<State> state);
-    [[nodiscard]] State& state() const;
-
 private:
+    using State = detail::SimulationState;
+    friend State;
+    friend State& detail::state_of(const Simulation& sim);
+
     using FillFunction = void (*)(const void* fill, UpdateSet& set);
 
     template <class Fill>
@@ -206,6 +215,9 @@ private:
         return require_accepted(run_edit(&fill, call_fill<Fill>));
     }
 
+    explicit Simulation(std::unique_ptr<State> state);
+
+    [[nodiscard]] State& state() const;
     [[nodiscard]] State& state_from_any_thread() const;
     [[nodiscard]] State& state_to_replace() const;
     const EditReport& run_edit(const void* fill, FillFunction call);

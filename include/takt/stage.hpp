@@ -15,6 +15,7 @@ using Duration = std::chrono::nanoseconds;
 ///     schedule.each("move", takt::Stage::update, move);
 class Stage {
 public:
+    /// A stage of your own, for `Schedule::add_stage_after`.
     explicit Stage(std::string name) : name_{std::move(name)} {}
 
     static const Stage input;   ///< Runs first, and takes the submitted actions.
@@ -22,6 +23,7 @@ public:
     static const Stage update;  ///< Runs once, after the fixed steps.
     static const Stage late;    ///< Runs last.
 
+    /// As reports and files give it.
     [[nodiscard]] const std::string& name() const { return name_; }
 
     friend bool operator==(const Stage&, const Stage&) = default;

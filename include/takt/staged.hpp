@@ -65,12 +65,13 @@ public:
         detail::reject(*set_, lane_->arena, Code::refused, author_, reason);
     }
 
-    /// For the engine.
+private:
+    friend detail::Validator;
+
     Staged(const UpdateSet& set, const detail::Shared<detail::WorldData>& world,
            const detail::Invocation& call)
         : UpdateSet{set}, Context{world, call} {}
 
-private:
     template <class T>
     static std::optional<T> copy_of(const T* row) {
         return row == nullptr ? std::nullopt : std::optional<T>{*row};

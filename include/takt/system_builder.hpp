@@ -12,6 +12,7 @@ namespace takt {
 ///     ledger.accept("transfer", transfer);
 class SystemBuilder : public Rules {
 public:
+    /// Names a class, in its `configure`.
     SystemBuilder name(RuleName name);
 
     /// The name that older saves know it by, for its unseen events and changes and its being
@@ -148,7 +149,7 @@ public:
         return owns(type);
     }
 
-    /// For the engine.
+    /// Only the engine makes one.
     SystemBuilder(detail::RuleBook& book, detail::RuleId system) : Rules{&book, system} {}
 
 private:

@@ -27,6 +27,7 @@ struct Table {
     using Key = KeyType;
     using Mapped = MappedType;
 
+    /// The place of the row at `key`, whether it exists or not.
     static TableRow<Self> row(Key key) { return {std::move(key)}; }
 };
 
@@ -54,7 +55,7 @@ struct TablePart<ValueView> {
 
     static ValueView show(const TypeInfo& type, const void* part) { return {type, part}; }
     static ValueView found(const TypeInfo& type, const void* part) { return {type, part}; }
-    static const void* data(const TypeInfo& type, ValueView part) { return part.data_as(type); }
+    static const void* data(const TypeInfo& type, ValueView part) { return data_as(part, type); }
 };
 
 /// Whether key `a` comes before key `b`.
@@ -74,6 +75,7 @@ class TableView {
     using KeyReference = typename KeyPart::Reference;
 
 public:
+    /// What an iterator gives.
     struct Row {
         KeyReference key;
         typename MappedPart::Reference value;
@@ -132,12 +134,11 @@ public:
         Iterator end_;
     };
 
-    /// For the engine.
-    explicit TableView(detail::Shared<detail::Store> store) : store_{std::move(store)} {}
-
+    /// How many rows it has.
     [[nodiscard]] std::size_t size() const { return store_ ? store_->tree.size() : 0; }
     [[nodiscard]] bool empty() const { return size() == 0; }
 
+    /// As for `std::map`. `front` and `back` throw `Error` if it is empty.
     [[nodiscard]] Iterator begin() const { return ++end(); }
     [[nodiscard]] Iterator end() const { return Iterator{store_ ? store_->tree.root() : nullptr}; }
     [[nodiscard]] auto rbegin() const { return std::reverse_iterator{end()}; }
@@ -150,7 +151,8 @@ public:
         if (!store_) {
             return {};
         }
-        return MappedPart::found(*store_->type.info().element, store_->tree.find(data_of(key)));
+        return MappedPart::found(*detail::info_of(store_->type).element,
+                                 store_->tree.find(data_of(key)));
     }
 
     /// The first row whose key is not below `key`.
@@ -162,7 +164,8 @@ public:
     /// The rows from `low` up to, but not including, `high`.
     [[nodiscard]] Range range(KeyReference low, KeyReference high) const {
         Range rows;
-        if (store_ && detail::key_before(*store_->type.info().key, data_of(low), data_of(high))) {
+        if (store_ &&
+            detail::key_before(*detail::info_of(store_->type).key, data_of(low), data_of(high))) {
             rows.store_ = store_;
             rows.begin_ = lower_bound(low);
             rows.end_ = lower_bound(high);
@@ -171,8 +174,12 @@ public:
     }
 
 private:
+    friend class Reader;
+
+    explicit TableView(detail::Shared<detail::Store> store) : store_{std::move(store)} {}
+
     [[nodiscard]] const void* data_of(KeyReference key) const {
-        return KeyPart::data(*store_->type.info().key, key);
+        return KeyPart::data(*detail::info_of(store_->type).key, key);
     }
 
     [[nodiscard]] Iterator seek(KeyReference key, bool after) const {

@@ -30,6 +30,9 @@ struct Task {
 
 namespace detail {
 
+template <class, std::size_t, std::size_t>
+struct Argument;
+
 template <class Pointer>
 struct MemberOf;
 
@@ -52,13 +55,14 @@ class Slice : public std::span<typename detail::MemberOf<decltype(Field)>::Eleme
 public:
     using Resource = typename detail::MemberOf<decltype(Field)>::Owner;
 
-    /// For the engine.
-    Slice(Resource& whole, Task task) : Slice{whole, task.share((whole.*Field).size())} {}
-
     /// Where in the whole field this slice starts.
     [[nodiscard]] std::size_t offset() const { return offset_; }
 
 private:
+    template <class, std::size_t, std::size_t>
+    friend struct detail::Argument;
+
+    Slice(Resource& whole, Task task) : Slice{whole, task.share((whole.*Field).size())} {}
     Slice(Resource& whole, std::pair<std::size_t, std::size_t> range)
         : Slice::span{(whole.*Field).data() + range.first, range.second - range.first},
           offset_{range.first} {}

@@ -10,6 +10,11 @@
 namespace takt {
 
 struct Field;
+class Type;
+
+namespace detail {
+inline const TypeInfo& info_of(const Type& type);
+}
 
 /// The description of a type: of a C++ one through `type_of`, or of one defined at run time. Both
 /// sorts can be parts of a run-time type, and the engine treats them alike. Copies are the same
@@ -22,6 +27,7 @@ public:
     Type() = default;
     explicit Type(const detail::TypeInfo& info);
 
+    /// Each defines a type, which works as a C++ one of that sort would.
     static Type record(std::string name, const std::vector<Field>& fields);
     static Type enumeration(std::string name, const std::vector<std::string>& names);
     static Type array(const Type& element, std::size_t length);
@@ -34,6 +40,7 @@ public:
     /// `Decimal<places>`.
     static Type decimal(int places);
 
+    /// What it is made of.
     [[nodiscard]] Kind kind() const { return info().kind; }
 
     /// The described name, or one such as "i64" or "vector<Order>".
@@ -48,10 +55,13 @@ public:
     /// The key of a map or table; else no type.
     [[nodiscard]] Type key() const;
 
+    /// False for no type.
     explicit operator bool() const { return info_ != nullptr; }
     friend bool operator==(const Type&, const Type&) = default;
 
-    /// For the engine.
+private:
+    friend const detail::TypeInfo& detail::info_of(const Type& type);
+
     [[nodiscard]] const detail::TypeInfo& info() const {
         if (!info_) {
             throw_empty();
@@ -59,11 +69,14 @@ public:
         return *info_;
     }
 
-private:
     [[noreturn]] static void throw_empty();
 
     std::shared_ptr<const detail::TypeInfo> info_;
 };
+
+inline const detail::TypeInfo& detail::info_of(const Type& type) {
+    return type.info();
+}
 
 /// A named part of a type.
 struct Field {

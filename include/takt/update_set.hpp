@@ -40,23 +40,26 @@ public:
     /// Adds to a number. Never conflicts. Rejected on overflow, or if `amount` does not fit.
     template <detail::Place P, class T, class F, class V>
     void add(const P& place, F T::*field, const V& amount) {
-        change<F>(begin(Verb::add, place, field), amount);
+        change<F, T>(Verb::add, place, detail::offset_of<detail::RowType<P, T>>(field), amount);
     }
 
+    /// The same, taking away.
     template <detail::Place P, class T, class F, class V>
     void subtract(const P& place, F T::*field, const V& amount) {
-        change<F>(begin(Verb::subtract, place, field), amount);
+        change<F, T>(Verb::subtract, place, detail::offset_of<detail::RowType<P, T>>(field),
+                     amount);
     }
 
     /// Adds to a table's value that is itself a number.
     template <class Table, class V>
     void add(const TableRow<Table>& row, const V& amount) {
-        change<typename Table::Mapped>(begin<void>(Verb::add, row), amount);
+        change<typename Table::Mapped, void>(Verb::add, row, detail::whole_row, amount);
     }
 
+    /// The same, taking away.
     template <class Table, class V>
     void subtract(const TableRow<Table>& row, const V& amount) {
-        change<typename Table::Mapped>(begin<void>(Verb::subtract, row), amount);
+        change<typename Table::Mapped, void>(Verb::subtract, row, detail::whole_row, amount);
     }
 
     /// Creates a row. Rejected if it exists.
@@ -118,6 +121,7 @@ public:
         finish(begin<T>(Verb::require_unchanged, place));
     }
 
+    /// The same for one field.
     template <detail::Place P, class T, class F>
     void require_unchanged(const P& place, F T::*field) {
         finish(begin(Verb::require_unchanged, place, field));
@@ -157,7 +161,7 @@ public:
     /// On whose behalf the set acts. May be null.
     [[nodiscard]] Entity actor() const { return set_->actor; }
 
-    /// For the engine. With a validator, each update is applied at once.
+    /// Only the engine makes one. With a validator, each update is applied at once.
     UpdateSet(detail::Lane& lane, detail::SetRecord& set, detail::RuleId author,
               const detail::Access* access, detail::Validator* validator = nullptr)
         : lane_{&lane}, set_{&set}, access_{access}, validator_{validator}, author_{author} {}
@@ -185,24 +189,26 @@ private:
 
     // A record is written where it will stay. Building it on the stack and copying it there stalls
     // the processor, which cannot forward narrow stores to a wide load.
-    Record& blank(Verb verb) {
+    Record& blank(Verb verb, std::uint32_t offset = detail::whole_row,
+                  detail::UpdateMode mode = {}) {
+        if (detail::looks_back(verb)) {
+            lane_->looks_back = true;
+        }
         void* place = lane_->arena.allocate(sizeof(Record), alignof(Record));
-        return *::new (place)
-            Record{nullptr, nullptr, {0}, {nullptr}, detail::whole_row, author_, verb, {}};
+        return *::new (place) Record{nullptr, nullptr, {0}, {nullptr}, offset, author_, verb, mode};
     }
 
     template <class T, class P>
-    Record& begin(Verb verb, const P& place) {
-        Record& update = blank(verb);
+    Record& begin(Verb verb, const P& place, std::uint32_t offset = detail::whole_row,
+                  Kind number = {}) {
+        Record& update = blank(verb, offset, detail::mode_for<P>(number));
         detail::locate<T>(update, place, lane_->arena);
         return update;
     }
 
     template <class P, class T, class F>
     Record& begin(Verb verb, const P& place, F T::*field) {
-        Record& update = begin<T>(verb, place);
-        update.offset = detail::offset_of<detail::RowType<P, T>>(field);
-        return update;
+        return begin<T>(verb, place, detail::offset_of<detail::RowType<P, T>>(field));
     }
 
     Record& begin(Verb verb, const Address& address);
@@ -237,15 +243,12 @@ private:
         }
     }
 
-    template <class To, class From>
-    void change(Record& update, const From& amount) {
-        static_assert(detail::Number<To>,
-                      "add and subtract need an integer, float, Fixed or Decimal: use set instead");
+    template <class To, class T, class P, class From>
+    void change(Verb verb, const P& place, std::uint32_t offset, const From& amount) {
+        Record& update = begin<T>(verb, place, offset, detail::number_kind<To>());
         if constexpr (detail::is_decimal<To>) {
-            update.mode.set_number(Kind::decimal);
             write<To>(update, amount);
         } else if (const std::optional<To> fitted = detail::fit<To>(amount)) {
-            update.mode.set_number(detail::built_in_kind<To>());
             update.amount = 0;
             std::memcpy(&update.amount, &*fitted, sizeof(To));
             finish(update);

@@ -8,6 +8,16 @@
 namespace takt {
 
 class Value;
+class ValueView;
+
+namespace detail {
+
+inline const TypeInfo& info_of(const ValueView& value);
+
+/// Throws `Error` unless the value is of that type.
+const void* data_as(const ValueView& value, const TypeInfo& expected);
+
+}  // namespace detail
 
 /// Reads a value of any type through its description. Owns nothing, and may be empty. Asking for
 /// something that the type does not have throws `Error`.
@@ -26,6 +36,7 @@ public:
         return {detail::info_of<T>(), &value};
     }
 
+    /// False if it is empty. Then it has no type either.
     explicit operator bool() const { return data_ != nullptr; }
     [[nodiscard]] Type type() const { return data_ == nullptr ? Type{} : Type{*type_}; }
 
@@ -35,9 +46,10 @@ public:
         return type_ == &detail::info_of<T>() ? static_cast<const T*>(data_) : nullptr;
     }
 
+    /// The value. Throws `Error` unless it is a `T`.
     template <class T>
     [[nodiscard]] const T& as() const {
-        return *static_cast<const T*>(data_as(detail::info_of<T>()));
+        return *static_cast<const T*>(detail::data_as(*this, detail::info_of<T>()));
     }
 
     /// A field of a record.
@@ -53,15 +65,28 @@ public:
     /// Same type and same canonical bits: every NaN equals every other, and -0 differs from 0.
     friend bool operator==(const ValueView& a, const ValueView& b);
 
-    /// For the engine.
-    [[nodiscard]] const detail::TypeInfo& info() const;
+    /// Where the value lies. Null if this is empty.
     [[nodiscard]] const void* data() const { return data_; }
-    [[nodiscard]] const void* data_as(const detail::TypeInfo& expected) const;
 
 protected:
+    friend const detail::TypeInfo& detail::info_of(const ValueView& value);
+
+    [[nodiscard]] const detail::TypeInfo& info() const {
+        if (data_ == nullptr) {
+            throw_empty();
+        }
+        return *type_;
+    }
+
+    [[noreturn]] static void throw_empty();
+
     const detail::TypeInfo* type_ = nullptr;
     const void* data_ = nullptr;
 };
+
+inline const detail::TypeInfo& detail::info_of(const ValueView& value) {
+    return value.info();
+}
 
 /// Reads and edits a value of any type. Owns nothing.
 ///
@@ -71,6 +96,7 @@ public:
     ValueRef() = default;
     ValueRef(const detail::TypeInfo& type, void* data) : ValueView{type, data} {}
 
+    /// As for a `ValueView`, but what they give can be changed.
     template <class T>
     [[nodiscard]] T& as() const {
         return const_cast<T&>(ValueView::as<T>());
@@ -95,7 +121,7 @@ public:
     /// Makes a variant hold the named alternative at its default, and gives that.
     [[nodiscard]] ValueRef select(std::string_view alternative) const;
 
-    /// For the engine.
+    /// Where the value lies. Null if this is empty.
     [[nodiscard]] void* data() const { return const_cast<void*>(data_); }
 };
 
@@ -109,8 +135,11 @@ public:
 
     /// The type's default value.
     explicit Value(Type type);
+
+    /// A copy of what `source` shows.
     explicit Value(ValueView source);
 
+    /// A copy of a C++ value.
     template <class T>
     static Value of(const T& value) {
         return Value{ValueView::of(value)};
@@ -120,8 +149,8 @@ public:
     Value(Value&& other) noexcept { take(other); }
     Value& operator=(const Value& other);
     Value& operator=(Value&& other) noexcept;
-    ~Value() {
-        if (data_ != nullptr) {
+    [[gnu::always_inline]] ~Value() {
+        if (data_ != nullptr && !(type_->trivial && data_ == inline_.data())) {
             release();
         }
     }
@@ -132,11 +161,11 @@ public:
 private:
     static constexpr std::size_t inline_size = 32;
 
-    void construct(const void* source);
+    void construct(const detail::TypeInfo& type, const void* source);
     void take(Value& other) noexcept;
     void release() noexcept;
 
-    Type owner_;
+    Type owner_;  ///< Keeps a run-time type alive.
     alignas(detail::max_alignment) std::array<std::byte, inline_size> inline_;
 };
 

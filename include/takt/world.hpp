@@ -3,6 +3,10 @@
 #include <takt/reader.hpp>
 
 namespace takt {
+namespace detail {
+inline Shared<WorldData>& storage_of(World& world);
+inline const Shared<WorldData>& storage_of(const World& world);
+}  // namespace detail
 
 /// All the state of a simulation at one moment, as a value. A copy costs a few nanoseconds, shares
 /// storage, never changes, and can be read from any thread while the simulation goes on.
@@ -27,14 +31,22 @@ public:
     /// changed since the last call. It finds accidents, and is no defence against forgery.
     [[nodiscard]] std::uint64_t hash() const;
 
+    /// What its draws derive from.
     [[nodiscard]] Seed seed() const { return data().seed; }
 
-    /// For the engine.
-    [[nodiscard]] detail::Shared<detail::WorldData>& storage() { return storage_; }
-    [[nodiscard]] const detail::Shared<detail::WorldData>& storage() const { return storage_; }
-
 private:
+    friend detail::Shared<detail::WorldData>& detail::storage_of(World& world);
+    friend const detail::Shared<detail::WorldData>& detail::storage_of(const World& world);
+
     detail::Shared<detail::WorldData> storage_;
 };
+
+inline detail::Shared<detail::WorldData>& detail::storage_of(World& world) {
+    return world.storage_;
+}
+
+inline const detail::Shared<detail::WorldData>& detail::storage_of(const World& world) {
+    return world.storage_;
+}
 
 }  // namespace takt

@@ -85,7 +85,7 @@ Model connect4() {
         .system("board")
         .owns<Board>([](const RowRequest& request, const Board&) { return request.creates; })
         .action("drop", drop);
-    model.schedule().game().options<Drop>(open_columns);
+    model.schedule().game().candidates<Drop>(open_columns);
     model.setup([](Simulation& sim) {
         sim.set_resource(Board{});
         sim.apply(turns::Begin{{sim.spawn("red"), sim.spawn("yellow")}});

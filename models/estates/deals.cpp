@@ -125,7 +125,7 @@ void start_auction(Staged& staged, Entity estate) {
 
 void add_deals(Schedule& schedule) {
     turns::sealed<Bid>(schedule, knock_down, check_bid);
-    schedule.game().options<Bid>(usual_bids);
+    schedule.game().candidates<Bid>(usual_bids);
     schedule.action("sell", sell);
     schedule.action("buy", [](Staged& staged, const Buy& order) {
         if (turns::require_turn(staged, "trade")) {
@@ -133,13 +133,15 @@ void add_deals(Schedule& schedule) {
         }
     });
     schedule.stores<Lot>();
-    schedule.game().options<Sell>(usual_sales).options<Buy>([](const Reader& world, Entity player) {
-        std::vector<Buy> buys;
-        for (const market::Offer& offer : market::offers_for(world, player)) {
-            buys.push_back({offer.id});
-        }
-        return buys;
-    });
+    schedule.game()
+        .candidates<Sell>(usual_sales)
+        .candidates<Buy>([](const Reader& world, Entity player) {
+            std::vector<Buy> buys;
+            for (const market::Offer& offer : market::offers_for(world, player)) {
+                buys.push_back({offer.id});
+            }
+            return buys;
+        });
 }
 
 }  // namespace takt::models::estate_game

@@ -130,7 +130,7 @@ void add_turns(Schedule& schedule) {
         ctx.propose().apply(StartTurn{});
     });
     schedule.handle("time is up", act_for_the_idle);
-    schedule.game().score(share_of_wealth).options<Resign>([](const Reader&, Entity) {
+    schedule.game().score(share_of_wealth).candidates<Resign>([](const Reader&, Entity) {
         return std::vector<Resign>{};
     });
 }

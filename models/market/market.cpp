@@ -78,7 +78,7 @@ void open_period(Context& ctx) {
     }
     UpdateSet set = ctx.propose();
     set.set(resource, period);
-    set.apply(market::ClearBook{period.market});
+    set.apply(market::CancelBook{period.market});
     ctx.each([&](Entity each, const Subject& /*unused*/) { set.set(each, &Subject::traded, 0); });
 }
 
@@ -110,7 +110,7 @@ void conclude(const market::Traded& trade, Context& ctx) {
     const std::int64_t value = limit_of(period, ctx.get<Subject>(trade.buyer)).value();
     const std::int64_t cost = limit_of(period, ctx.get<Subject>(trade.seller)).value();
     UpdateSet set = ctx.propose();
-    set.apply(market::ClearBook{trade.market});
+    set.apply(market::CancelBook{trade.market});
     set.apply(ledger::Retire{trade.buyer, 1, unit, "redeemed"});
     set.apply(ledger::Issue{trade.buyer, value, {}, "values"});
     set.apply(ledger::Issue{trade.seller, 1, unit, "produced"});
@@ -160,7 +160,7 @@ Model double_auction() {
     schedule.system("open period", Stage::input, open_period)
         .every(period_length, 1)
         .reads<Design>()
-        .writes<Period, Subject, market::ClearBook>();
+        .writes<Period, Subject, market::CancelBook>();
     schedule.system("quote", Stage::update, quote)
         .reads<Design, Period, Subject>()
         .reads(market::reads())

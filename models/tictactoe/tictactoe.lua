@@ -18,7 +18,7 @@ local function empty_squares(world)
   end
   return marks
 end
-takt.options("Mark", empty_squares)
+takt.candidates("Mark", empty_squares)
 
 takt.action("mark", "Mark", function(staged, move, player)
   staged:apply(turns.RequireTurn, {})

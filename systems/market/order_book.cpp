@@ -179,7 +179,7 @@ void cancel_all(Staged& staged, Entity trader, const CancelAll& order) {
     }
 }
 
-void clear_book(Staged& staged, const ClearBook& order) {
+void clear_book(Staged& staged, const CancelBook& order) {
     for (const Side side : {Side::buy, Side::sell}) {
         while (const std::optional<BookRow> row = top(staged, order.market, side)) {
             cancel(staged, *row);

@@ -138,7 +138,7 @@ void detail::add_sealed(Schedule& schedule, const Type& order, Resolve resolve,
 
     schedule.action("seal " + name, order,
                     [check = std::move(check)](Staged& staged, Entity player, ValueView sealed) {
-                        staged.apply(GiveOrder{sealed.info().name});
+                        staged.apply(GiveOrder{sealed.type().name()});
                         check(staged, sealed);
                         staged.insert(Address::component(sealed.type(), player), sealed);
                     });

@@ -148,7 +148,7 @@ void Trial::tick(Runner& runner) {
     note("tick");
     runner.fed = false;
     const takt::TickReport& report = runner.sim.tick();
-    for (const takt::Reload& reload : report.reloads) {
+    for (const takt::ReloadReport& reload : report.reloads) {
         require(reload.applied != (has_broken_reload && &reload == &report.reloads.back()),
                 "a reload went wrong: " + reload.error);
     }

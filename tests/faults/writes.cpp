@@ -81,7 +81,7 @@ void Trial::record() {
     const std::string path = folder_ + "/run.takt";
     const Tuning compiled = main_.tuning;
     const auto detail =
-        rng_.chance(0.5) ? takt::Recording::Detail::full : takt::Recording::Detail::inputs;
+        rng_.chance(0.5) ? takt::RecordOptions::Detail::full : takt::RecordOptions::Detail::inputs;
     main_.sim.record(path, {detail, rng_.uniform(0U, 3U)});
     std::optional<FullDisk> disk;
     if (rng_.chance(0.5)) {

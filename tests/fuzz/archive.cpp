@@ -55,7 +55,7 @@ takt::Simulation fresh() {
 }
 
 /// A small file, which the fuzzer can get through quickly.
-std::string sample(takt::Recording::Detail detail, int ticks) {
+std::string sample(takt::RecordOptions::Detail detail, int ticks) {
     std::ostringstream replay;
     takt::Simulation sim = fresh();
     sim.set_resource(orchard::Till{});
@@ -89,12 +89,12 @@ void load(const Archive& archive) {
 }  // namespace
 
 std::vector<std::string> seeds() {
-    const std::string full = sample(takt::Recording::Detail::full, 6);
-    return {full, unsealed(full), unsealed(sample(takt::Recording::Detail::inputs, 1))};
+    const std::string full = sample(takt::RecordOptions::Detail::full, 6);
+    return {full, unsealed(full), unsealed(sample(takt::RecordOptions::Detail::inputs, 1))};
 }
 
 void try_input(std::string_view bytes) {
-    static const Archive sound = Archive::from_bytes(sample(takt::Recording::Detail::full, 6));
+    static const Archive sound = Archive::from_bytes(sample(takt::RecordOptions::Detail::full, 6));
     allowing_errors([&] {
         const Archive archive =
             Archive::from_bytes(bytes.starts_with('\x89') ? std::string{bytes} : sealed(bytes));

@@ -98,29 +98,29 @@ TEST_CASE_METHOD(
     play(turns::Reverse{});
     play(turns::EndTurn{});
     SECTION("their own") {
-        CHECK(match.undo(ann).empty());
-        CHECK(match.undo(ann).empty());
+        CHECK(match.undo(ann).accepted);
+        CHECK(match.undo(ann).accepted);
         CHECK(match.world().hash() == before);
-        CHECK(match.undo(ann) == "there is no action to undo");
-        CHECK(match.undo(bob) == "there is no action to undo");
+        CHECK(match.undo(ann).reason == "there is no action to undo");
+        CHECK(match.undo(bob).reason == "there is no action to undo");
     }
     SECTION("another's") {
         play(turns::EndTurn{}, bob);
-        CHECK(match.undo(ann) == "another player has acted since");
-        CHECK(match.undo(bob).empty());
-        CHECK(!match.undo(ann).empty());
+        CHECK(match.undo(ann).reason == "another player has acted since");
+        CHECK(match.undo(bob).accepted);
+        CHECK(!match.undo(ann).accepted);
     }
     SECTION("time") {
         match.wait(std::chrono::seconds{1});
-        CHECK(match.undo(ann) == "time has passed since");
+        CHECK(match.undo(ann).reason == "time has passed since");
     }
     SECTION("a draw") {
         GENERATE(true, false) ? play(cards::RollDice{}) : play(cards::Shuffle{deck});
-        CHECK(match.undo(ann) == "the action drew a random number");
+        CHECK(match.undo(ann).reason == "the action drew a random number");
     }
     SECTION("a reveal") {
         GENERATE(true, false) ? play(cards::Deal{deck, ann}) : play(cards::MoveCard{ann, pile, 5});
-        CHECK(match.undo(ann) == "the action revealed a secret");
+        CHECK(match.undo(ann).reason == "the action revealed a secret");
     }
 }
 

@@ -136,7 +136,7 @@ struct Guessing : CardTable {
         turns::sealed<Guess>(schedule, resolve, [](Staged& staged, const Guess& guess) {
             staged.require(guess.number <= 9, "one digit");
         });
-        schedule.game().options<Guess>([](const Reader&, Entity) {
+        schedule.game().candidates<Guess>([](const Reader&, Entity) {
             return std::vector<Guess>{{2}, {5}, {10}};
         });
         return schedule;

@@ -9,6 +9,7 @@
 #include <takt/cards.hpp>
 #include <takt/json.hpp>
 #include <takt/match.hpp>
+#include <takt/playtest.hpp>
 #include <takt/script.hpp>
 
 #include <map>
@@ -46,10 +47,23 @@ TEST_CASE("Connect Four has the positions of OEIS A212693") {
     CHECK(counts == std::vector<std::size_t>{1, 7, 49, 238, 1120, 4263, 16422, 54859, 184275});
 }
 
+Model tictactoe() {
+    return load_script(TAKT_SOURCE "/models/tictactoe/tictactoe.lua",
+                       {.libraries = bundled_libraries()});
+}
+
+// Here because they are too slow under a sanitizer.
+TEST_CASE("estates and tic-tac-toe pass the kit") {
+    for (const Model& game : {models::estates(), tictactoe()}) {
+        const PlaytestReport report = playtest(game, {.matches = 2});
+        CAPTURE(game.name(), report.problems);
+        CHECK(report.problems.empty());
+        CHECK(report.finished == 2);
+    }
+}
+
 TEST_CASE("tic-tac-toe has 255,168 games") {
-    Match match{load_script(TAKT_SOURCE "/models/tictactoe/tictactoe.lua",
-                            {.libraries = bundled_libraries()})
-                    .start()};
+    Match match{tictactoe().start()};
     const Entity first = match.players().at(0);
     // Each position stands for all the games that lead to it.
     std::map<std::uint64_t, std::pair<World, std::int64_t>> positions{

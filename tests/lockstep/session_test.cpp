@@ -45,7 +45,7 @@ public:
     }
 
     void agree_on(std::uint64_t last) {
-        play_until(last, [&](const Lockstep& peer) { return peer.agreed() == last; });
+        play_until(last, [&](const Lockstep& peer) { return peer.agreed_tick() == last; });
     }
 
     std::map<std::uint32_t, Lockstep> peers;
@@ -71,7 +71,8 @@ TEST_CASE("eight peers on a bad network end on one hash, with no false alarm") {
     std::vector<std::uint64_t> confirmed;
     std::size_t actions = 0;
     for (std::uint32_t player = 0; player != 8; ++player) {
-        takt::Peer peer{player, 8, player % 3, player % 2 == 0 ? 6U : player / 2, player == 4};
+        takt::LockstepOptions peer{player, 8, player % 3, player % 2 == 0 ? 6U : player / 2,
+                                   player == 4};
         Simulation sim = town();
         if (player == 0) {
             sim.record(recorded);
@@ -134,14 +135,14 @@ TEST_CASE("a wrong prediction is rolled back, and is never compared") {
         CHECK(fast.advance());
     }
     CHECK(!fast.advance());
-    CHECK((digits(fast.world()) == 123 && fast.confirmed().tick() == 0));
+    CHECK((digits(fast.world()) == 123 && fast.confirmed_world().tick() == 0));
     slow.receive(fast.message());
     slow.submit({}, Ping{7});
     CHECK(slow.advance());
     fast.receive(slow.message());
     fast.settle();
     CHECK(digits(fast.world()) == (repeats ? 172737 : 1723));
-    CHECK((digits(fast.confirmed()) == 17 && fast.agreed() == 1 && !fast.desync()));
+    CHECK((digits(fast.confirmed_world()) == 17 && fast.agreed_tick() == 1 && !fast.desync()));
 }
 
 TEST_CASE("a player joins late from a save, and another leaves") {
@@ -149,7 +150,8 @@ TEST_CASE("a player joins late from a save, and another leaves") {
     for (std::uint32_t player = 0; player != 3; ++player) {
         network.peers.emplace(player, Lockstep{town(), {player, 3, 2, 4}});
     }
-    network.play_until(99, [](const Lockstep& peer) { return peer.confirmed().tick() >= 10; });
+    network.play_until(99,
+                       [](const Lockstep& peer) { return peer.confirmed_world().tick() >= 10; });
     Lockstep& sponsor = network.peers.at(1);
     sponsor.admit(7, 4);
     network.play_until(99, [&](const Lockstep&) { return sponsor.invitation(7).has_value(); });
@@ -186,13 +188,13 @@ TEST_CASE("a player who leaves stays until one who has just joined has its input
     leaver.leave();
     leaver.advance();
     network.quiet.insert(1);
-    network.play_until(99, [&](const Lockstep&) { return sponsor.confirmed().tick() == 13; });
+    network.play_until(99, [&](const Lockstep&) { return sponsor.confirmed_world().tick() == 13; });
     CHECK(sponsor.waiting_for() == std::vector<std::uint32_t>{2});
     CHECK(!leaver.is_delivered());
     network.peers.emplace(
         2, Lockstep{Simulation{town_rules()}, {.player = 2}, *sponsor.invitation(2)});
     network.play_until(
-        99, [&](const Lockstep&) { return leaver.is_delivered() && leaver.agreed() == 4; });
+        99, [&](const Lockstep&) { return leaver.is_delivered() && leaver.agreed_tick() == 4; });
     network.peers.erase(1);
     network.agree_on(99);
     CHECK(sponsor.world().hash() == network.peers.at(2).world().hash());
@@ -210,7 +212,7 @@ TEST_CASE("a desync stops the peers at its tick, and their dumps name the field"
     CHECK_ERROR(network.peers.at(0).dump(), "no desync");
     network.play_until(99, [](const Lockstep& peer) { return peer.desync().has_value(); });
     Lockstep& first = network.peers.at(0);
-    CHECK((first.desync()->tick == 13 && first.desync()->player == 1 && first.agreed() == 12 &&
+    CHECK((first.desync()->tick == 13 && first.desync()->player == 1 && first.agreed_tick() == 12 &&
            !first.advance()));
     const std::string text = to_string(diff(takt::Archive::from_bytes(first.dump()),
                                             takt::Archive::from_bytes(network.peers.at(1).dump())));
@@ -227,7 +229,7 @@ TEST_CASE("peers that start from different worlds learn of it, and see how") {
     Lockstep second{std::move(richer), {1, 2}};
     first.receive(second.message());
     second.receive(first.message());
-    REQUIRE((first.desync() && second.desync() && !first.agreed()));
+    REQUIRE((first.desync() && second.desync() && !first.agreed_tick()));
     CHECK_CONTAINS(to_string(diff(takt::Archive::from_bytes(first.dump()),
                                   takt::Archive::from_bytes(second.dump()))),
                    "Purse.coins: 0 against 5");

@@ -41,6 +41,36 @@ Simulation populated(const Schedule& schedule, std::uint32_t count) {
     return sim;
 }
 
+/// What a world alone takes in which every `stride`th of 20,000 entities is left with a purse.
+std::size_t bytes_for_purses(std::uint32_t stride, bool all_had_one) {
+    const std::size_t before = heap().in_use;
+    const takt::World world = [&] {
+        Bench bench;
+        bench.edit([&](UpdateSet& set) {
+            for (std::uint32_t index = 0; index != 20'000; ++index) {
+                all_had_one || index % stride == 0 ? set.spawn(Purse{}) : set.spawn();
+            }
+        });
+        bench.edit([&](UpdateSet& set) {
+            for (std::uint32_t index = 0; all_had_one && index != 20'000; ++index) {
+                index % stride == 0 ? void() : set.remove<Purse>(Entity{index, 0});
+            }
+        });
+        return bench.world();
+    }();
+    return heap().in_use - before;
+}
+
+TEST_CASE("a component's memory follows its rows, also after most have been removed") {
+    const bool all_had_one = GENERATE(false, true);
+    bytes_for_purses(20'000, all_had_one);  // Types are described once, and for good.
+    const std::size_t bare = bytes_for_purses(20'000, all_had_one);
+    const std::size_t full = bytes_for_purses(1, all_had_one) - bare;
+    CHECK(full > 19'000 * sizeof(Purse));
+    CHECK(bytes_for_purses(16, all_had_one) - bare < full / 5);
+    CHECK(bytes_for_purses(128, all_had_one) - bare < full / 12);
+}
+
 TEST_CASE("a steady tick allocates nothing") {
     Simulation sim = populated(busy_town(), 300);
     const auto tick = [&] {

@@ -45,7 +45,7 @@ TEST_CASE("flipping any byte of a save or a replay is reported with its place") 
     Simulation sim = town();
     run_town(sim, 3);
     const std::string whole =
-        GENERATE_REF(sim.save(), record_town(2, {.detail = takt::Recording::Detail::full}));
+        GENERATE_REF(sim.save(), record_town(2, {.detail = takt::RecordOptions::Detail::full}));
     for (std::size_t at = 0; at != whole.size(); ++at) {
         std::string damaged = whole;
         damaged[at] = static_cast<char>(damaged[at] ^ (1 << at % 8));
@@ -97,7 +97,7 @@ TEST_CASE("a length or count that lies is refused, where believing it would exha
     const auto resource = [&](const takt::Type& field, std::initializer_list<std::uint64_t> value) {
         return lie([&](Encoder& out) {
             numbers(out, {0, 0, 1});
-            out.type(takt::Type::record("Liar", {{"field", field}}).info());
+            out.type(takt::detail::info_of(takt::Type::record("Liar", {{"field", field}})));
             numbers(out, {1, 1, 0});
             numbers(out, value);
         });
@@ -116,7 +116,7 @@ TEST_CASE("a length or count that lies is refused, where believing it would exha
     CHECK_CONTAINS(resource(whole, {0}), "does not have the hash");
     CHECK_CONTAINS(lie([&](Encoder& out) {
                        numbers(out, {0, 1, 1, 1});
-                       out.type(takt::type_of<Purse>().info());
+                       out.type(takt::detail::info_of(takt::type_of<Purse>()));
                        numbers(out, {0, 1, UINT32_MAX - 1, 0});
                    }),
                    "a row of Purse belongs to nothing");

@@ -1,15 +1,18 @@
 #include "support/town.hpp"
 
+#include <thread>
+
 namespace test {
 namespace {
 
 using takt::Archive;
-using takt::Recording;
+using takt::RecordOptions;
 
-constexpr Recording full_detail{.detail = Recording::Detail::full};
+constexpr RecordOptions full_detail{.detail = RecordOptions::Detail::full};
 
 TEST_CASE("a replay verifies on any threads, and seeks to every tick through its keyframes") {
-    const Recording recording{GENERATE(Recording::Detail::inputs, Recording::Detail::full), 6};
+    const RecordOptions recording{
+        GENERATE(RecordOptions::Detail::inputs, RecordOptions::Detail::full), 6};
     const Archive replay = Archive::from_bytes(record_town(20, recording));
     const takt::Comparison result = verify(replay, town_rules(), threaded(GENERATE(1U, 8U)));
     CHECK(result.ok());
@@ -134,7 +137,7 @@ Schedule with_fault(const Fault& fault) {
     return rules;
 }
 
-Archive record_points(const Fault& fault, Recording recording) {
+Archive record_points(const Fault& fault, RecordOptions recording) {
     std::ostringstream out;
     Simulation sim{with_fault(fault)};
     for (int i = 0; i != 7; ++i) {
@@ -261,6 +264,24 @@ TEST_CASE("diff of two saves lists nested fields, table rows, entities and the q
           "queued action 1 differs: none against Gift"}) {
         CHECK_CONTAINS(text, part);
     }
+}
+
+TEST_CASE("a simulation that is destroyed as its thread ends still finishes its replay") {
+    Schedule schedule;
+    schedule.stores<Point>();
+    std::ostringstream out;
+    std::thread{[&] {
+        thread_local Simulation sim{schedule};
+        for (std::int32_t x = 0; x != 200; ++x) {
+            sim.spawn("a name that is too long for a short string, " + std::to_string(x),
+                      Point{x, 0});
+        }
+        sim.record(out);
+        sim.tick();
+        sim.spawn("one more, so that the last keyframe must hash names again");
+    }}.join();
+    const takt::Comparison verdict = verify(Archive::from_bytes(out.str()), schedule);
+    CHECK((verdict.ok() && verdict.ticks == 1));
 }
 
 }  // namespace

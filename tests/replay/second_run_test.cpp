@@ -16,7 +16,7 @@ TEST_CASE("a deterministic model passes the check with the same hashes, and reco
     std::ostringstream out;
     Simulation checked = town(town_rules(), checking());
     Simulation plain = town();
-    checked.record(out, {.detail = takt::Recording::Detail::full});
+    checked.record(out, {.detail = takt::RecordOptions::Detail::full});
     for (int tick = 0; tick != 15; ++tick) {
         meddle(checked);
         meddle(plain);

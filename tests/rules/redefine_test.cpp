@@ -22,7 +22,7 @@ TEST_CASE("defining a system again in C++ swaps its body where it stands") {
         rules.remove("double");
         rules.each("earn", Stage::update, [](Purse& purse, const Point*) { purse.coins += 1; });
     });
-    const takt::Reload result = sim.tick().reloads.at(0);
+    const takt::ReloadReport result = sim.tick().reloads.at(0);
     CHECK((result.renewed.at(0) == "earn" && result.removed.at(0) == "double" &&
            sim.id_for("earn") != id));
     CHECK(sim.world().get<Purse>(ann).coins == 61);

@@ -20,7 +20,8 @@ TEST_CASE("the smallest model gives the metrics in its header") {
         metrics.push_back(value.as<std::int64_t>());
     }
     CHECK(metrics == std::vector<std::int64_t>{10, 9, 6});
-    CHECK((model.name() == "first" && model.help("rent") == "coins that a tenant pays each tick"));
+    CHECK(
+        (model.name() == "first" && model.help_of("rent") == "coins that a tenant pays each tick"));
 }
 
 TEST_CASE("a mistake in a declaration is refused with its file and line") {
@@ -42,6 +43,7 @@ TEST_CASE("a mistake in a declaration is refused with its file and line") {
           {"takt.extend('bnak')", R"(the nearest is "bank")"},
           {"require('../secret')", "require takes a name"},
           {"require('m')", "requires itself"},
+          {"takt.setup(function(world) world:require(true) end)", "ends with the reason"},
           {"takt.system('s', print) takt.system('s', print)", "(m.lua:2) has the same name"}}) {
         CAPTURE(source);
         const std::string on_line_two = std::string{"\n"} + source;
@@ -58,7 +60,7 @@ TEST_CASE("parameters take their types from their defaults, and can be checked")
         takt.ends_when(function(world) return world.tick >= world.params.n end))");
     CHECK(takt::to_json(model.defaults()) ==
           R"({"rate":0.5,"prices":[1,2.5],"n":3,"mood":"wild"})");
-    CHECK(model.read("n") == takt::Read::at_start);
+    CHECK(model.read_of("n") == takt::Read::at_start);
     takt::Value parameters = model.defaults();
     parameters.edit()["rate"].parse("2");
     CHECK_ERROR(model.start({}, parameters), "rate must be at most 1");

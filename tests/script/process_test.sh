@@ -56,3 +56,10 @@ rm -r model
 "$takt" inspect r.takt --tick 2 | grep -q '"tick":2'
 "$takt" report r.takt -o r.html
 grep -q 'first at tick 5' r.html
+
+# A machine that runs out of memory ends the run: that is no rule's failure, to be left out of a tick.
+cat >hungry.lua <<'END'
+takt.system("eat", function() pcall(string.rep, "x", 200 * 1024 * 1024) end)
+END
+starved=$(ulimit -v 200000 && "$takt" run hungry.lua --ticks 1 --threads 1 2>&1) && exit 1
+[[ $starved == *"out of memory"* && $starved != *"256 MiB"* ]]

@@ -27,7 +27,7 @@ struct Walker {
         : model{scripted(walker_types + rules)}, sim{model.start(quiet(&log))} {}
 
     /// Reloads, and ticks once.
-    takt::Reload reload(const std::string& source, const std::string& name = "") {
+    takt::ReloadReport reload(const std::string& source, const std::string& name = "") {
         sim.reload_string(source, name);
         return sim.tick().reloads.at(0);
     }
@@ -54,7 +54,7 @@ TEST_CASE("a body that is swapped keeps its id, its place and its data") {
                   "takt.each('double', { writes = {'Position'} }, function(p) p.x = p.x * 2 end)"};
     const auto id = walker.sim.id_for("walk");
     walker.sim.tick();
-    const takt::Reload result = walker.reload(walk("p.x + 10"));
+    const takt::ReloadReport result = walker.reload(walk("p.x + 10"));
     CHECK((result.applied && result.added.empty() && result.renewed.empty() &&
            result.removed.empty()));
     CHECK(walker.metric() == "24");
@@ -83,7 +83,7 @@ TEST_CASE("a backlog outlives a new body, and not a new query") {
                   "takt.metric('seen', function(world) return world:resource('Seen').n end)"};
     const auto id = walker.sim.id_for("see");
     walker.sim.tick();
-    const takt::Reload result = walker.reload(counter(renews ? "stage = 'late'" : ""));
+    const takt::ReloadReport result = walker.reload(counter(renews ? "stage = 'late'" : ""));
     CHECK(walker.metric(1) == (renews ? "0" : "1"));
     CHECK((walker.sim.id_for("see") != id) == renews);
     CHECK(result.renewed == (renews ? Names{"see"} : Names{}));
@@ -123,7 +123,7 @@ TEST_CASE(
 
     takt::Value parameters = walker.sim.model()->defaults();
     parameters.edit()["gust"].parse("1");
-    walker.sim.model()->change(walker.sim, parameters);
+    walker.sim.model()->change_parameters(walker.sim, parameters);
     walker.reload("takt.param('other', { 1, 2 })");
     CHECK(walker.metric() == "29");
     walker.reload("takt.param('gust', 10)");
@@ -168,7 +168,7 @@ TEST_CASE("a reload that is refused changes nothing") {
           {"while true do end", "steps"}}) {
         Walker walker;
         Simulation twin = walker.sim.fork();
-        const takt::Reload result = walker.reload(source);
+        const takt::ReloadReport result = walker.reload(source);
         twin.tick();
         CHECK((!result.applied && walker.sim.hash() == twin.hash() &&
                walker.sim.save() == twin.save()));
@@ -207,7 +207,7 @@ TEST_CASE("a parameter keeps a value that still fits, and a resource's new field
         "(w:resource('R').q or '') end)"};
     takt::Value parameters = walker.model.defaults();
     parameters.edit()["mode"].parse("a");
-    walker.model.change(walker.sim, parameters);
+    walker.model.change_parameters(walker.sim, parameters);
     walker.reload(
         "takt.enum('K', {'c', 'a', 'b'}) takt.resource('R', { n = 'i8', q = 'i8' }, { n = 4, q = 8 "
         "})");
@@ -234,8 +234,8 @@ TEST_CASE("a reload affects one simulation, and may come from any thread") {
 }
 
 TEST_CASE("a replay holds its reloads, and can be entered at any tick") {
-    const takt::Recording recording{
-        GENERATE(takt::Recording::Detail::inputs, takt::Recording::Detail::full),
+    const takt::RecordOptions recording{
+        GENERATE(takt::RecordOptions::Detail::inputs, takt::RecordOptions::Detail::full),
         GENERATE(0U, 1U, 3U)};
     Walker walker;
     std::ostringstream bytes;

@@ -126,3 +126,16 @@ class Durability(ServerTest):
             before = file.read_bytes()
             self.assertIn(part, self.refusal_to_start())
             self.assertEqual(file.read_bytes(), before)
+
+    def test_a_match_that_cannot_be_read_for_a_while_is_not_set_aside(self) -> None:
+        self.start("tally.lua")
+        match = Match(self)
+        match.act(n=5)
+        self.start("tally.lua")
+        for table in "seats", "entries":
+            with closing(sqlite3.connect("data/matches.db")) as database:
+                database.execute(f"ALTER TABLE {table} RENAME TO away")
+                self.refused(match.send("player", n=1), 503, "cannot read its database")
+                database.execute(f"ALTER TABLE away RENAME TO {table}")
+        self.assertEqual(match.view()["metrics"]["sum"], 5)
+        self.assertEqual(self.server.metric("matches_set_aside"), 0)

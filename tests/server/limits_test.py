@@ -39,6 +39,10 @@ class Limits(ServerTest):
         self.refused(self.server.ask("/v1/matches", {}, **{"Sec-Fetch-Site": "cross-site"}), 403,
                      "another site")
         raw = self.socket()
+        raw.sendall(b"POST /v1/matches HTTP/1.1\r\nHost: localhost\r\n"
+                    b"Transfer-Encoding: chunked\r\n\r\n2;" + b"x" * 100000)
+        self.assertIn(b" 413 ", raw.recv(1000))
+        raw = self.socket()
         raw.sendall(b"\x16\x03\x01 hello\r\n\r\n")
         self.assertIn(b" 400 ", raw.recv(1000))
         stream = Match(self).stream("red")
@@ -128,7 +132,7 @@ class Limits(ServerTest):
 
     def test_a_bot_moves_though_the_world_ticks_while_it_thinks(self) -> None:
         Path("clocked.lua").write_text(CLOCKED + """
-            takt.options("Pass", function() return { {}, {} } end)""")
+            takt.candidates("Pass", function() return { {}, {} } end)""")
         self.start("clocked.lua")
         match = Match(self, bots="search", parameters={"ms": 100})
         match.act("ann")
@@ -136,7 +140,7 @@ class Limits(ServerTest):
 
     def test_a_view_that_fails_is_the_loss_of_its_viewer_alone(self) -> None:
         Path("clocked.lua").write_text(CLOCKED + """
-            takt.options("Pass", function(world) assert(world.tick == 0) end)""")
+            takt.candidates("Pass", function(world) assert(world.tick == 0) end)""")
         self.start("clocked.lua")
         match = Match(self, parameters={"ms": 1000000})
         stream = match.stream("bob")

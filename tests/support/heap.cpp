@@ -1,5 +1,7 @@
 #include "support/heap.hpp"
 
+#include <malloc.h>
+
 #include <cstdlib>
 #include <new>
 
@@ -16,17 +18,21 @@ void* operator new(std::size_t size) {
     if (memory == nullptr) {
         throw std::bad_alloc{};
     }
+    heap().in_use += ::malloc_usable_size(memory);
     return memory;
 }
 
 void* operator new(std::size_t size, const std::nothrow_t& /*unused*/) noexcept {
-    return std::malloc(size);
+    void* memory = std::malloc(size);
+    heap().in_use += ::malloc_usable_size(memory);
+    return memory;
 }
 
 void operator delete(void* memory) noexcept {
+    heap().in_use -= ::malloc_usable_size(memory);
     std::free(memory);
 }
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    std::free(memory);
+    ::operator delete(memory);
 }

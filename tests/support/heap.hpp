@@ -10,6 +10,7 @@ namespace test {
 struct Heap {
     std::atomic<std::size_t> allocations{0};
     std::atomic<std::size_t> bytes{0};
+    std::atomic<std::size_t> in_use{0};
     std::atomic<std::size_t> failing{SIZE_MAX};  ///< The number of the allocation that fails.
 };
 

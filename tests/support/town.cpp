@@ -96,7 +96,7 @@ void run_town(Simulation& sim, int ticks) {
     }
 }
 
-std::string record_town(int ticks, takt::Recording recording, const Schedule& rules) {
+std::string record_town(int ticks, takt::RecordOptions recording, const Schedule& rules) {
     std::ostringstream out;
     Simulation sim = town(rules);
     sim.record(out, recording);

@@ -36,7 +36,7 @@ void meddle(Simulation& sim);
 /// Meddles and then ticks, for uneven times.
 void run_town(Simulation& sim, int ticks);
 
-std::string record_town(int ticks, takt::Recording recording = {},
+std::string record_town(int ticks, takt::RecordOptions recording = {},
                         const Schedule& rules = town_rules());
 
 }  // namespace test

@@ -10,7 +10,7 @@ Schedule economy_rules(const std::function<void(Schedule&)>& more_rules) {
     schedule.allow<ledger::Transfer, ledger::Swap, ledger::Issue, ledger::Retire, ledger::SetCredit,
                    ledger::Hold, ledger::Release>();
     schedule.allow<market::LimitOrder, market::MarketOrder, market::CancelOrder, market::CancelAll,
-                   market::ClearBook, market::AuctionOrder, market::MakeOffer, market::AcceptOffer,
+                   market::CancelBook, market::AuctionOrder, market::MakeOffer, market::AcceptOffer,
                    market::WithdrawOffer>();
     if (more_rules) {
         more_rules(schedule);

@@ -66,7 +66,7 @@ TEST_CASE_METHOD(Economy, "markets keep their orders apart, and can price one go
     CHECK(tick() == Reasons(6));
     CHECK((grain(bob) == 60 && grain(ann) == 140 && money(ann) == 1000));
     CHECK(market::book(sim.world(), wheat, Side::buy) == Book{{cat, 1, 3, 1}});
-    sim.apply(market::ClearBook{wheat});
+    sim.apply(market::CancelBook{wheat});
     CHECK(money(cat) == 1000);
     CHECK(market::book(sim.world(), barter, Side::sell) == Book{{ann, 1, 20, 1}});
     CHECK(sim.edit([&](UpdateSet& set) { set.destroy(wheat); }).accepted);

@@ -73,7 +73,7 @@ UndeclaredSystem explain(const Rule& system, const Rule& culprit) {
 }  // namespace
 
 Diagnosis::Diagnosis(const Model& examined) : model{examined.name()} {
-    const RuleBook& book = examined.schedule().rule_book();
+    const RuleBook& book = book_of(examined.schedule());
     for (const StageList::Entry& entry : book.settings().stages.entries()) {
         if (entry.zone == StageList::Zone::in_loop) {
             fixed_loop.push_back(entry.stage);

@@ -100,7 +100,7 @@ const ActionColumns::Action& ActionReader::action_of_row() const {
 
 void ActionReader::decode(std::size_t column, ValueRef into) const {
     const Datum* cell = rows_->cell(column);
-    if (cell == nullptr && into.info().kind == Kind::optional) {
+    if (cell == nullptr && info_of(into).kind == Kind::optional) {
         into.resize(0);
         return;
     }

@@ -20,9 +20,9 @@ public:
                    Simulation& sim)
         : sim_{sim},
           type_{type},
-          is_operation_{catalog.plan()->of(type.info()).acceptor != nullptr},
+          is_operation_{catalog.plan()->of(info_of(type)).acceptor != nullptr},
           is_component_{!is_operation_ && type.kind() != Kind::table},
-          on_init_{catalog.history_of(type.info()).on_init},
+          on_init_{catalog.history_of(info_of(type)).on_init},
           fields_{flat_fields(type)},
           file_{Descriptor::open_to_read(path)} {
         if (is_component_ && sim.world().try_get(Address::resource(type))) {
@@ -179,7 +179,7 @@ private:
 
 std::vector<std::string> load_population(Simulation& sim, const RunArguments& arguments,
                                          OutputFiles& files) {
-    Catalog catalog{sim.state().plan, *sim.world().storage()};
+    Catalog catalog{state_of(sim).plan, *storage_of(sim.world())};
     std::vector<std::string> warnings;
     std::list<PopulationFile> loading;
     for (const std::string& argument : arguments.populations) {

@@ -162,7 +162,7 @@ JsonObject Bridge::reload(const Datum& request) {
     if ((request.find("file") == nullptr) == (request.find("source") == nullptr)) {
         throw Error{R"(reload takes either "file" or "source")"};
     }
-    const Reload result = controls_.reload(
+    const ReloadReport result = controls_.reload(
         request.find("file") != nullptr
             ? request_for_file(std::filesystem::absolute(request.text_at("file")))
             : ReloadRequest{.file = {request.text_at("name", ""), request.text_at("source")}});

@@ -31,17 +31,18 @@ Controls::Controls(Simulation& simulation, const RunArguments& arguments)
     }
 }
 
-Reload Controls::reload(const ReloadRequest& request) {
-    return reload_now(
-        sim.state(), request,
-        [this, &state = sim.state()](const std::shared_ptr<const Plan>& plan, const World& world) {
-            vet(state.plan, plan);
-            if (fault_in_measuring(*state.plan, state.world).empty()) {
-                if (const std::string fault = fault_in_measuring(*plan, world); !fault.empty()) {
-                    throw Error{fault};
-                }
-            }
-        });
+ReloadReport Controls::reload(const ReloadRequest& request) {
+    return reload_now(state_of(sim), request,
+                      [this, &state = state_of(sim)](const std::shared_ptr<const Plan>& plan,
+                                                     const World& world) {
+                          vet(state.plan, plan);
+                          if (fault_in_measuring(*state.plan, state.world).empty()) {
+                              if (const std::string fault = fault_in_measuring(*plan, world);
+                                  !fault.empty()) {
+                                  throw Error{fault};
+                              }
+                          }
+                      });
 }
 
 void Controls::vet(const std::shared_ptr<const Plan>& from,
@@ -59,14 +60,14 @@ void Controls::vet(const std::shared_ptr<const Plan>& from,
               "--at", "the names or types of its parameters");
     for (const Type& action :
          arguments_.inputs ? before.schedule().actions() : std::vector<Type>{}) {
-        refuse_if(to->of(action.info()).translators.empty(), "--inputs",
+        refuse_if(to->of(info_of(action)).translators.empty(), "--inputs",
                   "the action " + action.name());
     }
     for (const std::string& panel : arguments_.panels) {
         const std::string name = split_assignment(panel, "").first;
         const World none;
-        refuse_if(Catalog{from, *none.storage()}.search(name) !=
-                      Catalog{to, *none.storage()}.search(name),
+        refuse_if(Catalog{from, *storage_of(none)}.search(name) !=
+                      Catalog{to, *storage_of(none)}.search(name),
                   "--panel", name);
     }
 }

@@ -14,7 +14,7 @@ public:
     Controls(Simulation& simulation, const RunArguments& arguments);
 
     /// Refuses rules that the run's files could not go on under.
-    Reload reload(const ReloadRequest& request);
+    ReloadReport reload(const ReloadRequest& request);
 
     /// Throws `Error` if it cannot, and then nothing has changed.
     void rewind(std::uint64_t tick);

@@ -12,7 +12,7 @@ JsonObject count_rows(const World& world) {
     JsonObject counts;
     for (const Role role : {Role::resource, Role::component, Role::table}) {
         for (const Type& type : world.types(role)) {
-            counts.add(type.name(), world.storage()->find(type.info(), tag_of(role))->size());
+            counts.add(type.name(), storage_of(world)->find(info_of(type), tag_of(role))->size());
         }
     }
     return JsonObject{}.add("entities", world.entity_count()).add_json("types", counts.text());
@@ -36,7 +36,7 @@ JsonObject rows_of_type(const World& world, const Type& type, std::uint64_t limi
     std::vector<std::string> rows;
     std::size_t count = 0;
     for (const Role role : {Role::resource, Role::component, Role::table}) {
-        const Store* store = world.storage()->find(type.info(), tag_of(role));
+        const Store* store = storage_of(world)->find(info_of(type), tag_of(role));
         if (store == nullptr) {
             continue;
         }
@@ -46,12 +46,12 @@ JsonObject rows_of_type(const World& world, const Type& type, std::uint64_t limi
             }
             JsonObject row;
             if (role == Role::component) {
-                const Entity entity{id.index, world.storage()->generation(id.index)};
+                const Entity entity{id.index, storage_of(world)->generation(id.index)};
                 row.add("entity", entity).add("name", world.name_of(entity));
             } else if (role == Role::table) {
-                row.add("key", ValueView{*type.info().key, id.key});
+                row.add("key", ValueView{*info_of(type).key, id.key});
             }
-            rows.push_back(row.add("row", ValueView{row_type(type.info()), value}).text());
+            rows.push_back(row.add("row", ValueView{row_type(info_of(type)), value}).text());
         });
     }
     return JsonObject{}.add("count", count).add_json("rows", '[' + join(rows, ",") + ']');
@@ -70,7 +70,7 @@ JsonObject describe_systems(const Simulation& sim) {
     });
 }
 
-JsonObject describe_reload(const Reload& reload) {
+JsonObject describe_reload(const ReloadReport& reload) {
     return JsonObject{}
         .add("source", reload.source)
         .add("added", reload.added)
@@ -93,7 +93,7 @@ JsonObject describe_state(const Simulation& sim) {
 
 JsonObject describe_rows(const Simulation& sim, const std::string& type, Entity entity,
                          std::uint64_t limit) {
-    Catalog catalog{sim.state().plan, *sim.world().storage()};
+    Catalog catalog{state_of(sim).plan, *storage_of(sim.world())};
     const Type found = type.empty() ? Type{} : parse_type(catalog, "query", type);
     return entity  ? components_of(sim.world(), entity, found)
            : found ? rows_of_type(sim.world(), found, limit)

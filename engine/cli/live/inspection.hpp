@@ -9,7 +9,7 @@
 namespace takt::detail {
 
 JsonObject describe_systems(const Simulation& sim);
-JsonObject describe_reload(const Reload& reload);
+JsonObject describe_reload(const ReloadReport& reload);
 JsonObject describe_state(const Simulation& sim);
 
 /// With a type, up to `limit` of its rows; with an entity, its components; with both, that row;

@@ -33,7 +33,7 @@ private:
 LiveRun::LiveRun(Simulation& sim, const RunArguments& arguments, spdlog::logger& logger)
     : controls_{sim, arguments}, logger_{logger} {
     if (arguments.watch) {
-        watch_.emplace(arguments.model, sim.state().plan->settings.storage.sources);
+        watch_.emplace(arguments.model, state_of(sim).plan->settings.storage.sources);
     }
     if (arguments.live) {
         const std::string path = arguments.socket.value_or(default_socket);
@@ -64,7 +64,7 @@ LiveRun::~LiveRun() {
 bool LiveRun::wait_for_turn() {
     using namespace std::chrono_literals;
     for (;;) {
-        const auto& plan = controls_.sim.state().plan;
+        const auto& plan = state_of(controls_.sim).plan;
         if (const auto request =
                 watch_ ? watch_->poll(plan->settings.storage.sources) : std::nullopt) {
             const bool applied = controls_.reload(*request).applied;

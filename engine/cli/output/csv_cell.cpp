@@ -23,14 +23,14 @@ std::string csv_text(std::string_view text) {
 }
 
 std::string csv_value(ValueView value) {
-    if (value && value.info().kind == Kind::optional) {
+    if (value && info_of(value).kind == Kind::optional) {
         return value.size() == 0 ? "" : csv_value(value.at(0));
     }
-    if (!value || (value.info().kind == Kind::entity && !value.as<Entity>())) {
+    if (!value || (info_of(value).kind == Kind::entity && !value.as<Entity>())) {
         return {};
     }
     std::string text = to_string(value);
-    if (!is_number(value.info().kind)) {
+    if (!is_number(info_of(value).kind)) {
         return csv_text(text);
     }
     // As both R and pandas read them.

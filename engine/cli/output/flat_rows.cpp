@@ -24,7 +24,7 @@ std::vector<std::string> FlatRows::columns() const {
 std::vector<const Store*> FlatRows::stores_in(const World& world) const {
     std::vector<const Store*> stores;
     for (const Role role : {Role::resource, Role::component, Role::table}) {
-        if (const Store* store = world.storage()->find(type_.info(), tag_of(role))) {
+        if (const Store* store = storage_of(world)->find(info_of(type_), tag_of(role))) {
             stores.push_back(store);
         }
     }
@@ -49,7 +49,7 @@ void FlatRows::each(const World& world,
                 return;
             }
             --most;
-            const Entity entity{row.index, world.storage()->generation(row.index)};
+            const Entity entity{row.index, storage_of(world)->generation(row.index)};
             const std::string name{store->per_entity ? world.name_of(entity) : ""};
             cells.assign(leading_.size(), {});
             if (store->per_entity) {
@@ -57,8 +57,8 @@ void FlatRows::each(const World& world,
             }
             for (const FlatField& field : fields_) {
                 cells.push_back(field.within(field.in_key
-                                                 ? ValueView{*type_.info().key, row.key}
-                                                 : ValueView{row_type(type_.info()), value}));
+                                                 ? ValueView{*info_of(type_).key, row.key}
+                                                 : ValueView{row_type(info_of(type_)), value}));
             }
             visit(cells);
         });

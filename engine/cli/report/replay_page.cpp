@@ -23,24 +23,24 @@ constexpr std::size_t max_changes = 100;
 
 /// NaN for what is no number.
 double number_of(ValueView value) {
-    if (value && value.info().kind == Kind::optional && value.size() != 0) {
+    if (value && info_of(value).kind == Kind::optional && value.size() != 0) {
         return number_of(value.at(0));
     }
     if (const bool* flag = value.try_as<bool>()) {
         return *flag ? 1 : 0;
     }
     double number = std::nan("");
-    if (value && is_number(value.info().kind) && !is_float(value.info().kind)) {
+    if (value && is_number(info_of(value).kind) && !is_float(info_of(value).kind)) {
         ValueRef{info_of<double>(), &number}.parse(to_string(value));
     }
-    return value && is_float(value.info().kind) ? load_float(value.info().kind, value.data())
-                                                : number;
+    return value && is_float(info_of(value).kind) ? load_float(info_of(value).kind, value.data())
+                                                  : number;
 }
 
 std::vector<std::pair<std::string, std::string>> fields_of(ValueView record) {
     std::vector<std::pair<std::string, std::string>> fields;
-    for (std::size_t i = 0; record && i != record.info().members.size(); ++i) {
-        fields.emplace_back(record.info().members[i].name, to_string(record.at(i)));
+    for (std::size_t i = 0; record && i != info_of(record).members.size(); ++i) {
+        fields.emplace_back(info_of(record).members[i].name, to_string(record.at(i)));
     }
     return fields;
 }
@@ -49,10 +49,10 @@ class Rerun {
 public:
     Rerun(const Model& model, const Archive& replay)
         : replay_{replay},
-          catalog_{model.rules().compiled(), *World{}.storage()},
-          player_{replay.index(), replay.index().keyframes.front(), &catalog_},
-          sim_{Simulation::State::make(player_.plan(), player_.world().world,
-                                       Simulation::State::for_rerun({}))},
+          catalog_{plan_of(model.rules()), *storage_of(World{})},
+          player_{index_of(replay), index_of(replay).keyframes.front(), &catalog_},
+          sim_{SimulationState::make(player_.plan(), player_.world().world,
+                                     SimulationState::for_rerun({}))},
           stride_{(replay.last_tick() - replay.first_tick() + max_samples - 1) / max_samples},
           first_parameters_{parameters_in(*sim_.model(), sim_.world())},
           parameters_{first_parameters_} {
@@ -102,7 +102,7 @@ private:
         if (agrees_ = sim_.hash() == player_.hash(); !agrees_) {
             return;
         }
-        summary_.add(sim_.state().work().tick_report);
+        summary_.add(state_of(sim_).work().tick_report);
         if (const ValueView now = parameters_in(*sim_.model(), sim_.world());
             now && now != parameters_) {
             note_changes(now);
@@ -138,7 +138,7 @@ private:
     }
 
     void note_changes(ValueView now) {
-        for (const Member& field : now.info().members) {
+        for (const Member& field : info_of(now).members) {
             if (now[field.name] != parameters_[field.name]) {
                 mark({std::to_string(player_.tick()), field.name,
                       to_string(parameters_[field.name]), to_string(now[field.name])},
@@ -263,7 +263,7 @@ std::string replay_page(const ModelShelf& models, const Archive& replay) {
                         "rejections. Use the one that made the recording.");
     return page(
         replay.model().empty() ? "A replay" : "A run of " + replay.model(),
-        html + schedule_section(model ? &*model : nullptr) + timeline_section(replay.index()));
+        html + schedule_section(model ? &*model : nullptr) + timeline_section(index_of(replay)));
 }
 
 }  // namespace takt::detail

@@ -140,7 +140,7 @@ private:
             }
             const bool is_parameter =
                 known != nullptr && known->defaults() &&
-                std::ranges::any_of(names_of(known->defaults().info().members), is_it);
+                std::ranges::any_of(names_of(info_of(known->defaults()).members), is_it);
             const bool is_metric =
                 known != nullptr && std::ranges::any_of(known->metric_names(), is_it);
             kinds[!is_parameter && (is_metric || past_hash) ? 1 : 0].push_back(name);

@@ -44,6 +44,9 @@ Ranks Ranks::join() {
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
         // That waits for every rank, so the leader has printed before any other exits.
         std::atexit([] { MPI_Finalize(); });
+        if (provided < MPI_THREAD_FUNNELED) {
+            throw Error{"this MPI library does not allow a process to have threads"};
+        }
     }
     int rank = 0;
     int size = 1;
@@ -83,12 +86,35 @@ std::vector<std::string> Ranks::gather(const std::string& own) const {
     return each;
 }
 
+// MPI need not buffer anything, so two ranks that send to each other must go on receiving.
 void Ranks::send(std::size_t to, const std::string& bytes) const {
-    MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, static_cast<int>(to), 0,
-             MPI_COMM_WORLD);
+    MPI_Request request{};
+    MPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, static_cast<int>(to), 0,
+              MPI_COMM_WORLD, &request);
+    for (int sent = 0; sent == 0; MPI_Request_get_status(request, &sent, MPI_STATUS_IGNORE)) {
+        if (std::optional<Message> message = receive()) {
+            early_.push_back(std::move(*message));
+        }
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 std::optional<Ranks::Message> Ranks::poll() const {
+    if (early_.empty()) {
+        return receive();
+    }
+    Message message = std::move(early_.front());
+    early_.pop_front();
+    return message;
+}
+
+void Ranks::end_all(int status) const {
+    if (size_ != 1) {
+        MPI_Abort(MPI_COMM_WORLD, status);
+    }
+}
+
+std::optional<Ranks::Message> Ranks::receive() const {
     int waiting = 0;
     MPI_Status status{};
     if (size_ != 1) {
@@ -125,6 +151,8 @@ void Ranks::send(std::size_t to, const std::string& /*bytes*/) const {
 std::optional<Ranks::Message> Ranks::poll() const {
     return std::nullopt;
 }
+
+void Ranks::end_all(int /*status*/) const {}
 
 #endif
 

@@ -2,6 +2,7 @@
 
 // The processes that `mpirun` or `srun` started for one command. Without those, there is one.
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,7 +39,13 @@ public:
     /// A message that has come, if any has.
     [[nodiscard]] std::optional<Message> poll() const;
 
+    /// Ends every rank at once, if there are several: the others would wait for this one for ever.
+    void end_all(int status) const;
+
 private:
+    [[nodiscard]] std::optional<Message> receive() const;
+
+    mutable std::deque<Message> early_;  ///< Those that came during a `send`.
     std::size_t rank_ = 0;
     std::size_t size_ = 1;
     unsigned local_ = 1;

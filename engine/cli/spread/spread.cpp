@@ -202,15 +202,22 @@ void agree(const Ranks& ranks, const std::function<std::string()>& prepare) {
 
 int lead_or_follow(const Ranks& ranks, const Console& console,
                    const std::function<int(const Console&)>& command) {
-    if (ranks.leads()) {
-        return command(console);
-    }
     std::ostream nowhere{nullptr};
     try {
-        command({nowhere, nowhere});
-    } catch (const Error&) {  // The leader has it too.
+        const int status = command(ranks.leads() ? console : Console{nowhere, nowhere});
+        return ranks.leads() ? status : 0;
+    } catch (const Error&) {  // Every rank has it, or has been retired.
+        if (ranks.leads()) {
+            throw;
+        }
+        return 0;
+    } catch (const std::exception& error) {
+        if (ranks.size() != 1) {
+            console.err << "takt: " << error.what() << std::endl;
+            ranks.end_all(1);
+        }
+        throw;
     }
-    return 0;
 }
 
 }  // namespace takt::detail

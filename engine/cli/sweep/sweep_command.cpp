@@ -4,6 +4,7 @@
 #include "cli/spread/spread.hpp"
 #include "cli/sweep/sweep_file.hpp"
 #include "cli/sweep/sweep_row.hpp"
+#include "format/blocks.hpp"
 #include "schedule/log.hpp"
 #include "text/words.hpp"
 #include "transaction/exception_text.hpp"
@@ -24,6 +25,18 @@ std::string program_digest() {
                : "";
 }
 
+/// Another version of zstd may compress the same save to other bytes.
+std::string uncompressed(std::string save) {
+    Source source{"the start", {}, std::move(save)};
+    source.size = source.bytes.size();
+    BlockReader blocks{source};
+    std::string all;
+    for (std::string section; blocks.next(&section) != Section::end;) {
+        all += section;
+    }
+    return all;
+}
+
 /// What every rank needs to do any run.
 class Experiment {
 public:
@@ -35,7 +48,7 @@ public:
                             : Simulation{model.rules(), options()}},
           design_{model, parameters_in(model, start_.world()), arguments},
           name_{'x' + hexadecimal(digest((ticks_ ? std::to_string(*ticks_) : "") + ' ' +
-                                         program_digest() + start_.save()))} {}
+                                         program_digest() + uncompressed(start_.save())))} {}
 
     [[nodiscard]] const Design& design() const { return design_; }
 
@@ -67,10 +80,10 @@ private:
         Simulation sim = start_.fork(seed);
         lock.unlock();
         if (!from_save_) {
-            model_.set_up(sim, parameters);
-            model_.populate(sim);
+            model_.run_setup(sim, parameters);
+            model_.run_population(sim);
         } else if (!design_.changed().empty()) {
-            model_.change(sim, parameters);
+            model_.change_parameters(sim, parameters);
         }
         return sim;
     }

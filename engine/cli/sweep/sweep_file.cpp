@@ -65,7 +65,7 @@ bool SweepFile::keep_rows(std::string_view text, const std::string& experiment,
         first_run_by_cells.emplace(parameter_cells(design.parameters_of(run)), run);
     }
     const Value sample = design.parameters_of(0);
-    const std::size_t parameters = sample ? sample.info().members.size() : 0;
+    const std::size_t parameters = sample ? info_of(sample).members.size() : 0;
     const std::size_t columns = cell_ends(header_).size();
     for (auto ends = cell_ends(text); !ends.empty(); ends = cell_ends(text)) {
         const std::string_view row = text.substr(0, ends.back() + 1);

@@ -20,7 +20,7 @@ std::string sweep_header(const Model& model) {
         taken.push_back(std::move(name));
     };
     if (model.defaults()) {
-        for (const Member& parameter : model.defaults().info().members) {
+        for (const Member& parameter : info_of(model.defaults()).members) {
             add(parameter.name, "parameter.");
         }
     }
@@ -36,7 +36,7 @@ std::string sweep_header(const Model& model) {
 
 std::string parameter_cells(ValueView parameters) {
     std::string cells;
-    for (std::size_t i = 0; parameters && i != parameters.info().members.size(); ++i) {
+    for (std::size_t i = 0; parameters && i != info_of(parameters).members.size(); ++i) {
         cells += ',' + csv_value(parameters.at(i));
     }
     return cells;

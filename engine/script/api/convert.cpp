@@ -146,23 +146,23 @@ void read_record(Lua lua, int given_table, int table, const TypeInfo& type, void
 
 /// Takes the value on top.
 void read_element(Lua lua, ValueRef element) {
-    const Kind kind = element.info().kind;
+    const Kind kind = info_of(element).kind;
     if ((kind == Kind::entity ||
-         (kind == Kind::optional && element.info().element->kind != Kind::boolean)) &&
+         (kind == Kind::optional && info_of(element).element->kind != Kind::boolean)) &&
         lua_isboolean(lua, -1) && lua_toboolean(lua, -1) == 0) {
         lua_pop(lua, 1);
         lua_pushnil(lua);
     }
-    read_value(lua, -1, element.info(), element.data());
+    read_value(lua, -1, info_of(element), element.data());
     lua_pop(lua, 1);
 }
 
 void read_list(Lua lua, int table, ValueRef list) {
     const auto length = static_cast<std::size_t>(list_length(lua, table));
-    if (list.info().kind == Kind::vector) {
+    if (info_of(list).kind == Kind::vector) {
         list.resize(length);
     } else if (length != list.size()) {
-        throw Error{list.info().name + " cannot hold a list of " + std::to_string(length)};
+        throw Error{info_of(list).name + " cannot hold a list of " + std::to_string(length)};
     }
     for (std::size_t i = 0; i != length; ++i) {
         lua_rawgeti(lua, table, static_cast<lua_Integer>(i) + 1);
@@ -172,11 +172,11 @@ void read_list(Lua lua, int table, ValueRef list) {
 
 void read_keyed(Lua lua, int table, ValueRef whole) {
     const lua_Integer count = push_sorted_keys(lua, table);
-    const bool is_map = whole.info().kind == Kind::map;
+    const bool is_map = info_of(whole).kind == Kind::map;
     if (is_map) {
         whole.resize(0);
     } else if (count != 1) {
-        throw Error{whole.info().name + " is written as a table with one key"};
+        throw Error{info_of(whole).name + " is written as a table with one key"};
     }
     for (lua_Integer i = 1; i <= count; ++i) {
         lua_rawgeti(lua, table + 1, i);
@@ -227,16 +227,16 @@ void read_other(Lua lua, int at, const TypeInfo& type, void* value) {
 }  // namespace
 
 void store_nearest(ValueRef into, std::string text) {
-    const auto places = static_cast<std::size_t>(into.info().places);
+    const auto places = static_cast<std::size_t>(info_of(into).places);
     const std::size_t point = std::min(text.find('.'), text.size());
-    if (into.info().kind == Kind::decimal &&
+    if (info_of(into).kind == Kind::decimal &&
         (text.find("e-") != std::string::npos ||
          (text.find('e') == std::string::npos && text.size() - point > places + 1))) {
         double number = 0;
         ValueRef{info_of<double>(), &number}.parse(text);
         text.resize(64);
         const char* end = std::to_chars(text.data(), &text.back(), number, std::chars_format::fixed,
-                                        into.info().places)
+                                        info_of(into).places)
                               .ptr;
         text.resize(static_cast<std::size_t>(end - text.data()));
     }
@@ -244,7 +244,7 @@ void store_nearest(ValueRef into, std::string text) {
 }
 
 void push_value(Lua lua, ValueView value) {
-    value ? push_value(lua, value.info(), value.data()) : lua_pushnil(lua);
+    value ? push_value(lua, info_of(value), value.data()) : lua_pushnil(lua);
 }
 
 void push_any_value(Lua lua, const TypeInfo& type, const void* value) {
@@ -298,7 +298,7 @@ void read_value(Lua lua, int at, const TypeInfo& type, void* value) {
 Value read_value(Lua lua, int at, const Type& type) {
     Value value{type};
     if (type.kind() != Kind::record || !lua_isnone(lua, at)) {
-        read_value(lua, at, type.info(), value.edit().data());
+        read_value(lua, at, info_of(type), value.edit().data());
     }
     return value;
 }

@@ -72,7 +72,7 @@ int list_updates(Lua lua) {
 int replace_update(Lua lua) {
     const Update update = check_update(lua);
     Value value{update.value()};
-    read_value(lua, 3, value.info(), value.edit().data());
+    read_value(lua, 3, info_of(value), value.edit().data());
     check_resolvable(lua).replace(update, value);
     return 0;
 }

@@ -18,7 +18,7 @@ struct SetHandle {
 /// Reached only for a key with no value: a field that is nil, or a slip. Its upvalue names the
 /// type.
 int check_field(Lua lua) {
-    member_named(check_type(lua, lua_upvalueindex(1)).info(), check_text(lua, 2));
+    member_named(info_of(check_type(lua, lua_upvalueindex(1))), check_text(lua, 2));
     if (lua_gettop(lua) == 3) {
         lua_rawset(lua, 1);
     }
@@ -33,7 +33,7 @@ void push_parameters(Lua lua, const Type& type) {
     }
     push_value(lua, vm_of(lua).frame.world().try_get(Address::resource(type)));
     luaL_checktype(lua, -1, LUA_TTABLE);
-    refuse_other_fields(lua, type.info());
+    refuse_other_fields(lua, info_of(type));
     make_read_only(lua, face, face + 1, "the parameters");
     lua_pop(lua, 1);
 }

@@ -112,7 +112,7 @@ int next_row(Lua lua) {
         row = std::prev(last ? rows.lower_bound(last) : high ? rows.lower_bound(high) : rows.end());
     }
     const auto is_below = [&](const Value& bound) {
-        return key_before(type.key().info(), (*row).key.data(), bound.data());
+        return key_before(info_of(type.key()), (*row).key.data(), bound.data());
     };
     if (row == rows.end() || (low && is_below(low)) || (high && !is_below(high))) {
         return 0;
@@ -143,10 +143,10 @@ int unseen_events(Lua lua) {
         throw Error{"this rule does not read " + type.name() +
                     ": list it in a system's option events"};
     }
-    const Column* events = ContextAccess::unseen_events(context, type.info());
+    const Column* events = ContextAccess::unseen_events(context, info_of(type));
     lua_newtable(lua);
     for (std::uint32_t i = 0; events != nullptr && i != events->size(); ++i) {
-        push_value(lua, type.info(), events->find(i));
+        push_value(lua, info_of(type), events->find(i));
         lua_rawseti(lua, -2, i + lua_Integer{1});
     }
     return 1;

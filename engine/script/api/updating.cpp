@@ -41,7 +41,8 @@ Address check_address(Lua lua, int after) {
 }
 
 Value operand_for(Lua lua, int at, const Address& address) {
-    return read_value(lua, at, Type{part_type(row_type(address.type().info()), address.offset())});
+    return read_value(lua, at,
+                      Type{part_type(row_type(info_of(address.type())), offset_of(address))});
 }
 
 template <void (UpdateSet::*Write)(const Address&, ValueView)>
@@ -49,7 +50,7 @@ int write_row(Lua lua) {
     luaL_checkany(lua, 4);
     const Address address = check_address(lua, 1);
     if (lua_gettop(lua) == 4 && lua_type(lua, 4) == LUA_TSTRING &&
-        row_type(address.type().info()).kind == Kind::record) {
+        row_type(info_of(address.type())).kind == Kind::record) {
         throw Error{"the value for field " + std::string{check_text(lua, 4)} + " is missing"};
     }
     const Value value = operand_for(lua, lua_gettop(lua), address);
@@ -58,7 +59,7 @@ int write_row(Lua lua) {
 }
 
 void give_row(const Script& script, UpdateSet& set, const Address& address, ValueView row) {
-    const auto special = script.on_init.find(&address.type().info());
+    const auto special = script.on_init.find(&info_of(address.type()));
     special == script.on_init.end() || address.role() != Role::component
         ? set.insert(address, row)
         : special->second(set, address.entity(), row);
@@ -120,7 +121,11 @@ int destroy_entity(Lua lua) {
 
 int require_that(Lua lua) {
     const int count = lua_gettop(lua);
-    const std::string_view reason = check_text(lua, std::max(count, 3));
+    if (count < 3 || lua_type(lua, count) != LUA_TSTRING) {
+        throw Error{
+            "require ends with the reason for a rejection, as in require(n > 0, \"too few\")"};
+    }
+    const std::string_view reason = check_text(lua, count);
     if (count == 3) {
         update(lua, [&](UpdateSet& set) { set.require(lua_toboolean(lua, 2) != 0, reason); });
         return 0;

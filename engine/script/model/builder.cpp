@@ -49,7 +49,7 @@ void declare_name(Builder& builder, const Declaration& call) {
 // The base model, or another file, may have added it.
 void declare_library(Builder& builder, const Declaration& call) {
     const Library& library = builder.script->library(call.arguments[0].as_text());
-    const auto& rules = builder.schedule.rule_book().rules();
+    const auto& rules = book_of(builder.schedule).rules();
     if (std::ranges::count(rules, library.name, &Rule::name) == 0) {
         library.add(builder.schedule, call.arguments[1].as_texts());
     } else if (call.arguments[1]) {
@@ -73,7 +73,7 @@ void declare_metric(Builder& builder, const Declaration& call) {
 // A rule that a script defined has gone already, with its declaration.
 void declare_removal(Builder& builder, const Declaration& call) {
     const std::string& name = call.arguments[0].as_text();
-    if (std::ranges::count(builder.schedule.rule_book().rules(), name, &Rule::name) != 0) {
+    if (std::ranges::count(book_of(builder.schedule).rules(), name, &Rule::name) != 0) {
         builder.schedule.remove(name);
     }
 }
@@ -141,10 +141,10 @@ void take_declarations(Builder& builder, Phase phase, std::optional<std::size_t>
 void take_rules(Builder& builder) {
     const Sources& sources = builder.script->sources();
     for (std::size_t root = 0; root != sources.roots.size(); ++root) {
-        const std::size_t first = builder.schedule.rule_book().rules().size();
+        const std::size_t first = book_of(builder.schedule).rules().size();
         take_declarations(builder, Phase::rules, root);
         if (root != 0 || !sources.has_main) {
-            builder.schedule.rule_book().supersede(first);
+            book_of(builder.schedule).supersede(first);
         }
     }
     take_declarations(builder, Phase::removals);
@@ -153,7 +153,7 @@ void take_rules(Builder& builder) {
 /// The built-in types, and those of the base model and the libraries, which it gives.
 std::vector<Type> learn_types(Builder& builder) {
     Script& script = *builder.script;
-    Catalog catalog{builder.schedule.compiled(), *World{}.storage()};
+    Catalog catalog{plan_of(builder.schedule), *storage_of(World{})};
     if (builder.earlier == nullptr) {
         catalog.search("");  // Runs the base's set-up, for the types that no rule names.
     }
@@ -167,8 +167,8 @@ std::vector<Type> learn_types(Builder& builder) {
         if ((!type.name().starts_with("takt.") || type == type_of<Revealed>()) &&
             type.kind() != Kind::any && script.types.emplace(type.name(), type).second) {
             inherited.push_back(type);
-            if (const auto& give = catalog.history_of(type.info()).on_init) {
-                script.on_init.emplace(&type.info(), give);
+            if (const auto& give = catalog.history_of(info_of(type)).on_init) {
+                script.on_init.emplace(&info_of(type), give);
             }
         }
     }
@@ -192,7 +192,7 @@ Value default_parameters(const Builder& builder) {
     }
     Value defaults{builder.kept(Type::record("Parameters", fields))};
     for (const Builder::Parameter& each : builder.parameters) {
-        defaults.edit()[each.name].assign(same_in(defaults[each.name].info(), each.value));
+        defaults.edit()[each.name].assign(same_in(info_of(defaults[each.name]), each.value));
     }
     return defaults;
 }
@@ -230,7 +230,7 @@ struct Compiler {
         take_rules(builder);
         script.declarations.clear();
 
-        Storage& storage = builder.schedule.rule_book().edit_settings().storage;
+        Storage& storage = book_of(builder.schedule).edit_settings().storage;
         storage.sources = script.sources();
         storage.resources = builder.resources;
         storage.compile =
@@ -247,7 +247,7 @@ Type Builder::kept(const Type& type) const {
         return type;
     }
     const auto old = earlier->all.find(type.name());
-    return old != earlier->all.end() && old->second.info().shape_hash == type.info().shape_hash
+    return old != earlier->all.end() && info_of(old->second).shape_hash == info_of(type).shape_hash
                ? old->second
                : type;
 }
@@ -287,7 +287,7 @@ Model load_script(std::vector<ScriptFile> files, const ScriptHost& host) {
 }
 
 Model load_script(const Archive& archive, const ScriptHost& host) {
-    const detail::Sources& sources = archive.index().about.sources;
+    const detail::Sources& sources = detail::index_of(archive).about.sources;
     if (sources.roots.empty()) {
         throw Error{archive.name() + " holds no script"};
     }
@@ -299,7 +299,8 @@ Model load_script(const Archive& archive, const ScriptHost& host) {
 
 Model with_scripts(const Model& model, const ScriptHost& host) {
     Model open = model;
-    if (auto& compile = open.schedule().rule_book().edit_settings().storage.compile; !compile) {
+    if (auto& compile = detail::book_of(open.schedule()).edit_settings().storage.compile;
+        !compile) {
         compile =
             detail::Compiler{std::make_shared<ScriptHost>(host), std::make_shared<Model>(model)};
     }

@@ -45,9 +45,9 @@ void ask_about(Script& script, int function, const Frame& frame, Entity player, 
     });
 }
 
-void declare_options(Builder& builder, const Declaration& call) {
+void declare_candidates(Builder& builder, const Declaration& call) {
     const Type action = builder.script->type(call.arguments[0].as_text());
-    builder.schedule.game().options(
+    builder.schedule.game().candidates(
         action, [script = builder.script, function = call.arguments[1].as_function(),
                  list = Type::vector(action)](const Reader& world, Entity player) {
             std::vector<Value> options;
@@ -88,7 +88,7 @@ void declare_guess(Builder& builder, const Declaration& call) {
 std::vector<DeclarationKind> game_declarations() {
     constexpr auto phase = DeclarationKind::Phase::rules;
     return {{"secret", phase, declare_secret},
-            {"options", phase, declare_options},
+            {"candidates", phase, declare_candidates},
             {"score", phase, declare_score},
             {"guess", phase, declare_guess}};
 }

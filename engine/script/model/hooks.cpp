@@ -52,7 +52,7 @@ using Base = std::shared_ptr<const Model>;
 void add_parameters(Model& model, const Builder& builder, const Base& base, const Value& defaults) {
     model.parameters(defaults, [base, check = Hook{builder, "check"}](ValueView parameters) {
         if (base && base->defaults()) {
-            base->check(parameters);
+            base->check_parameters(parameters);
         }
         if (check) {
             check.script->call(
@@ -65,7 +65,7 @@ void add_parameters(Model& model, const Builder& builder, const Base& base, cons
     }
     for (const Field& each :
          builder.parameters.empty() ? defaults.type().fields() : std::vector<Field>{}) {
-        model.help(each.name, base->help(each.name), base->read(each.name));
+        model.help(each.name, base->help_of(each.name), base->read_of(each.name));
     }
 }
 
@@ -74,7 +74,7 @@ void add_set_up(Model& model, const Builder& builder, const Base& base) {
         [base, resources = builder.resources, setup = Hook{builder, "setup"}](Simulation& sim) {
             if (base) {
                 const Value& own = base->defaults();
-                base->set_up(
+                base->run_setup(
                     sim, own ? Value{sim.world().try_get(Address::resource(own.type()))} : Value{});
             }
             for (const Value& resource : resources) {
@@ -83,7 +83,7 @@ void add_set_up(Model& model, const Builder& builder, const Base& base) {
             setup ? setup.edit(sim, "setup") : void();
         });
     model.population([base, population = Hook{builder, "population"}](Simulation& sim) {
-        base ? base->populate(sim) : void();
+        base ? base->run_population(sim) : void();
         population ? population.edit(sim, "population") : void();
     });
     model.on_new_name(

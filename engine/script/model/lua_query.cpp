@@ -9,7 +9,7 @@ namespace {
 class RowTable {
 public:
     RowTable(Lua lua, const ColumnUse& column, const Page* page, void* rows)
-        : type_{column.type.info()},
+        : type_{info_of(column.type)},
           rewrites_{column.rewrites},
           page_{page},
           rows_{static_cast<std::byte*>(rows)} {
@@ -31,7 +31,7 @@ public:
         if (!has(slot)) {
             return lua_pushnil(lua);
         }
-        const std::byte* row = rows_ + slot * type_.size;
+        const std::byte* row = rows_ + page_->position(slot) * type_.size;
         int name = table_ + 2;
         for (const Member& field : type_.members) {
             lua_pushvalue(lua, name++);
@@ -45,7 +45,7 @@ public:
         if (!rewrites_ || !has(slot)) {
             return;
         }
-        std::byte* row = rows_ + slot * type_.size;
+        std::byte* row = rows_ + page_->position(slot) * type_.size;
         int name = table_ + 2;
         for (const Member& field : type_.members) {
             lua_pushvalue(lua, name++);

@@ -16,7 +16,7 @@ std::function<void(ValueView, ValueRef)> converter(const Builder& builder, int f
             if (lua_isnone(lua, 1)) {
                 throw Error{vm_of(lua).place_of(function) + "a conversion must return the row"};
             }
-            read_value(lua, 1, now.info(), now.data());
+            read_value(lua, 1, info_of(now), now.data());
         });
     };
 }

@@ -5,15 +5,28 @@ namespace {
 
 /// What a declaration defines. Two with the same key cannot both hold.
 std::string key_of(const Declaration& call) {
-    static const std::map<std::string, std::string> families{
-        {"component", "type"},  {"record", "type"},   {"resource", "type"},
-        {"enum", "type"},       {"table", "type"},    {"param", "param"},
-        {"metric", "metric"},   {"stage", "stage"},   {"shuffled", "shuffled"},
-        {"migrate", "migrate"}, {"forget", "forget"}, {"extend", ""},
-        {"model", ""},          {"step", ""},         {"setup", ""},
-        {"population", ""},     {"on_new_name", ""},  {"ends_when", ""},
-        {"check", ""},          {"score", ""},        {"guess", ""},
-        {"options", "options"}};
+    static const std::map<std::string, std::string> families{{"component", "type"},
+                                                             {"record", "type"},
+                                                             {"resource", "type"},
+                                                             {"enum", "type"},
+                                                             {"table", "type"},
+                                                             {"param", "param"},
+                                                             {"metric", "metric"},
+                                                             {"stage", "stage"},
+                                                             {"shuffled", "shuffled"},
+                                                             {"migrate", "migrate"},
+                                                             {"forget", "forget"},
+                                                             {"extend", ""},
+                                                             {"model", ""},
+                                                             {"step", ""},
+                                                             {"setup", ""},
+                                                             {"population", ""},
+                                                             {"on_new_name", ""},
+                                                             {"ends_when", ""},
+                                                             {"check", ""},
+                                                             {"score", ""},
+                                                             {"guess", ""},
+                                                             {"candidates", "candidates"}};
     const auto family = families.find(call.kind);
     if (family != families.end() && family->second.empty()) {
         return call.kind;

@@ -21,7 +21,7 @@ Stage stage_in(const Literal& options) {
 }
 
 Rule& last_rule(Builder& builder) {
-    RuleBook& book = builder.schedule.rule_book();
+    RuleBook& book = book_of(builder.schedule);
     return book.edit(book.rules().back().id);
 }
 

@@ -107,7 +107,7 @@ void define(Builder& builder, const Type& declared) {
 }
 
 ValueRef part_for(const Literal& table, std::size_t item, ValueRef whole) {
-    const Kind kind = whole.info().kind;
+    const Kind kind = info_of(whole).kind;
     if (kind == Kind::map) {
         Value key{whole.type().key()};
         key.edit().parse(table.keys.empty() ? std::to_string(item + 1) : table.keys[item]);
@@ -120,7 +120,7 @@ ValueRef part_for(const Literal& table, std::size_t item, ValueRef whole) {
 }
 
 void fill_from(const Literal& literal, ValueRef value) {
-    const Kind kind = value.info().kind;
+    const Kind kind = info_of(value).kind;
     if (kind == Kind::vector || kind == Kind::optional) {
         value.resize(kind == Kind::vector ? literal.items.size() : literal ? 1 : 0);
     }

@@ -70,6 +70,7 @@ bool call_protected(Lua lua, int function) {
     luaL_checkany(lua, function);
     const int status = lua_pcall(lua, lua_gettop(lua) - function, LUA_MULTRET, 0);
     vm_of(lua).go_on_after(status);
+    luaL_checkstack(lua, 3, nullptr);  // The results may have filled it.
     lua_pushboolean(lua, status == LUA_OK ? 1 : 0);
     lua_insert(lua, function);
     return status == LUA_OK;

@@ -290,7 +290,7 @@ function takt.secret(type, field, sees) end
 ---Lists the fields of each action of a type that a player might take.
 ---@param action string
 ---@param list fun(world: takt.World, player: takt.Entity): table[]?
-function takt.options(action, list) end
+function takt.candidates(action, list) end
 
 ---What a position is worth to a player.
 ---@param worth fun(world: takt.World, player: takt.Entity): number

@@ -18,7 +18,7 @@ public:
     Arena& operator=(const Arena&) = delete;
     ~Arena() { reset(); }
 
-    void* allocate(std::size_t size, std::size_t alignment) {
+    [[gnu::always_inline]] void* allocate(std::size_t size, std::size_t alignment) {
         if (alignment > granule) {
             return allocate_aligned(size);
         }
@@ -40,7 +40,17 @@ public:
         return kept;
     }
 
-    void* copy(const TypeInfo& type, const void* value);
+    [[gnu::always_inline]] void* copy(const TypeInfo& type, const void* value) {
+        if (type.run_time) [[unlikely]] {
+            retain(type);
+        }
+        void* kept = allocate(type.size, type.alignment);
+        copy_construct(type, kept, value);
+        if (!type.trivial) [[unlikely]] {
+            destroy_later(type, kept);
+        }
+        return kept;
+    }
     std::string_view copy(std::string_view text);
 
     /// Keeps a run-time type alive until the next reset.

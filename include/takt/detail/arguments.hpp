@@ -178,7 +178,8 @@ struct Argument {
     static decltype(auto) get(const Call& call) {
         Context& context = *call.context;
         if constexpr (std::is_same_v<Bare, ValueView>) {
-            return ValueView{row_type(ContextAccess::rule(context).subject.info()), call.rows[Row]};
+            return ValueView{row_type(info_of(ContextAccess::rule(context).subject)),
+                             call.rows[Row]};
         } else if constexpr (kind == Takes::optional_row) {
             return static_cast<Bare>(call.rows[Row]);
         } else if constexpr (kind >= Takes::task) {

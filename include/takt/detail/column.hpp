@@ -8,7 +8,9 @@
 namespace takt::detail {
 
 /// Rows of one type by index, in copy-on-write pages. A copy shares every page.
-/// Invariant: only the first page is ever smaller than `page_slots`, or kept while empty.
+/// The first page grows with its highest slot, so that a small world is small and quick. Any other
+/// is sparse while it has few rows, so that memory follows them, unless moving one could throw.
+/// Invariant: only the first page is kept while empty.
 class Column {
 public:
     struct Block {
@@ -19,6 +21,7 @@ public:
     explicit Column(const TypeInfo& type) : type_{&type}, row_size_{type.size} {}
 
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] const TypeInfo& type() const { return *type_; }
     [[nodiscard]] std::uint32_t page_count() const {
         return static_cast<std::uint32_t>(blocks_.size());
     }
@@ -30,7 +33,9 @@ public:
     [[nodiscard, gnu::always_inline]] const void* find(std::uint32_t index) const {
         const Page* holder = page(index / page_slots);
         const std::uint32_t slot = index % page_slots;
-        return holder != nullptr && holder->has(slot) ? holder->rows() + slot * row_size_ : nullptr;
+        return holder != nullptr && holder->has(slot)
+                   ? holder->rows() + holder->position(slot) * row_size_
+                   : nullptr;
     }
 
     /// Visits each index that has a row, in order. `visit` may erase the one that it is given.
@@ -45,18 +50,19 @@ public:
     }
 
     /// A page that exists, made safe to change. Different threads may write different pages.
-    Page& write_page(std::uint32_t number) {
+    [[gnu::always_inline]] Page& write_page(std::uint32_t number) {
         Block& block = blocks_[number];
         if (!block.page.unique()) [[unlikely]] {
-            reallocate(block, block.page->capacity);
+            reallocate(block, block.page->shape());
         }
         block.hash.forget();
         return *block.page;
     }
 
     /// A row that is present, made safe to change.
-    void* write(std::uint32_t index) {
-        return write_page(index / page_slots).rows() + index % page_slots * row_size_;
+    [[gnu::always_inline]] void* write(std::uint32_t index) {
+        Page& holder = write_page(index / page_slots);
+        return holder.rows() + holder.position(index % page_slots) * row_size_;
     }
 
     /// For a loop that does `find` and `write` itself. Good until the next insert or erase.
@@ -64,8 +70,33 @@ public:
     [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
 
     /// Copies `row` to an index that is absent.
-    void insert(std::uint32_t index, const void* row);
-    void erase(std::uint32_t index);
+    [[gnu::always_inline]] void insert(std::uint32_t index, const void* row) {
+        const Page* holder = page(index / page_slots);
+        if (holder == nullptr || !holder->has_room_for(index % page_slots)) [[unlikely]] {
+            make_room_for(index);
+        }
+        write_page(index / page_slots).insert(index % page_slots, row);
+        ++size_;
+    }
+
+    /// True if that leaves its page worth a `shrink`.
+    [[gnu::always_inline]] bool erase(std::uint32_t index) {
+        Page& holder = write_page(index / page_slots);
+        holder.erase(index % page_slots);
+        --size_;
+        if (index < page_slots || !is_roomy(holder)) {
+            return false;
+        }
+        if (holder.count == 0) {
+            drop_page(index / page_slots);
+            return false;
+        }
+        return true;
+    }
+
+    /// Gives back the memory that a page can spare, if it is still there.
+    void shrink(std::uint32_t number);
+
     void clear();
 
     /// Trades a page for one with the same slots present.
@@ -78,7 +109,16 @@ public:
     [[nodiscard]] std::uint64_t hash() const;
 
 private:
-    void reallocate(Block& block, std::uint32_t capacity);
+    static constexpr std::uint32_t min_sparse_rows = 4;
+
+    // A quarter short of the next shape down, so that a row which comes and goes moves nothing.
+    static bool is_roomy(const Page& page) {
+        return page.count <= (page.sparse ? page.capacity / 2U : Page::max_sparse_rows) * 3 / 4;
+    }
+
+    void make_room_for(std::uint32_t index);
+    void drop_page(std::uint32_t number);
+    void reallocate(Block& block, Page::Shape shape);
 
     const TypeInfo* type_;
     std::size_t row_size_;

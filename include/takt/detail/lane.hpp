@@ -30,7 +30,7 @@ struct UpdateMode {
 
     /// The kind of field that an add or subtract changes.
     [[nodiscard]] Kind number() const { return static_cast<Kind>(number_bits); }
-    void set_number(Kind kind) { number_bits = static_cast<std::uint8_t>(kind) & 15U; }
+    constexpr void set_number(Kind kind) { number_bits = static_cast<std::uint8_t>(kind) & 15U; }
 };
 
 /// One update. It is kept to 40 bytes, because a stage writes and reads every one of them.
@@ -83,11 +83,18 @@ struct SetRecord {
     }
 };
 
+/// Whether an update can lead anyone to ask what earlier sets of its stage have overwritten:
+/// itself, an acceptor, or a handler.
+constexpr bool looks_back(Verb verb) {
+    return verb == Verb::set || verb >= Verb::require_unchanged;
+}
+
 /// The sets that one task proposed, in order. No two threads share a lane.
 struct Lane {
     Arena arena;
     std::vector<SetRecord*> sets;
     bool prioritised = false;     ///< Some set's priority is not 0.
+    bool looks_back = false;      ///< Some update does.
     std::uint32_t spawns = 0;     ///< Numbers the provisional handles.
     std::uint64_t signature = 0;  ///< Tells this lane's provisional handles from other lanes'.
 
@@ -106,7 +113,7 @@ struct Lane {
     void reset(std::uint64_t new_signature) {
         arena.reset();
         sets.clear();
-        prioritised = false;
+        prioritised = looks_back = false;
         spawns = 0;
         signature = new_signature;
     }

@@ -101,6 +101,29 @@ std::optional<To> fit(const From& value) {
     }
 }
 
+template <Place P>
+constexpr UpdateMode mode_for(Kind number) {
+    UpdateMode mode{};
+    mode.role = is_instance<P, TableRow>           ? Role::table
+                : std::is_same_v<P, ResourcePlace> ? Role::resource
+                                                   : Role::component;
+    mode.if_alive = std::is_same_v<P, IfAlive>;
+    mode.set_number(number);
+    return mode;
+}
+
+/// The kind of a number that `add` and `subtract` can change.
+template <class T>
+constexpr Kind number_kind() {
+    static_assert(Number<T>,
+                  "add and subtract need an integer, float, Fixed or Decimal: use set instead");
+    if constexpr (is_decimal<T> || !Number<T>) {
+        return Kind::decimal;
+    } else {
+        return built_in_kind<T>();
+    }
+}
+
 template <class T, Place P>
 void locate(UpdateRecord& update, const P& place, Arena& arena) {
     update.type = &info_of<typename RowAt<P, T>::Stored>();
@@ -108,12 +131,8 @@ void locate(UpdateRecord& update, const P& place, Arena& arena) {
         update.entity_bits = bits_of(place);
     } else if constexpr (std::is_same_v<P, IfAlive>) {
         update.entity_bits = bits_of(place.entity);
-        update.mode.if_alive = true;
-    } else if constexpr (std::is_same_v<P, ResourcePlace>) {
-        update.mode.role = Role::resource;
-    } else {
+    } else if constexpr (!std::is_same_v<P, ResourcePlace>) {
         update.key = arena.keep(place.key);
-        update.mode.role = Role::table;
     }
 }
 

@@ -70,6 +70,7 @@ TypeInfo basic_info(Kind kind) {
     type.size = sizeof(T);
     type.alignment = alignof(T);
     type.trivial = std::is_trivially_copyable_v<T>;
+    type.move_may_throw = !std::is_nothrow_move_constructible_v<T>;
     type.lifetime = {
         [](const TypeInfo&, void* to) { ::new (to) T(); },
         [](const TypeInfo&, void* to, const void* from) {

@@ -76,7 +76,7 @@ public:
         }
         [&](Row<A>*... rows) {
             batch.matches.for_each(
-                [&](std::uint32_t slot) { run_one(body, batch, context, slot, rows...); });
+                [&](std::uint32_t slot) { run_one<false>(body, batch, context, slot, rows...); });
         }(rows_of<A>(batch)...);
     }
 
@@ -88,7 +88,7 @@ public:
         if (batch != nullptr) {
             try {
                 (*static_cast<const F*>(callable))(
-                    pick<A>(rows_of<A>(*batch), *batch, batch->dense, nullptr)...);
+                    pick<A, true>(rows_of<A>(*batch), *batch, batch->dense, nullptr)...);
             } catch (...) {
                 threw = true;
             }
@@ -101,14 +101,14 @@ public:
     static bool all_hold(const void* callable, const Batch& batch) {
         const F& body = *static_cast<const F*>(callable);
         unsigned broken = 0;
-        const auto test = [&](std::uint32_t slot) {
-            broken |= body(pick<A>(rows_of<A>(batch), batch, slot, nullptr)...) ? 0U : 1U;
-        };
         if (batch.dense == 0) {
-            batch.matches.for_each(test);
+            batch.matches.for_each([&](std::uint32_t slot) {
+                broken |=
+                    body(pick<A, false>(rows_of<A>(batch), batch, slot, nullptr)...) ? 0U : 1U;
+            });
         }
         for (std::uint32_t slot = 0; slot != batch.dense; ++slot) {
-            test(slot);
+            broken |= body(pick<A, true>(rows_of<A>(batch), batch, slot, nullptr)...) ? 0U : 1U;
         }
         return broken == 0;
     }
@@ -129,12 +129,12 @@ private:
         return static_cast<Row<Arg>*>(Arg::is_data ? batch.rows[Arg::row % max_columns] : nullptr);
     }
 
-    template <class Arg, class T>
+    template <class Arg, bool Dense, class T>
     static decltype(auto) pick(T* rows, const Batch& batch, std::size_t slot, Context* context) {
         if constexpr (Arg::is_optional) {
             return pick_optional<Arg>(rows, batch, static_cast<std::uint32_t>(slot));
         } else if constexpr (Arg::is_data) {
-            return rows[slot];
+            return rows[Dense ? slot : batch.positions[Arg::row][slot]];
         } else if constexpr (Arg::kind == Takes::entity) {
             return entity_at(batch.first, static_cast<std::uint32_t>(slot), batch.generations);
         } else {
@@ -145,7 +145,7 @@ private:
     template <class Arg, class T>
     static typename Arg::Bare pick_optional(T* rows, const Batch& batch, std::uint32_t slot) {
         const Page* page = batch.pages[Arg::row];
-        T* row = page != nullptr && page->has(slot) ? rows + slot : nullptr;
+        T* row = page != nullptr && page->has(slot) ? rows + page->position(slot) : nullptr;
         if constexpr (Arg::kind == Takes::change) {
             const Backlog& since = *batch.backlogs[Arg::row];
             return {row, since.added.test(slot), since.changed.test(slot),
@@ -164,6 +164,7 @@ private:
         }
     }
 
+    template <bool Dense>
     [[gnu::always_inline]] static void run_one(const F& body, Batch& batch, Context& context,
                                                std::size_t position, Row<A>*... rows) {
         const auto slot = static_cast<std::uint32_t>(position);
@@ -173,12 +174,12 @@ private:
                 ContextAccess::enter(context, entity_at(batch.first, slot, batch.generations));
             }
             if constexpr (std::is_void_v<Result>) {
-                body(pick<A>(rows, batch, position, &context)...);
+                body(pick<A, Dense>(rows, batch, position, &context)...);
             } else if constexpr (Gathers) {
                 values_of<std::remove_cvref_t<Result>>(batch.items)
-                    .push_back(body(pick<A>(rows, batch, position, &context)...));
+                    .push_back(body(pick<A, Dense>(rows, batch, position, &context)...));
             } else {
-                act(context, body(pick<A>(rows, batch, position, &context)...));
+                act(context, body(pick<A, Dense>(rows, batch, position, &context)...));
             }
         } catch (...) {
             batch.failed_slot = slot;
@@ -220,11 +221,11 @@ private:
         for (; slot + strip <= count; slot += strip) {
             (prefetch_strip<A>(batch, slot), ...);
             for (std::size_t i = 0; i != strip; ++i) {
-                run_one(body, batch, context, slot + i, rows...);
+                run_one<true>(body, batch, context, slot + i, rows...);
             }
         }
         for (; slot != count; ++slot) {
-            run_one(body, batch, context, slot, rows...);
+            run_one<true>(body, batch, context, slot, rows...);
         }
     }
 };

@@ -57,6 +57,18 @@ struct Batch {
     std::array<const Backlog*, max_columns> backlogs;  ///< Set for watched components only.
     std::array<void*, max_columns> rows;               ///< The start of each component's page.
     std::array<const void*, max_columns> next;         ///< The same for the batch after, if any.
+
+    /// For each required component, where in `rows` the row of each slot is. A dense batch has
+    /// every match at its slot.
+    std::array<const std::uint16_t*, max_columns> positions;
+
+    /// Null if the slot has none in that column.
+    [[nodiscard]] void* row(std::size_t column, std::uint32_t slot) const {
+        const Page* page = pages[column];
+        return page == nullptr || !page->has(slot) ? nullptr
+                                                   : static_cast<std::byte*>(rows[column]) +
+                                                         page->position(slot) * page->type->size;
+    }
 };
 
 /// What one task of a chunked system, or one batch of a pipeline, works on.
@@ -182,6 +194,12 @@ public:
         context.call_.entity = entity;
         context.rng_.reset();
         context.actions_ = 0;
+    }
+
+    /// The same for a call that `counts` is to number, if it draws.
+    static void enter(Context& context, Entity entity, DrawCounts* counts) {
+        enter(context, entity);
+        context.call_.counts = counts;
     }
 
     static const Rule& rule(const Context& context) { return *context.call_.rule; }

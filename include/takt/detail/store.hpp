@@ -27,8 +27,8 @@ struct Store : Counted {
         : type{std::move(stored)},
           tag{store_tag},
           per_entity{by_entity},
-          column{type.info()},
-          tree{type.info()} {}
+          column{info_of(type)},
+          tree{info_of(type)} {}
 
     [[nodiscard]] std::size_t size() const { return column.size() + tree.size(); }
 
@@ -47,7 +47,7 @@ struct Store : Counted {
                            : tree.insert(route_to(row), row.key, value, retired);
     }
     void erase(const RowId& row, RetiredNodes& retired) {
-        row.key == nullptr ? column.erase(row.index) : tree.erase(route_to(row), retired);
+        row.key == nullptr ? void(column.erase(row.index)) : tree.erase(route_to(row), retired);
     }
 
     [[nodiscard]] TreeRoute route_to(RowId row) const {

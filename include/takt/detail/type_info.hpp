@@ -58,6 +58,7 @@ struct TypeInfo {
     bool plain = false;       ///< Packed, and holds no float.
     bool has_entity = false;  ///< Holds an Entity at some depth.
     bool run_time = false;
+    bool move_may_throw = false;
     int places = 0;          ///< Of a decimal.
     std::size_t length = 0;  ///< Of an array.
     std::size_t size = 0;
@@ -118,12 +119,28 @@ inline const void* part_of(const void* row, std::uint32_t offset) {
     return offset == whole_row ? row : static_cast<const std::byte*>(row) + offset;
 }
 
-inline void copy_construct(const TypeInfo& type, void* to, const void* from) {
-    type.lifetime.copy(type, to, from);
+/// Copies a trivial value of 8 to 16 bytes, as most rows are, with no call. False for any other.
+[[gnu::always_inline]] inline bool copy_words(const TypeInfo& type, void* to, const void* from) {
+    if (!type.trivial || type.size < 8 || type.size > 16) {
+        return false;
+    }
+    const std::size_t last = type.size - 8;
+    std::memmove(to, from, 8);
+    std::memmove(static_cast<std::byte*>(to) + last, static_cast<const std::byte*>(from) + last, 8);
+    return true;
+}
+
+[[gnu::always_inline]] inline void copy_construct(const TypeInfo& type, void* to,
+                                                  const void* from) {
+    if (!copy_words(type, to, from)) {
+        type.lifetime.copy(type, to, from);
+    }
 }
 
 inline void assign(const TypeInfo& type, void* to, const void* from) {
-    type.lifetime.assign(type, to, from);
+    if (!copy_words(type, to, from)) {
+        type.lifetime.assign(type, to, from);
+    }
 }
 
 inline void destroy(const TypeInfo& type, void* value) {

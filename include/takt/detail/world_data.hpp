@@ -54,7 +54,7 @@ public:
     [[nodiscard]] const Store& store(Slot slot) const { return *stores_[slot]; }
 
     /// A store, made safe to change.
-    Store& write(Slot slot) {
+    [[gnu::always_inline]] Store& write(Slot slot) {
         Shared<Store>& store = stores_[slot];
         if (!store.unique()) [[unlikely]] {
             detach(store);
@@ -69,17 +69,17 @@ public:
     /// Throws if another type of the same name has rows. An empty store is no part of the state.
     void check_name(const TypeInfo& type) const;
 
-    [[nodiscard]] std::uint32_t generation(std::uint32_t index) const {
+    [[nodiscard, gnu::always_inline]] std::uint32_t generation(std::uint32_t index) const {
         const void* row = store(generation_slot).column.find(index);
         return row == nullptr ? 0 : load<std::uint32_t>(row);
     }
 
     /// Whether `entity` would be the one at its index. A row there then shows that it is alive.
-    [[nodiscard]] bool current(Entity entity) const {
+    [[nodiscard, gnu::always_inline]] bool current(Entity entity) const {
         return generation(entity.index) == entity.generation;
     }
 
-    [[nodiscard]] bool alive(Entity entity) const {
+    [[nodiscard, gnu::always_inline]] bool alive(Entity entity) const {
         return current(entity) && store(living_slot).column.find(entity.index) != nullptr;
     }
 
@@ -122,7 +122,8 @@ inline Entity entity_at(std::uint32_t first, std::uint32_t slot, const Page* gen
     if (generations == nullptr || !generations->present.test(slot)) {
         return {first + slot, 0};
     }
-    return {first + slot, load<std::uint32_t>(generations->rows() + slot * sizeof(std::uint32_t))};
+    const std::size_t offset = generations->position(slot) * sizeof(std::uint32_t);
+    return {first + slot, load<std::uint32_t>(generations->rows() + offset)};
 }
 
 }  // namespace takt::detail

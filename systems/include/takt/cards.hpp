@@ -17,8 +17,7 @@ using Card = std::int32_t;
 
 /// A deck, a hand or a pile: a component of any entity, a player too.
 struct Zone {
-    std::vector<Card>
-        cards;  ///< From the bottom up. Secret unless it is face up or the viewer may see it.
+    std::vector<Card> cards;  ///< From the bottom up. Secret unless face up, but to `seen_by`.
     std::uint32_t size = 0;
     bool face_up = false;
     std::vector<Entity> seen_by{};

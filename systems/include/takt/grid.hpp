@@ -113,6 +113,7 @@ public:
 
     Neighbours() { runs_[0] = {}; }
 
+    /// As for any range.
     [[nodiscard]] Iterator begin() const { return Iterator{runs_.data()}; }
     [[nodiscard]] static Iterator end() { return {}; }
     [[nodiscard]] std::size_t size() const { return size_; }

@@ -150,6 +150,7 @@ struct Audit {
     Amount held{};      ///< By the accounts' own count.
     Amount in_holds{};
 
+    /// Whether nothing has been lost or forged.
     [[nodiscard]] bool ok() const {
         return balances + held == issued - retired && held == in_holds;
     }

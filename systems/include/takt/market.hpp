@@ -99,10 +99,10 @@ struct CancelAll {
 TAKT_DESCRIBE(CancelAll, market)
 
 /// Cancels everybody's, so it is for the model's rules and not for players.
-struct ClearBook {
+struct CancelBook {
     Entity market;
 };
-TAKT_DESCRIBE(ClearBook, market)
+TAKT_DESCRIBE(CancelBook, market)
 
 /// The event for an order that was met, but was no longer covered. That of an auction has no id.
 struct Lapsed {

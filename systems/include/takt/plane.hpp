@@ -6,8 +6,7 @@
 ///
 ///     takt::plane::add(schedule);
 ///     sim.set_resource(takt::plane::Plane{50, 50, true});
-///     sim.spawn(takt::plane::Position{1, 2}, takt::plane::Velocity{0.5, 0},
-///     takt::plane::Sight{3});
+///     sim.spawn(takt::plane::Position{1, 2}, takt::plane::Velocity{0.5, 0});
 namespace takt::plane {
 
 /// The resource that gives the plane its shape. It is set once.
