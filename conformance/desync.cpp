@@ -46,8 +46,8 @@ int main() {
     }
     std::cout << "advances: " << std::boolalpha << left.advance() << '\n';
 
-    const takt::Comparison result =
-        takt::diff(takt::Archive::from_bytes(left.dump()), takt::Archive::from_bytes(right.dump()));
+    const takt::Comparison result = takt::diff(takt::Archive::from_bytes(left.desync_replay()),
+                                               takt::Archive::from_bytes(right.desync_replay()));
     const takt::Divergence& found = result.divergence.value();
     std::cout << "tick " << found.tick << ", system " << found.author.value().system << '\n';
     for (const takt::Difference& field : found.fields) {

@@ -43,7 +43,7 @@ Library market_library() {
     library.type<LimitOrder>("LimitOrder")
         .type<MarketOrder>("MarketOrder")
         .type<CancelOrder>("CancelOrder");
-    library.type<CancelAll>("CancelAll")
+    library.type<CancelOwn>("CancelOwn")
         .type<CancelBook>("CancelBook")
         .type<AuctionOrder>("AuctionOrder");
     library.type<MakeOffer>("MakeOffer")
@@ -120,6 +120,7 @@ Library cards_library() {
     using namespace cards;
     Library library{"cards", without_words(cards::add)};
     library.type<Zone>("Zone")
+        .type<Pack>("Pack")
         .type<MakeZone>("MakeZone")
         .type<Shuffle>("Shuffle")
         .type<Deal>("Deal");

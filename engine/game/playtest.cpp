@@ -183,7 +183,7 @@ PlaytestReport playtest(const Model& game, const PlaytestOptions& settings) {
     for (std::uint64_t number = 0; number != settings.matches; ++number) {
         TestMatch test{game, settings, settings.seed + number};
         try {
-            for (std::uint64_t done = 0; done != settings.most_actions && !test.match().is_over();
+            for (std::uint64_t done = 0; done != settings.max_actions && !test.match().is_over();
                  ++done) {
                 test.step();
                 ++report.actions;

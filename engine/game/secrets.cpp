@@ -16,12 +16,12 @@ Viewpoint::Row Viewpoint::row_of(const Store& store, RowId id, const void* value
          id.key == nullptr ? ValueView{} : ValueView{*type.key, id.key}}};
 }
 
-bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Sight& sight,
+bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Viewing& viewing,
                       ValueView value) const {
     return std::ranges::any_of(secrets_, [&](const GameRules::Secret& secret) {
         try {
             return &info_of(secret.type) == &type && secret.offset == offset &&
-                   !(secret.sees && secret.sees(sight, value));
+                   !(secret.sees && secret.sees(viewing, value));
         } catch (...) {
             return true;
         }
@@ -41,17 +41,17 @@ bool Viewpoint::has_secret_fields(const TypeInfo& type) const {
 }
 
 // Each rule is asked about the original, so that one secret can say who sees another.
-void Viewpoint::blank(ValueView original, ValueRef copy, const Sight& sight) const {
+void Viewpoint::blank(ValueView original, ValueRef copy, const Viewing& viewing) const {
     const TypeInfo& type = info_of(original);
     if (!has_children(type.kind) || !has_secret_fields(type)) {
         return;
     }
     for (std::size_t i = 0; i != original.size(); ++i) {
         if (type.kind == Kind::record &&
-            hides(type, static_cast<std::uint32_t>(type.members[i].offset), sight, original)) {
+            hides(type, static_cast<std::uint32_t>(type.members[i].offset), viewing, original)) {
             copy.at(i).assign(Value{Type{type}}.at(i));
         } else {
-            blank(original.at(i), copy.at(i), sight);
+            blank(original.at(i), copy.at(i), viewing);
         }
     }
 }
@@ -67,7 +67,8 @@ void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) co
         if (hides(row)) {
             copy.write(slot).erase(id, retired);
         } else if (has_fields) {
-            blank(row.value, {info_of(row.value), copy.write(slot).write(id, retired)}, row.sight);
+            blank(row.value, {info_of(row.value), copy.write(slot).write(id, retired)},
+                  row.viewing);
         }
     });
 }
@@ -93,7 +94,8 @@ std::string Viewpoint::json_of(const Row& row) const {
         return to_json(row.value);
     }
     return json_without(row.value, [&](ValueView record, const Member& field) {
-        return hides(info_of(record), static_cast<std::uint32_t>(field.offset), row.sight, record);
+        return hides(info_of(record), static_cast<std::uint32_t>(field.offset), row.viewing,
+                     record);
     });
 }
 
@@ -135,7 +137,7 @@ std::string Viewpoint::json() const {
                 if (const Row row = row_of(store, id, value); !hides(row)) {
                     rows.push_back(role == Role::resource
                                        ? json_of(row)
-                                       : '[' + to_json(row.sight.key) + ',' + json_of(row) + ']');
+                                       : '[' + to_json(row.viewing.key) + ',' + json_of(row) + ']');
                 }
             });
             if (!rows.empty()) {

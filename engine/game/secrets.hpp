@@ -22,17 +22,17 @@ private:
     struct Row {
         const TypeInfo& stored;
         ValueView value;
-        Sight sight;
+        Viewing viewing;
     };
 
     [[nodiscard]] Row row_of(const Store& store, RowId id, const void* value) const;
-    [[nodiscard]] bool hides(const TypeInfo& type, std::uint32_t offset, const Sight& sight,
+    [[nodiscard]] bool hides(const TypeInfo& type, std::uint32_t offset, const Viewing& viewing,
                              ValueView value) const;
     [[nodiscard]] bool hides(const Row& row) const {
-        return hides(row.stored, whole_row, row.sight, row.value);
+        return hides(row.stored, whole_row, row.viewing, row.value);
     }
     [[nodiscard]] bool has_secret_fields(const TypeInfo& type) const;
-    void blank(ValueView original, ValueRef copy, const Sight& sight) const;
+    void blank(ValueView original, ValueRef copy, const Viewing& viewing) const;
     void mask_store(const Store& original, WorldData& copy, Slot slot) const;
     [[nodiscard]] std::string json_of(const Row& row) const;
     [[nodiscard]] std::string entities_json() const;

@@ -55,8 +55,8 @@ const std::optional<Desync>& Lockstep::desync() const {
     return session().desync();
 }
 
-std::string Lockstep::dump() const {
-    return session().dump();
+std::string Lockstep::desync_replay() const {
+    return session().desync_replay();
 }
 
 void Lockstep::admit(std::uint32_t player, std::uint32_t grace) {

@@ -31,8 +31,8 @@ public:
     void receive(std::string_view bytes);
     [[nodiscard]] bool is_delivered() const;
 
-    // dump.cpp
-    [[nodiscard]] std::string dump() const;
+    // desync_replay.cpp
+    [[nodiscard]] std::string desync_replay() const;
 
     [[nodiscard]] Simulation& confirmed() { return confirmed_; }
     [[nodiscard]] std::optional<std::uint64_t> agreed() const { return agreed_; }

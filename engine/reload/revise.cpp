@@ -137,14 +137,14 @@ std::shared_ptr<const Plan> revise(const Plan& plan, const ReloadRequest& reques
         draft.define(request.define);
         draft.storage().sources.reloads = sources.reloads;
     } else {
-        result.source = !request.path.empty() ? name_within(sources, request.path)
-                        : !request.file.name.empty()
-                            ? request.file.name
-                            : "reload-" + std::to_string(sources.reloads) + ".lua";
-        enter_file(sources, {result.source, request.file.text});
+        result.name = !request.path.empty() ? name_within(sources, request.path)
+                      : !request.file.name.empty()
+                          ? request.file.name
+                          : "reload-" + std::to_string(sources.reloads) + ".lua";
+        enter_file(sources, {result.name, request.file.text});
         sources.files.insert(sources.files.begin(), request.modules.begin(), request.modules.end());
         const std::size_t folder =
-            request.path.empty() ? 0 : request.path.size() - result.source.size();
+            request.path.empty() ? 0 : request.path.size() - result.name.size();
         draft = compile_over(plan, sources, request.path.substr(0, folder));
     }
     number_rules(draft, plan, result);

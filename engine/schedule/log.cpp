@@ -31,7 +31,7 @@ void log_warnings(const Options& options, const std::vector<std::string>& warnin
 }
 
 void log_reload(const Options& options, const ReloadReport& reload) {
-    const std::string source = reload.source.empty() ? "the rules" : reload.source;
+    const std::string source = reload.name.empty() ? "the rules" : reload.name;
     if (!reload.applied) {
         return logger_of(options).error("could not reload {}, so nothing has changed: {}", source,
                                         reload.error);

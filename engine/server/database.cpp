@@ -47,9 +47,14 @@ Database::~Database() {
 }
 
 void Database::check(int status) const {
-    if (status != SQLITE_OK) {
-        throw StoreFailure{path_ + ": " + ::sqlite3_errmsg(connection_.get())};
+    if (status == SQLITE_OK) {
+        return;
     }
+    const std::string text = path_ + ": " + ::sqlite3_errmsg(connection_.get());
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) {
+        throw Error{text};
+    }
+    throw StoreFailure{text};
 }
 
 void Database::run_script(const char* sql) {

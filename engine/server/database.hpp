@@ -23,7 +23,8 @@ struct Blob {
     std::string_view bytes;
 };
 
-/// One SQLite connection, for one thread at a time. Every failure throws `StoreFailure`.
+/// One SQLite connection, for one thread at a time. A damaged file throws `Error`, and every other
+/// failure `StoreFailure`.
 class Database {
 public:
     /// A statement while it runs. It is reset when this goes.

@@ -128,6 +128,10 @@ std::shared_ptr<Room> Lobby::admit(const std::string& id, std::shared_ptr<Room> 
 void Lobby::ring(const std::string& name) {
     try {
         name == sweep_alarm ? sweep() : room(name)->advance();
+    } catch (const Refusal& refusal) {
+        if (refusal.status == 503) {
+            services_.try_later(name);
+        }
     } catch (...) {
         services_.warn("match " + name + ": " + exception_text());
     }

@@ -63,6 +63,7 @@ void Room::run_next() {
         return fail_job(Reply::error(refusal.status, refusal.what()));
     } catch (const StoreFailure& failure) {
         drop();
+        services_.try_later(record_->id);
         const Refusal refusal = services_.cannot_read(record_->id, failure);
         return fail_job(Reply::error(refusal.status, refusal.what()));
     } catch (...) {

@@ -27,10 +27,13 @@ void Services::warn(const std::string& text) const {
     log_warnings({.logger = options.logger}, {text});
 }
 
-Refusal Services::cannot_read(const std::string& match, const StoreFailure& failure) {
+Refusal Services::cannot_read(const std::string& match, const StoreFailure& failure) const {
     warn("match " + in_quotes(match) + " cannot be read: " + failure.what());
-    alarms.set(match, wall_clock() + milliseconds_to_retry);
     return Refusal{503, "the server cannot read its database for now: try again"};
+}
+
+void Services::try_later(const std::string& match) {
+    alarms.set(match, wall_clock() + milliseconds_to_retry);
 }
 
 void Services::set_aside(const std::string& match, const std::string& reason) {

@@ -26,9 +26,11 @@ public:
 
     void warn(const std::string& text) const;
 
-    /// Logs it, sets an alarm so that the match misses no deadline, and gives what a client is
-    /// told.
-    [[nodiscard]] Refusal cannot_read(const std::string& match, const StoreFailure& failure);
+    /// Logs it, and gives what a client is told.
+    [[nodiscard]] Refusal cannot_read(const std::string& match, const StoreFailure& failure) const;
+
+    /// Sets an alarm, so that a match that could not be read misses no deadline.
+    void try_later(const std::string& match);
 
     /// Logs it the first time.
     void set_aside(const std::string& match, const std::string& reason);

@@ -57,7 +57,7 @@ ReloadReport reload_now(SimulationState& state, const ReloadRequest& request, co
         result.applied = true;
     } catch (...) {
         state.condition = SimulationState::Condition::idle;
-        result = {result.source, false, exception_text()};
+        result = {result.name, false, exception_text()};
     }
     state.condition = SimulationState::Condition::idle;
     log_reload(state.options, result);

@@ -4,10 +4,6 @@
 
 #include <algorithm>
 
-// GCC cannot tell that these rows are too small for `copy_words`.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Warray-bounds"
-
 namespace takt::detail {
 namespace {
 
@@ -107,5 +103,3 @@ void EntitySlots::commit() {
 }
 
 }  // namespace takt::detail
-
-#pragma GCC diagnostic pop

@@ -69,15 +69,15 @@ inline const QuickChurn::Open& QuickChurn::open(const TypeInfo& type) {
     return true;
 }
 
-// No provisional handle is alive, so this cannot be what the set has spawned.
-inline bool QuickChurn::destroy(const UpdateRecord& update) {
+// Leaves alone what the set has just spawned, which `insert` takes to be alive.
+inline bool QuickChurn::destroy(const UpdateRecord& update, const Spawned& spawned) {
     const Entity entity = update.entity();
     const auto needs_consent = [&](const TypeInfo* type) {
         const Store* store = world_->find(*type, tag_of(Role::component));
         return store != nullptr && store->column.find(entity.index) != nullptr &&
                plan_.is_foreign(plan_.of(*type), update.author);
     };
-    if (!world_->alive(entity) ||
+    if (!world_->alive(entity) || entity == spawned.real ||
         (!plan_.owned.empty() && std::ranges::any_of(plan_.owned, needs_consent))) {
         return false;
     }
@@ -114,7 +114,7 @@ bool QuickChurn::invariants_hold() const {
         } else if (update->verb == Verb::remove) {
             applied = remove(*update);
         } else if (update->verb == Verb::destroy) {
-            applied = destroy(*update);
+            applied = destroy(*update, spawned);
         } else if (update->verb == Verb::spawn && update->value == nullptr && !set.wants_receipt) {
             spawned = {update->entity(), entities_.spawn(nullptr)};
             applied = true;

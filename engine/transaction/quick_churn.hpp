@@ -41,7 +41,7 @@ private:
     bool accept(const SetRecord& set);
     bool insert(const UpdateRecord& update, const Spawned& spawned);
     bool remove(const UpdateRecord& update);
-    bool destroy(const UpdateRecord& update);
+    bool destroy(const UpdateRecord& update, const Spawned& spawned);
     [[nodiscard]] bool invariants_hold() const;
 
     Transaction& transaction_;

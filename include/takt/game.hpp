@@ -16,7 +16,7 @@ class RuleBook;
 }
 
 /// Who is looking at what.
-struct Sight {
+struct Viewing {
     const Reader& world;
     Entity viewer;  ///< Null for a spectator.
     Entity entity;  ///< Whose component it is, or the actor behind an event. Else null.
@@ -24,8 +24,8 @@ struct Sight {
 };
 
 /// Shows a component to its own entity, and an event to its own actor.
-inline constexpr auto only_own = [](const Sight& sight, const auto& /*row*/) {
-    return sight.viewer && sight.viewer == sight.entity;
+inline constexpr auto only_own = [](const Viewing& viewing, const auto& /*row*/) {
+    return viewing.viewer && viewing.viewer == viewing.entity;
 };
 
 /// Emit this where a rule answers from a secret without changing it, so that the action cannot be
@@ -41,13 +41,13 @@ TAKT_DESCRIBE_AS(Revealed, "takt.Revealed")
 class Game {
 public:
     /// Whether a viewer may see a row or an event.
-    using Sees = std::function<bool(const Sight&, ValueView)>;
+    using Sees = std::function<bool(const Viewing&, ValueView)>;
 
     /// Picks some players from a world.
     using Players = std::function<std::vector<Entity>(const Reader&)>;
 
     /// Hides a component, resource, table's row or event from all but those for whom `sees` holds:
-    /// `bool(const Sight&, const T&)`. Without it, or if it throws, nobody sees it. All else is
+    /// `bool(const Viewing&, const T&)`. Without it, or if it throws, nobody sees it. All else is
     /// visible to all.
     template <class T>
     Game secret() {
@@ -121,7 +121,7 @@ private:
 
     template <class T, class F>
     static Sees typed(F sees) {
-        return [sees](const Sight& sight, ValueView row) { return sees(sight, row.as<T>()); };
+        return [sees](const Viewing& viewing, ValueView row) { return sees(viewing, row.as<T>()); };
     }
 
     template <class T, class V>

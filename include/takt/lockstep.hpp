@@ -87,9 +87,8 @@ public:
     /// Nothing for as long as all hashes have matched.
     [[nodiscard]] const std::optional<Desync>& desync() const;
 
-    /// After a desync, a replay of that tick from this peer's side. Give two peers' dumps to
-    /// `diff`.
-    [[nodiscard]] std::string dump() const;
+    /// After a desync, a replay of that tick from this peer's side. Give two peers' to `diff`.
+    [[nodiscard]] std::string desync_replay() const;
 
     /// Lets a new player in, as part of this player's next input. No one waits for theirs until
     /// `grace` ticks after that is confirmed.

@@ -61,6 +61,7 @@ public:
 
     /// Takes back the player's own last action, up to 100 times. It is refused if another player
     /// has acted or time has passed since, or the action drew a random number or revealed a secret.
+    /// While recording, it throws `Error`.
     [[nodiscard]] Receipt undo(Entity player);
 
     /// What a viewer may know: secret rows are gone, secret fields are at their defaults, the seed

@@ -8,8 +8,8 @@ namespace takt {
 struct PlaytestOptions {
     std::uint64_t matches = 20;  ///< Their seeds count up from `seed`.
     std::uint64_t seed = 0;
-    std::uint64_t most_actions = 2000;  ///< In a match, after which it counts as unfinished.
-    Value parameters{};                 ///< By default, the model's.
+    std::uint64_t max_actions = 2000;  ///< In a match, after which it counts as unfinished.
+    Value parameters{};                ///< By default, the model's.
 };
 
 /// What it has found, over all of them.

@@ -96,7 +96,7 @@ struct Timing {
 
 /// What became of a reload. If it was refused, nothing has changed.
 struct ReloadReport {
-    std::string source;  ///< The script's name. Empty for definitions in C++.
+    std::string name;  ///< The script's. Empty for definitions in C++.
     bool applied = false;
     std::string error{};
     // Rules of every kind, by name. The others have kept their ids and places.

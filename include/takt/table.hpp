@@ -23,7 +23,7 @@ struct TableRow {
 ///     for (const auto& [good, amount] : world.table<Stock>().range("a", "m")) { ... }
 template <class Self, class KeyType, class MappedType>
 struct Table {
-    using TaktTable = Self;
+    using TaktTable = Self;  ///< Tells the engine that this is a table.
     using Key = KeyType;
     using Mapped = MappedType;
 

@@ -25,6 +25,7 @@ class Type {
 public:
     /// No type. Only tests and comparisons are allowed on it.
     Type() = default;
+    /// Only the engine makes one this way.
     explicit Type(const detail::TypeInfo& info);
 
     /// Each defines a type, which works as a C++ one of that sort would.

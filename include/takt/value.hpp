@@ -26,6 +26,7 @@ const void* data_as(const ValueView& value, const TypeInfo& expected);
 class ValueView {
 public:
     ValueView() = default;
+    /// Only the engine makes one this way.
     ValueView(const detail::TypeInfo& type, const void* data) : type_{&type}, data_{data} {}
 
     /// A view of a C++ value.
@@ -94,6 +95,7 @@ inline const detail::TypeInfo& detail::info_of(const ValueView& value) {
 class ValueRef : public ValueView {
 public:
     ValueRef() = default;
+    /// Only the engine makes one this way.
     ValueRef(const detail::TypeInfo& type, void* data) : ValueView{type, data} {}
 
     /// As for a `ValueView`, but what they give can be changed.

@@ -23,7 +23,7 @@ TAKT_DESCRIBE(Betting, choices, payoff)
 
 Entity show_down(Staged& staged, const std::vector<Entity>& players) {
     for (const Entity player : players) {
-        staged.apply(cards::ShowZone{player});
+        staged.apply(cards::ShowZone{.zone = player, .face_up = true});
     }
     return std::ranges::max(
         players, {}, [&](Entity player) { return staged.get<cards::Zone>(player).cards.at(0); });

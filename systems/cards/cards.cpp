@@ -8,12 +8,6 @@
 namespace takt::cards {
 namespace {
 
-/// All the cards in the game, sorted.
-struct Pack {
-    std::vector<Card> cards;
-};
-TAKT_DESCRIBE(Pack, cards)
-
 /// Fills the zones that a view has left empty. In a whole world there are none.
 struct GuessCards {};
 TAKT_DESCRIBE(GuessCards)
@@ -138,9 +132,9 @@ void add(Schedule& schedule) {
     schedule.stores<Rolled>();
     schedule.game()
         .secret(&Zone::cards,
-                [](const Sight& sight, const Zone& zone) {
-                    return zone.face_up ||
-                           (sight.viewer && std::ranges::count(zone.seen_by, sight.viewer) != 0);
+                [](const Viewing& viewing, const Zone& zone) {
+                    return zone.face_up || (viewing.viewer &&
+                                            std::ranges::count(zone.seen_by, viewing.viewer) != 0);
                 })
         .guess([](Simulation& view, Entity /*viewer*/) { view.apply(GuessCards{}); });
 }

@@ -193,18 +193,20 @@ bool has_offers(const Reader& world, Entity market) {
 }
 
 void hide_offers(Game game) {
-    const auto may_see = [](const Sight& sight, OfferId id) {
-        const Standing& offer = *sight.world.try_get(StandingOffers::row(id));
-        return !offer.terms.target || sight.viewer == *offer.terms.target ||
-               sight.viewer == offer.maker;
+    const auto may_see = [](const Viewing& viewing, OfferId id) {
+        const Standing& offer = *viewing.world.try_get(StandingOffers::row(id));
+        return !offer.terms.target || viewing.viewer == *offer.terms.target ||
+               viewing.viewer == offer.maker;
     };
-    game.secret<StandingOffers>([=](const Sight& sight, const Standing&) {
-        return may_see(sight, sight.key.as<OfferId>());
+    game.secret<StandingOffers>([=](const Viewing& viewing, const Standing&) {
+        return may_see(viewing, viewing.key.as<OfferId>());
     });
-    game.secret<OffersByTarget>(
-        [=](const Sight& sight, bool) { return may_see(sight, sight.key.as<TargetKey>().offer); });
-    game.secret<OffersByExpiry>(
-        [=](const Sight& sight, bool) { return may_see(sight, sight.key.as<ExpiryKey>().offer); });
+    game.secret<OffersByTarget>([=](const Viewing& viewing, bool) {
+        return may_see(viewing, viewing.key.as<TargetKey>().offer);
+    });
+    game.secret<OffersByExpiry>([=](const Viewing& viewing, bool) {
+        return may_see(viewing, viewing.key.as<ExpiryKey>().offer);
+    });
 }
 
 std::vector<Type> offer_tables() {

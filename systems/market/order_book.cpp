@@ -173,7 +173,7 @@ std::vector<BookKey> keys_of(const Reader& world, Entity trader, Entity market) 
     return keys;
 }
 
-void cancel_all(Staged& staged, Entity trader, const CancelAll& order) {
+void cancel_own(Staged& staged, Entity trader, const CancelOwn& order) {
     for (const BookKey& key : keys_of(staged, trader, order.market)) {
         cancel_at(staged, key);
     }
@@ -228,7 +228,7 @@ void add_order_book(SystemBuilder& system) {
     for (const RuleBuilder& rule :
          {system.accept("limit order", accept_limit_order),
           system.accept("market order", accept_market_order),
-          system.accept("cancel order", cancel_order), system.accept("cancel all", cancel_all),
+          system.accept("cancel order", cancel_order), system.accept("cancel own", cancel_own),
           system.accept("clear book", clear_book)}) {
         settles(rule).writes<Book, OrderIndex>();
     }

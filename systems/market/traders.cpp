@@ -12,7 +12,7 @@ class Turn {
 public:
     Turn(Context& ctx, const Trader& trader)
         : ctx_{ctx}, trader_{trader}, terms_{ctx.get<market::Market>(trader.market)} {
-        ctx.propose().apply(market::CancelAll{trader.market});
+        ctx.propose().apply(market::CancelOwn{trader.market});
     }
 
     void play(const ZeroIntelligence& self) const {
@@ -134,7 +134,7 @@ void add(Schedule& schedule, const Stage& stage) {
     schedule.each("traders", stage, trade)
         .reads(market::reads())
         .reads<ledger::Account, ledger::Goods>()
-        .writes<market::CancelAll, market::LimitOrder>();
+        .writes<market::CancelOwn, market::LimitOrder>();
     schedule.invariant("a trader's size is positive, and its activity from 0 to 1",
                        [](const Trader& trader) {
                            return trader.size > 0 && trader.activity >= 0 && trader.activity <= 1;

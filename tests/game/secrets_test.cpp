@@ -153,11 +153,11 @@ TEST_CASE("secret components, resources, rows and events leave no trace for an o
         }
     });
     schedule.game().secret<Diary>(only_own).secret<Whisper>(only_own).secret<Letters>(
-        [](const Sight& sight, const std::string&) {
-            return sight.key.as<Entity>() == sight.viewer;
+        [](const Viewing& viewing, const std::string&) {
+            return viewing.key.as<Entity>() == viewing.viewer;
         });
     schedule.game().secret<Vault>(
-        [](const Sight&, const Vault&) -> bool { throw Error{"a fault"}; });
+        [](const Viewing&, const Vault&) -> bool { throw Error{"a fault"}; });
 
     CardTable told{schedule};
     CardTable untold{schedule};

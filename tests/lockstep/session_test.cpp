@@ -200,7 +200,7 @@ TEST_CASE("a player who leaves stays until one who has just joined has its input
     CHECK(sponsor.world().hash() == network.peers.at(2).world().hash());
 }
 
-TEST_CASE("a desync stops the peers at its tick, and their dumps name the field") {
+TEST_CASE("a desync stops the peers at its tick, and their replays name the field") {
     Network network{1};
     for (std::uint32_t player = 0; player != 2; ++player) {
         Schedule rules = town_rules();
@@ -209,13 +209,14 @@ TEST_CASE("a desync stops the peers at its tick, and their dumps name the field"
         });
         network.peers.emplace(player, Lockstep{town(rules), {player, 2, 1, 5}});
     }
-    CHECK_ERROR(network.peers.at(0).dump(), "no desync");
+    CHECK_ERROR(network.peers.at(0).desync_replay(), "no desync");
     network.play_until(99, [](const Lockstep& peer) { return peer.desync().has_value(); });
     Lockstep& first = network.peers.at(0);
     CHECK((first.desync()->tick == 13 && first.desync()->player == 1 && first.agreed_tick() == 12 &&
            !first.advance()));
-    const std::string text = to_string(diff(takt::Archive::from_bytes(first.dump()),
-                                            takt::Archive::from_bytes(network.peers.at(1).dump())));
+    const std::string text =
+        to_string(diff(takt::Archive::from_bytes(first.desync_replay()),
+                       takt::Archive::from_bytes(network.peers.at(1).desync_replay())));
     for (const char* part : {"differs at tick 13\n  inputs: the same", "system: drift (",
                              "Diary.tally[1] of #2: 7 against 8"}) {
         CHECK_CONTAINS(text, part);
@@ -230,8 +231,8 @@ TEST_CASE("peers that start from different worlds learn of it, and see how") {
     first.receive(second.message());
     second.receive(first.message());
     REQUIRE((first.desync() && second.desync() && !first.agreed_tick()));
-    CHECK_CONTAINS(to_string(diff(takt::Archive::from_bytes(first.dump()),
-                                  takt::Archive::from_bytes(second.dump()))),
+    CHECK_CONTAINS(to_string(diff(takt::Archive::from_bytes(first.desync_replay()),
+                                  takt::Archive::from_bytes(second.desync_replay()))),
                    "Purse.coins: 0 against 5");
 }
 

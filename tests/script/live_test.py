@@ -167,7 +167,7 @@ class Live(unittest.TestCase):
         typed = "as ann Jump by=5\nas ann jump {\"by\":0}\nstep 2\nentity ann\nrewind\nstatus\n"
         session = takt("console", typed + "lua " + WIND + "systems\nnonsense 1\nstop\n")
         for part in ["accepted\nrejected: only forwards\ntick 2, paused", "Position={x=7}", "x=6",
-                     "added   wind", "wind  update  query  reload-1.lua:1"]:
+                     "added  wind", "wind  update  query  reload-1.lua:1"]:
             self.assertIn(part, session.stdout)
         self.assertEqual((session.returncode, session.stderr.count("error:")), (2, 1))
         self.assertEqual(self.result()["metrics"]["x"], 6)

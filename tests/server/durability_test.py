@@ -139,3 +139,20 @@ class Durability(ServerTest):
                 database.execute(f"ALTER TABLE away RENAME TO {table}")
         self.assertEqual(match.view()["metrics"]["sum"], 5)
         self.assertEqual(self.server.metric("matches_set_aside"), 0)
+
+    def test_a_match_on_a_damaged_page_is_set_aside(self) -> None:
+        self.start("tally.lua --rate 100000")
+        match, other = Match(self), Match(self)
+        for _ in range(100):
+            other.act(n=1)
+        self.stop()
+        with closing(sqlite3.connect("data/matches.db")) as database:
+            (start,) = database.execute("SELECT pgoffset FROM dbstat WHERE name = 'entries'"
+                                        " AND pagetype = 'leaf' ORDER BY path").fetchone()
+        with open("data/matches.db", "r+b") as file:
+            file.seek(start)
+            file.write(bytes(16))
+        self.start("tally.lua")
+        self.refused(match.send("player", n=1), 409, "set aside")
+        self.assertIn("malformed", Path("log").read_text())
+        self.assertTrue(Match(self).act(n=1)["accepted"])

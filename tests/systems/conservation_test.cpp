@@ -70,7 +70,7 @@ Totals jumble(std::uint64_t seed, UpdateSet* set) {
             [&] {
                 apply(market::MarketOrder{wheat, side, quantity});
             },
-            [&] { apply(market::CancelAll{wheat}); },
+            [&] { apply(market::CancelOwn{wheat}); },
             [&] {
                 apply(market::AuctionOrder{wheat, side, price, quantity});
             },

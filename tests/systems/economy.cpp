@@ -9,7 +9,7 @@ Schedule economy_rules(const std::function<void(Schedule&)>& more_rules) {
     market::add(schedule);
     schedule.allow<ledger::Transfer, ledger::Swap, ledger::Issue, ledger::Retire, ledger::SetCredit,
                    ledger::Hold, ledger::Release>();
-    schedule.allow<market::LimitOrder, market::MarketOrder, market::CancelOrder, market::CancelAll,
+    schedule.allow<market::LimitOrder, market::MarketOrder, market::CancelOrder, market::CancelOwn,
                    market::CancelBook, market::AuctionOrder, market::MakeOffer, market::AcceptOffer,
                    market::WithdrawOffer>();
     if (more_rules) {

@@ -61,7 +61,7 @@ TEST_CASE_METHOD(Economy, "markets keep their orders apart, and can price one go
     sim.submit(ann, LimitOrder{wheat, Side::sell, 5, 1, 1});
     sim.submit(ann, LimitOrder{wheat, Side::buy, 4, 1, 2});
     sim.submit(cat, LimitOrder{wheat, Side::buy, 3, 1, 1});
-    sim.submit(ann, market::CancelAll{wheat});
+    sim.submit(ann, market::CancelOwn{wheat});
     sim.submit(bob, MarketOrder{barter, Side::buy, 2});
     CHECK(tick() == Reasons(6));
     CHECK((grain(bob) == 60 && grain(ann) == 140 && money(ann) == 1000));

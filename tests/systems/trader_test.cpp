@@ -23,7 +23,7 @@ struct Floor : Economy {
 
     /// A tick in which Cat and Dan trade at `price`, and Dan quotes one either side of it.
     void move_price_to(int price) {
-        sim.submit(dan, market::CancelAll{wheat});
+        sim.submit(dan, market::CancelOwn{wheat});
         sim.submit(dan, market::LimitOrder{wheat, Side::sell, price});
         sim.submit(cat, market::LimitOrder{wheat, Side::buy, price});
         sim.submit(dan, market::LimitOrder{wheat, Side::buy, price - 1});

@@ -90,5 +90,20 @@ TEST_CASE("the short ways through validation give what the general way gives") {
                             Code::owner_refused});
 }
 
+TEST_CASE("a set that destroys its own spawn by the real handle cannot then give it a row") {
+    Schedule schedule;
+    schedule.system("churn", Stage::update, [](Context& ctx) {
+        UpdateSet set = ctx.propose();
+        const Entity spawned = set.spawn();
+        set.destroy(Entity{1, 0});
+        set.insert(spawned, Purse{2});
+    });
+    Simulation sim{schedule, quiet()};
+    REQUIRE(sim.spawn(Purse{1}) == Entity{0, 0});
+    const takt::TickReport& report = sim.tick();
+    REQUIRE(report.rejections.size() == 1);
+    CHECK(report.rejections[0].code == Code::gone);
+}
+
 }  // namespace
 }  // namespace test

@@ -66,13 +66,13 @@ JsonObject describe_systems(const Simulation& sim) {
             .add("name", system.name)
             .add("stage", system.stage.name())
             .add("kind", system.kind)
-            .add("place", system.where.file + (':' + std::to_string(system.where.line)));
+            .add("where", system.where.file + (':' + std::to_string(system.where.line)));
     });
 }
 
 JsonObject describe_reload(const ReloadReport& reload) {
     return JsonObject{}
-        .add("source", reload.source)
+        .add("name", reload.name)
         .add("added", reload.added)
         .add("renewed", reload.renewed)
         .add("removed", reload.removed)

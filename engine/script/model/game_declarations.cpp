@@ -11,16 +11,16 @@ void declare_secret(Builder& builder, const Declaration& call) {
     const bool has_field = call.arguments[1].form == Literal::Form::text;
     Game::Sees sees;
     if (const Literal& rule = call.arguments[has_field ? 2 : 1]) {
-        sees = [script = builder.script, function = rule.as_function()](const Sight& sight,
+        sees = [script = builder.script, function = rule.as_function()](const Viewing& viewing,
                                                                         ValueView row) {
             const auto push = [&](Lua lua) {
-                push_entity(lua, sight.viewer);
-                sight.key ? push_value(lua, sight.key) : push_entity(lua, sight.entity);
+                push_entity(lua, viewing.viewer);
+                viewing.key ? push_value(lua, viewing.key) : push_entity(lua, viewing.entity);
                 push_value(lua, row);
                 push_frame(lua);
             };
             bool holds = false;
-            script->call(function, {.reader = &sight.world}, Budget::for_one, push,
+            script->call(function, {.reader = &viewing.world}, Budget::for_one, push,
                          [&](Lua lua) { holds = lua_toboolean(lua, 1) != 0; });
             return holds;
         };

@@ -119,6 +119,10 @@ inline const void* part_of(const void* row, std::uint32_t offset) {
     return offset == whole_row ? row : static_cast<const std::byte*>(row) + offset;
 }
 
+// Given a smaller object, GCC cannot tell that `type` says so.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+
 /// Copies a trivial value of 8 to 16 bytes, as most rows are, with no call. False for any other.
 [[gnu::always_inline]] inline bool copy_words(const TypeInfo& type, void* to, const void* from) {
     if (!type.trivial || type.size < 8 || type.size > 16) {
@@ -129,6 +133,8 @@ inline const void* part_of(const void* row, std::uint32_t offset) {
     std::memmove(static_cast<std::byte*>(to) + last, static_cast<const std::byte*>(from) + last, 8);
     return true;
 }
+
+#pragma GCC diagnostic pop
 
 [[gnu::always_inline]] inline void copy_construct(const TypeInfo& type, void* to,
                                                   const void* from) {

@@ -24,6 +24,12 @@ struct Zone {
 };
 TAKT_DESCRIBE(Zone, cards, size, face_up, seen_by)
 
+/// A resource that all can see: every card in the game, sorted.
+struct Pack {
+    std::vector<Card> cards;
+};
+TAKT_DESCRIBE(Pack, cards)
+
 /// Gives an entity a zone. Which cards are in the game is known to all, but not where they are.
 struct MakeZone {
     Entity zone;
@@ -58,7 +64,7 @@ TAKT_DESCRIBE(MoveCard, from, to, card)
 /// Says anew who can see into a zone.
 struct ShowZone {
     Entity zone;
-    bool face_up = true;
+    bool face_up = false;
     std::vector<Entity> seen_by{};
 };
 TAKT_DESCRIBE(ShowZone, zone, face_up, seen_by)

@@ -93,10 +93,10 @@ struct CancelOrder {
 TAKT_DESCRIBE(CancelOrder, market, id)
 
 /// Cancels the actor's orders in a market, if it has any.
-struct CancelAll {
+struct CancelOwn {
     Entity market;
 };
-TAKT_DESCRIBE(CancelAll, market)
+TAKT_DESCRIBE(CancelOwn, market)
 
 /// Cancels everybody's, so it is for the model's rules and not for players.
 struct CancelBook {

@@ -6,9 +6,9 @@ namespace takt {
 
 // The worlds are those that this peer had. The writes come from running the tick again, so they are
 // given only if that has the same result.
-std::string Lockstep::Session::dump() const {
+std::string Lockstep::Session::desync_replay() const {
     if (!desync_) {
-        throw Error{"there has been no desync, so there is nothing to dump"};
+        throw Error{"there has been no desync, so there is no tick to replay"};
     }
     const detail::SimulationState& rules = detail::state_of(confirmed_);
     const Past& parted = past_.at(desync_->tick);
