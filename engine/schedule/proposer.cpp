@@ -62,7 +62,8 @@ void Proposer::run_jobs() {
     const bool wakes = std::exchange(worth_threads_, false) && jobs_.size() > 1;
     const unsigned threads = wakes && options_.threads != 1 ? usable_threads(options_.threads) : 1;
     timings_.resize(reporter_.timed() ? jobs_.size() : 0);
-    if (threads > 1) {
+    in_parallel_ = threads > 1;
+    if (in_parallel_) {
         const auto run_one = [](void* data, std::size_t job) {
             static_cast<Proposer*>(data)->run_timed(job, thread_number());
         };
@@ -93,6 +94,13 @@ void Proposer::run_timed(std::size_t job, unsigned thread) {
                      std::chrono::steady_clock::now() - start};
 }
 
+std::uint32_t Proposer::page_after(const Job& job) const {
+    const Job* next = &job + 1;
+    return in_parallel_ || &job == &jobs_.back() || next->work != job.work
+               ? QueryTask::no_page
+               : static_cast<std::uint32_t>(job.work->chunks[next->first_chunk]->first);
+}
+
 void Proposer::run_job(const Job& job) {
     const Rule& rule = *job.system->rule;
     SystemWork& work = *job.work;
@@ -116,7 +124,7 @@ void Proposer::run_job(const Job& job) {
             Context context{transaction_.storage(), {&moment_, &rule, &rule, {}, lane}};
             QueryTask{*job.system,           work, *moment_.stage, stage_->shadows,
                       transaction_.staged(), chunk}
-                .run(context, number == 0);
+                .run(context, number == 0, page_after(job));
         }
     }
 }

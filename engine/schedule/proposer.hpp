@@ -36,6 +36,7 @@ private:
     void start(const SystemPlan& system, SystemWork& work);
     void enqueue(const SystemPlan& system, SystemWork& work);
     void run_jobs();
+    [[nodiscard]] std::uint32_t page_after(const Job& job) const;
     void run_job(const Job& job);
     void run_timed(std::size_t job, unsigned thread);
     void end_phase(const SystemPlan& system, SystemWork& work);
@@ -74,6 +75,7 @@ private:
     bool any_failed_ = false;
     bool backwards_ = false;
     bool worth_threads_ = false;  ///< Of the jobs in hand.
+    bool in_parallel_ = false;    ///< Likewise.
     std::vector<Job> jobs_;
     std::vector<Timing> timings_;  ///< Parallel to `jobs_`.
     std::vector<Shared<Page>> spare_pages_;

@@ -9,6 +9,7 @@ namespace takt::detail {
 namespace {
 
 constexpr Backlog no_backlog;
+constexpr std::size_t many_rows = 500'000;
 
 }  // namespace
 
@@ -36,11 +37,12 @@ QueryTask::QueryTask(const SystemPlan& system, const SystemWork& work, const Sta
     }
 }
 
-void QueryTask::run(Context& context, bool is_first) {
+void QueryTask::run(Context& context, bool is_first, std::uint32_t following) {
     batch_.items = chunk_.items.get();
     if (!system_.filtered) {
         for (std::size_t page = chunk_.first; page != chunk_.last && !chunk_.thrown; ++page) {
-            run_page(static_cast<std::uint32_t>(page), nullptr, page + 1 == chunk_.last, context);
+            const auto number = static_cast<std::uint32_t>(page);
+            run_page(number, nullptr, page + 1 == chunk_.last ? following : number + 1, context);
         }
         return;
     }
@@ -54,14 +56,14 @@ void QueryTask::run(Context& context, bool is_first) {
         if (i + lookahead < chunk_.last) {
             prefetch(work_.candidates[i + lookahead]);
         }
-        run_page(work_.candidates[i].page, &work_.candidates[i].slots, true, context);
+        run_page(work_.candidates[i].page, &work_.candidates[i].slots, no_page, context);
     }
     if (for_departed && (!chunk_.thrown || for_departed->entity < chunk_.thrown->entity)) {
         chunk_.thrown = std::move(for_departed);
     }
 }
 
-void QueryTask::run_page(std::uint32_t number, const Mask* candidates, bool is_last,
+void QueryTask::run_page(std::uint32_t number, const Mask* candidates, std::uint32_t next,
                          Context& context) {
     if (!match(number, candidates)) {
         drop_shadows(number);
@@ -71,7 +73,7 @@ void QueryTask::run_page(std::uint32_t number, const Mask* candidates, bool is_l
     batch_.generations = snapshot_.store(generation_slot).column.page(number);
     open_pages(number);
     if (batch_.dense != 0 || candidates == nullptr) {
-        look_ahead(number + 1, is_last);
+        look_ahead(next);
     }
     run_batch(context);
     if (!chunk_.thrown && (system_.guarded || chunk_.lane.spawns != 0)) {
@@ -171,13 +173,17 @@ void QueryTask::open_pages(std::uint32_t number) {
     }
 }
 
-void QueryTask::look_ahead(std::uint32_t number, bool in_next_chunk) {
+void QueryTask::look_ahead(std::uint32_t number) {
     for (std::size_t i = 0; i != columns_.size(); ++i) {
-        // Another thread may be replacing the pages of the next chunk.
-        const Column* column = in_next_chunk ? nullptr : columns_[i].snapshot;
+        const Column* column = columns_[i].snapshot;
         const Page* next = column == nullptr ? nullptr : column->page(number);
-        __builtin_prefetch(next);
         batch_.next[i] = next == nullptr ? batch_.rows[i] : next->rows();
+        if (next != nullptr) {
+            batch_.is_large = batch_.is_large || column->size() > many_rows;
+            // Its header lies across two lines.
+            __builtin_prefetch(next);
+            __builtin_prefetch(next->rows() - 1);
+        }
     }
 }
 

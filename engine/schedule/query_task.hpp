@@ -13,18 +13,22 @@ public:
               std::span<Shadow> shadows, const WorldData& snapshot, Chunk& chunk);
 
     /// Runs the chunk's pages, after the departed if it is the first. A throw ends up in the chunk.
-    void run(Context& context, bool is_first);
+    /// `following` is the page that this thread will run next, if no other can be replacing it.
+    void run(Context& context, bool is_first, std::uint32_t following);
+
+    static constexpr std::uint32_t no_page = UINT32_MAX;
 
 private:
     using Pages = std::array<const Page*, max_columns>;
 
-    void run_page(std::uint32_t number, const Mask* candidates, bool is_last, Context& context);
+    void run_page(std::uint32_t number, const Mask* candidates, std::uint32_t next,
+                  Context& context);
     void run_departed(Context& context);
     void run_batch(Context& context);
     [[nodiscard]] bool match(std::uint32_t number, const Mask* candidates);
     void prefetch(const Candidate& candidate) const;
     void open_pages(std::uint32_t number);
-    void look_ahead(std::uint32_t number, bool in_next_chunk);
+    void look_ahead(std::uint32_t number);
     void drop_shadows(std::uint32_t number);
 
     // guard_rewrites.cpp

@@ -189,14 +189,16 @@ private:
 
     static constexpr std::uint32_t strip = 32;
 
-    // The next page may lie anywhere, so the processor would not look there by itself.
-    template <class Arg>
+    // The next page may lie anywhere, so the processor would not look there by itself. Fetching
+    // only into the outer caches lets more lines be on their way at once, which pays for large
+    // columns.
+    template <class Arg, bool Large>
     [[gnu::always_inline]] static void prefetch_strip(const Batch& batch, std::size_t slot) {
         if constexpr (Arg::is_data && !Arg::is_optional && sizeof(Row<Arg>) <= 64) {
             const auto* start =
                 static_cast<const std::byte*>(batch.next[Arg::row]) + slot * sizeof(Row<Arg>);
             for (std::size_t line = 0; line < strip * sizeof(Row<Arg>); line += 64) {
-                __builtin_prefetch(start + line);
+                Large ? __builtin_prefetch(start + line, 0, 1) : __builtin_prefetch(start + line);
             }
         }
     }
@@ -219,7 +221,11 @@ private:
         const std::uint32_t count = batch.dense;
         std::size_t slot = 0;
         for (; slot + strip <= count; slot += strip) {
-            (prefetch_strip<A>(batch, slot), ...);
+            if (batch.is_large) {
+                (prefetch_strip<A, true>(batch, slot), ...);
+            } else {
+                (prefetch_strip<A, false>(batch, slot), ...);
+            }
             for (std::size_t i = 0; i != strip; ++i) {
                 run_one<true>(body, batch, context, slot + i, rows...);
             }

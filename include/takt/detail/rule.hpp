@@ -57,6 +57,7 @@ struct Batch {
     std::array<const Backlog*, max_columns> backlogs;  ///< Set for watched components only.
     std::array<void*, max_columns> rows;               ///< The start of each component's page.
     std::array<const void*, max_columns> next;         ///< The same for the batch after, if any.
+    bool is_large = false;  ///< Its columns are too big for the inner caches.
 
     /// For each required component, where in `rows` the row of each slot is. A dense batch has
     /// every match at its slot.
