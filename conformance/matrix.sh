@@ -85,7 +85,7 @@ matrix() {
         configure release -B "$root/build-matrix/$build" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12 \
             -DTAKT_BUILD_CLI=OFF -DTAKT_BUILD_CONFORMANCE=ON -DTAKT_INSTALL=OFF "${options[@]}"
         compile "build-matrix/$build"
-        ctest --test-dir "$root/build-matrix/$build" --parallel "$(cores)" --output-on-failure -E 'package|misuse|lua|script'
+        ctest --test-dir "$root/build-matrix/$build" --parallel "$(cores)" --output-on-failure -E 'package|misuse'
         conformance_files "$build" write "$root/build-matrix/$build"
         checked+=("$build")
     done

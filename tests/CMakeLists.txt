@@ -76,13 +76,15 @@ if(NOT TAKT_SANITIZE)
   add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
   get_target_property(mpiexec takt_cli TAKT_MPIEXEC)
   add_test(NAME sweep_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_test.sh
-           $<TARGET_FILE:takt_command> $<$<BOOL:${mpiexec}>:${mpiexec}>)
+           $<TARGET_FILE:takt_command> $<$<BOOL:${mpiexec}>:${mpiexec}> COMMAND_EXPAND_LISTS)
   add_test(NAME outside_tools COMMAND ${TAKT_TEST_PYTHON} -B
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
   set_tests_properties(outside_tools PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
-  add_test(NAME script_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script/process_test.sh $<TARGET_FILE:takt_command>)
-  add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/script/live_test.py
-           $<TARGET_FILE:takt_command>)
+  if(TARGET takt_script)
+    add_test(NAME script_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script/process_test.sh $<TARGET_FILE:takt_command>)
+    add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/script/live_test.py
+             $<TARGET_FILE:takt_command>)
+  endif()
   add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
   add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.sh
            ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)

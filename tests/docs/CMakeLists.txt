@@ -51,8 +51,13 @@ foreach(page IN LISTS pages)
     takt_take_block(rest cpp code)
   endwhile()
 
+  if((whole MATCHES "\n[$] [^\n]*[.]lua" AND NOT TARGET takt_script) OR
+     (whole MATCHES "\n[$] takt serve" AND NOT TARGET takt_server))
+    continue()
+  endif()
   if(whole MATCHES "```console\n")
     add_test(NAME console_${stem} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/console.sh ${page}
              ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}:${CMAKE_CURRENT_BINARY_DIR})
+    set_tests_properties(console_${stem} PROPERTIES TIMEOUT 300)
   endif()
 endforeach()
