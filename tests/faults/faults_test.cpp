@@ -22,7 +22,7 @@ TEST_CASE("no fault breaks a promise") {
         std::filesystem::temp_directory_path() / ("takt-faults-" + std::to_string(::getpid()));
     std::filesystem::create_directory(folder);
     const auto end =
-        std::chrono::steady_clock::now() + std::chrono::seconds{setting("TAKT_FAULT_SECONDS", 30)};
+        std::chrono::steady_clock::now() + std::chrono::seconds{setting("TAKT_FAULT_SECONDS", 60)};
     const std::uint64_t first = setting("TAKT_FAULT_SEED", 0);
     Tally tally;
     std::uint64_t seed = first;
