@@ -36,9 +36,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(types/digest.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_AVX2_DIGEST)
 endif()
 
+# Optimised, since a call to std::atomic that is not inlined links to another file's checked copy.
 if(TAKT_SANITIZE MATCHES "thread")
   set_source_files_properties(schedule/task_pool.cpp PROPERTIES
-    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS TAKT_THREAD_SANITIZER)
+    COMPILE_OPTIONS "-fno-sanitize=thread;-O2" COMPILE_DEFINITIONS TAKT_THREAD_SANITIZER)
 endif()
 
 if(TAKT_BUILD_SCRIPT)

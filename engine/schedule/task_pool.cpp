@@ -64,9 +64,13 @@ private:
         tbb::task_arena arena;
     };
 
+    /// Made before any thread starts: ThreadSanitizer cannot see a guarded first use in this file.
     static std::mutex& mutex() {
-        static auto& kept = *new std::mutex;
-        return kept;
+        static constinit union Kept {
+            std::mutex mutex{};
+            ~Kept() {}  // NOLINT(modernize-use-equals-default): it must leave the mutex alive
+        } kept;
+        return kept.mutex;
     }
     static std::list<Lent>& idle() {
         static auto& kept = *new std::list<Lent>;
@@ -101,9 +105,8 @@ void run_in_parallel(unsigned threads, std::size_t count, void (*task)(void*, st
         join.release();
     };
     fork.release();
-    BorrowedArena {
-        threads
-        } -> execute([&] { tbb::parallel_for(std::size_t{0}, count, run_one, context); });
+    BorrowedArena arena{threads};
+    arena->execute([&] { tbb::parallel_for(std::size_t{0}, count, run_one, context); });
     join.acquire();
 }
 
