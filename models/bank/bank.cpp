@@ -2,6 +2,8 @@
 
 #include <takt/ledger.hpp>
 
+#include <mutex>
+
 namespace takt::models {
 namespace {
 
@@ -28,10 +30,45 @@ void check_terms(const Terms& terms) {
     }
 }
 
+/// The money that the ledger's records say is in balances: issued, and neither retired nor held.
+struct Recorded {
+    explicit Recorded(const Reader& world) {
+        for (const auto& [channel, flow] : world.table<ledger::Supply>()) {
+            money += channel.asset.empty() ? flow.issued - flow.retired : 0;
+        }
+        for (const auto& [number, hold] : world.table<ledger::Holds>()) {
+            money -= hold.asset.empty() ? hold.amount : 0;
+        }
+    }
+
+    Amount money;
+};
+
+/// The money that the records lack, since a save of format 1 has balances but no `Supply`. Every
+/// operation of the ledger changes balances and records alike, so it is counted only once. This
+/// view reads nothing when it is built, and so stays with a world and with all that comes of it.
+class Unrecorded {
+public:
+    explicit Unrecorded(const Reader& /*world*/) {}
+
+    [[nodiscard]] Amount money(const World& world) const {
+        const std::lock_guard lock{mutex_};
+        if (!money_) {
+            Amount counted;
+            world.each([&](const Account& account) { counted += account.balance; });
+            money_ = counted - world.derived<Recorded>().money;
+        }
+        return *money_;
+    }
+
+private:
+    mutable std::mutex mutex_;  // Forks share a view, and may be on other threads.
+    mutable std::optional<Amount> money_;
+};
+
 Amount sum_of_balances(const World& world) {
-    Amount total;
-    world.each([&](const Account& account) { total += account.balance; });
-    return total;
+    const Amount recorded = world.derived<Recorded>().money;
+    return recorded + world.derived<Unrecorded>().money(world);
 }
 
 }  // namespace
