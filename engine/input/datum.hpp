@@ -38,6 +38,17 @@ struct Datum {
     void allow_only(const std::vector<std::string>& known) const;
 };
 
+/// A `Datum`, or text that is held elsewhere, such as a cell within the line that was just read.
+struct DatumView {
+    DatumView() = default;
+    DatumView(Datum::Form its_form, std::string_view its_text) : form{its_form}, text{its_text} {}
+    DatumView(const Datum& datum) : form{datum.form}, text{datum.text}, whole{&datum} {}
+
+    Datum::Form form = Datum::Form::cell;
+    std::string_view text;
+    const Datum* whole = nullptr;  ///< Never null for a list or an object.
+};
+
 /// Throws `Error` unless `text` is exactly one JSON value.
 Datum parse_json(std::string_view text);
 Datum parse_json_object(std::string_view text);

@@ -1,6 +1,5 @@
 #include "input/decoder.hpp"
 
-#include "input/unicode.hpp"
 #include "text/words.hpp"
 #include "types/children.hpp"
 
@@ -33,6 +32,9 @@ void within(const std::string& part, Decode decode) {
 }  // namespace
 
 std::string name_in(std::string_view text) {
+    if (std::ranges::all_of(text, is_visible_ascii)) {
+        return std::string{text};
+    }
     std::string name = composed(single_spaced(text));
     if (std::ranges::any_of(name, [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
         throw Error{"the name " + in_quotes(name) + " holds a control character"};
@@ -51,11 +53,7 @@ std::optional<DecimalMark> mark_beside_commas(std::string_view text, bool whole)
                                                              : std::nullopt;
 }
 
-bool is_blank(const Datum& datum) {
-    return datum.form == Form::null || (datum.form == Form::cell && trimmed(datum.text).empty());
-}
-
-void Decoder::decode(const Datum& datum, ValueRef into) const {
+void Decoder::decode(const DatumView& datum, ValueRef into) const {
     const TypeInfo& type = info_of(into);
     if (type.kind == Kind::optional) {
         into.resize(is_blank(datum) ? 0 : 1);
@@ -71,7 +69,12 @@ void Decoder::decode(const Datum& datum, ValueRef into) const {
                                                : "a value") +
                     " is needed"};
     } else if (has_children(type.kind)) {
-        decode_composite(datum.form == Form::cell ? parse_json(datum.text) : datum, into);
+        if (datum.whole != nullptr && datum.form != Form::cell) {
+            decode_composite(*datum.whole, into);
+        } else {
+            decode_composite(datum.form == Form::cell ? parse_json(datum.text) : Datum{datum.form},
+                             into);
+        }
     } else if (datum.form >= Form::list ||
                (datum.form == Form::boolean && type.kind != Kind::boolean)) {
         throw Error{"a JSON list, object or boolean cannot be read as " + type.name};
@@ -84,30 +87,30 @@ void Decoder::decode(const Datum& datum, ValueRef into) const {
     }
 }
 
-void Decoder::decode_number(const Datum& datum, ValueRef into) const {
+void Decoder::decode_number(const DatumView& datum, ValueRef into) const {
     if (datum.form == Form::number) {
         into.parse(datum.text);
         return;
     }
-    const NumberReadings readings = read_number(datum.text);
-    std::optional<DecimalMark> mark = chosen_mark ? chosen_mark : readings.evidence();
-    if (!mark && readings.ambiguous()) {
+    WrittenNumber number{datum.text};
+    std::optional<DecimalMark> mark = chosen_mark ? chosen_mark : number.evidence();
+    if (!mark && number.ambiguous()) {
         mark = infer_mark(datum.text, is_integer(info_of(into).kind));
         if (!mark) {
+            const std::string with_point{number.plain(DecimalMark::point)};
             throw Error{
-                in_quotes(datum.text) + " could mean " + *readings.with_point + " or " +
-                *readings.with_comma +
+                in_quotes(datum.text) + " could mean " + with_point + " or " +
+                std::string{number.plain(DecimalMark::comma)} +
                 ": write it without a thousands separator, or give --decimal-mark point or comma"};
         }
     }
-    const std::optional<std::string>& plain = readings.with(mark.value_or(DecimalMark::point));
-    if (!plain) {
+    if (!number.follows(mark.value_or(DecimalMark::point))) {
         const char* convention =
             mark == DecimalMark::point ? " with a decimal point" : " with a decimal comma";
         throw Error{in_quotes(datum.text) + " is not a number" +
-                    (readings.evidence() ? convention : "")};
+                    (number.evidence() ? convention : "")};
     }
-    into.parse(*plain);
+    into.parse(number.plain(mark.value_or(DecimalMark::point)));
 }
 
 void Decoder::decode_composite(const Datum& datum, ValueRef into) const {

@@ -2,6 +2,7 @@
 
 #include "input/datum.hpp"
 #include "input/number_text.hpp"
+#include "input/unicode.hpp"
 
 #include <takt/value.hpp>
 
@@ -28,10 +29,10 @@ struct Decoder {
     /// The entity with a name. May throw.
     std::function<Entity(const std::string& name)> find_entity;
 
-    void decode(const Datum& datum, ValueRef into) const;
+    void decode(const DatumView& datum, ValueRef into) const;
 
 private:
-    void decode_number(const Datum& datum, ValueRef into) const;
+    void decode_number(const DatumView& datum, ValueRef into) const;
     void decode_record(const Datum& datum, ValueRef into) const;
     void decode_list(const Datum& datum, ValueRef into) const;
     void decode_map(const Datum& datum, ValueRef into) const;
@@ -43,6 +44,9 @@ private:
 std::optional<DecimalMark> mark_beside_commas(std::string_view text, bool whole);
 
 /// Whether there is nothing there: an empty cell or a JSON null.
-bool is_blank(const Datum& datum);
+inline bool is_blank(const DatumView& datum) {
+    return datum.form == Datum::Form::null ||
+           (datum.form == Datum::Form::cell && trimmed(datum.text).empty());
+}
 
 }  // namespace takt::detail

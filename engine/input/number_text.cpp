@@ -19,9 +19,6 @@ bool all_digits(std::string_view text) {
 
 /// Swaps typographic signs and spaces for those on a keyboard.
 std::string typed(std::string_view text) {
-    if (is_ascii(text)) {
-        return std::string{text};
-    }
     constexpr std::array<std::pair<std::string_view, const char*>, 5> twins{
         {{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "}, {"\u2019", "'"}}};
     std::string swapped;
@@ -36,18 +33,30 @@ std::string typed(std::string_view text) {
 
 /// Takes the sign off `text`, and tells whether it was negative.
 bool take_sign(std::string_view& text) {
-    if (text.size() > 2 && text.starts_with('(') && text.ends_with(')')) {
+    if (text.empty()) {
+        return false;
+    }
+    const char first = text.front();
+    if (first == '(' && text.size() > 2 && text.back() == ')') {
         text = text.substr(1, text.size() - 2);
         return true;
     }
-    if (text.starts_with('-') || text.starts_with('+')) {
-        return std::exchange(text, text.substr(1)).front() == '-';
+    if (first == '-' || first == '+') {
+        text.remove_prefix(1);
+        return first == '-';
     }
-    if (text.ends_with('-')) {
+    if (text.back() == '-') {
         text.remove_suffix(1);
         return true;
     }
     return false;
+}
+
+/// `exponent` starts with its letter.
+bool is_exponent(std::string_view exponent) {
+    std::string_view digits = exponent.substr(1);
+    digits.remove_prefix(digits.starts_with('-') || digits.starts_with('+') ? 1 : 0);
+    return !digits.empty() && all_digits(digits);
 }
 
 /// Whether `whole` is grouped in threes, or in the Indian way (12,34,567), by one separator.
@@ -69,48 +78,74 @@ bool well_grouped(std::string_view whole, char separator) {
     }
 }
 
-std::optional<std::string> reading(bool negative, std::string_view mantissa,
-                                   std::string_view exponent, char mark) {
-    const std::size_t split = mantissa.find(mark);
-    const std::string_view whole = mantissa.substr(0, split);
-    const std::string_view fraction =
-        split == std::string_view::npos ? "" : mantissa.substr(split + 1);
-    if (!all_digits(fraction) || (whole.empty() && fraction.empty())) {
-        return std::nullopt;
-    }
-    if (const auto* separator = std::ranges::find_if_not(whole, is_digit);
-        separator != whole.end()) {
-        const bool known = std::string_view{".,' "}.find(*separator) != std::string_view::npos;
-        if (!known || !exponent.empty() || !well_grouped(whole, *separator)) {
-            return std::nullopt;
-        }
-    }
-    std::string plain = negative ? "-" : "";
-    std::ranges::copy_if(whole, std::back_inserter(plain), is_digit);
-    if (!fraction.empty()) {
-        plain.append(".").append(fraction);
-    }
-    return plain.append(exponent);
-}
-
 }  // namespace
 
-NumberReadings read_number(std::string_view text) {
-    const std::string cleaned = typed(trimmed(text));
-    std::string_view mantissa = cleaned;
-    const bool negative = take_sign(mantissa);
-    const auto* letter =
-        std::ranges::find_if(mantissa, [](char c) { return c == 'e' || c == 'E'; });
-    const std::string_view exponent{letter, mantissa.end()};
-    mantissa.remove_suffix(exponent.size());
-    if (!exponent.empty()) {
-        std::string_view digits = exponent.substr(1);
-        digits.remove_prefix(digits.starts_with('-') || digits.starts_with('+') ? 1 : 0);
-        if (digits.empty() || !all_digits(digits)) {
-            return {};
+WrittenNumber::WrittenNumber(std::string_view text) {
+    scan(trimmed(text));
+    if (!follows_point_ && !follows_comma_ && !is_ascii(text_)) {
+        retyped_ = typed(text_);
+        scan(retyped_);
+    }
+}
+
+void WrittenNumber::scan(std::string_view text) {
+    text_ = text;
+    negative_ = take_sign(text);
+    first_ = last_ = std::string_view::npos;
+    std::size_t end = 0;
+    for (; end != text.size(); ++end) {
+        if (is_digit(text[end])) {
+            continue;
+        }
+        if (text[end] == 'e' || text[end] == 'E') {
+            break;
+        }
+        first_ = std::min(first_, end);
+        last_ = end;
+    }
+    mantissa_ = {text.data(), end};
+    exponent_ = {text.data() + end, text.size() - end};
+    separator_ = last_ < end ? text[last_] : '\0';
+    if (end != 0 && (exponent_.empty() || is_exponent(exponent_))) {
+        follows_point_ = last_ >= end || can_have_mark('.');
+        follows_comma_ = last_ >= end || can_have_mark(',');
+    }
+}
+
+/// For a mantissa that is more than digits.
+inline bool WrittenNumber::can_have_mark(char mark) const {
+    const bool has_mark = separator_ == mark;
+    if (has_mark && first_ == last_) {
+        return mantissa_.size() > 1;
+    }
+    const std::size_t whole = has_mark ? last_ : mantissa_.size();
+    const char group = mantissa_[first_];
+    // The last group has three digits, which rules out most numbers at once.
+    return whole > 4 && mantissa_[whole - 4] == group && group != mark && exponent_.empty() &&
+           std::string_view{".,' "}.find(group) != std::string_view::npos &&
+           well_grouped(mantissa_.substr(0, whole), group);
+}
+
+std::string_view WrittenNumber::plain(DecimalMark mark) {
+    const bool has_fraction =
+        separator_ == (mark == DecimalMark::point ? '.' : ',') && last_ + 1 != mantissa_.size();
+    const bool sign_is_plain = negative_ ? text_.front() == '-' : text_.front() != '+';
+    if (sign_is_plain &&
+        (separator_ == '\0' || (separator_ == '.' && has_fraction && first_ == last_))) {
+        return text_;
+    }
+    rewritten_.clear();
+    if (negative_) {
+        rewritten_ += '-';
+    }
+    for (std::size_t i = 0; i != mantissa_.size(); ++i) {
+        if (is_digit(mantissa_[i])) {
+            rewritten_ += mantissa_[i];
+        } else if (has_fraction && i == last_) {
+            rewritten_ += '.';
         }
     }
-    return {reading(negative, mantissa, exponent, '.'), reading(negative, mantissa, exponent, ',')};
+    return exponent_.empty() ? rewritten_ : rewritten_.append(exponent_);
 }
 
 }  // namespace takt::detail

@@ -9,32 +9,57 @@ namespace takt::detail {
 
 enum class DecimalMark : std::uint8_t { point, comma };
 
-/// A number as people write it, under each of the two conventions. A reading is plain ("-1234.5"),
-/// or absent where the text breaks that convention.
-struct NumberReadings {
-    std::optional<std::string> with_point;
-    std::optional<std::string> with_comma;
+/// A number as people write it, under each of the two conventions. It understands groups of digits
+/// set off by points, commas, spaces or apostrophes, an exponent, and negatives written as -5, 5-
+/// or (5).
+///
+///     WrittenNumber number{"(1.234,5)"};
+///     number.plain(*number.evidence());  // "-1234.5"
+class WrittenNumber {
+public:
+    /// `text` must outlive this.
+    explicit WrittenNumber(std::string_view text);
+    WrittenNumber(const WrittenNumber&) = delete;
+    WrittenNumber& operator=(const WrittenNumber&) = delete;
+    ~WrittenNumber() = default;
 
-    [[nodiscard]] const std::optional<std::string>& with(DecimalMark mark) const {
-        return mark == DecimalMark::point ? with_point : with_comma;
+    /// Whether the text is a number under that convention.
+    [[nodiscard]] bool follows(DecimalMark mark) const {
+        return mark == DecimalMark::point ? follows_point_ : follows_comma_;
     }
 
     /// "1,234" and "1.234" can be a thousand times more or less.
     [[nodiscard]] bool ambiguous() const {
-        return with_point && with_comma && with_point != with_comma;
+        return follows_point_ && follows_comma_ && (separator_ == '.' || separator_ == ',');
     }
 
     /// The convention that this text proves its writer to use, if any.
     [[nodiscard]] std::optional<DecimalMark> evidence() const {
-        if (with_point.has_value() == with_comma.has_value()) {
+        if (follows_point_ == follows_comma_) {
             return std::nullopt;
         }
-        return with_point ? DecimalMark::point : DecimalMark::comma;
+        return follows_point_ ? DecimalMark::point : DecimalMark::comma;
     }
-};
 
-/// Understands groups of digits set off by points, commas, spaces or apostrophes, an exponent, and
-/// negatives written as -5, 5- or (5).
-NumberReadings read_number(std::string_view text);
+    /// As `ValueRef::parse` reads it, such as "-1234.5". Requires `follows(mark)`, and is good
+    /// until the next call.
+    [[nodiscard]] std::string_view plain(DecimalMark mark);
+
+private:
+    void scan(std::string_view text);
+    [[nodiscard]] bool can_have_mark(char mark) const;
+
+    std::string_view text_;
+    std::string_view mantissa_;  // With no sign.
+    std::string_view exponent_;  // With its letter.
+    std::size_t first_ = 0;      // The mantissa's first and last characters that are no digits.
+    std::size_t last_ = 0;
+    char separator_ = 0;  // What stands at `last_`, or 0 if there are only digits.
+    bool negative_ = false;
+    bool follows_point_ = false;
+    bool follows_comma_ = false;
+    std::string retyped_;
+    std::string rewritten_;
+};
 
 }  // namespace takt::detail

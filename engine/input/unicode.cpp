@@ -18,11 +18,6 @@ utf8proc_ssize_t size_of(std::string_view text) {
     return static_cast<utf8proc_ssize_t>(text.size());
 }
 
-/// False for the visible ASCII characters.
-bool may_be_blank(char byte) {
-    return static_cast<signed char>(byte) <= ' ';
-}
-
 }  // namespace
 
 bool is_ascii(std::string_view text) {
@@ -35,6 +30,10 @@ bool is_ascii(std::string_view text) {
 
 bool is_utf8(std::string_view text) {
     while (!text.empty()) {
+        if (static_cast<unsigned char>(text.front()) < 0x80U) {
+            text.remove_prefix(1);
+            continue;
+        }
         utf8proc_int32_t code_point = 0;
         const utf8proc_ssize_t length =
             utf8proc_iterate(bytes_of(text), size_of(text), &code_point);
@@ -79,11 +78,12 @@ std::string composed(std::string_view text) {
     return length < 0 ? std::string{text} : std::string{mapped, mapped + length};
 }
 
-std::string_view trimmed(std::string_view text) {
+std::string_view without_blanks(std::string_view text) {
     constexpr std::array<std::string_view, 7> blanks{" ",      "\t",     "\u00A0", "\u202F",
                                                      "\u3000", "\u200B", "\uFEFF"};
-    for (std::size_t before = 0; !text.empty() && before != text.size() &&
-                                 (may_be_blank(text.front()) || may_be_blank(text.back()));) {
+    for (std::size_t before = 0;
+         !text.empty() && before != text.size() &&
+         !(is_visible_ascii(text.front()) && is_visible_ascii(text.back()));) {
         before = text.size();
         for (const std::string_view blank : blanks) {
             text.remove_prefix(text.starts_with(blank) ? blank.size() : 0);
@@ -101,7 +101,7 @@ std::string single_spaced(std::string_view text) {
     while (!text.empty()) {
         const auto starts = [&](std::string_view space) { return text.starts_with(space); };
         const auto* space =
-            may_be_blank(text.front()) ? std::ranges::find_if(spaces, starts) : spaces.end();
+            is_visible_ascii(text.front()) ? spaces.end() : std::ranges::find_if(spaces, starts);
         if (space == spaces.end()) {
             result += text.front();
         } else if (!result.ends_with(' ')) {

@@ -5,12 +5,22 @@
 #include <takt/error.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace takt::detail {
 namespace {
 
-bool take(std::string_view& text, std::string_view any_of) {
-    if (text.empty() || any_of.find(text.front()) == std::string_view::npos) {
+/// All that 128 bits hold.
+constexpr auto powers_of_ten = [] {
+    std::array<UInt128, 39> powers{1};
+    for (std::size_t i = 1; i != powers.size(); ++i) {
+        powers[i] = powers[i - 1] * 10;
+    }
+    return powers;
+}();
+
+bool take(std::string_view& text, char letter) {
+    if (text.empty() || text.front() != letter) {
         return false;
     }
     text.remove_prefix(1);
@@ -19,9 +29,7 @@ bool take(std::string_view& text, std::string_view any_of) {
 
 /// Takes a sign, if there is one, and tells whether it was a minus.
 bool take_sign(std::string_view& text) {
-    const bool negative = text.starts_with('-');
-    take(text, "+-");
-    return negative;
+    return !take(text, '+') && take(text, '-');
 }
 
 std::string_view take_digits(std::string_view& text) {
@@ -29,60 +37,72 @@ std::string_view take_digits(std::string_view& text) {
     while (count < text.size() && text[count] >= '0' && text[count] <= '9') {
         ++count;
     }
-    const std::string_view digits = text.substr(0, count);
+    const std::string_view digits{text.data(), count};
     text.remove_prefix(count);
     return digits;
+}
+
+void take_leading_zeros(std::string_view& digits) {
+    while (take(digits, '0')) {
+    }
+}
+
+/// Gives how many there were.
+std::int64_t take_trailing_zeros(std::string_view& digits) {
+    std::int64_t count = 0;
+    for (; !digits.empty() && digits.back() == '0'; ++count) {
+        digits.remove_suffix(1);
+    }
+    return count;
 }
 
 }  // namespace
 
 Numeral Numeral::parse(std::string_view text) {
     std::string_view rest = text;
-    Numeral number;
-    number.negative = take_sign(rest);
-    number.digits = take_digits(rest);
-    if (take(rest, ".")) {
-        const std::string_view fraction = take_digits(rest);
-        number.digits += fraction;
-        number.exponent = -static_cast<std::int64_t>(fraction.size());
-    }
-    bool valid = !number.digits.empty();
-    if (take(rest, "eE")) {
-        const bool negative = take_sign(rest);
+    const bool negative = take_sign(rest);
+    std::string_view whole = take_digits(rest);
+    std::string_view fraction = take(rest, '.') ? take_digits(rest) : std::string_view{};
+    std::int64_t exponent = -static_cast<std::int64_t>(fraction.size());
+    bool valid = !whole.empty() || !fraction.empty();
+    if (take(rest, 'e') || take(rest, 'E')) {
+        const bool downwards = take_sign(rest);
         const std::string_view digits = take_digits(rest);
-        std::int64_t exponent = 0;
+        std::int64_t shift = 0;
         for (const char digit : digits) {
-            exponent = std::min<std::int64_t>(exponent * 10 + (digit - '0'), INT32_MAX);
+            shift = std::min<std::int64_t>(shift * 10 + (digit - '0'), INT32_MAX);
         }
-        number.exponent += negative ? -exponent : exponent;
+        exponent += downwards ? -shift : shift;
         valid = valid && !digits.empty();
     }
     if (!valid || !rest.empty()) {
         throw Error{in_quotes(text) + " is not a number"};
     }
-    number.digits.erase(0, number.digits.find_first_not_of('0'));
-    while (number.digits.ends_with('0')) {
-        number.digits.pop_back();
-        ++number.exponent;
+    take_leading_zeros(whole);
+    exponent += take_trailing_zeros(fraction);
+    if (whole.empty()) {
+        take_leading_zeros(fraction);
+    } else if (fraction.empty()) {
+        exponent += take_trailing_zeros(whole);
     }
-    if (number.digits.empty()) {
-        number.exponent = 0;
-    }
-    return number;
+    return {negative, {whole, fraction}, whole.empty() && fraction.empty() ? 0 : exponent};
 }
 
 std::optional<Int128> Numeral::scaled(int places) const {
-    const auto written = static_cast<std::int64_t>(digits.size());
     constexpr auto largest = ~UInt128{0} >> 1U;
     UInt128 magnitude = 0;
-    for (std::int64_t i = 0; i < written + exponent + places; ++i) {
-        if (magnitude > largest / 10) {
-            return std::nullopt;
+    for (const std::string_view run : {digits.before_point, digits.after_point}) {
+        for (const char digit : run) {
+            if (magnitude > largest / 10) {
+                return std::nullopt;
+            }
+            magnitude = magnitude * 10 + static_cast<unsigned>(digit - '0');
         }
-        const char digit = i < written ? digits[static_cast<std::size_t>(i)] : '0';
-        magnitude = magnitude * 10 + static_cast<unsigned>(digit - '0');
     }
-    if (magnitude > largest + (negative ? 1 : 0)) {
+    const auto zeros = static_cast<std::uint64_t>(exponent + places);
+    if (zeros >= powers_of_ten.size() ||
+        __builtin_mul_overflow(magnitude, powers_of_ten[zeros], &magnitude) ||
+        magnitude > largest + (negative ? 1 : 0)) {
         return std::nullopt;
     }
     return static_cast<Int128>(negative ? -magnitude : magnitude);

@@ -4,16 +4,27 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 namespace takt::detail {
 
-/// A number as written, exactly: `digits` times ten to the `exponent`.
+/// A number as written, exactly: `digits` times ten to the `exponent`. It refers to its text.
 /// Invariant: `digits` has no leading or trailing zero, so zero has no digits.
 struct Numeral {
+    /// One run of digits, which the text's decimal point may have cut in two.
+    struct Digits {
+        std::string_view before_point;
+        std::string_view after_point;
+
+        [[nodiscard]] std::size_t size() const { return before_point.size() + after_point.size(); }
+
+        char operator[](std::size_t i) const {
+            return i < before_point.size() ? before_point[i] : after_point[i - before_point.size()];
+        }
+    };
+
     bool negative = false;
-    std::string digits;
+    Digits digits;
     std::int64_t exponent = 0;
 
     /// Reads "-12.5", ".5" or "1E+3". Throws `Error` on anything else.

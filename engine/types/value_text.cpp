@@ -46,33 +46,51 @@ void parse_integer(std::string_view text, const TypeInfo& type, void* to) {
     }
 }
 
+/// The float nearest to `text`, which has been read as `number`.
+template <class Float>
+Float nearest_float([[maybe_unused]] std::string_view text, const detail::Numeral& number) {
+    // libc++ has no from_chars for floats before version 20. Where there is one, it leaves only a
+    // leading plus and the ends of the range to the C library.
+#ifdef __cpp_lib_to_chars
+    if (Float value = 0;
+        std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc{}) {
+        return value;
+    }
+#endif
+    // With no point in it, the text reads the same in every locale.
+    std::string plain = number.negative ? "-0" : "0";
+    plain.append(number.digits.before_point).append(number.digits.after_point);
+    plain += 'e' + std::to_string(number.exponent);
+    if constexpr (std::is_same_v<Float, float>) {
+        return std::strtof(plain.c_str(), nullptr);
+    } else {
+        return std::strtod(plain.c_str(), nullptr);
+    }
+}
+
 template <class Float>
 void parse_float(std::string_view text, const TypeInfo& type, void* to) {
     const auto number = detail::Numeral::parse(text);
-    const std::string plain =
-        (number.negative ? "-0" : "0") + number.digits + 'e' + std::to_string(number.exponent);
-    // libc++ has no from_chars for floats before version 20. With no point in it, the text reads
-    // the same in every locale.
-    Float value = 0;
-    if constexpr (std::is_same_v<Float, float>) {
-        value = std::strtof(plain.c_str(), nullptr);
-    } else {
-        value = std::strtod(plain.c_str(), nullptr);
-    }
-    if (std::isinf(value) ||
-        (value == 0 && number.digits.find_first_not_of('0') != std::string::npos)) {
+    const auto value = nearest_float<Float>(text, number);
+    if (std::isinf(value) || (value == 0 && number.digits.size() != 0)) {
         out_of_range(text, type);
     }
     std::memcpy(to, &value, sizeof value);
 }
 
 void parse_enumerator(std::string_view text, const TypeInfo& type, void* to) {
-    const auto same_but_case = [&](const detail::Member& member) {
-        return detail::ascii_lower(member.name) == detail::ascii_lower(text);
-    };
-    const detail::Member& member = std::ranges::count_if(type.members, same_but_case) == 1
-                                       ? *std::ranges::find_if(type.members, same_but_case)
-                                       : detail::member_named(type, text);
+    auto found = std::ranges::find(type.members, text, &detail::Member::name);
+    if (found == type.members.end()) {
+        const std::string word = detail::ascii_lower(text);
+        const auto same_but_case = [&](const detail::Member& member) {
+            return member.name.size() == word.size() && detail::ascii_lower(member.name) == word;
+        };
+        if (std::ranges::count_if(type.members, same_but_case) == 1) {
+            found = std::ranges::find_if(type.members, same_but_case);
+        }
+    }
+    const detail::Member& member =
+        found != type.members.end() ? *found : detail::member_named(type, text);
     std::memcpy(to, &member.value, type.size);
 }
 

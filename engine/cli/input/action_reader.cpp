@@ -41,7 +41,7 @@ void ActionReader::advance() {
     } else if (!columns_.batch) {
         ++tick_;
     } else {
-        const Datum& cell = *rows_->cell(*columns_.batch);
+        const DatumView& cell = *rows_->cell(*columns_.batch);
         const std::string_view batch = trimmed(cell.text);
         if (batch.empty()) {
             fail_at(*columns_.batch, "there is no number or text here to batch by");
@@ -69,7 +69,7 @@ void ActionReader::read_tick() {
 void ActionReader::submit() {
     const ActionColumns::Action& kind = action_of_row();
     Entity actor;
-    if (const Datum* cell = rows_->cell(ActionColumns::actor);
+    if (const DatumView* cell = rows_->cell(ActionColumns::actor);
         cell != nullptr && !is_blank(*cell)) {
         decode(ActionColumns::actor, {info_of<Entity>(), &actor});
     }
@@ -82,7 +82,7 @@ void ActionReader::submit() {
 }
 
 const ActionColumns::Action& ActionReader::action_of_row() const {
-    const Datum* cell = rows_->cell(ActionColumns::action);
+    const DatumView* cell = rows_->cell(ActionColumns::action);
     if (columns_.actions.size() == 1 && (cell == nullptr || is_blank(*cell))) {
         return columns_.actions.front();
     }
@@ -99,7 +99,7 @@ const ActionColumns::Action& ActionReader::action_of_row() const {
 }
 
 void ActionReader::decode(std::size_t column, ValueRef into) const {
-    const Datum* cell = rows_->cell(column);
+    const DatumView* cell = rows_->cell(column);
     if (cell == nullptr && info_of(into).kind == Kind::optional) {
         into.resize(0);
         return;

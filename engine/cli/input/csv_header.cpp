@@ -20,7 +20,8 @@ struct Likeness {
     friend auto operator<=>(const Likeness&, const Likeness&) = default;
 };
 
-Likeness likeness_of(std::span<const std::string> cells, const std::vector<WantedColumn>& wanted) {
+Likeness likeness_of(std::span<const std::string_view> cells,
+                     const std::vector<WantedColumn>& wanted) {
     std::vector<std::string> names;
     std::ranges::transform(cells, std::back_inserter(names), folded);
     std::erase(names, "");
@@ -41,7 +42,7 @@ CsvReader find_header(const LineReader& start, const std::vector<WantedColumn>& 
     Likeness best_likeness;
     std::string separators = ",;\t";
     LineReader lines = start;
-    std::string line;
+    std::string_view line;
     for (int tried = 0; tried != max_title_lines && !best_likeness.complete;) {
         const LineReader before = lines;
         if (!lines.next(line)) {
@@ -64,16 +65,12 @@ CsvReader find_header(const LineReader& start, const std::vector<WantedColumn>& 
             }
             if (const Likeness likeness = likeness_of(candidate.cells(), wanted);
                 likeness > best_likeness) {
-                best = std::move(candidate);
+                best.emplace(before, separator);
                 best_likeness = likeness;
             }
         }
     }
-    if (!best) {
-        best.emplace(start, separators.front());
-        best->next();
-    }
-    return std::move(*best);
+    return best ? std::move(*best) : CsvReader{start, separators.front()};
 }
 
 }  // namespace takt::detail

@@ -9,69 +9,87 @@ namespace takt::detail {
 
 bool CsvReader::next() {
     while (next_even_if_blank()) {
-        if (std::ranges::any_of(cells(),
-                                [](const std::string& cell) { return !trimmed(cell).empty(); })) {
-            return true;
+        for (const std::string_view cell : cells_) {
+            if (!trimmed(cell).empty()) {
+                return true;
+            }
         }
     }
     return false;
 }
 
 bool CsvReader::next_even_if_blank() {
-    count_ = 0;
-    if (!lines_.next(text_)) {
+    cells_.clear();
+    settled_ = 0;
+    std::string_view line;
+    if (!lines_.next(line)) {
         return false;
     }
     first_line_ = lines_.number();
-    record_bytes_ = text_.size();
-    for (std::string_view rest = text_;; rest.remove_prefix(1)) {
-        std::string& cell = count_ == cells_.size() ? cells_.emplace_back() : cells_[count_];
-        ++count_;
-        std::string_view field = rest.substr(0, rest.find(separator_));
-        if (const std::string_view text = trimmed(field); !text.starts_with('"')) {
-            cell = text;
+    record_bytes_ = line.size();
+    for (std::string_view rest = line;; rest.remove_prefix(1)) {
+        const std::string_view field{rest.data(), std::min(rest.find(separator_), rest.size())};
+        if (const std::string_view text = trimmed(field); text.empty() || text.front() != '"') {
+            cells_.emplace_back(text.data(), text.size());
+            rest.remove_prefix(field.size());
         } else {
-            rest.remove_prefix(rest.find('"') + 1);
-            read_quoted(cell, rest);
-            field = rest.substr(0, rest.find(separator_));
-            if (!trimmed(field).empty()) {
-                lines_.fail(first_line_,
-                            "column " + std::to_string(count_) + ": " + in_quotes(field) +
-                                " follows the closing quote: write a quote inside a cell as \"\"");
-            }
+            rest = read_quoted(rest.substr(rest.find('"') + 1));
         }
-        rest.remove_prefix(field.size());
         if (rest.empty()) {
             return true;
         }
     }
 }
 
-/// Reads up to the closing quote, on whichever line that is, and leaves `rest` just after it.
-void CsvReader::read_quoted(std::string& cell, std::string_view& rest) {
-    cell.clear();
-    for (;;) {
-        const std::size_t quote = rest.find('"');
-        cell += rest.substr(0, quote);
-        if (quote == std::string_view::npos) {
-            const bool more = lines_.next(text_);
-            record_bytes_ += text_.size() + 1;
-            if (!more || record_bytes_ > max_line_bytes) {
-                lines_.fail(first_line_,
-                            "column " + std::to_string(count_) + ": the quote that opens here is " +
-                                (more ? "not closed within the limit of 1 MiB" : "never closed"));
-            }
-            cell += '\n';
-            rest = text_;
-            continue;
+/// Adds the cell that `rest` is the start of, on whichever line it ends. Gives what is left of that
+/// line, from the next separator on.
+std::string_view CsvReader::read_quoted(std::string_view rest) {
+    std::string* joined = nullptr;  // Only for a cell that holds a quote or a line end.
+    std::size_t quote = rest.find('"');
+    for (; quote == std::string_view::npos || rest.substr(quote + 1).starts_with('"');
+         quote = rest.find('"')) {
+        if (joined == nullptr) {
+            joined = &storage_for(cells_.size());
+            joined->clear();
         }
-        rest.remove_prefix(quote + 1);
-        if (!rest.starts_with('"')) {
-            return;
-        }
-        cell += '"';
-        rest.remove_prefix(1);
+        *joined += rest.substr(0, quote);
+        *joined += quote == std::string_view::npos ? '\n' : '"';
+        rest = quote == std::string_view::npos ? next_line_of_cell() : rest.substr(quote + 2);
     }
+    const std::string_view last_part = rest.substr(0, quote);
+    cells_.push_back(joined == nullptr ? last_part : joined->append(last_part));
+    rest.remove_prefix(quote + 1);
+    const std::string_view after = rest.substr(0, rest.find(separator_));
+    if (!trimmed(after).empty()) {
+        lines_.fail(first_line_,
+                    "column " + std::to_string(cells_.size()) + ": " + in_quotes(after) +
+                        " follows the closing quote: write a quote inside a cell as \"\"");
+    }
+    return rest.substr(after.size());
+}
+
+std::string_view CsvReader::next_line_of_cell() {
+    // Reading a line may overwrite the one that the earlier cells point into.
+    for (; settled_ != cells_.size(); ++settled_) {
+        cells_[settled_] = storage_for(settled_) = std::string{cells_[settled_]};
+    }
+    std::string_view line;
+    const bool more = lines_.next(line);
+    record_bytes_ += line.size() + 1;
+    if (!more || record_bytes_ > max_line_bytes) {
+        lines_.fail(first_line_,
+                    "column " + std::to_string(cells_.size() + 1) +
+                        ": the quote that opens here is " +
+                        (more ? "not closed within the limit of 1 MiB" : "never closed"));
+    }
+    return line;
+}
+
+std::string& CsvReader::storage_for(std::size_t cell) {
+    if (stored_.size() <= cell) {
+        stored_.resize(cell + 1);
+    }
+    return stored_[cell];
 }
 
 }  // namespace takt::detail

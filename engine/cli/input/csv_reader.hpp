@@ -2,6 +2,7 @@
 
 #include "cli/input/line_reader.hpp"
 
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -18,8 +19,9 @@ public:
     /// Reads the record that starts on the next line, blank or not.
     bool next_even_if_blank();
 
-    /// A quoted cell is as written; any other is trimmed.
-    [[nodiscard]] std::span<const std::string> cells() const { return {cells_.data(), count_}; }
+    /// A quoted cell is as written; any other is trimmed. The cells are good until the next record
+    /// is read, and only in the reader that read them: not in a copy.
+    [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
 
     /// Where the record starts.
     [[nodiscard]] std::uint64_t line() const { return first_line_; }
@@ -27,13 +29,15 @@ public:
     [[nodiscard]] char separator() const { return separator_; }
 
 private:
-    void read_quoted(std::string& cell, std::string_view& rest);
+    std::string_view read_quoted(std::string_view rest);
+    std::string_view next_line_of_cell();
+    std::string& storage_for(std::size_t cell);
 
     LineReader lines_;
     char separator_;
-    std::string text_;
-    std::vector<std::string> cells_;  // Keeps the memory of those past `count_`.
-    std::size_t count_ = 0;
+    std::vector<std::string_view> cells_;
+    std::deque<std::string> stored_;  // By column, the cells that cannot point into the line.
+    std::size_t settled_ = 0;         // So many of the first cells point into no line.
     std::size_t record_bytes_ = 0;
     std::uint64_t first_line_ = 0;
 };

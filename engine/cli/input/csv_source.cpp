@@ -4,30 +4,34 @@
 
 #include <takt/error.hpp>
 
+#include <mutex>
+
 namespace takt::detail {
 namespace {
 
 class CsvSource final : public RowSource {
 public:
     CsvSource(const LineReader& lines, const std::vector<WantedColumn>& wanted)
-        : wanted_{wanted},
-          records_{find_header(lines, wanted)},
-          body_{records_},
-          row_(wanted.size()) {
-        for (const std::string& name : records_.cells()) {
+        : RowSource{wanted.size()}, records_{find_header(lines, wanted)}, body_{records_} {
+        records_.next();
+        for (const std::string_view name : records_.cells()) {
             names_.emplace_back(trimmed(name));
         }
         while (!names_.empty() && names_.back().empty()) {
             names_.pop_back();
         }
+        std::vector<std::size_t> positions;
         try {
-            positions_ = match_columns(wanted, names_);
+            positions = match_columns(wanted, names_);
         } catch (const Error& error) {
             fail(error.what());
         }
         for (std::size_t i = 0; i != wanted.size(); ++i) {
-            if (wanted[i].required && positions_[i] == SIZE_MAX && !names_.empty()) {
+            if (wanted[i].required && positions[i] == SIZE_MAX && !names_.empty()) {
                 fail(missing_column(wanted, i, names_));
+            }
+            if (positions[i] != SIZE_MAX) {
+                present_.push_back({positions[i], &cells_[i].emplace(), wanted[i].numeric});
             }
         }
     }
@@ -36,7 +40,7 @@ public:
         if (!records_.next()) {
             return false;
         }
-        const std::span<const std::string> cells = records_.cells();
+        const std::span<const std::string_view> cells = records_.cells();
         // A separator inside an unquoted cell shifts those after it, which must not pass unseen.
         for (std::size_t i = names_.size(); i < cells.size(); ++i) {
             if (!trimmed(cells[i]).empty()) {
@@ -46,32 +50,36 @@ public:
                      in_quotes(std::string(1, records_.separator())));
             }
         }
-        for (std::size_t i = 0; i != row_.size(); ++i) {
-            row_[i].text =
-                positions_[i] < cells.size() ? std::string_view{cells[positions_[i]]} : "";
+        for (const Present& column : present_) {
+            column.cell->text = column.position < cells.size() ? cells[column.position] : "";
         }
         return true;
     }
 
-    [[nodiscard]] const Datum* cell(std::size_t wanted) const override {
-        return positions_[wanted] == SIZE_MAX ? nullptr : &row_[wanted];
-    }
     [[nodiscard]] const std::vector<std::string>& names() const override { return names_; }
     [[nodiscard]] std::uint64_t line() const override { return records_.line(); }
     [[nodiscard]] const LineReader& lines() const override { return records_.lines(); }
 
     std::optional<DecimalMark> infer_mark(std::string_view text, bool whole) override {
+        const std::lock_guard lock{survey_mutex_};
         if (!std::exchange(surveyed_, true)) {
             survey();
         }
         if (saw_point_ != saw_comma_) {
             return saw_point_ ? DecimalMark::point : DecimalMark::comma;
         }
-        return !saw_point_ && records_.separator() == ',' ? mark_beside_commas(text, whole)
-                                                          : std::nullopt;
+        return !saw_point_ && body_.separator() == ',' ? mark_beside_commas(text, whole)
+                                                       : std::nullopt;
     }
 
 private:
+    /// A wanted column that the file has.
+    struct Present {
+        std::size_t position;
+        DatumView* cell;
+        bool numeric;
+    };
+
     [[noreturn]] void fail(const std::string& problem) const { lines().fail(line(), problem); }
 
     /// A broken record ends the survey. It is reported, with its own place, when the run gets
@@ -86,10 +94,12 @@ private:
 
     /// Reads the whole file once more, for numbers that show which convention it follows.
     void survey() {
+        next_to_survey();  // The header.
         while (next_to_survey()) {
-            for (std::size_t i = 0; i != wanted_.size(); ++i) {
-                if (wanted_[i].numeric && positions_[i] < body_.cells().size()) {
-                    const auto evidence = read_number(body_.cells()[positions_[i]]).evidence();
+            const std::span<const std::string_view> cells = body_.cells();
+            for (const Present& column : present_) {
+                if (column.numeric && column.position < cells.size()) {
+                    const auto evidence = WrittenNumber{cells[column.position]}.evidence();
                     saw_point_ = saw_point_ || evidence == DecimalMark::point;
                     saw_comma_ = saw_comma_ || evidence == DecimalMark::comma;
                 }
@@ -97,12 +107,12 @@ private:
         }
     }
 
-    const std::vector<WantedColumn>& wanted_;
     CsvReader records_;
-    CsvReader body_;  // Stays at the first row until the survey.
     std::vector<std::string> names_;
-    std::vector<std::size_t> positions_;
-    std::vector<Datum> row_;
+    std::vector<Present> present_;
+
+    std::mutex survey_mutex_;  // Guards all below.
+    CsvReader body_;           // Stays at the header until the survey.
     bool surveyed_ = false;
     bool saw_point_ = false;
     bool saw_comma_ = false;

@@ -9,7 +9,10 @@ namespace {
 class JsonLinesSource final : public RowSource {
 public:
     JsonLinesSource(LineReader lines, const std::vector<WantedColumn>& wanted)
-        : wanted_{wanted}, lines_{std::move(lines)}, positions_(wanted.size(), SIZE_MAX) {}
+        : RowSource{wanted.size()},
+          wanted_{wanted},
+          lines_{std::move(lines)},
+          positions_(wanted.size(), SIZE_MAX) {}
 
     bool next() override {
         do {
@@ -25,9 +28,6 @@ public:
         return true;
     }
 
-    [[nodiscard]] const Datum* cell(std::size_t wanted) const override {
-        return positions_[wanted] == SIZE_MAX ? nullptr : &row_.items[positions_[wanted]];
-    }
     [[nodiscard]] const std::vector<std::string>& names() const override { return row_.keys; }
     [[nodiscard]] std::uint64_t line() const override { return lines_.number(); }
     [[nodiscard]] const LineReader& lines() const override { return lines_; }
@@ -50,12 +50,15 @@ private:
             if (wanted_[i].required && positions_[i] == SIZE_MAX) {
                 throw Error{missing_column(wanted_, i, row_.keys)};
             }
+            cells_[i] = positions_[i] == SIZE_MAX
+                            ? std::nullopt
+                            : std::optional<DatumView>{row_.items[positions_[i]]};
         }
     }
 
     const std::vector<WantedColumn>& wanted_;
     LineReader lines_;
-    std::string text_;
+    std::string_view text_;
     Datum row_;
     std::vector<std::size_t> positions_;
 };

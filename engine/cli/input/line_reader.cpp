@@ -64,6 +64,7 @@ bool LineReader::refill() {
     } else {
         offset_ += buffer_.size();
     }
+    scan_block();
     return !buffer_.empty();
 }
 
@@ -90,33 +91,56 @@ void LineReader::decode_utf16(std::string_view bytes, bool at_end) {
     offset_ += i;
 }
 
-bool LineReader::next(std::string& line) {
-    line.clear();
+void LineReader::scan_block() {
+    line_feed_ = buffer_.find('\n');
+    carriage_return_ = buffer_.find('\r');
+    all_ascii_ = is_ascii(buffer_) && buffer_.find('\0') == std::string::npos;
+}
+
+/// Where the line that is being read ends, or the buffer does.
+inline std::size_t LineReader::line_end() {
+    const std::string_view block = buffer_;
+    if (line_feed_ < position_) {
+        line_feed_ = block.find('\n', position_);
+    }
+    if (carriage_return_ < position_) {
+        carriage_return_ = block.find('\r', position_);
+    }
+    return std::min({line_feed_, carriage_return_, block.size()});
+}
+
+bool LineReader::next(std::string_view& line) {
+    copied_.clear();
     bool ended = false;
     while (!ended && (position_ != buffer_.size() || refill())) {
         if (std::exchange(after_carriage_return_, false) && buffer_[position_] == '\n') {
             ++position_;
             continue;
         }
-        const auto start = buffer_.begin() + static_cast<std::ptrdiff_t>(position_);
-        const auto end =
-            std::find_if(start, buffer_.end(), [](char c) { return c == '\n' || c == '\r'; });
-        line.append(&*start, static_cast<std::size_t>(end - start));
-        ended = end != buffer_.end();
-        after_carriage_return_ = ended && *end == '\r';
-        position_ = static_cast<std::size_t>(end - buffer_.begin()) + (ended ? 1 : 0);
-        if (line.size() > max_line_bytes) {
+        const std::size_t end = line_end();
+        line = {buffer_.data() + position_, end - position_};
+        ended = end != buffer_.size();
+        after_carriage_return_ = end == carriage_return_;
+        position_ = end + (ended ? 1 : 0);
+        if (ended && all_ascii_ && copied_.empty()) {
+            ++number_;
+            return true;
+        }
+        copied_ += line;
+        if (copied_.size() > max_line_bytes) {
             fail(number_ + 1, "the line is longer than the limit of 1 MiB");
         }
     }
-    if (!ended && line.ends_with('\x1A')) {  // The end-of-file mark of DOS.
-        line.pop_back();
+    if (!ended && copied_.ends_with('\x1A')) {  // The end-of-file mark of DOS.
+        copied_.pop_back();
     }
-    if (!ended && line.empty()) {
+    line = {};
+    if (!ended && copied_.empty()) {
         return false;
     }
     ++number_;
-    check(line);
+    check(copied_);
+    line = copied_;
     return true;
 }
 

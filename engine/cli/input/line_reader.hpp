@@ -13,8 +13,8 @@ public:
     /// `file` must outlive the reader and its copies.
     explicit LineReader(const Descriptor& file);
 
-    /// False at the end of the file.
-    bool next(std::string& line);
+    /// False at the end of the file. The line is good until this reader is next used or moved.
+    bool next(std::string_view& line);
 
     /// Of the line last read. The first is 1.
     [[nodiscard]] std::uint64_t number() const { return number_; }
@@ -32,6 +32,8 @@ private:
     bool refill();
     void decode_utf16(std::string_view bytes, bool at_end);
     void check(std::string& line) const;
+    void scan_block();
+    [[nodiscard]] std::size_t line_end();
 
     const Descriptor* file_;
     Encoding encoding_ = Encoding::unmarked;
@@ -39,7 +41,11 @@ private:
     std::uint64_t number_ = 0;
     std::string buffer_;
     std::size_t position_ = 0;
+    std::size_t line_feed_ = 0;  // The first of each in the buffer that has not been passed.
+    std::size_t carriage_return_ = 0;
     bool after_carriage_return_ = false;
+    bool all_ascii_ = false;  // The buffer holds ASCII with no NUL, so its lines need no check.
+    std::string copied_;      // A line that is not in the buffer as it is to be read.
 };
 
 }  // namespace takt::detail

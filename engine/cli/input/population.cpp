@@ -82,7 +82,7 @@ public:
                 named ? sim_.world().try_get(Address::component(type_, named)) : ValueView{};
             Value row = old ? Value{old} : Value{key ? type_.element() : type_};
             for (std::size_t i = 0; i != fields_.size(); ++i) {
-                const Datum* cell = rows_->cell(i);
+                const DatumView* cell = rows_->cell(i);
                 if (cell != nullptr &&
                     !(fields_[i].type.kind() == Kind::entity && is_blank(*cell))) {
                     in_column(i, [&] {
@@ -114,7 +114,7 @@ private:
 
     [[nodiscard]] std::string name_of_row() const {
         std::string name;
-        if (const Datum* cell = rows_->cell(fields_.size());
+        if (const DatumView* cell = rows_->cell(fields_.size());
             is_component_ && cell != nullptr && !is_blank(*cell)) {
             in_column(fields_.size(), [&] { name = name_in(cell->text); });
         }

@@ -61,7 +61,7 @@ std::unique_ptr<RowSource> read_rows(const Descriptor& file,
                                      const std::vector<WantedColumn>& wanted) {
     const LineReader start{file};
     LineReader ahead = start;
-    std::string line;
+    std::string_view line;
     while (ahead.next(line) && trimmed(line).empty()) {
     }
     const std::string_view first = trimmed(line);

@@ -27,7 +27,7 @@ std::string missing_column(const std::vector<WantedColumn>& all, std::size_t pos
 /// The rows of a file, one at a time, with the wanted columns picked out.
 class RowSource {
 public:
-    RowSource() = default;
+    explicit RowSource(std::size_t wanted) : cells_(wanted) {}
     RowSource(const RowSource&) = delete;
     RowSource& operator=(const RowSource&) = delete;
     virtual ~RowSource() = default;
@@ -35,8 +35,10 @@ public:
     /// False at the end of the file.
     virtual bool next() = 0;
 
-    /// The row's value in a wanted column. Null if there is no such column.
-    [[nodiscard]] virtual const Datum* cell(std::size_t wanted) const = 0;
+    /// The row's value in a wanted column, until the next row. Null if there is no such column.
+    [[nodiscard]] const DatumView* cell(std::size_t wanted) const {
+        return cells_[wanted] ? &*cells_[wanted] : nullptr;
+    }
 
     /// The file's names for its columns, or this row's keys.
     [[nodiscard]] virtual const std::vector<std::string>& names() const = 0;
@@ -45,8 +47,11 @@ public:
     [[nodiscard]] virtual std::uint64_t line() const = 0;
     [[nodiscard]] virtual const LineReader& lines() const = 0;
 
-    /// As `Decoder::infer_mark`.
+    /// As `Decoder::infer_mark`. It may be called from any thread, also while another reads rows.
     virtual std::optional<DecimalMark> infer_mark(std::string_view text, bool whole) = 0;
+
+protected:
+    std::vector<std::optional<DatumView>> cells_;
 };
 
 /// Each takes lines from the start of a file. `wanted` must outlive the source.

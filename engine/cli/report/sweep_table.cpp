@@ -57,7 +57,7 @@ private:
             return rows_->next();
         } catch (const Error&) {
             LineReader ahead = rows_->lines();
-            std::string line;
+            std::string_view line;
             char last = 0;
             if (ahead.number() != rows_->line() || ahead.next(line) ||
                 file_.read_at(file_.size() - 1, &last, 1) != 1 || last == '\n') {
@@ -84,7 +84,7 @@ private:
     }
 
     [[nodiscard]] std::string text(std::size_t column) const {
-        const Datum* cell = rows_->cell(column);
+        const DatumView* cell = rows_->cell(column);
         return cell == nullptr ? "" : std::string{trimmed(cell->text)};
     }
 
@@ -159,12 +159,13 @@ private:
 
     /// Nothing if the cell holds other text.
     [[nodiscard]] std::optional<double> number(std::size_t column) const {
-        const NumberReadings readings = read_number(text(column));
-        if (!readings.with_point && !readings.with_comma) {
+        const std::string cell_text = text(column);
+        if (const WrittenNumber written{cell_text};
+            !written.follows(DecimalMark::point) && !written.follows(DecimalMark::comma)) {
             return std::nullopt;
         }
         double value = 0;
-        in_column(column, [&](const Datum& cell) {
+        in_column(column, [&](const DatumView& cell) {
             decoder_.decode(cell, {info_of<double>(), &value});
         });
         return value;
@@ -242,16 +243,16 @@ private:
     }
 
     void add_rejections() {
-        const auto count_in = [&](const Datum& datum) {
+        const auto count_in = [&](const DatumView& datum) {
             std::uint64_t count = 0;
             decoder_.decode(datum, {info_of<std::uint64_t>(), &count});
             return count;
         };
         if (!text(rejected).empty()) {
-            in_column(rejected, [&](const Datum& cell) { table_.rejected += count_in(cell); });
+            in_column(rejected, [&](const DatumView& cell) { table_.rejected += count_in(cell); });
         }
         if (!text(reasons).empty()) {
-            in_column(reasons, [&](const Datum& cell) {
+            in_column(reasons, [&](const DatumView& cell) {
                 const Datum counts = parse_json(cell.text);
                 for (std::size_t i = 0; i != counts.keys.size(); ++i) {
                     table_.reasons.add(counts.keys[i], count_in(counts.items[i]));
