@@ -12,7 +12,8 @@ namespace {
 namespace json = boost::json;
 using Form = Datum::Form;
 
-/// Builds a Datum from the events of Boost.JSON's parser, whose own document rounds numbers.
+/// Builds a Datum from the events of Boost.JSON's parser, whose own document rounds numbers. It
+/// writes over the one before, so values of one shape need no new memory.
 class Builder {
 public:
     static constexpr std::size_t max_array_size = SIZE_MAX;
@@ -23,9 +24,14 @@ public:
     using Text = json::string_view;
     using Status = boost::system::error_code;
 
-    Datum take() { return std::move(open_.front().items.front()); }
+    Datum& result() { return outermost_.items.front(); }
 
-    static bool on_document_begin(Status& /*status*/) { return true; }
+    bool on_document_begin(Status& /*status*/) {
+        open_.assign(1, {&outermost_});
+        parts_.clear();
+        return true;
+    }
+
     static bool on_document_end(Status& /*status*/) { return true; }
     static bool on_comment_part(Text /*text*/, Status& /*status*/) { return true; }
     static bool on_comment(Text /*text*/, Status& /*status*/) { return true; }
@@ -42,8 +48,8 @@ public:
     bool on_number_part(Text part, Status& /*status*/) { return gather(part); }
 
     bool on_key(Text part, std::size_t /*size*/, Status& /*status*/) {
-        gather(part);
-        open_.back().keys.push_back(std::exchange(text_, {}));
+        Open& object = open_.back();
+        finish(place_in(object.datum->keys, object.count), part);
         return true;
     }
 
@@ -65,39 +71,83 @@ public:
     bool on_null(Status& /*status*/) { return add(Form::null, ""); }
 
 private:
+    /// A list or an object, and how many items it has so far.
+    struct Open {
+        Datum* datum;
+        std::size_t count = 0;
+    };
+
+    template <class Item>
+    static Item& place_in(std::vector<Item>& items, std::size_t position) {
+        return position == items.size() ? items.emplace_back() : items[position];
+    }
+
     bool gather(Text part) {
-        text_.append(part.data(), part.size());
+        parts_.append(part.data(), part.size());
         return true;
     }
 
+    void finish(std::string& text, Text last_part) {
+        text.clear();
+        if (!parts_.empty()) {
+            text.swap(parts_);
+        }
+        text.append(last_part.data(), last_part.size());
+    }
+
+    Datum& next_item(Form form) {
+        Open& around = open_.back();
+        Datum& item = place_in(around.datum->items, around.count++);
+        item.form = form;
+        return item;
+    }
+
     bool add(Form form, Text last_part) {
-        gather(last_part);
-        open_.back().items.push_back({form, std::exchange(text_, {})});
+        Datum& item = next_item(form);
+        finish(item.text, last_part);
+        item.items.clear();
+        item.keys.clear();
         return true;
     }
 
     bool open(Form form) {
-        open_.push_back({form});
+        Datum& item = next_item(form);
+        item.text.clear();
+        open_.push_back({&item});
         return true;
     }
 
     bool close() {
-        Datum finished = std::move(open_.back());
+        const auto [datum, count] = open_.back();
+        datum->items.resize(count);
+        datum->keys.resize(datum->form == Form::object ? count : 0);
         open_.pop_back();
-        open_.back().items.push_back(std::move(finished));
         return true;
     }
 
-    std::vector<Datum> open_{1};  // The first only receives the result.
-    std::string text_;
+    Datum outermost_;  // It only receives the result.
+    std::vector<Open> open_;
+    std::string parts_;
 };
+
+json::parse_options json_limits() {
+    json::parse_options options;
+    options.max_depth = max_json_depth;
+    return options;
+}
 
 }  // namespace
 
-Datum parse_json(std::string_view text) {
-    json::parse_options options;
-    options.max_depth = max_json_depth;
-    json::basic_parser<Builder> parser{options};
+struct JsonParser::State {
+    json::basic_parser<Builder> parser{json_limits()};
+};
+
+JsonParser::JsonParser() : state_{std::make_unique<State>()} {}
+JsonParser::~JsonParser() = default;
+
+Datum& JsonParser::parse(std::string_view text) {
+    json::basic_parser<Builder>& parser = state_->parser;
+    parser.reset();
     boost::system::error_code status;
     const std::size_t used = parser.write_some(false, text.data(), text.size(), status);
     if (status == json::error::too_deep) {
@@ -108,7 +158,12 @@ Datum parse_json(std::string_view text) {
         throw Error{"not valid JSON near byte " + std::to_string(used + 1) + ": " +
                     (status ? status.message() : "text follows the value")};
     }
-    return parser.handler().take();
+    return parser.handler().result();
+}
+
+Datum parse_json(std::string_view text) {
+    JsonParser parser;
+    return std::move(parser.parse(text));
 }
 
 Datum parse_json_object(std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,5 +53,22 @@ struct DatumView {
 /// Throws `Error` unless `text` is exactly one JSON value.
 Datum parse_json(std::string_view text);
 Datum parse_json_object(std::string_view text);
+
+/// Does what `parse_json` does for one text after another, and keeps its memory between them.
+class JsonParser {
+public:
+    JsonParser();
+    JsonParser(const JsonParser&) = delete;
+    JsonParser& operator=(const JsonParser&) = delete;
+    ~JsonParser();
+
+    /// The value is good until the next call.
+    Datum& parse(std::string_view text);
+
+private:
+    struct State;
+
+    std::unique_ptr<State> state_;
+};
 
 }  // namespace takt::detail

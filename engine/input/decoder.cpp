@@ -19,6 +19,12 @@ void require_form(const Datum& datum, Form form, const TypeInfo& type) {
     }
 }
 
+std::string normalised(std::string_view name) {
+    return std::ranges::all_of(name, [](char c) { return is_visible_ascii(c); })
+               ? std::string{name}
+               : composed(single_spaced(name));
+}
+
 /// Adds the part of a composite value that an error is about.
 template <class Decode>
 void within(const std::string& part, Decode decode) {
@@ -32,10 +38,7 @@ void within(const std::string& part, Decode decode) {
 }  // namespace
 
 std::string name_in(std::string_view text) {
-    if (std::ranges::all_of(text, is_visible_ascii)) {
-        return std::string{text};
-    }
-    std::string name = composed(single_spaced(text));
+    std::string name = normalised(text);
     if (std::ranges::any_of(name, [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
         throw Error{"the name " + in_quotes(name) + " holds a control character"};
     }
@@ -43,7 +46,7 @@ std::string name_in(std::string_view text) {
 }
 
 std::string folded(std::string_view name) {
-    std::string result = ascii_lower(composed(single_spaced(name)));
+    std::string result = ascii_lower(normalised(name));
     std::erase_if(result, [](char c) { return c == ' ' || c == '_' || c == '-'; });
     return result;
 }

@@ -90,14 +90,18 @@ Numeral Numeral::parse(std::string_view text) {
 
 std::optional<Int128> Numeral::scaled(int places) const {
     constexpr auto largest = ~UInt128{0} >> 1U;
-    UInt128 magnitude = 0;
-    for (const std::string_view run : {digits.before_point, digits.after_point}) {
-        for (const char digit : run) {
-            if (magnitude > largest / 10) {
-                return std::nullopt;
-            }
-            magnitude = magnitude * 10 + static_cast<unsigned>(digit - '0');
+    constexpr std::size_t digits_in_64_bits = 19;
+    const std::size_t narrow = std::min(digits.size(), digits_in_64_bits);
+    std::uint64_t leading = 0;
+    for (std::size_t i = 0; i != narrow; ++i) {
+        leading = leading * 10 + static_cast<unsigned>(digits[i] - '0');
+    }
+    UInt128 magnitude = leading;
+    for (std::size_t i = narrow; i != digits.size(); ++i) {
+        if (magnitude > largest / 10) {
+            return std::nullopt;
         }
+        magnitude = magnitude * 10 + static_cast<unsigned>(digits[i] - '0');
     }
     const auto zeros = static_cast<std::uint64_t>(exponent + places);
     if (zeros >= powers_of_ten.size() ||

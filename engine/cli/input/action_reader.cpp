@@ -1,146 +1,72 @@
 #include "cli/input/action_reader.hpp"
 
-#include "input/unicode.hpp"
-#include "text/words.hpp"
-
-#include <algorithm>
+#include "schedule/task_pool.hpp"
+#include "simulation/simulation_state.hpp"
 
 namespace takt::detail {
 
 ActionReader::ActionReader(const std::string& path, const Model& model, const InputLayout& layout,
                            Simulation& sim)
-    : sim_{sim},
+    : file_{path, model, layout, sim.world().tick()},
+      batches_{[this](ActionBatch& batch) { return file_.fill(batch); },
+               usable_threads(state_of(sim).options.threads) > 1},
+      sim_{sim},
       names_{sim},
-      columns_{model, layout},
-      file_{Descriptor::open_to_read(path)},
-      rows_{read_rows(file_, columns_.wanted)},
-      decoder_{layout.decimal_mark,
-               [this](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
-               [this](const std::string& name) { return names_.find(name); }} {
-    advance();
-}
-
-void ActionReader::advance() {
-    at_end_ = !rows_->next();
-    if (at_end_) {
-        return;
-    }
-    const bool has_tick = rows_->cell(ActionColumns::tick) != nullptr;
-    if (tick_ == 0) {
-        has_ticks_ = has_tick;
-        tick_ = has_tick ? 0 : sim_.world().tick();
-    }
-    if (has_tick != has_ticks_) {
-        fail_at(ActionColumns::tick, "either every row has a tick or none has");
-    }
-    if (has_tick && columns_.batch) {
-        fail_at(ActionColumns::tick, "the file gives its own ticks, so leave out --batch-by");
-    }
-    if (has_tick) {
-        read_tick();
-    } else if (!columns_.batch) {
-        ++tick_;
-    } else {
-        const DatumView& cell = *rows_->cell(*columns_.batch);
-        const std::string_view batch = trimmed(cell.text);
-        if (batch.empty()) {
-            fail_at(*columns_.batch, "there is no number or text here to batch by");
-        }
-        if (batch != batch_) {
-            batch_ = batch;
-            ++tick_;
-        }
-    }
-}
-
-void ActionReader::read_tick() {
-    std::int64_t tick = 0;
-    decode(ActionColumns::tick, {info_of<std::int64_t>(), &tick});
-    if (tick < 1) {
-        fail_at(ActionColumns::tick, "ticks count from 1, and this is " + std::to_string(tick));
-    }
-    if (static_cast<std::uint64_t>(tick) < tick_) {
-        fail_at(ActionColumns::tick, "tick " + std::to_string(tick) + " comes after tick " +
-                                         std::to_string(tick_) + ": sort the rows by tick");
-    }
-    tick_ = static_cast<std::uint64_t>(tick);
+      decoder_{file_.decoder([this](const std::string& name) { return names_.find(name); })} {
+    take_batch();
 }
 
 void ActionReader::submit() {
-    const ActionColumns::Action& kind = action_of_row();
-    Entity actor;
-    if (const DatumView* cell = rows_->cell(ActionColumns::actor);
-        cell != nullptr && !is_blank(*cell)) {
-        decode(ActionColumns::actor, {info_of<Entity>(), &actor});
+    for (; next_waiting_ != row_->end_of_waiting; ++next_waiting_) {
+        const ActionBatch::Waiting& cell = batch_->waiting[next_waiting_];
+        if (const Entity known = names_.recall(cell.spelling)) {
+            *static_cast<Entity*>(cell.into.data()) = known;
+        } else {
+            decode(cell);
+        }
     }
-    Value action{kind.type};
-    for (std::size_t i = 0; i != kind.fields.size(); ++i) {
-        decode(kind.fields[i], action.edit().at(i));
+    if (row_ + 1 == end_ && batch_->end == ActionBatch::End::bad_action) {
+        std::rethrow_exception(batch_->error);
     }
-    sim_.submit(actor, action);
+    sim_.submit(row_->actor, row_->action);
     advance();
 }
 
-const ActionColumns::Action& ActionReader::action_of_row() const {
-    const DatumView* cell = rows_->cell(ActionColumns::action);
-    if (columns_.actions.size() == 1 && (cell == nullptr || is_blank(*cell))) {
-        return columns_.actions.front();
-    }
-    const std::string name = folded(cell->text);
-    std::vector<std::string> names;
-    for (const ActionColumns::Action& each : columns_.actions) {
-        if (folded(each.type.name()) == name) {
-            return each;
+void ActionReader::decode(const ActionBatch::Waiting& cell) {
+    try {
+        if (cell.spelling == ActionBatch::Waiting::not_a_name) {
+            decoder_.decode(batch_->others[cell.start], cell.into);
+        } else {
+            decoder_.decode({Datum::Form::string, batch_->name_of(cell)}, cell.into);
+            names_.remember(cell.spelling, cell.into.as<Entity>());
         }
-        names.push_back(each.type.name());
+    } catch (const Error& error) {
+        file_.fail(row_->line, cell.column, error.what());
     }
-    fail_at(ActionColumns::action,
-            "there is no action " + in_quotes(cell->text) + ": " + nearest_of(cell->text, names));
 }
 
-void ActionReader::decode(std::size_t column, ValueRef into) const {
-    const DatumView* cell = rows_->cell(column);
-    if (cell == nullptr && info_of(into).kind == Kind::optional) {
-        into.resize(0);
+void ActionReader::advance() {
+    if (++row_ != end_ || batch_->end == ActionBatch::End::file) {
         return;
     }
-    if (cell == nullptr) {
-        fail(missing_column(columns_.wanted, column, rows_->names()));
+    if (batch_->end != ActionBatch::End::more) {
+        std::rethrow_exception(batch_->error);
     }
-    try {
-        decoder_.decode(*cell, into);
-    } catch (const Error& error) {
-        fail_at(column, error.what());
-    }
+    batch_->entities = sim_.world().entity_count();
+    take_batch();
 }
 
-void ActionReader::fail_at(std::size_t column, const std::string& problem) const {
-    fail("column " + in_quotes(columns_.wanted[column].column) + ": " + problem);
-}
-
-std::vector<std::string> ActionReader::warnings() const {
-    if (at_end_) {
-        return {file_.name() + ": the file holds no actions"};
+void ActionReader::take_batch() {
+    batch_ = &batches_.next();
+    row_ = batch_->rows.data();
+    end_ = row_ + batch_->rows.size();
+    next_waiting_ = 0;
+    if (batch_->renumbered) {
+        names_.forget();
     }
-    std::vector<std::string> found;
-    for (const std::size_t column :
-         {ActionColumns::tick, ActionColumns::actor, ActionColumns::action}) {
-        if (rows_->cell(column) != nullptr) {
-            continue;
-        }
-        const std::string& field = columns_.wanted[column].field;
-        for (const std::string& name : rows_->names()) {
-            const auto is_used = [&](const WantedColumn& each) {
-                return folded(each.column) == folded(name);
-            };
-            if (edit_distance(name, field) == 1 && std::ranges::none_of(columns_.wanted, is_used)) {
-                found.push_back(file_.name() + ": column " + in_quotes(name) +
-                                " is ignored: if it is the " + field + ", give --map " + field +
-                                '=' + name);
-            }
-        }
+    if (batch_->rows.empty() && batch_->error) {
+        std::rethrow_exception(batch_->error);
     }
-    return found;
 }
 
 }  // namespace takt::detail

@@ -2,8 +2,6 @@
 
 #include <takt/model.hpp>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 namespace takt::detail {
 
 /// Finds the entities that a file names, and has the model spawn those that are new.
@@ -12,13 +10,25 @@ public:
     explicit EntityNames(Simulation& sim) : sim_{sim} {}
 
     /// Throws `Error` if there is none, and the model makes none.
-    Entity find(const std::string& name);
+    [[nodiscard]] Entity find(const std::string& name) const;
+
+    /// The entity that was remembered for a number from `Spellings`, or the null handle if there is
+    /// none or it has died. An entity keeps its name for life, so the world must only not go back.
+    [[nodiscard]] Entity recall(std::uint32_t spelling) const {
+        if (spelling >= remembered_.size()) {
+            return {};
+        }
+        const Entity entity = remembered_[spelling];
+        return storage_of(world_)->alive(entity) ? entity : Entity{};
+    }
+
+    void remember(std::uint32_t spelling, Entity entity);
+    void forget() { remembered_.clear(); }
 
 private:
     Simulation& sim_;
-
-    /// A guess that is checked against the world, and spares a search of its tree of names.
-    boost::unordered_flat_map<std::uint64_t, Entity> by_digest_;
+    const World& world_ = sim_.world();
+    std::vector<Entity> remembered_;
 };
 
 }  // namespace takt::detail

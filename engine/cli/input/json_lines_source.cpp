@@ -28,7 +28,7 @@ public:
         return true;
     }
 
-    [[nodiscard]] const std::vector<std::string>& names() const override { return row_.keys; }
+    [[nodiscard]] const std::vector<std::string>& names() const override { return keys_; }
     [[nodiscard]] std::uint64_t line() const override { return lines_.number(); }
     [[nodiscard]] const LineReader& lines() const override { return lines_; }
 
@@ -38,28 +38,30 @@ public:
 
 private:
     void read_row() {
-        Datum row = parse_json(trimmed(text_));
+        const Datum& row = parser_.parse(trimmed(text_));
         if (row.form != Datum::Form::object) {
             throw Error{"each line of JSON Lines must be one object"};
         }
-        if (row.keys != row_.keys) {
+        if (row.keys != keys_) {
             positions_ = match_columns(wanted_, row.keys);
+            keys_ = row.keys;
+            ++changes_of_names_;
         }
-        row_ = std::move(row);
         for (std::size_t i = 0; i != wanted_.size(); ++i) {
             if (wanted_[i].required && positions_[i] == SIZE_MAX) {
-                throw Error{missing_column(wanted_, i, row_.keys)};
+                throw Error{missing_column(wanted_, i, keys_)};
             }
             cells_[i] = positions_[i] == SIZE_MAX
                             ? std::nullopt
-                            : std::optional<DatumView>{row_.items[positions_[i]]};
+                            : std::optional<DatumView>{row.items[positions_[i]]};
         }
     }
 
     const std::vector<WantedColumn>& wanted_;
     LineReader lines_;
     std::string_view text_;
-    Datum row_;
+    JsonParser parser_;
+    std::vector<std::string> keys_;
     std::vector<std::size_t> positions_;
 };
 

@@ -19,6 +19,9 @@ public:
     /// Of the line last read. The first is 1.
     [[nodiscard]] std::uint64_t number() const { return number_; }
 
+    /// It grows a block at a time.
+    [[nodiscard]] std::uint64_t bytes_read() const { return offset_; }
+
     /// How much of the file has been read, from 0 to 1.
     [[nodiscard]] double progress() const;
 

@@ -2,6 +2,7 @@
 
 #include "cli/flat_fields.hpp"
 #include "cli/input/entity_names.hpp"
+#include "cli/input/spellings.hpp"
 #include "cli/run_arguments.hpp"
 #include "format/catalog.hpp"
 #include "simulation/simulation_state.hpp"
@@ -13,6 +14,43 @@
 
 namespace takt::detail {
 namespace {
+
+/// The entities that the files of a population name.
+class Roll {
+public:
+    explicit Roll(Simulation& sim) : sim_{sim}, names_{sim} {}
+
+    /// Spawns an entity with this name unless there is one, and gives the name's number.
+    std::uint32_t enter(const std::string& name) {
+        const std::uint32_t number = spellings_.number_of(name);
+        if (!names_.recall(number)) {
+            const Entity known = sim_.world().find(name);
+            names_.remember(number, known ? known : sim_.spawn(name));
+        }
+        return number;
+    }
+
+    /// As `EntityNames::find`.
+    Entity find(const std::string& name) {
+        const std::uint32_t number = spellings_.number_of(name);
+        Entity entity = names_.recall(number);
+        if (!entity) {
+            entity = names_.find(name);
+            names_.remember(number, entity);
+        }
+        return entity;
+    }
+
+private:
+    Simulation& sim_;
+    Spellings spellings_;
+    EntityNames names_;
+};
+
+bool may_name_a_sum(const std::string& name) {
+    const std::string word = folded(name);
+    return word == "total" || word == "grandtotal" || word == "sum";
+}
 
 class PopulationFile {
 public:
@@ -37,31 +75,30 @@ public:
     }
 
     /// Spawns the entities that the rows name, and checks the columns.
-    void read_names(std::vector<std::string>& warnings) {
+    void read_names(Roll& roll, std::vector<std::string>& warnings) {
         rows_ = read_rows(file_, wanted_);
-        boost::unordered_flat_map<std::string, std::uint64_t> lines;
-        std::optional<std::vector<std::string>> checked;
+        std::vector<std::uint64_t> lines;  // By a name's number. 0 if this file has not had it.
+        std::optional<std::uint64_t> checked;
         while (rows_->next()) {
-            if (rows_->names() != checked) {
+            if (rows_->changes_of_names() != checked) {
                 check_columns(warnings);
-                checked = rows_->names();
+                checked = rows_->changes_of_names();
             }
             const std::string name = name_of_row();
             if (name.empty()) {
                 continue;
             }
-            if (const auto [first, fresh] = lines.emplace(name, rows_->line()); !fresh) {
-                fail("the name " + in_quotes(name) + " is on line " +
-                     std::to_string(first->second) + " too");
+            const std::size_t number = roll.enter(name);
+            lines.resize(std::max(lines.size(), number + 1));
+            if (const std::uint64_t first = std::exchange(lines[number], rows_->line());
+                first != 0) {
+                fail("the name " + in_quotes(name) + " is on line " + std::to_string(first) +
+                     " too");
             }
-            if (const std::string word = folded(name);
-                word == "total" || word == "grandtotal" || word == "sum") {
+            if (may_name_a_sum(name)) {
                 warnings.push_back(
                     file_.name() + ':' + std::to_string(rows_->line()) + ": " + in_quotes(name) +
                     " is loaded like any other name: if this row sums the others, remove it");
-            }
-            if (!sim_.world().find(name)) {
-                sim_.spawn(name);
             }
         }
         if (!checked) {
@@ -69,15 +106,15 @@ public:
         }
     }
 
-    void load(EntityNames& names, std::optional<DecimalMark> mark) {
+    void load(Roll& roll, std::optional<DecimalMark> mark) {
         rows_ = read_rows(file_, wanted_);
         const Decoder decoder{
             mark, [&](std::string_view text, bool whole) { return rows_->infer_mark(text, whole); },
-            [&](const std::string& name) { return names.find(name); }};
+            [&](const std::string& name) { return roll.find(name); }};
         while (rows_->next()) {
             Value key = type_.kind() == Kind::table ? Value{type_.key()} : Value{};
             const std::string name = name_of_row();
-            const Entity named = name.empty() ? Entity{} : names.find(name);
+            const Entity named = name.empty() ? Entity{} : roll.find(name);
             const ValueView old =
                 named ? sim_.world().try_get(Address::component(type_, named)) : ValueView{};
             Value row = old ? Value{old} : Value{key ? type_.element() : type_};
@@ -181,16 +218,16 @@ std::vector<std::string> load_population(Simulation& sim, const RunArguments& ar
                                          OutputFiles& files) {
     Catalog catalog{state_of(sim).plan, *storage_of(sim.world())};
     std::vector<std::string> warnings;
+    Roll roll{sim};
     std::list<PopulationFile> loading;
     for (const std::string& argument : arguments.populations) {
         const auto [name, path] = split_assignment(argument, "--init TYPE=FILE.csv");
         files.protect_input(path, "--init");
         loading.emplace_back(parse_type(catalog, "--init", name), path, catalog, sim);
-        loading.back().read_names(warnings);
+        loading.back().read_names(roll, warnings);
     }
-    EntityNames names{sim};
     for (PopulationFile& file : loading) {
-        file.load(names, parse_layout(arguments).decimal_mark);
+        file.load(roll, parse_layout(arguments).decimal_mark);
     }
     return warnings;
 }

@@ -43,6 +43,9 @@ public:
     /// The file's names for its columns, or this row's keys.
     [[nodiscard]] virtual const std::vector<std::string>& names() const = 0;
 
+    /// Grows whenever a row has other names than the one before.
+    [[nodiscard]] std::uint64_t changes_of_names() const { return changes_of_names_; }
+
     /// Where the row starts.
     [[nodiscard]] virtual std::uint64_t line() const = 0;
     [[nodiscard]] virtual const LineReader& lines() const = 0;
@@ -52,6 +55,7 @@ public:
 
 protected:
     std::vector<std::optional<DatumView>> cells_;
+    std::uint64_t changes_of_names_ = 0;
 };
 
 /// Each takes lines from the start of a file. `wanted` must outlive the source.
