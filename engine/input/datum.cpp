@@ -7,20 +7,19 @@
 #include <boost/json/basic_parser_impl.hpp>
 
 namespace takt::detail {
-namespace {
 
 namespace json = boost::json;
-using Form = Datum::Form;
 
 /// Builds a Datum from the events of Boost.JSON's parser, whose own document rounds numbers. It
 /// writes over the one before, so values of one shape need no new memory.
-class Builder {
+class DatumBuilder {
 public:
     static constexpr std::size_t max_array_size = SIZE_MAX;
     static constexpr std::size_t max_object_size = SIZE_MAX;
     static constexpr std::size_t max_string_size = SIZE_MAX;
     static constexpr std::size_t max_key_size = SIZE_MAX;
 
+    using Form = Datum::Form;
     using Text = json::string_view;
     using Status = boost::system::error_code;
 
@@ -130,23 +129,21 @@ private:
     std::string parts_;
 };
 
-json::parse_options json_limits() {
-    json::parse_options options;
-    options.max_depth = max_json_depth;
-    return options;
-}
-
-}  // namespace
-
 struct JsonParser::State {
-    json::basic_parser<Builder> parser{json_limits()};
+    static json::parse_options options() {
+        json::parse_options limited;
+        limited.max_depth = max_json_depth;
+        return limited;
+    }
+
+    json::basic_parser<DatumBuilder> parser{options()};
 };
 
 JsonParser::JsonParser() : state_{std::make_unique<State>()} {}
 JsonParser::~JsonParser() = default;
 
 Datum& JsonParser::parse(std::string_view text) {
-    json::basic_parser<Builder>& parser = state_->parser;
+    json::basic_parser<DatumBuilder>& parser = state_->parser;
     parser.reset();
     boost::system::error_code status;
     const std::size_t used = parser.write_some(false, text.data(), text.size(), status);
@@ -168,7 +165,7 @@ Datum parse_json(std::string_view text) {
 
 Datum parse_json_object(std::string_view text) {
     Datum object = parse_json(text);
-    if (object.form != Form::object) {
+    if (object.form != Datum::Form::object) {
         throw Error{"expected a JSON object"};
     }
     return object;

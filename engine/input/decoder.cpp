@@ -57,14 +57,25 @@ std::optional<DecimalMark> mark_beside_commas(std::string_view text, bool whole)
 }
 
 void Decoder::decode(const DatumView& datum, ValueRef into) const {
+    const Kind kind = info_of(into).kind;
+    const bool is_as_written =
+        is_number(kind) ? datum.form == Form::number || is_plain_number(datum.text, chosen_mark)
+                        : kind == Kind::string && datum.form <= Form::boolean;
+    if (is_as_written) {
+        into.parse(datum.text);
+    } else {
+        interpret(datum, into);
+    }
+}
+
+/// Decodes what `ValueRef::parse` cannot take as it is written.
+void Decoder::interpret(const DatumView& datum, ValueRef into) const {
     const TypeInfo& type = info_of(into);
     if (type.kind == Kind::optional) {
         into.resize(is_blank(datum) ? 0 : 1);
         if (!is_blank(datum)) {
             decode(datum, into.at(0));
         }
-    } else if (type.kind == Kind::string && datum.form <= Form::boolean) {
-        into.parse(datum.text);
     } else if (is_blank(datum) || (datum.form == Form::string && trimmed(datum.text).empty())) {
         throw Error{std::string{"there is nothing here, but "} +
                     (type.kind == Kind::entity ? "a name"
@@ -91,19 +102,14 @@ void Decoder::decode(const DatumView& datum, ValueRef into) const {
 }
 
 void Decoder::decode_number(const DatumView& datum, ValueRef into) const {
-    if (datum.form == Form::number) {
-        into.parse(datum.text);
-        return;
-    }
-    WrittenNumber number{datum.text};
+    const WrittenNumber number{datum.text};
     std::optional<DecimalMark> mark = chosen_mark ? chosen_mark : number.evidence();
     if (!mark && number.ambiguous()) {
         mark = infer_mark(datum.text, is_integer(info_of(into).kind));
         if (!mark) {
-            const std::string with_point{number.plain(DecimalMark::point)};
             throw Error{
-                in_quotes(datum.text) + " could mean " + with_point + " or " +
-                std::string{number.plain(DecimalMark::comma)} +
+                in_quotes(datum.text) + " could mean " + number.plain(DecimalMark::point) + " or " +
+                number.plain(DecimalMark::comma) +
                 ": write it without a thousands separator, or give --decimal-mark point or comma"};
         }
     }

@@ -32,6 +32,7 @@ struct Decoder {
     void decode(const DatumView& datum, ValueRef into) const;
 
 private:
+    void interpret(const DatumView& datum, ValueRef into) const;
     void decode_number(const DatumView& datum, ValueRef into) const;
     void decode_record(const Datum& datum, ValueRef into) const;
     void decode_list(const Datum& datum, ValueRef into) const;

@@ -80,16 +80,35 @@ bool well_grouped(std::string_view whole, char separator) {
 
 }  // namespace
 
+bool is_plain_number(std::string_view text, std::optional<DecimalMark> chosen) {
+    const char* const end = text.data() + text.size();
+    const auto after_digits = [end](const char* place) {
+        while (place != end && is_digit(*place)) {
+            ++place;
+        }
+        return place;
+    };
+    const char* const whole = text.data() + (text.starts_with('-') ? 1 : 0);
+    const char* const point = after_digits(whole);
+    if (point == whole || point == end) {
+        return point != whole;
+    }
+    if (*point != '.' || point + 1 == end || after_digits(point + 1) != end) {
+        return false;
+    }
+    const bool may_be_grouped = end - point == 4 && point - whole <= 3 && *whole != '0';
+    return chosen ? *chosen == DecimalMark::point : !may_be_grouped;
+}
+
 WrittenNumber::WrittenNumber(std::string_view text) {
     scan(trimmed(text));
-    if (!follows_point_ && !follows_comma_ && !is_ascii(text_)) {
-        retyped_ = typed(text_);
+    if (!follows_point_ && !follows_comma_ && !is_ascii(text)) {
+        retyped_ = typed(trimmed(text));
         scan(retyped_);
     }
 }
 
 void WrittenNumber::scan(std::string_view text) {
-    text_ = text;
     negative_ = take_sign(text);
     first_ = last_ = std::string_view::npos;
     std::size_t end = 0;
@@ -126,26 +145,24 @@ inline bool WrittenNumber::can_have_mark(char mark) const {
            well_grouped(mantissa_.substr(0, whole), group);
 }
 
-std::string_view WrittenNumber::plain(DecimalMark mark) {
+std::string WrittenNumber::plain(DecimalMark mark) const {
     const bool has_fraction =
         separator_ == (mark == DecimalMark::point ? '.' : ',') && last_ + 1 != mantissa_.size();
-    const bool sign_is_plain = negative_ ? text_.front() == '-' : text_.front() != '+';
-    if (sign_is_plain &&
-        (separator_ == '\0' || (separator_ == '.' && has_fraction && first_ == last_))) {
-        return text_;
-    }
-    rewritten_.clear();
+    std::string text;
     if (negative_) {
-        rewritten_ += '-';
+        text += '-';
     }
     for (std::size_t i = 0; i != mantissa_.size(); ++i) {
         if (is_digit(mantissa_[i])) {
-            rewritten_ += mantissa_[i];
+            text += mantissa_[i];
         } else if (has_fraction && i == last_) {
-            rewritten_ += '.';
+            text += '.';
         }
     }
-    return exponent_.empty() ? rewritten_ : rewritten_.append(exponent_);
+    if (!exponent_.empty()) {
+        text += exponent_;
+    }
+    return text;
 }
 
 }  // namespace takt::detail

@@ -9,6 +9,10 @@ namespace takt::detail {
 
 enum class DecimalMark : std::uint8_t { point, comma };
 
+/// Whether `text` is digits, with at most a minus and a decimal point, that can mean nothing else
+/// under the convention that the user has chosen or, if there is none, under either.
+bool is_plain_number(std::string_view text, std::optional<DecimalMark> chosen);
+
 /// A number as people write it, under each of the two conventions. It understands groups of digits
 /// set off by points, commas, spaces or apostrophes, an exponent, and negatives written as -5, 5-
 /// or (5).
@@ -41,15 +45,13 @@ public:
         return follows_point_ ? DecimalMark::point : DecimalMark::comma;
     }
 
-    /// As `ValueRef::parse` reads it, such as "-1234.5". Requires `follows(mark)`, and is good
-    /// until the next call.
-    [[nodiscard]] std::string_view plain(DecimalMark mark);
+    /// As `ValueRef::parse` reads it, such as "-1234.5". Requires `follows(mark)`.
+    [[nodiscard]] std::string plain(DecimalMark mark) const;
 
 private:
     void scan(std::string_view text);
     [[nodiscard]] bool can_have_mark(char mark) const;
 
-    std::string_view text_;
     std::string_view mantissa_;  // With no sign.
     std::string_view exponent_;  // With its letter.
     std::size_t first_ = 0;      // The mantissa's first and last characters that are no digits.
@@ -59,7 +61,6 @@ private:
     bool follows_point_ = false;
     bool follows_comma_ = false;
     std::string retyped_;
-    std::string rewritten_;
 };
 
 }  // namespace takt::detail

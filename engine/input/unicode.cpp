@@ -21,7 +21,7 @@ utf8proc_ssize_t size_of(std::string_view text) {
 }  // namespace
 
 bool is_ascii(std::string_view text) {
-    unsigned bits = 0;
+    unsigned char bits = 0;
     for (const char letter : text) {
         bits |= static_cast<unsigned char>(letter);
     }

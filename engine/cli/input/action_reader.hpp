@@ -1,61 +1,53 @@
 #pragma once
 
-#include "cli/input/action_file.hpp"
-#include "cli/input/entity_names.hpp"
-#include "cli/input/read_ahead.hpp"
+#include "cli/input/action_decoder.hpp"
+#include "cli/input/row_queue.hpp"
 
 namespace takt::detail {
 
-/// Streams the actions of an input file into a simulation. Rows are decoded ahead in batches, but
-/// nothing shows it: a row's names are looked up only when its tick has come, and its error is
-/// thrown only when the run has got to it.
+/// Streams the actions of an input file into a simulation. It looks up a row's names only when its
+/// tick has come.
 class ActionReader {
 public:
-    /// Unless the simulation is to have one thread, another thread decodes.
     ActionReader(const std::string& path, const Model& model, const InputLayout& layout,
-                 Simulation& sim);
-    ActionReader(const ActionReader&) = delete;
-    ActionReader& operator=(const ActionReader&) = delete;
-    ~ActionReader() = default;
+                 Simulation& sim)
+        : sim_{sim},
+          columns_{model, layout},
+          file_{Descriptor::open_to_read(path)},
+          decoder_{file_, columns_, layout.decimal_mark, sim.world().tick()},
+          rows_{decoder_, sim} {}
 
-    [[nodiscard]] bool at_end() const { return row_ == end_; }
+    [[nodiscard]] bool at_end() const { return rows_.at_end(); }
 
-    [[nodiscard]] bool has_ticks() const { return file_.has_ticks(); }
+    [[nodiscard]] bool has_ticks() const { return decoder_.has_ticks(); }
 
     /// The tick and the line of the row in hand.
-    [[nodiscard]] std::uint64_t tick() const { return row_->tick; }
-    [[nodiscard]] std::uint64_t line() const { return at_end() ? batch_->last_line : row_->line; }
+    [[nodiscard]] std::uint64_t tick() const { return rows_.row().tick; }
+    [[nodiscard]] std::uint64_t line() const { return rows_.line(); }
 
     /// Submits the row in hand, and takes the next.
-    void submit();
+    void submit() {
+        rows_.complete();
+        sim_.submit(rows_.row().entity, rows_.row().value);
+        rows_.advance();
+    }
 
     /// Only for a row whose tick had run before the file was opened.
-    void skip() { advance(); }
+    void skip() { rows_.advance(); }
 
-    [[nodiscard]] double progress() const { return batch_->progress; }
+    [[nodiscard]] double progress() const { return rows_.progress(); }
 
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return file_.warnings(); }
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return decoder_.warnings(); }
 
     /// Throws `Error` for the row in hand.
-    [[noreturn]] void fail(const std::string& problem) const { file_.fail(line(), problem); }
+    [[noreturn]] void fail(const std::string& problem) const { decoder_.fail(line(), problem); }
 
 private:
-    /// While a tick runs, the rows of the next can be decoded only as far as these have room.
-    static constexpr std::size_t batches_ahead = 16;
-
-    void advance();
-    void take_batch();
-    void decode(const ActionBatch::Waiting& cell);
-
-    ActionFile file_;
-    ReadAhead<ActionBatch, batches_ahead> batches_;
     Simulation& sim_;
-    EntityNames names_;
-    Decoder decoder_;
-    ActionBatch* batch_ = nullptr;
-    const ActionBatch::Row* row_ = nullptr;
-    const ActionBatch::Row* end_ = nullptr;
-    std::size_t next_waiting_ = 0;
+    ActionColumns columns_;
+    Descriptor file_;
+    ActionDecoder decoder_;
+    RowQueue rows_;
 };
 
 }  // namespace takt::detail

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "types/digest.hpp"
-
 #include <takt/detail/arena.hpp>
 
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <span>
 
 namespace takt::detail {
 
@@ -12,48 +12,38 @@ namespace takt::detail {
 /// once. It knows nothing of the world, and so can work ahead of it.
 class Spellings {
 public:
-    std::uint32_t number_of(std::string_view text) {
-        const auto found = known_.find(text);
-        return found != known_.end() ? found->number : add(text);
-    }
+    /// Equal texts have one number, and different texts never do.
+    std::uint32_t number_of(std::string_view text);
 
-    [[nodiscard]] std::size_t size() const { return known_.size(); }
+    /// The same for many, which wait for memory together. The result is good until the next call.
+    std::span<const std::uint32_t> numbers_of(std::span<const std::string_view> texts);
 
-    void clear() {
-        known_.clear();
-        texts_.reset();
-    }
+    [[nodiscard]] std::size_t size() const { return by_digest_.size(); }
+
+    void clear();
 
 private:
+    /// Its text follows it in memory.
     struct Spelling {
-        const char* text;
-        std::uint32_t size;
         std::uint32_t number;
+        std::uint32_t size;
 
-        operator std::string_view() const { return {text, size}; }
+        [[nodiscard]] std::string_view text() const {
+            return {reinterpret_cast<const char*>(this + 1), size};
+        }
     };
 
-    struct Hash {
-        using is_transparent = void;
-        using is_avalanching = void;
+    std::uint32_t find_or_add(std::string_view text, std::uint64_t key);
 
-        std::size_t operator()(std::string_view text) const { return digest(text); }
-    };
+    Arena kept_;
 
-    struct Same {
-        using is_transparent = void;
+    /// A spelling whose digest is taken is under the next key that is free.
+    boost::unordered_flat_map<std::uint64_t, const Spelling*> by_digest_;
 
-        bool operator()(std::string_view a, std::string_view b) const { return a == b; }
-    };
-
-    std::uint32_t add(std::string_view text) {
-        const auto number = static_cast<std::uint32_t>(known_.size());
-        known_.insert({texts_.copy(text).data(), static_cast<std::uint32_t>(text.size()), number});
-        return number;
-    }
-
-    Arena texts_;
-    boost::unordered_flat_set<Spelling, Hash, Same> known_;
+    // The steps of `numbers_of`, which keep their memory.
+    std::vector<std::uint64_t> digests_;
+    std::vector<const Spelling*> guesses_;
+    std::vector<std::uint32_t> numbers_;
 };
 
 }  // namespace takt::detail

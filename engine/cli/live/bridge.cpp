@@ -181,9 +181,8 @@ JsonObject Bridge::submit(Client& client, const std::string& id, const Datum& re
     const Datum& fields = request.find("fields") == nullptr ? none : *request.find("fields");
     read_action(type, fields, [](const std::string&) { return Entity{}; });
 
-    EntityNames names{sim};
     const auto find = [&](const std::string& name) {
-        return name.starts_with('#') ? entity_called(sim.world(), name) : names.find(name);
+        return name.starts_with('#') ? entity_called(sim.world(), name) : find_or_spawn(sim, name);
     };
     const std::string actor = name_in(request.text_at("actor", ""));
     const Entity by = actor.empty() ? Entity{} : find(actor);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "cli/input/action_columns.hpp"
+#include "cli/input/batch_decoder.hpp"
+
+namespace takt::detail {
+
+/// Makes each row of a file an action, with its tick and its actor.
+class ActionDecoder final : public BatchDecoder {
+public:
+    /// Reads the first row. Ticks up to `ticks_run` are past, so their actions are not decoded.
+    ActionDecoder(const Descriptor& file, const ActionColumns& columns,
+                  std::optional<DecimalMark> mark, std::uint64_t ticks_run);
+
+    // Neither of these changes after the first row.
+
+    [[nodiscard]] bool has_ticks() const { return has_ticks_; }
+
+    /// That there is no row, or that a column which is ignored looks like a slip for `tick`,
+    /// `actor` or `action`.
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+    /// What is kept for each type of action.
+    struct Known {
+        Value fresh;
+        std::optional<std::string> spelling{};  ///< How the file last named it.
+    };
+
+    bool next_row() override;
+    void decode_row(DecodedRow& row, RowBatch& batch) override;
+    void find_tick();
+    void read_tick(const DatumView& cell);
+    [[nodiscard]] std::size_t action_of_row();
+    [[nodiscard]] std::vector<std::string> find_slips(const std::string& path) const;
+
+    const ActionColumns& columns_;
+    std::vector<Known> actions_;
+    std::uint64_t ticks_run_;
+    std::vector<std::string> warnings_;
+    bool has_ticks_ = false;
+    std::optional<bool> had_first_row_;  // Until `next_row` has given that answer.
+    std::uint64_t tick_ = 0;
+    Datum tick_cell_;  // What the row before had as its tick, or to batch by.
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,121 @@
+#include "cli/input/batch_decoder.hpp"
+
+#include "text/words.hpp"
+
+#include <takt/error.hpp>
+
+namespace takt::detail {
+
+BatchDecoder::BatchDecoder(const Descriptor& file, const std::vector<WantedColumn>& wanted,
+                           std::optional<DecimalMark> mark)
+    : wanted_{wanted},
+      rows_{read_rows(file, wanted)},
+      decoder_{mark,
+               [&source = *rows_](std::string_view text, bool whole) {
+                   return source.infer_mark(text, whole);
+               },
+               {}} {}
+
+Decoder BatchDecoder::decoder(std::function<Entity(const std::string&)> find_entity) const {
+    return {decoder_.chosen_mark, decoder_.infer_mark, std::move(find_entity)};
+}
+
+bool BatchDecoder::fill(RowBatch& batch) noexcept {
+    batch.clear();
+    try {
+        batch.rows.reserve(RowBatch::max_rows);
+        add_rows(batch);
+        number_names(batch);
+    } catch (...) {  // Memory has run out.
+        batch.clear();
+        batch.end = RowBatch::End::bad_row;
+        batch.error = std::current_exception();
+    }
+    batch.last_line = rows_->line();
+    batch.progress = rows_->lines().progress();
+    return batch.end == RowBatch::End::more;
+}
+
+void BatchDecoder::add_rows(RowBatch& batch) {
+    const LineReader& lines = rows_->lines();
+    const std::uint64_t limit = lines.bytes_read() + RowBatch::max_bytes;
+    DecodedRow* unfinished = nullptr;
+    try {
+        batch.end = RowBatch::End::more;
+        while (batch.rows.size() != RowBatch::max_rows && lines.bytes_read() <= limit) {
+            if (!next_row()) {
+                batch.end = RowBatch::End::file;
+                return;
+            }
+            unfinished = &batch.rows.emplace_back();
+            unfinished->line = rows_->line();
+            decode_row(*unfinished, batch);
+            std::exchange(unfinished, nullptr)->end_of_waiting = batch.waiting.size();
+        }
+    } catch (const Error&) {
+        batch.error = std::current_exception();
+        batch.end = unfinished == nullptr ? RowBatch::End::bad_row : RowBatch::End::bad_value;
+        if (unfinished != nullptr) {
+            unfinished->end_of_waiting = batch.waiting.size();
+        }
+    }
+}
+
+void BatchDecoder::put_off(std::size_t column, const DatumView& cell, ValueRef into,
+                           RowBatch& batch) {
+    const TypeInfo& type = info_of(into);
+    const bool is_optional = type.kind == Kind::optional;
+    RowBatch::Waiting& waiting = batch.waiting.emplace_back();
+    waiting.column = static_cast<std::uint32_t>(column);
+    if ((is_optional ? *type.element : type).kind != Kind::entity ||
+        cell.form > Datum::Form::number) [[unlikely]] {
+        waiting.number = static_cast<std::uint32_t>(batch.composites.size());
+        batch.composites.push_back(
+            {cell.whole != nullptr ? *cell.whole : Datum{cell.form, std::string{cell.text}}, into});
+        batch.names.emplace_back();
+        return;
+    }
+    if (is_optional) {
+        into.resize(1);
+        into = into.at(0);
+    }
+    waiting.entity = static_cast<Entity*>(into.data());
+    const std::string_view name = batch.texts.copy(cell.text);
+    batch.names.emplace_back(name.data(), name.size());
+}
+
+void BatchDecoder::decode_now(std::size_t column, const DatumView& cell, ValueRef into) const {
+    try {
+        decoder_.decode(cell, into);
+    } catch (const Error& error) {
+        fail_at(column, error.what());
+    }
+}
+
+void BatchDecoder::number_names(RowBatch& batch) {
+    constexpr std::size_t spare = std::size_t{1} << 16U;  // For those that are still to be spawned.
+    batch.renumbered = spellings_.size() > 2 * batch.entities + spare;
+    if (batch.renumbered) {
+        spellings_.clear();  // Most of those named have died.
+    }
+    const std::span<const std::uint32_t> numbers = spellings_.numbers_of(batch.names);
+    for (std::size_t i = 0; i != numbers.size(); ++i) {
+        if (batch.waiting[i].entity != nullptr) {
+            batch.waiting[i].number = numbers[i];
+        }
+    }
+}
+
+void BatchDecoder::fail(std::uint64_t line, const std::string& problem) const {
+    rows_->lines().fail(line, problem);
+}
+
+void BatchDecoder::fail(std::uint64_t line, std::size_t column, const std::string& problem) const {
+    fail(line, "column " + in_quotes(wanted_[column].column) + ": " + problem);
+}
+
+void BatchDecoder::fail_at(std::size_t column, const std::string& problem) const {
+    fail(rows_->line(), column, problem);
+}
+
+}  // namespace takt::detail

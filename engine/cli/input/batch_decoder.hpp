@@ -1,0 +1,66 @@
+#pragma once
+
+#include "cli/input/row_batch.hpp"
+#include "cli/input/row_source.hpp"
+#include "cli/input/spellings.hpp"
+
+namespace takt::detail {
+
+/// Decodes the rows of a file into batches. It never sees the world, so it can run ahead on another
+/// thread. While it does, others may call only `decoder` and `fail`.
+class alignas(128) BatchDecoder {
+public:
+    BatchDecoder(const BatchDecoder&) = delete;
+    BatchDecoder& operator=(const BatchDecoder&) = delete;
+    virtual ~BatchDecoder() = default;
+
+    /// False if no batch follows. An error goes into the batch, and ends the file.
+    bool fill(RowBatch& batch) noexcept;
+
+    /// A decoder that reads numbers as this file writes them.
+    [[nodiscard]] Decoder decoder(std::function<Entity(const std::string&)> find_entity) const;
+
+    /// Each throws `Error`.
+    [[noreturn]] void fail(std::uint64_t line, const std::string& problem) const;
+    [[noreturn]] void fail(std::uint64_t line, std::size_t column,
+                           const std::string& problem) const;
+
+protected:
+    /// `file` and `wanted` must outlive this.
+    BatchDecoder(const Descriptor& file, const std::vector<WantedColumn>& wanted,
+                 std::optional<DecimalMark> mark);
+
+    /// Moves to the next row. False at the end of the file.
+    virtual bool next_row() = 0;
+
+    /// Fills in all but the line and the end of the waiting cells.
+    virtual void decode_row(DecodedRow& row, RowBatch& batch) = 0;
+
+    /// Decodes a cell of the row in hand or, if it may name entities, leaves it to wait.
+    void decode(std::size_t column, const DatumView& cell, ValueRef into, RowBatch& batch) const {
+        if (info_of(into).has_entity && !is_blank(cell)) {
+            put_off(column, cell, into, batch);
+        } else {
+            decode_now(column, cell, into);
+        }
+    }
+
+    void decode_now(std::size_t column, const DatumView& cell, ValueRef into) const;
+
+    /// Throws `Error` for a cell of the row in hand.
+    [[noreturn]] void fail_at(std::size_t column, const std::string& problem) const;
+
+    [[nodiscard]] RowSource& rows() const { return *rows_; }
+
+private:
+    static void put_off(std::size_t column, const DatumView& cell, ValueRef into, RowBatch& batch);
+    void add_rows(RowBatch& batch);
+    void number_names(RowBatch& batch);
+
+    const std::vector<WantedColumn>& wanted_;
+    std::unique_ptr<RowSource> rows_;
+    Decoder decoder_;
+    Spellings spellings_;
+};
+
+}  // namespace takt::detail
