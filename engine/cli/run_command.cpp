@@ -272,10 +272,12 @@ private:
         }
         // The set-up may have submitted actions of its own, ahead of the file's.
         const std::span<const Receipt> receipts = std::span{report.receipts}.last(lines_.size());
+        const std::string tick = ',' + std::to_string(report.tick);
+        std::string line;
         for (std::size_t i = 0; i != receipts.size(); ++i) {
-            *receipts_ << lines_[i] << ',' << report.tick
-                       << (receipts[i].accepted ? ",true," : ",false,")
-                       << csv_text(receipts[i].reason) << '\n';
+            line = std::to_string(lines_[i]);
+            line.append(tick).append(receipts[i].accepted ? ",true," : ",false,");
+            *receipts_ << line.append(csv_text(receipts[i].reason)).append("\n");
         }
     }
 

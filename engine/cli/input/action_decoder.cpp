@@ -1,7 +1,6 @@
 #include "cli/input/action_decoder.hpp"
 
 #include "text/words.hpp"
-#include "types/children.hpp"
 
 #include <algorithm>
 
@@ -11,7 +10,11 @@ ActionDecoder::ActionDecoder(const Descriptor& file, const ActionColumns& column
                              std::optional<DecimalMark> mark, std::uint64_t ticks_run)
     : BatchDecoder{file, columns.wanted, mark}, columns_{columns}, ticks_run_{ticks_run} {
     for (const ActionColumns::Action& action : columns.actions) {
-        actions_.push_back({Value{action.type}});
+        Known& known = actions_.emplace_back(Known{Value{action.type}});
+        for (std::size_t i = 0; action.type.kind() == Kind::record && i != action.fields.size();
+             ++i) {
+            known.fields.emplace_back(action.fields[i], known.fresh, known.fresh.at(i));
+        }
     }
     const bool has_rows = rows().next();
     had_first_row_ = has_rows;
@@ -82,51 +85,48 @@ void ActionDecoder::decode_row(DecodedRow& row, RowBatch& batch) {
     if (tick_ <= ticks_run_) {
         return;
     }
-    const std::size_t kind = action_of_row();
-    if (const DatumView* cell = rows().cell(ActionColumns::actor);
-        cell != nullptr && !is_blank(*cell)) {
-        decode(ActionColumns::actor, *cell, {info_of<Entity>(), &row.entity}, batch);
+    const Known& kind = action_of_row();
+    if (const DatumView* cell = rows().cell(actor_.column); cell != nullptr && !is_blank(*cell)) {
+        decode(*cell, actor_, &row.entity, batch);
     }
-    const TypeInfo& type = info_of(actions_[kind].fresh);
-    const ValueRef action{type, batch.values.copy(type, actions_[kind].fresh.data())};
-    row.value = action;
-    std::size_t position = 0;
-    for (const std::size_t column : columns_.actions[kind].fields) {
-        const ValueRef field =
-            type.kind == Kind::record
-                ? ValueRef{*type.members[position].type, child_of(type, action.data(), position)}
-                : action.at(position);
-        ++position;
-        if (const DatumView* cell = rows().cell(column)) {
-            decode(column, *cell, field, batch);
-        } else if (info_of(field).kind == Kind::optional) {
-            field.resize(0);
+    const TypeInfo& type = info_of(kind.fresh);
+    if (type.kind != Kind::record && !type.members.empty()) {
+        fail(row.line, type.name + " is not a struct, so a row cannot give it");
+    }
+    void* const action = batch.values.copy(type, kind.fresh.data());
+    row.value = {type, action};
+    for (const Part& field : kind.fields) {
+        if (const DatumView* cell = rows().cell(field.column)) {
+            decode(*cell, field, action, batch);
+        } else if (field.type->kind == Kind::optional) {
+            ValueRef{*field.type, field.within(action)}.resize(0);
         } else {
-            fail(row.line, missing_column(columns_.wanted, column, rows().names()));
+            fail(row.line, missing_column(columns_.wanted, field.column, rows().names()));
         }
     }
 }
 
-std::size_t ActionDecoder::action_of_row() {
+inline const ActionDecoder::Known& ActionDecoder::action_of_row() {
     const DatumView* cell = rows().cell(ActionColumns::action);
-    if (actions_.size() == 1 && (cell == nullptr || is_blank(*cell))) {
-        return 0;
+    if (cell == nullptr || (actions_.size() == 1 && is_blank(*cell))) {
+        return actions_.front();  // With several, the column is required.
     }
-    for (std::size_t i = 0; i != actions_.size(); ++i) {
-        if (actions_[i].spelling == cell->text) {
-            return i;
-        }
-    }
-    const std::string name = folded(cell->text);
+    const auto found = std::ranges::find_if(
+        actions_, [&](const Known& each) { return each.spelling == cell->text; });
+    return found != actions_.end() ? *found : action_named(cell->text);
+}
+
+const ActionDecoder::Known& ActionDecoder::action_named(std::string_view text) {
+    const std::string name = folded(text);
     std::vector<std::string> names;
-    for (std::size_t i = 0; i != actions_.size(); ++i) {
-        if (folded(names.emplace_back(columns_.actions[i].type.name())) == name) {
-            actions_[i].spelling = cell->text;
-            return i;
+    for (Known& each : actions_) {
+        if (folded(names.emplace_back(info_of(each.fresh).name)) == name) {
+            each.spelling = text;
+            return each;
         }
     }
     fail_at(ActionColumns::action,
-            "there is no action " + in_quotes(cell->text) + ": " + nearest_of(cell->text, names));
+            "there is no action " + in_quotes(text) + ": " + nearest_of(text, names));
 }
 
 std::vector<std::string> ActionDecoder::find_slips(const std::string& path) const {

@@ -24,6 +24,7 @@ private:
     /// What is kept for each type of action.
     struct Known {
         Value fresh;
+        std::vector<Part> fields{};
         std::optional<std::string> spelling{};  ///< How the file last named it.
     };
 
@@ -31,11 +32,13 @@ private:
     void decode_row(DecodedRow& row, RowBatch& batch) override;
     void find_tick();
     void read_tick(const DatumView& cell);
-    [[nodiscard]] std::size_t action_of_row();
+    [[nodiscard]] const Known& action_of_row();
+    [[nodiscard]] const Known& action_named(std::string_view text);
     [[nodiscard]] std::vector<std::string> find_slips(const std::string& path) const;
 
     const ActionColumns& columns_;
     std::vector<Known> actions_;
+    Part actor_ = entity_in(ActionColumns::actor);
     std::uint64_t ticks_run_;
     std::vector<std::string> warnings_;
     bool has_ticks_ = false;

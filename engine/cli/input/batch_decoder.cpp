@@ -5,6 +5,13 @@
 #include <takt/error.hpp>
 
 namespace takt::detail {
+namespace {
+
+/// A batch comes back from the other thread's cache. Its memory is claimed this far ahead of the
+/// writes, which would else each wait their turn.
+constexpr std::size_t bytes_claimed_ahead = 512;
+
+}  // namespace
 
 BatchDecoder::BatchDecoder(const Descriptor& file, const std::vector<WantedColumn>& wanted,
                            std::optional<DecimalMark> mark)
@@ -50,6 +57,8 @@ void BatchDecoder::add_rows(RowBatch& batch) {
             unfinished = &batch.rows.emplace_back();
             unfinished->line = rows_->line();
             decode_row(*unfinished, batch);
+            prefetch_to_write(unfinished, bytes_claimed_ahead);
+            prefetch_to_write(unfinished->value.data(), bytes_claimed_ahead);
             std::exchange(unfinished, nullptr)->end_of_waiting = batch.waiting.size();
         }
     } catch (const Error&) {
@@ -61,27 +70,31 @@ void BatchDecoder::add_rows(RowBatch& batch) {
     }
 }
 
-void BatchDecoder::put_off(std::size_t column, const DatumView& cell, ValueRef into,
-                           RowBatch& batch) {
-    const TypeInfo& type = info_of(into);
+void BatchDecoder::put_off(const DatumView& cell, const Part& part, void* whole, RowBatch& batch) {
+    const TypeInfo& type = *part.type;
+    void* place = part.within(whole);
     const bool is_optional = type.kind == Kind::optional;
     RowBatch::Waiting& waiting = batch.waiting.emplace_back();
-    waiting.column = static_cast<std::uint32_t>(column);
+    prefetch_to_write(&waiting, bytes_claimed_ahead);
+    waiting.column = static_cast<std::uint32_t>(part.column);
     if ((is_optional ? *type.element : type).kind != Kind::entity ||
         cell.form > Datum::Form::number) [[unlikely]] {
         waiting.number = static_cast<std::uint32_t>(batch.composites.size());
         batch.composites.push_back(
-            {cell.whole != nullptr ? *cell.whole : Datum{cell.form, std::string{cell.text}}, into});
+            {cell.whole != nullptr ? *cell.whole : Datum{cell.form, std::string{cell.text}},
+             {type, place}});
         batch.names.emplace_back();
         return;
     }
     if (is_optional) {
-        into.resize(1);
-        into = into.at(0);
+        const ValueRef optional{type, place};
+        optional.resize(1);
+        place = optional.at(0).data();
     }
-    waiting.entity = static_cast<Entity*>(into.data());
+    waiting.entity = static_cast<Entity*>(place);
     const std::string_view name = batch.texts.copy(cell.text);
-    batch.names.emplace_back(name.data(), name.size());
+    prefetch_to_write(name.data(), bytes_claimed_ahead);
+    prefetch_to_write(&batch.names.emplace_back(name.data(), name.size()), bytes_claimed_ahead);
 }
 
 void BatchDecoder::decode_now(std::size_t column, const DatumView& cell, ValueRef into) const {

@@ -26,6 +26,23 @@ public:
                            const std::string& problem) const;
 
 protected:
+    /// Where a column's cells go within a value.
+    struct Part {
+        Part(std::size_t its_column, ValueView whole, ValueView part)
+            : column{its_column},
+              type{&info_of(part)},
+              offset{static_cast<const std::byte*>(part.data()) -
+                     static_cast<const std::byte*>(whole.data())} {}
+
+        [[nodiscard]] void* within(void* whole) const {
+            return static_cast<std::byte*>(whole) + offset;
+        }
+
+        std::size_t column;
+        const TypeInfo* type;
+        std::ptrdiff_t offset;
+    };
+
     /// `file` and `wanted` must outlive this.
     BatchDecoder(const Descriptor& file, const std::vector<WantedColumn>& wanted,
                  std::optional<DecimalMark> mark);
@@ -37,15 +54,21 @@ protected:
     virtual void decode_row(DecodedRow& row, RowBatch& batch) = 0;
 
     /// Decodes a cell of the row in hand or, if it may name entities, leaves it to wait.
-    void decode(std::size_t column, const DatumView& cell, ValueRef into, RowBatch& batch) const {
-        if (info_of(into).has_entity && !is_blank(cell)) {
-            put_off(column, cell, into, batch);
+    void decode(const DatumView& cell, const Part& part, void* whole, RowBatch& batch) const {
+        if (part.type->has_entity && !is_blank(cell)) {
+            put_off(cell, part, whole, batch);
         } else {
-            decode_now(column, cell, into);
+            decode_now(part.column, cell, {*part.type, part.within(whole)});
         }
     }
 
     void decode_now(std::size_t column, const DatumView& cell, ValueRef into) const;
+
+    /// For a column that holds the row's own entity.
+    static Part entity_in(std::size_t column) {
+        const Entity entity;
+        return {column, ValueView::of(entity), ValueView::of(entity)};
+    }
 
     /// Throws `Error` for a cell of the row in hand.
     [[noreturn]] void fail_at(std::size_t column, const std::string& problem) const;
@@ -53,7 +76,7 @@ protected:
     [[nodiscard]] RowSource& rows() const { return *rows_; }
 
 private:
-    static void put_off(std::size_t column, const DatumView& cell, ValueRef into, RowBatch& batch);
+    static void put_off(const DatumView& cell, const Part& part, void* whole, RowBatch& batch);
     void add_rows(RowBatch& batch);
     void number_names(RowBatch& batch);
 

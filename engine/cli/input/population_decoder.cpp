@@ -33,38 +33,33 @@ PopulationDecoder::PopulationDecoder(const Descriptor& file, const PopulationCol
     : BatchDecoder{file, columns.wanted, mark},
       columns_{columns},
       fresh_key_{columns.type.kind() == Kind::table ? Value{columns.type.key()} : Value{}},
-      fresh_row_{fresh_key_ ? columns.type.element() : columns.type} {
+      fresh_row_{fresh_key_ ? columns.type.element() : columns.type},
+      name_{entity_in(columns.fields.size())} {
     for (const FlatField& field : columns.fields) {
         const ValueView whole = field.in_key ? fresh_key_ : fresh_row_;
-        const ValueView part = field.within(whole);
-        parts_.push_back({&info_of(part),
-                          static_cast<const std::byte*>(part.data()) -
-                              static_cast<const std::byte*>(whole.data()),
-                          field.in_key});
+        fields_.emplace_back(fields_.size(), whole, field.within(whole));
     }
 }
 
 void PopulationDecoder::decode_row(DecodedRow& row, RowBatch& batch) {
     bool* given = nullptr;
     if (const std::string name = columns_.name_in_row(rows()); !name.empty()) {
-        decode(parts_.size(), {Datum::Form::string, name}, {info_of<Entity>(), &row.entity}, batch);
-        row.given = given = static_cast<bool*>(batch.values.allocate(parts_.size() + 1, 1));
+        decode({Datum::Form::string, name}, name_, &row.entity, batch);
+        row.given = given = static_cast<bool*>(batch.values.allocate(fields_.size() + 1, 1));
     }
     void* key = fresh_key_ ? batch.values.copy(info_of(fresh_key_), fresh_key_.data()) : nullptr;
     void* value = batch.values.copy(info_of(fresh_row_), fresh_row_.data());
     row.key = key;
     row.value = {info_of(fresh_row_), value};
-    for (std::size_t i = 0; i != parts_.size(); ++i) {
-        const Part& part = parts_[i];
-        const DatumView* cell = rows().cell(i);
+    for (const Part& field : fields_) {
+        const DatumView* cell = rows().cell(field.column);
         const bool has_cell =
-            cell != nullptr && !(part.type->kind == Kind::entity && is_blank(*cell));
+            cell != nullptr && !(field.type->kind == Kind::entity && is_blank(*cell));
         if (given != nullptr) {
-            given[i] = has_cell;
+            given[field.column] = has_cell;
         }
         if (has_cell) {
-            std::byte* place = static_cast<std::byte*>(part.in_key ? key : value) + part.offset;
-            decode(i, *cell, {*part.type, place}, batch);
+            decode(*cell, field, columns_.fields[field.column].in_key ? key : value, batch);
         }
     }
 }

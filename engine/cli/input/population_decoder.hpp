@@ -26,20 +26,14 @@ public:
                       std::optional<DecimalMark> mark);
 
 private:
-    /// Where a field lies in its key or its row.
-    struct Part {
-        const TypeInfo* type;
-        std::ptrdiff_t offset;
-        bool in_key;
-    };
-
     bool next_row() override { return rows().next(); }
     void decode_row(DecodedRow& row, RowBatch& batch) override;
 
     const PopulationColumns& columns_;
     Value fresh_key_;  // Empty unless the type is a table.
     Value fresh_row_;
-    std::vector<Part> parts_;
+    std::vector<Part> fields_;  // Each within the key or the row.
+    Part name_;
 };
 
 }  // namespace takt::detail

@@ -10,6 +10,17 @@
 
 namespace takt::detail {
 
+/// Asks for a cache line that another core has used, ahead of a write to it. Any address will do.
+[[gnu::always_inline]] inline void prefetch_to_write(const void* place, std::size_t ahead = 0) {
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(place) + ahead;
+#ifdef __x86_64__
+    // The compilers' own gives a prefetch for reading unless the build is for a later processor.
+    asm volatile("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 1);
+#endif
+}
+
 /// One row of a file: an action, or a row of a population. It points into its batch.
 struct DecodedRow {
     std::uint64_t line = 0;

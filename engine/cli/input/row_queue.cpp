@@ -38,8 +38,9 @@ inline bool RowQueue::recall(const RowBatch::Waiting& cell) const {
     if (cell.entity == nullptr || cell.number >= known_.size()) {
         return false;
     }
-    *cell.entity = known_[cell.number];
-    return storage_of(world_)->alive(*cell.entity);
+    const Entity entity = known_[cell.number];
+    *cell.entity = entity;
+    return entity && storage_of(world_)->current(entity);  // Dying ends a generation.
 }
 
 inline bool RowQueue::is_bad(const DecodedRow* row) const {
@@ -55,7 +56,7 @@ inline bool RowQueue::is_bad(const DecodedRow* row) const {
     const DecodedRow* ahead = row_ + rows_ahead;
     const RowBatch::Waiting* waiting = batch_->waiting.data();
     __builtin_prefetch(ahead + rows_ahead);
-    __builtin_prefetch(ahead->value.data(), 1);
+    prefetch_to_write(ahead->value.data());
     __builtin_prefetch(waiting + ahead->end_of_waiting);
     const DecodedRow* near = row_ + rows_ahead / 2;
     for (std::size_t i = near[-1].end_of_waiting; i != near->end_of_waiting; ++i) {
