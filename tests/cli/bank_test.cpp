@@ -1,6 +1,7 @@
 #include "cli/workspace.hpp"
 
 #include <map>
+#include <sstream>
 
 namespace test {
 namespace {
@@ -80,6 +81,46 @@ TEST_CASE_METHOD(Workspace, "a save of bank whose accounts have only a balance o
     write("old.takt", read(TAKT_SOURCE "/conformance/format1/bank.takt"));
     CHECK(balances("from,to,amount\ncat,ann,2200\n", "--resume old.takt") ==
           "ann=2949.5 bob=50.5 cat=0 ");
+}
+
+TEST_CASE_METHOD(Workspace, "the total of bank is the sum of all balances, after every tick") {
+    // It is worked out from the ledger's records, so here every account is counted.
+    const auto check_totals = [](const std::string& start) {
+        const Result result =
+            bank("from,to,amount\nann,dan,5\neve,bob,0.5\nfay,ann,9999\nbob,ann,1\n",
+                 start + " --metrics m.csv --panel Account=a.csv");
+        REQUIRE(result.status == 0);
+        std::map<std::string, std::pair<int, takt::Decimal<8>>> counted;
+        std::istringstream panel{read("a.csv")};
+        std::string line;
+        for (std::getline(panel, line); std::getline(panel, line);) {
+            std::array<std::string, 4> cells;  // The tick, id, name and balance.
+            std::istringstream row{line};
+            for (std::string& cell : cells) {
+                std::getline(row, cell, ',');
+            }
+            ++counted[cells[0]].first;
+            counted[cells[0]].second += takt::Decimal<8>::parse(cells[3]);
+        }
+        REQUIRE(counted.size() == 4);
+        std::string expected = "tick,accounts,total\n";
+        for (const auto& [tick, sums] : counted) {
+            expected +=
+                tick + ',' + std::to_string(sums.first) + ',' + to_string(sums.second) + '\n';
+        }
+        CHECK(read("m.csv") == expected);
+    };
+    check_totals("--at 2:opening=7");
+
+    write("old.takt", read(TAKT_SOURCE "/conformance/format1/bank.takt"));
+    check_totals("--resume old.takt");
+    CHECK(read("m.csv").ends_with("\n6,6,6000\n"));
+    REQUIRE(bank("from,to,amount\nann,gus,1\n", "--resume old.takt --save newer.takt").status == 0);
+    check_totals("--resume newer.takt --set opening=3");
+
+    write("accounts.csv", "name,balance,credit\nann,50,0\nbob,-3,10\n");
+    write("holds.csv", "account,amount\nann,20\n");
+    check_totals("--init Account=accounts.csv --init Hold=holds.csv");
 }
 
 TEST_CASE_METHOD(Workspace, "exchange takes limit, market and cancel orders from a file") {

@@ -73,6 +73,8 @@ TEST_CASE_METHOD(Workspace, "1,234 and 1.234 are settled by the rest of the file
     CHECK(paying(',', {"1,234", "0.5"}) == "a=8765.5 b=11234.5 ");
     CHECK(paying(';', {"1.234", "0,5"}) == "a=8765.5 b=11234.5 ");
     CHECK(paying(';', {"1,234", "0,5"}) == "a=9998.266 b=10001.734 ");
+    CHECK(paying(';', {"1234.567", "1.23", "1.2345", "7.", ".5"}) == "a=8755.4685 b=11244.5315 ");
+    CHECK(paying(';', {"123.456", "0,5"}) == "a=9999.5 b=10000.5 ");
     CHECK(paying(';', {"0.125"}) == "a=9999.875 b=10000.125 ");
     CHECK(paying(';', {"1.234"}, "--decimal-mark comma") == "a=8766 b=11234 ");
     CHECK(paying(',', {"(5)", "5-", "−5", "12,34,567.5"}) == "a=10000 b=10000 ");
@@ -90,6 +92,8 @@ TEST_CASE_METHOD(Workspace, "broken input exits with 2, naming file, line, colum
     const std::vector<std::pair<std::string, std::string>> cases{
         {header + "a,b,1\na,b,12.5.0\n", R"(in.csv:3: column "amount": "12.5.0" is not a number)"},
         {header + "a,b,\"1,23.4\"\n", R"("1,23.4" is not a number)"},
+        {header + "a,b,-\n", R"("-" is not a number)"},
+        {header + "a,b,.\n", R"("." is not a number)"},
         {header + "a,b,nan\n", R"("nan" is not a number)"},
         {header + "a,b,$5\n", R"("$5" is not a number)"},
         {header + "a,b,0.000000001\n", "more than 8 decimal places"},

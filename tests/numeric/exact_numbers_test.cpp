@@ -2,6 +2,7 @@
 
 #include <takt/takt.hpp>
 
+#include <cmath>
 #include <limits>
 
 namespace {
@@ -27,6 +28,51 @@ TEST_CASE("a decimal prints without trailing zeros, and reads back") {
     CHECK(to_string(Cents::parse("1.25e3")) == "1250");
     CHECK(to_string(Cents::parse("-0e999999999999")) == "0");
     CHECK(to_string(Decimal<0>{120}) == "120");
+}
+
+TEST_CASE("a decimal is its digits, however many they are and wherever the point stands") {
+    takt::Rng rng{2};
+    for (std::size_t round = 0; round != 2000; ++round) {
+        std::string text;
+        takt::detail::Int128 units = 0;
+        const std::size_t length = 1 + round % 30;
+        while (text.size() != length) {
+            const int digit = std::max(rng.uniform(-5, 9), 0);
+            text += static_cast<char>('0' + digit);
+            units = units * 10 + digit;
+        }
+        const std::size_t places = rng.uniform(std::size_t{0}, std::min<std::size_t>(length, 8));
+        text.insert(length - places, ".");
+        for (std::size_t place = places; place != 8; ++place) {
+            units *= 10;
+        }
+        CAPTURE(text);
+        REQUIRE(Coins::parse(text) == Coins::from_units(units));
+    }
+    // 2^127 is the first that does not fit.
+    const std::string limit = "170141183460469231731687303715884105728";
+    CHECK(to_string(Decimal<0>::parse('-' + limit)) == '-' + limit);
+    CHECK_ERROR(Decimal<0>::parse(limit), "too large");
+    CHECK_ERROR(Decimal<0>::parse(limit + '1'), "too large");
+    CHECK_ERROR(Decimal<0>::parse("4e38"), "too large");
+}
+
+TEST_CASE("text gives the nearest float, up to the ends of the range") {
+    const auto parsed = [](const char* text) {
+        takt::Value number = takt::Value::of(1.0);
+        number.edit().parse(text);
+        return number.as<double>();
+    };
+    CHECK(parsed("0.1") == 0.1);
+    CHECK(parsed("+001.50e1") == 15);
+    CHECK(parsed("5.") == 5);
+    CHECK(parsed("9007199254740993") == 0x1p53);  // A tie goes to even.
+    CHECK(parsed("9007199254740993.0000000001") == 0x1p53 + 2);
+    CHECK(parsed("5e-324") == std::numeric_limits<double>::denorm_min());
+    CHECK(std::signbit(parsed("-0.0")));
+    CHECK_ERROR(parsed("1e-400"), "out of range");
+    CHECK_ERROR(parsed("1.8e308"), "out of range");
+    CHECK_ERROR(parsed("inf"), "is not a number");
 }
 
 TEST_CASE("decimal products and quotients round ties to even") {
