@@ -136,7 +136,8 @@ int main(int argc, char** argv) {
     for (const auto& group :
          {bench::movement(), bench::transfers(), bench::snapshots(), bench::schedules(),
           bench::replays(), bench::agents(), bench::order_book(), bench::scripts(), bench::crowds(),
-          bench::churn(), bench::playouts(), bench::bad_cases(), bench::compiling()}) {
+          bench::churn(), bench::playouts(), bench::bad_cases(), bench::compiling(),
+          bench::commands()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
     const std::regex filter{

@@ -68,6 +68,7 @@ std::vector<Workload> churn();
 std::vector<Workload> playouts();
 std::vector<Workload> bad_cases();
 std::vector<Workload> compiling();
+std::vector<Workload> commands();
 
 void print_crowd_memory();
 
