@@ -336,7 +336,7 @@ int run_on(const std::vector<std::string>& arguments, const ModelShelf& models,
 int run_command_line(int argc, const char* const* argv, const std::vector<Model>& models,
                      const std::vector<Library>& libraries) {
     return run_on({argv, argv + argc}, ModelShelf{{models, libraries}},
-                  {std::cout, std::cerr, ::isatty(STDERR_FILENO) == 1});
+                  {std::cout, std::cerr, ::isatty(STDERR_FILENO) == 1, true});
 }
 
 int run_command_line(const std::vector<std::string>& arguments, const std::vector<Model>& models,

@@ -14,6 +14,7 @@ struct Console {
     std::ostream& out;
     std::ostream& err;
     bool err_is_terminal = false;
+    bool is_from_main = false;  ///< The process is likely to end with the command.
 };
 
 /// The arguments of `run`, as typed.

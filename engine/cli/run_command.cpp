@@ -17,6 +17,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/ostream_sink.h>
 
+#include <atomic>
+
 namespace takt::detail {
 namespace {
 
@@ -28,6 +30,13 @@ std::shared_ptr<spdlog::logger> logger_for(const Console& console) {
         "takt", std::make_shared<spdlog::sinks::ostream_sink_mt>(console.err));
     logger->set_pattern((console.err_is_terminal ? erase_line : "") + std::string{"%l: %v"});
     return logger;
+}
+
+/// Freeing a large world row by row can take a fifth of a run, and the end of the process does it
+/// at once. Only the last world is kept, in case the process goes on to other runs.
+void keep_until_exit(const World& world) {
+    static std::atomic<const World*> kept = nullptr;
+    delete kept.exchange(new World{world});
 }
 
 /// One run of a model, from its arguments to its files.
@@ -78,6 +87,9 @@ public:
         sim_.stop_recording();
         if (trace_) {
             trace_->finish();
+        }
+        if (console_.is_from_main) {
+            keep_until_exit(sim_.world());
         }
         files_.commit();
         return summary_;
