@@ -134,10 +134,10 @@ int main(int argc, char** argv) {
 
     std::vector<bench::Workload> workloads;
     for (const auto& group :
-         {bench::movement(), bench::transfers(), bench::snapshots(), bench::schedules(),
-          bench::replays(), bench::agents(), bench::order_book(), bench::scripts(), bench::crowds(),
-          bench::churn(), bench::playouts(), bench::bad_cases(), bench::compiling(),
-          bench::commands()}) {
+         {bench::payments(), bench::tables(), bench::matches(), bench::movement(),
+          bench::transfers(), bench::snapshots(), bench::schedules(), bench::replays(),
+          bench::agents(), bench::order_book(), bench::scripts(), bench::crowds(), bench::churn(),
+          bench::playouts(), bench::bad_cases(), bench::compiling(), bench::commands()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
     const std::regex filter{

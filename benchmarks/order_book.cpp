@@ -207,12 +207,12 @@ std::vector<Workload> order_book() {
              orders_a_tick,
              true,
              {entry<TaktOrders<false>>("Takt", 0), entry<PlainOrders>("std::map", 0)},
-             {3}},
+             {5}},
             {"order book with escrow",
              orders_a_tick,
              true,
              {entry<TaktOrders<true>>("Takt", 0), entry<PlainOrders>("std::map", 0)},
-             {3}}};
+             {8}}};
 }
 
 }  // namespace bench

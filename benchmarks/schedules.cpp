@@ -39,7 +39,7 @@ std::uint64_t fold_unit(std::uint64_t sum, Position position, Energy energy, Age
 }
 
 /// The velocity is written in one stage and read in the next, as EnTT's views see it. With
-/// `Guarded`, an invariant in each stage keeps it from the short way.
+/// `Guarded`, an invariant in each stage has its rewrites copied and checked.
 template <bool Guarded>
 class TaktSmall final : public Contender {
 public:
@@ -248,7 +248,7 @@ std::vector<Workload> schedules() {
              1,
              false,
              {entry<TaktSmall<true>>("Takt", 8), entry<EnttSmall>("four EnTT views", 8)},
-             {}},
+             {3.0}},
             {"heavy query on 2 threads, 20k entities, each",
              20'000,
              false,

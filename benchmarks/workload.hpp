@@ -57,6 +57,9 @@ constexpr std::uint64_t fold(std::uint64_t checksum, std::uint64_t value) {
 
 std::vector<Workload> movement();
 std::vector<Workload> transfers();
+std::vector<Workload> payments();
+std::vector<Workload> tables();
+std::vector<Workload> matches();
 std::vector<Workload> snapshots();
 std::vector<Workload> schedules();
 std::vector<Workload> replays();

@@ -85,7 +85,7 @@ private:
             if (name.empty() || (may_repeat && find_name(world_, name))) {
                 in_.fail("the name " + in_quotes(name) + " is empty or taken");
             }
-            index.insert({0, &key}, &living, retired_);
+            index.insert({0, &key}, &living);
         }
     }
 
@@ -179,7 +179,7 @@ private:
                 in_.fail("table " + table.name + " would have the key " + to_string(key) +
                          " twice");
             }
-            store.insert({0, key.data()}, value.data(), retired_);
+            store.insert({0, key.data()}, value.data());
         }
     }
 
@@ -188,7 +188,6 @@ private:
     WorldData& world_;
     std::uint32_t indices_ = 0;
     std::vector<std::uint64_t> name_keys_;
-    RetiredNodes retired_;
     std::map<std::string_view, const TypeInfo*> types_;
 };
 
@@ -210,26 +209,27 @@ Saved read_world(ValueReader& in) {
     return saved;
 }
 
-void read_actions(ValueReader& in, std::vector<Input>& actions) {
+void read_actions(ValueReader& in, InputQueue& actions) {
     const TypeInfo* checked = nullptr;
-    std::size_t kept = 0;
+    Value action;
+    actions.clear();
     for (std::size_t left = in.count(4); left != 0; --left) {
-        Input& input = kept == actions.size() ? actions.emplace_back() : actions[kept];
-        input.actor = in.entity();
+        const Entity actor = in.entity();
         const Binding& binding = in.type(true);
         const TypeInfo& type = info_of((binding.target ? binding.target : binding.stored));
         if (info_of(binding.stored).kind != Kind::record || type.kind != Kind::record) {
             in.fail(type.name + " cannot be an action");
         }
-        in.value(info_of(binding.stored), type, input.action);
+        in.value(info_of(binding.stored), type, action);
         if (binding.target && std::exchange(checked, &type) != &type && in.catalog() != nullptr &&
             in.catalog()->plan()->of(type).translators.empty()) {
             throw Error{std::string{in.place()} + " holds the action " + type.name +
                         ", which no rule translates"};
         }
-        kept += binding.target ? 1U : 0U;
+        if (binding.target) {
+            actions.add(actor, action);
+        }
     }
-    actions.resize(kept);
 }
 
 }  // namespace takt::detail

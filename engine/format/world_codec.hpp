@@ -1,8 +1,8 @@
 #pragma once
 
+#include <takt/detail/input.hpp>
 #include "format/value_reader.hpp"
 #include "rules/plan.hpp"
-#include "schedule/input.hpp"
 
 #include <takt/world.hpp>
 
@@ -21,7 +21,7 @@ struct Saved {
     World world;
     std::uint64_t hash = 0;  ///< As it was saved, before any migration.
     Readers readers{};
-    std::vector<Input> queue{};
+    InputQueue queue{};
     std::shared_ptr<const Plan> plan{};  ///< Whose types it is in, if it was read with rules.
 };
 
@@ -32,6 +32,6 @@ Saved read_world(ValueReader& in);
 void write_actions(Encoder& out, std::span<const Input> actions);
 
 /// With a catalog, refuses an action that no rule translates.
-void read_actions(ValueReader& in, std::vector<Input>& actions);
+void read_actions(ValueReader& in, InputQueue& actions);
 
 }  // namespace takt::detail

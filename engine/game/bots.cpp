@@ -79,7 +79,7 @@ private:
                 rank(player, options);
             }
             for (const Value& action : options) {
-                if (!detail::attempt(match_.sim(), player, action, {}, nullptr)) {
+                if (!detail::play_if_legal(match_.sim(), player, action)) {
                     continue;
                 }
                 if (in_tree) {

@@ -2,6 +2,7 @@
 
 #include "game/moves.hpp"
 #include "game/secrets.hpp"
+#include "game/understudy.hpp"
 #include "numeric/draws.hpp"
 #include "simulation/simulation_state.hpp"
 
@@ -15,8 +16,12 @@ const detail::GameRules& game_of(const Simulation& sim) {
 }  // namespace
 
 Match::Match(Simulation sim) : sim_{std::move(sim)} {
-    detail::state_of(sim_).options.threads = 1;  // So that its draws can be seen from this one.
-    if (!detail::state_of(sim_).queue.empty()) {
+    detail::SimulationState& state = detail::state_of(sim_);
+    state.options.threads = 1;  // So that its draws can be seen from this one.
+    if (!state.understudy) {
+        state.understudy = std::make_shared<detail::Understudy>();
+    }
+    if (!state.queue.empty()) {
         sim_.tick(Duration::zero());
     }
 }
@@ -69,9 +74,9 @@ Played Match::act(Entity player, ValueView action, Duration elapsed) {
         state.apply_reloads();
         moves_.clear();
     }
-    state.require_translated(action);
-    Played played;
+    state.require_translated(detail::info_of(action));
     if (is_over()) {
+        Played played;
         played.code = Code::refused;
         played.reason = "the game is over";
         played.actor = player;
@@ -80,13 +85,13 @@ Played Match::act(Entity player, ValueView action, Duration elapsed) {
     // A witness would learn of a tick that is then taken back.
     if (state.is_witnessed()) {
         Simulation trial = detail::quiet_fork(sim_);
-        if (detail::attempt(trial, player, action, elapsed, &played); !played.ticked) {
-            return played;
+        if (Played tried = detail::attempt(trial, player, action, elapsed); !tried.ticked) {
+            return tried;
         }
     }
     const World before = world();
     const std::uint64_t drawn = detail::blocks_drawn();
-    detail::attempt(sim_, player, action, elapsed, &played);
+    Played played = detail::attempt(sim_, player, action, elapsed);
     if (played.ticked) {
         constexpr std::size_t most_undone = 100;
         const bool follows = !moves_.empty() && moves_.back().player == player &&
@@ -122,15 +127,39 @@ std::vector<Value> Match::legal_actions(Entity player) const {
     if (is_over()) {
         return {};
     }
-    const detail::Plan& plan = *detail::state_of(sim_).plan;
+    const detail::SimulationState& state = detail::state_of(sim_);
+    const detail::Plan& plan = *state.plan;
     std::vector<Value> legal =
         options_in(plan, detail::Viewpoint{plan, world(), player}.masked(), player);
-    Simulation trial = detail::quiet_fork(sim_);
+    std::optional<detail::Understudy::Turn> trial;
     std::erase_if(legal, [&](const Value& action) {
-        detail::state_of(trial).go_back_to(world());
-        return !detail::attempt(trial, player, action, {}, nullptr);
+        state.require_translated(detail::info_of(action));
+        if (is_listed_exactly(plan, detail::info_of(action))) {
+            return false;
+        }
+        return !(trial ? *trial : trial.emplace(state)).would_accept({player, action});
     });
     return legal;
+}
+
+std::size_t Match::play_out(Rng& rng, std::size_t most) {
+    const auto play_any = [&](Entity player) {
+        std::vector<Value> options = options_in(*detail::state_of(sim_).plan, world(), player);
+        for (; !options.empty(); options.pop_back()) {
+            Value& picked = options[rng.uniform(0U, options.size() - 1)];
+            if (detail::play_if_legal(sim_, player, picked)) {
+                return true;
+            }
+            picked = std::move(options.back());
+        }
+        return false;
+    };
+    moves_.clear();
+    std::size_t played = 0;
+    while (played != most && std::ranges::any_of(to_act(), play_any)) {
+        ++played;
+    }
+    return played;
 }
 
 Match Match::view(Entity viewer) const {

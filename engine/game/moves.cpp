@@ -3,6 +3,8 @@
 #include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 
+#include <takt/json.hpp>
+
 namespace takt::detail {
 namespace {
 
@@ -28,32 +30,63 @@ std::vector<Value> all_values(const Type& action) {
     return values;
 }
 
+const GameRules::Lister* lister_of(const Plan& plan, const TypeInfo& action) {
+    for (const GameRules::Lister& lister : plan.settings.game.listers) {
+        if (&info_of(lister.action) == &action) {
+            return &lister;
+        }
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 std::vector<Value> options_in(const Plan& plan, const World& world, Entity player) {
-    const std::vector<GameRules::Lister>& listers = plan.settings.game.listers;
     std::vector<Value> options;
     for (const Type& action : plan.actions) {
-        const auto lister = std::ranges::find(listers, action, &GameRules::Lister::action);
-        std::ranges::move(
-            lister == listers.end() ? all_values(action) : lister->list(world, player),
-            std::back_inserter(options));
+        const GameRules::Lister* lister = lister_of(plan, info_of(action));
+        std::vector<Value> more =
+            lister == nullptr ? all_values(action) : lister->list(world, player);
+        if (options.empty()) {
+            options = std::move(more);
+        } else {
+            std::ranges::move(more, std::back_inserter(options));
+        }
     }
     return options;
 }
 
-bool attempt(Simulation& sim, Entity player, ValueView action, Duration elapsed, Played* played) {
+bool is_listed_exactly(const Plan& plan, const TypeInfo& action) {
+    const GameRules::Lister* lister = lister_of(plan, action);
+    return lister != nullptr && lister->is_exact;
+}
+
+bool play_if_legal(Simulation& sim, Entity player, ValueView action) {
+    SimulationState& state = state_of(sim);
+    state.require_translated(info_of(action));
+    if (!is_listed_exactly(*state.plan, info_of(action)) && !state.would_accept({player, action})) {
+        return false;
+    }
+    state.queue.add(player, action);
+    const Receipt& receipt = sim.tick(Duration::zero()).receipts.back();
+    if (!receipt.accepted && is_listed_exactly(*state.plan, info_of(action))) {
+        throw Error{info_of(action).name + ' ' + to_json(action) +
+                    " is listed as legal, but was rejected: " + receipt.reason +
+                    ". Mend the list, or give it as candidates"};
+    }
+    return receipt.accepted;
+}
+
+Played attempt(Simulation& sim, Entity player, ValueView action, Duration elapsed) {
     const World before = sim.world();
     sim.submit(player, action);
     const TickReport& report = sim.tick(elapsed);
     const bool ticked = report.accepted_sets != 0 || !report.events.empty();
-    if (played != nullptr) {
-        *played = {report.receipts.back(), ticked, report.events, report.failures};
-    }
+    Played played{report.receipts.back(), ticked, report.events, report.failures};
     if (!ticked) {
         state_of(sim).go_back_to(before);
     }
-    return report.receipts.back().accepted;
+    return played;
 }
 
 Simulation quiet_fork(const Simulation& sim) {

@@ -9,6 +9,7 @@
 #include <takt/comparison.hpp>
 #include <takt/json.hpp>
 
+#include <deque>
 #include <sstream>
 
 namespace takt {
@@ -37,6 +38,7 @@ public:
     [[nodiscard]] const Match& match() const { return match_; }
 
     void step() {
+        check_exact_lists();
         std::vector<std::pair<Entity, std::vector<Value>>> movers;
         for (const Entity player : match_.to_act()) {
             if (std::vector<Value> legal = match_.legal_actions(player); !legal.empty()) {
@@ -62,7 +64,7 @@ public:
         if (match_.is_over() && last_.action && !match_.sim().model()->has_ended(match_.world())) {
             for (const Entity player : match_.players()) {
                 Simulation after = match_.sim().fork();
-                require(!detail::attempt(after, player, last_.action, {}, nullptr),
+                require(!detail::attempt(after, player, last_.action, {}).accepted,
                         spelled_action(last_.action) + " is accepted after the end");
             }
         }
@@ -72,6 +74,11 @@ public:
     }
 
 private:
+    struct Move {
+        Entity player;
+        Value action;
+    };
+
     static void require(bool holds, const std::string& problem) {
         if (!holds) {
             throw Error{problem};
@@ -86,6 +93,40 @@ private:
     [[nodiscard]] std::vector<Value> options_of(Entity player) const {
         return options_in(*detail::state_of(match_.sim()).plan, match_.view(player).world(),
                           player);
+    }
+
+    /// An exact list must hold no action that is rejected, and each that is accepted. Those tried
+    /// are all that such lists have held lately, for any player.
+    void check_exact_lists() {
+        constexpr std::size_t most_remembered = 256;
+        const detail::Plan& plan = *detail::state_of(match_.sim()).plan;
+        const auto is_exact = [&](const Value& action) {
+            return detail::is_listed_exactly(plan, detail::info_of(action));
+        };
+        if (std::ranges::none_of(plan.settings.game.listers,
+                                 &detail::GameRules::Lister::is_exact)) {
+            return;
+        }
+        for (const Entity player : match_.players()) {
+            const std::vector<Value> listed = options_of(player);
+            for (const Value& action : listed) {
+                if (is_exact(action) && std::ranges::count(once_listed_, action) == 0) {
+                    once_listed_.push_back(action);
+                }
+            }
+            for (const Value& action : once_listed_) {
+                const Played played = match_.dry_run(player, action);
+                const std::string whose = spelled_action(action) + " by " +
+                                          detail::in_quotes(match_.world().name_of(player));
+                require(played.accepted == (std::ranges::count(listed, action) != 0),
+                        whose + (played.accepted
+                                     ? " is accepted, but is not listed as legal"
+                                     : " is listed as legal, but was rejected: " + played.reason));
+            }
+            while (once_listed_.size() > most_remembered) {
+                once_listed_.pop_front();
+            }
+        }
     }
 
     /// Whatever is not legal must be rejected, not throw. Each player also tries the move that is
@@ -143,7 +184,7 @@ private:
                     " a secret: it is " + real + ", but with other secrets " + other);
         };
         require_same("the view", match_.view_json(viewer), twin.view_json(viewer));
-        std::vector<detail::Input> moves{last_};
+        std::vector<Move> moves{last_};
         if (viewer) {
             require_same("the list of legal actions", spelled_actions(match_.legal_actions(viewer)),
                          spelled_actions(twin.legal_actions(viewer)));
@@ -173,7 +214,8 @@ private:
     std::ostringstream replay_;
     Match match_;
     Rng rng_;
-    detail::Input last_;
+    Move last_;
+    std::deque<Value> once_listed_;
 };
 
 }  // namespace

@@ -57,11 +57,11 @@ void Viewpoint::blank(ValueView original, ValueRef copy, const Viewing& viewing)
 }
 
 void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) const {
-    const bool has_fields = has_secret_fields(info_of(original.type));
+    const bool has_fields = !secrets_.empty() && has_secret_fields(info_of(original.type));
     if (!has_fields && std::ranges::count(secrets_, original.type, &GameRules::Secret::type) == 0) {
         return;
     }
-    RetiredNodes retired;
+    RetiredRows retired;
     for_each_row(original, [&](RowId id, const void* value) {
         const Row row = row_of(original, id, value);
         if (hides(row)) {

@@ -27,8 +27,7 @@ std::string Lockstep::Session::desync_replay() const {
     run(again, parted.actions);
     const bool repeats = again.hash() == parted.hash;
 
-    std::vector<detail::Input> actions =
-        before.tick() == start_ ? start_queue_ : std::vector<detail::Input>{};
+    detail::InputQueue actions = before.tick() == start_ ? start_queue_ : detail::InputQueue{};
     wire_.read_actions(parted.actions, actions);
     detail::Journal journal{sink, *rules.plan, before,
                             repeats ? RecordOptions::Detail::full : RecordOptions::Detail::inputs};

@@ -17,7 +17,7 @@ class History::Ring final : public detail::Witness {
 public:
     struct Entry {
         detail::TickInputs inputs;
-        std::vector<detail::Input> late;
+        detail::InputQueue late;
         std::optional<World> after;
         std::shared_ptr<const detail::Plan> plan;
     };
@@ -141,7 +141,7 @@ void History::rewind(std::uint64_t tick) {
     const World world = world_at(tick);
     const auto plan = ring_->entries[ring_->position_of(tick)].plan;
     World carried = world;
-    if (std::vector<detail::Input> none; plan != state.plan) {
+    if (detail::InputQueue none; plan != state.plan) {
         carry_over(carried, none, *plan, state.plan);
     }
     ring_->entries.resize(ring_->position_of(tick) + 1);
@@ -164,8 +164,8 @@ void History::submit_at(std::uint64_t tick, Entity actor, ValueView action) {
         throw Error{"it is too late for tick " + std::to_string(tick) +
                     ": the rules have been reloaded since"};
     }
-    detail::state_of(*sim_).require_translated(action);
-    ring_->entries[position].late.push_back({actor, Value{action}});
+    detail::state_of(*sim_).require_translated(detail::info_of(action));
+    ring_->entries[position].late.add(actor, action);
 }
 
 std::size_t History::resimulate(const std::function<void(const TickReport&)>& on_tick) {
@@ -185,8 +185,8 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
     std::size_t rejected = 0;
     for (auto entry = start; entry != entries.end(); ++entry) {
         rejected += Ring::redo_all(again, entry->inputs.edits);
-        std::vector<detail::Input>& queue = detail::state_of(again).queue = entry->inputs.actions;
-        queue.insert(queue.end(), entry->late.begin(), entry->late.end());
+        detail::InputQueue& queue = detail::state_of(again).queue = entry->inputs.actions;
+        queue.append(entry->late);
         const TickReport& report = again.tick(entry->inputs.elapsed);
         if (entry == start) {
             after_start = again.world();
@@ -198,7 +198,7 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
     rejected += Ring::redo_all(again, ring_->pending);
 
     for (auto entry = start; entry != entries.end(); ++entry) {
-        std::ranges::move(entry->late, std::back_inserter(entry->inputs.actions));
+        entry->inputs.actions.append(entry->late);
         entry->late.clear();
         entry->after.reset();
     }

@@ -76,7 +76,7 @@ void Wire::add_action(InputFrame& frame, Entity actor, ValueView action) const {
     frame.actions += out.bytes();
 }
 
-void Wire::read_actions(std::string_view actions, std::vector<Input>& into) const {
+void Wire::read_actions(std::string_view actions, InputQueue& into) const {
     ValueReader in{nullptr};
     in.open(actions, place, 0);
     while (in.left() != 0) {
@@ -85,7 +85,7 @@ void Wire::read_actions(std::string_view actions, std::vector<Input>& into) cons
             in.fail("it names an action that does not exist");
         }
         const Entity actor = in.entity();
-        into.push_back({actor, in.value(info_of(actions_[number]), info_of(actions_[number]))});
+        into.add(actor, in.value(info_of(actions_[number]), info_of(actions_[number])));
     }
 }
 
@@ -129,7 +129,7 @@ Message Wire::decode(std::string_view bytes) const {
     }
     message.first_frame = in.number_up_to(INT64_MAX);
     message.frames.resize(in.count(3));
-    std::vector<Input> checked;
+    InputQueue checked;
     for (InputFrame& frame : message.frames) {
         frame.actions = in.text();
         checked.clear();

@@ -2,8 +2,8 @@
 
 // What peers send each other, as docs/format.md lays it out.
 
+#include <takt/detail/input.hpp>
 #include "rules/plan.hpp"
-#include "schedule/input.hpp"
 
 namespace takt::detail {
 
@@ -63,7 +63,7 @@ public:
     explicit Wire(const Plan& plan);
 
     void add_action(InputFrame& frame, Entity actor, ValueView action) const;
-    void read_actions(std::string_view actions, std::vector<Input>& into) const;
+    void read_actions(std::string_view actions, InputQueue& into) const;
 
     [[nodiscard]] std::string encode(const Message& message) const;
     [[nodiscard]] Message decode(std::string_view bytes) const;

@@ -55,7 +55,7 @@ InputFrame& Lockstep::Session::open_frame() {
 }
 
 void Lockstep::Session::submit(Entity actor, ValueView action) {
-    detail::state_of(confirmed_).require_translated(action);
+    detail::state_of(confirmed_).require_translated(detail::info_of(action));
     wire_.add_action(open_frame(), actor, action);
 }
 
@@ -119,7 +119,7 @@ std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
 
 // Under the `stop` policy a tick keeps its queue when it throws, and the next try would add to it.
 const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& actions) const {
-    std::vector<detail::Input>& queue = detail::state_of(sim).queue;
+    detail::InputQueue& queue = detail::state_of(sim).queue;
     queue.clear();
     if (sim.world().tick() == start_) {
         queue = start_queue_;

@@ -95,7 +95,7 @@ private:
     std::optional<Simulation> predicted_;
     std::deque<std::string> assumed_;  ///< The actions of each predicted tick.
     std::map<std::uint64_t, Past> past_;
-    std::vector<detail::Input> start_queue_;  ///< Submitted before the session, for its first tick.
+    detail::InputQueue start_queue_;  ///< Submitted before the session, for its first tick.
     detail::InputFrame open_;
     std::uint64_t origin_ = UINT64_MAX;  ///< The tick that the session started after.
     std::uint64_t start_ = 0;            ///< The tick that this peer started after.

@@ -104,7 +104,7 @@ std::vector<Type> types_named_by(const Plan& plan) {
 }
 
 /// Reads them back as a save would be.
-void migrate_rows(World& world, std::vector<Input>& queue, const Plan& from, Catalog& catalog) {
+void migrate_rows(World& world, InputQueue& queue, const Plan& from, Catalog& catalog) {
     Encoder out;
     write_world(out, world, readers_of(from));
     ValueReader in{&catalog};
@@ -125,7 +125,7 @@ void migrate_rows(World& world, std::vector<Input>& queue, const Plan& from, Cat
 
 }  // namespace
 
-std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, const Plan& from,
+std::vector<std::string> carry_over(World& world, InputQueue& queue, const Plan& from,
                                     const std::shared_ptr<const Plan>& to,
                                     NewDefaults new_defaults) {
     forget_lost_systems(writable(storage_of(world)), from, *to);

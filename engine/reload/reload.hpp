@@ -2,9 +2,9 @@
 
 #pragma once
 
+#include <takt/detail/input.hpp>
 #include "reload/inbox.hpp"
 #include "rules/plan.hpp"
-#include "schedule/input.hpp"
 
 #include <takt/simulation.hpp>
 
@@ -27,7 +27,7 @@ enum class NewDefaults : std::uint8_t { apply, ignore };
 
 /// Makes a world and a queue of `from` fit `to`, and gives the types that were migrated. Costs
 /// nothing for each row unless there are any. If it throws `Error`, they may be half done.
-std::vector<std::string> carry_over(World& world, std::vector<Input>& queue, const Plan& from,
+std::vector<std::string> carry_over(World& world, InputQueue& queue, const Plan& from,
                                     const std::shared_ptr<const Plan>& to,
                                     NewDefaults new_defaults = NewDefaults::apply);
 

@@ -23,9 +23,8 @@ std::string describe(const HostEdit& edit) {
     return text;
 }
 
-template <class Item, class Same>
-std::string compare_lists(const char* noun, const std::vector<Item>& a, const std::vector<Item>& b,
-                          Same same) {
+template <class List, class Same>
+std::string compare_lists(const char* noun, const List& a, const List& b, Same same) {
     const auto [first, second] = std::mismatch(a.begin(), a.end(), b.begin(), b.end(), same);
     if (first == a.end() && second == b.end()) {
         return {};
@@ -35,8 +34,7 @@ std::string compare_lists(const char* noun, const std::vector<Item>& a, const st
            (second == b.end() ? "none" : describe(*second));
 }
 
-std::string compare_actions(const char* noun, const std::vector<Input>& a,
-                            const std::vector<Input>& b) {
+std::string compare_actions(const char* noun, const InputQueue& a, const InputQueue& b) {
     return compare_lists(noun, a, b, [](const Input& x, const Input& y) {
         return x.actor == y.actor && info_of(x.action).name == info_of(y.action).name &&
                same_value(x.action, y.action);

@@ -127,7 +127,7 @@ void Player::play(Simulation& sim) {
             redo(sim, edit);
         }
         if (section_ == Section::tick) {
-            state_of(sim).queue.swap(inputs_.actions);
+            std::swap(state_of(sim).queue, inputs_.actions);
             sim.tick(inputs_.elapsed);
         }
     } catch (const Error& error) {

@@ -33,10 +33,8 @@ std::vector<Touch> touches_of(const Rule& rule) {
 
 Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{touches_of(rule)} {
     for (const Touch& touch : allowed_) {
-        ignored.add(*touch.type);
-        if (touch.writes) {
-            writable_.add(*touch.type);
-        }
+        ignored.set(*touch.type, true);
+        writable_.set(*touch.type, touch.writes);
     }
 }
 
@@ -59,9 +57,6 @@ void Access::require(const TypeInfo& type, bool writes, const char* deed) const 
 
 void Access::check_slowly(const UpdateRecord& update) const {
     switch (update.verb) {
-        case Verb::spawn:
-        case Verb::emit:
-            return;
         case Verb::destroy:
             return require(info_of<Entity>(), true, "destroyed a ");
         case Verb::require:

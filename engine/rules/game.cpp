@@ -17,9 +17,18 @@ Game Game::secret(const Type& type, std::string_view field, Sees sees) {
 
 Game Game::candidates(const Type& action,
                       std::function<std::vector<Value>(const Reader&, Entity)> list) {
+    return add_list(action, std::move(list), false);
+}
+
+Game Game::legal_actions(const Type& action,
+                         std::function<std::vector<Value>(const Reader&, Entity)> list) {
+    return add_list(action, std::move(list), true);
+}
+
+Game Game::add_list(const Type& action, Lister list, bool is_exact) {
     std::vector<detail::GameRules::Lister>& listers = book_->edit_settings().game.listers;
     std::erase_if(listers, [&](const auto& earlier) { return earlier.action == action; });
-    listers.push_back({action, std::move(list)});
+    listers.push_back({action, std::move(list), is_exact});
     return *this;
 }
 

@@ -15,6 +15,7 @@ struct GameRules {
     struct Lister {
         Type action;
         std::function<std::vector<Value>(const Reader&, Entity)> list;
+        bool is_exact;  ///< It lists the legal actions, and no others.
     };
 
     std::vector<Secret> secrets;

@@ -37,16 +37,11 @@ Plan::Plan(const RuleBook& book, Cycles cycles)
     index_types();
     index_rules();
     index_order(layout);
+    for (const auto& [type, about] : by_type_) {
+        index_.set(*type, &about);
+    }
     check_index();
     plan_stages(layout);
-    for (const auto& [type, about] : by_type_) {
-        shortcuts_[type->name_hash % shortcuts_.size()] = {type, &about};
-    }
-}
-
-const TypeRules& Plan::look_up(const TypeInfo& type) const {
-    const auto found = by_type_.find(&type);
-    return found == by_type_.end() ? no_rules_ : found->second;
 }
 
 std::vector<const TypeInfo*> Plan::types() const {

@@ -67,9 +67,10 @@ struct SystemPlan : Ordered {
     std::vector<InvariantPlan> invariants{};
     ShadowId first_shadow = 0;  ///< Its own are from here up to `end_shadow`.
     ShadowId end_shadow = 0;
-    bool guarded = false;   ///< Its rewrites have an invariant or an owner to pass.
-    bool filtered = false;  ///< It has a change filter.
-    bool open = false;      ///< A query that requires no component.
+    bool guarded = false;       ///< Its rewrites have an invariant or an owner to pass.
+    bool all_in_place = false;  ///< Every column that it rewrites is.
+    bool filtered = false;      ///< It has a change filter.
+    bool open = false;          ///< A query that requires no component.
 };
 
 struct StagePlan {
@@ -78,8 +79,9 @@ struct StagePlan {
     std::size_t number = 0;
     bool in_fixed_loop = false;
     bool shuffled = false;
-    bool idle = true;    ///< None of its systems has a body.
-    bool plain = false;  ///< They all run every time, on required components, rewriting in place.
+    bool idle = true;                   ///< None of its systems has a body.
+    bool has_mail = false;              ///< One of them reads events or receipts.
+    bool asks_for_threads = false;      ///< One of them may, however small the world.
     std::vector<SystemPlan> systems{};  ///< Agents too.
     std::vector<ShadowPlan> shadows{};
 
@@ -100,11 +102,8 @@ public:
     ~Plan() = default;
 
     [[nodiscard, gnu::always_inline]] const TypeRules& of(const TypeInfo& type) const {
-        if (const Shortcut& known = shortcuts_[type.name_hash % shortcuts_.size()];
-            known.type == &type) {
-            return *known.rules;
-        }
-        return look_up(type);
+        const TypeRules* known = index_[type];
+        return known != nullptr ? *known : no_rules_;
     }
 
     /// Throws if the rules use another type of the same name.
@@ -134,12 +133,6 @@ public:
     std::vector<std::string> warnings;
 
 private:
-    struct Shortcut {
-        const TypeInfo* type = nullptr;
-        const TypeRules* rules = nullptr;
-    };
-
-    [[nodiscard]] const TypeRules& look_up(const TypeInfo& type) const;
     void warn_of_idle_classes();
     void index_types();
     void index_rules();
@@ -150,7 +143,7 @@ private:
     void plan_stages(Layout& layout);
 
     boost::unordered_flat_map<const TypeInfo*, TypeRules> by_type_;
-    std::array<Shortcut, 128> shortcuts_{};  ///< Into `by_type_`, for those that fit.
+    TypeMap<const TypeRules*> index_;  ///< Into `by_type_`, once that is whole.
     boost::unordered_flat_map<std::uint64_t, const TypeInfo*> by_name_hash_;
     TypeRules no_rules_;
 };

@@ -136,18 +136,10 @@ void allow_rewrites_in_place(StagePlan& stage, const Plan& plan) {
         for (ColumnPlan& column : system.columns) {
             column.in_place = !needed.contains(column.type);
         }
+        system.all_in_place = std::ranges::all_of(system.columns, [](const ColumnPlan& column) {
+            return column.in_place || column.target == no_shadow;
+        });
     }
-}
-
-bool is_plain(const SystemPlan& system) {
-    const Rule& rule = *system.rule;
-    const auto is_plain_column = [](const ColumnPlan& column) {
-        return column.presence == Presence::required &&
-               (column.target == no_shadow || column.in_place);
-    };
-    return !rule.callable || (rule.never_throws && rule.conditions.empty() &&
-                              rule.cadences.empty() && !system.filtered && !system.open &&
-                              std::ranges::all_of(system.columns, is_plain_column));
 }
 
 }  // namespace
@@ -156,10 +148,16 @@ void plan_systems(StagePlan& stage, std::vector<Ordered> order, const Plan& plan
     StagePlanner planner{stage, plan};
     for (Ordered& system : order) {
         stage.idle = stage.idle && !system.rule->callable;
+        stage.has_mail =
+            stage.has_mail || !system.rule->events.empty() || system.rule->reads_receipts;
         planner.add(std::move(system));
     }
     allow_rewrites_in_place(stage, plan);
-    stage.plain = std::ranges::all_of(stage.systems, is_plain);
+    stage.asks_for_threads = std::ranges::any_of(stage.systems, [](const SystemPlan& system) {
+        const Rule& rule = *system.rule;
+        return rule.parallel == true || system.filtered || rule.shape == SystemKind::chunked ||
+               !rule.sequels.empty();
+    });
 }
 
 }  // namespace takt::detail

@@ -25,6 +25,17 @@ void StageRunner::commit() {
         post_changes(transaction_, plan_, row_changes_);
     }
     transaction_.commit();
+    if (moment_.stage->has_mail || !events_for_readers_.empty()) {
+        post_mail();
+    }
+    if (std::exchange(has_sets_, false)) {
+        validator_.commit();
+        resolver_lane_.reset(0);
+    }
+}
+
+void StageRunner::post_mail() {
+    const std::vector<SystemPlan>& systems = moment_.stage->systems;
     for (std::size_t position = 0; position != systems.size(); ++position) {
         const Rule& rule = *systems[position].rule;
         const SystemWork& work = work_->systems[position];
@@ -41,8 +52,6 @@ void StageRunner::commit() {
         }
     }
     events_for_readers_.clear();
-    validator_.commit();
-    resolver_lane_.reset(0);
 }
 
 }  // namespace takt::detail

@@ -33,9 +33,14 @@ bool StageRunner::dispatch() {
         work.has_events = false;
         work.failed = nullptr;
     }
+    reporter_.events(events_);
+    const TypeInfo* unheard = nullptr;
     for (const PendingEvent& event : events_) {
-        reporter_.event(event);
+        if (&info_of(event.value) == unheard) {
+            continue;
+        }
         const TypeRules& rules = plan_.of(info_of(event.value));
+        unheard = rules.readers.empty() && rules.handlers.empty() ? &info_of(event.value) : unheard;
         if (!rules.readers.empty()) {
             events_for_readers_.push_back(event);
         }

@@ -45,10 +45,9 @@ void QueryTask::guard_ownership(std::size_t column, std::uint32_t number) {
 }
 
 void QueryTask::guard_handles(std::size_t column, std::uint32_t number) {
-    Page& rewritten = *columns_[column].shadow->pages[number];
-    const Handles none;
+    const Page& rewritten = *columns_[column].shadow->pages[number];
     Mask{batch_.matches}.for_each([&](std::uint32_t slot) {
-        if (rewritten.has(slot) && !none.resolve(*rewritten.type, rewritten.row(slot))) {
+        if (rewritten.has(slot) && holds_provisional(*rewritten.type, rewritten.row(slot))) {
             take_back(slot, Code::foreign_handle, *system_.rule, foreign_handle_reason);
         }
     });

@@ -15,24 +15,32 @@ Code Proposer::open_query(const SystemPlan& system, SystemWork& work) {
         }
         std::erase_if(work.candidates, [&](const Candidate& each) { return each.page >= pages; });
         cut_candidates(system, work);
+    } else if (pages == 1) {
+        work.add_chunk(0, 1);
     } else {
         work.add_chunks(pages, system.rule->parallel == true ? 1 : pages_per_chunk);
     }
     if (work.end_chunk == 0) {
         return Code::no_match;
     }
-    open_shadows(system, work, pages);
+    if (keeps_old_rows_ || !system.all_in_place) {
+        open_shadows(system, work, pages);
+    } else {
+        for (ShadowId id = system.first_shadow; id != system.end_shadow; ++id) {
+            stage_->shadows[id].live = false;
+        }
+    }
     return Code::none;
 }
 
 /// Gives how many pages can hold a match.
-std::uint32_t Proposer::bind_columns(const SystemPlan& system, SystemWork& work) {
+[[gnu::always_inline]] inline std::uint32_t Proposer::bind_columns(const SystemPlan& system,
+                                                                   SystemWork& work) {
     std::uint32_t pages = transaction_.staged().store(living_slot).column.page_count();
-    work.columns.resize(system.columns.size());
-    for (std::size_t i = 0; i != system.columns.size(); ++i) {
-        const ColumnPlan& column = system.columns[i];
+    BoundColumn* next = work.columns.data();
+    for (const ColumnPlan& column : system.columns) {
         const Slot slot = transaction_.staged().slot_of(*column.type, tag_of(Role::component));
-        BoundColumn& bound = work.columns[i] = {};
+        BoundColumn& bound = *next++ = {};
         if (slot != no_slot) {
             if (column.in_place && !keeps_old_rows_) {
                 bound.in_place = &transaction_.edit().write(slot).column;

@@ -13,9 +13,13 @@ void Proposer::run(StageWork& work, bool keeps_old_rows, SetOrder& order) {
     keeps_old_rows_ = keeps_old_rows;
     any_failed_ = false;
     const std::vector<SystemPlan>& systems = moment_.stage->systems;
+    const std::size_t entities = transaction_.staged().store(living_slot).column.size();
+    // Where no thread will be woken, a system of one chunk has no reason to wait in the queue.
+    const bool at_once =
+        !moment_.stage->asks_for_threads && entities < options_.parallel_from && !reporter_.timed();
     for (const std::vector<std::uint32_t>& wave : moment_.stage->waves) {
         for (const std::uint32_t position : wave) {
-            start(systems[position], work.systems[position]);
+            start(systems[position], work.systems[position], at_once);
         }
         while (!jobs_.empty()) {
             run_jobs();
@@ -27,11 +31,15 @@ void Proposer::run(StageWork& work, bool keeps_old_rows, SetOrder& order) {
     report(order);
 }
 
-void Proposer::start(const SystemPlan& system, SystemWork& work) {
+[[gnu::always_inline]] inline void Proposer::start(const SystemPlan& system, SystemWork& work,
+                                                   bool at_once) {
     work.phase = work.first_chunk = work.end_chunk = 0;
     work.verdict = Code::none;
     if (const Code verdict = admit(system, work); verdict != Code::none) {
         withdraw(system, work, verdict);
+    } else if (at_once && work.end_chunk == 1) {
+        run_chunk(system, work, 0, QueryTask::no_page);
+        end_phase(system, work);
     } else {
         enqueue(system, work);
     }
@@ -102,35 +110,38 @@ std::uint32_t Proposer::page_after(const Job& job) const {
 }
 
 void Proposer::run_job(const Job& job) {
-    const Rule& rule = *job.system->rule;
-    SystemWork& work = *job.work;
+    const std::uint32_t following = page_after(job);
     for (std::size_t number = job.first_chunk; number != job.end_chunk; ++number) {
-        Chunk& chunk = *work.chunks[number];
-        chunk.lane.reset(moment_.lane_signature(rule, number));
-        chunk.rejected_rewrites.clear();
-        chunk.thrown.reset();
-        chunk.matched = false;
-        if (rule.make_items != nullptr && work.phase == 0) {
-            chunk.items = chunk.items ? std::move(chunk.items) : rule.make_items();
-            chunk.items->clear();
-            chunk.entities.clear();
-        }
-        if (work.phase != 0) {
-            run_sequel(rule, work, number - work.first_chunk, chunk);
-        } else if (rule.run_batch == nullptr) {
-            run_task(rule, work, number, chunk);
-        } else {
-            Lane* lane = rule.shape == SystemKind::pipeline ? nullptr : &chunk.lane;
-            Context context{transaction_.storage(), {&moment_, &rule, &rule, {}, lane}};
-            QueryTask{*job.system,           work, *moment_.stage, stage_->shadows,
-                      transaction_.staged(), chunk}
-                .run(context, number == 0, page_after(job));
-        }
+        run_chunk(*job.system, *job.work, number, following);
+    }
+}
+
+[[gnu::always_inline]] inline void Proposer::run_chunk(const SystemPlan& system, SystemWork& work,
+                                                       std::size_t number,
+                                                       std::uint32_t following) {
+    const Rule& rule = *system.rule;
+    Chunk& chunk = *work.chunks[number];
+    chunk.lane.reset(moment_.lane_signature(rule, number));
+    chunk.rejected_rewrites.clear();
+    chunk.thrown.reset();
+    chunk.matched = false;
+    if (rule.make_items != nullptr && work.phase == 0) {
+        chunk.items = chunk.items ? std::move(chunk.items) : rule.make_items();
+        chunk.items->clear();
+        chunk.entities.clear();
+    }
+    if (work.phase != 0) {
+        run_sequel(rule, work, number - work.first_chunk, chunk);
+    } else if (rule.run_batch == nullptr) {
+        run_task(rule, work, number, chunk);
+    } else {
+        QueryTask::run_chunk(moment_, transaction_.storage(), system, work, stage_->shadows, number,
+                             following);
     }
 }
 
 /// Judges the phase that has just ended, and starts the next.
-void Proposer::end_phase(const SystemPlan& system, SystemWork& work) {
+[[gnu::always_inline]] inline void Proposer::end_phase(const SystemPlan& system, SystemWork& work) {
     if (!work.ran() || work.first_chunk == work.end_chunk) {
         return;
     }
@@ -172,23 +183,31 @@ void Proposer::withdraw(const SystemPlan& system, SystemWork& work, Code verdict
     }
 }
 
+void Proposer::explain_absence(const Rule& system, const SystemWork& work) {
+    if (work.verdict == Code::threw) {
+        reporter_.threw(system, work.thrown.entity, work.thrown.detail);
+    } else if (work.verdict == Code::dependency_failed) {
+        reporter_.skipped_after(system, *work.failed);
+    } else {
+        reporter_.skipped(system, work.verdict);
+    }
+}
+
 /// Reports on each system, and lines up the sets: those of systems, then those of agents.
-void Proposer::report(SetOrder& order) {
+[[gnu::always_inline]] inline void Proposer::report(SetOrder& order) {
     const std::vector<SystemPlan>& systems = moment_.stage->systems;
     bool has_agents = false;
-    for (std::size_t position = 0; position != systems.size(); ++position) {
-        const Rule& rule = *systems[position].rule;
-        const SystemWork& work = stage_->systems[position];
+    const SystemWork* next = stage_->systems.data();
+    for (const SystemPlan& system : systems) {
+        const Rule& rule = *system.rule;
+        const SystemWork& work = *next++;
         if (!rule.callable) {
             continue;
         }
         reporter_.turn(rule, work.verdict);
-        if (work.verdict == Code::threw) {
-            reporter_.threw(rule, work.thrown.entity, work.thrown.detail);
-        } else if (work.verdict == Code::dependency_failed) {
-            reporter_.skipped_after(rule, *work.failed);
-        } else if (work.verdict != Code::none) {
-            reporter_.skipped(rule, work.verdict);
+        if (!work.ran()) [[unlikely]] {
+            explain_absence(rule, work);
+            continue;
         }
         has_agents = has_agents || rule.kind == RuleKind::agent;
         for (const auto& chunk : work.results()) {

@@ -33,14 +33,17 @@ private:
     };
 
     // proposer.cpp
-    void start(const SystemPlan& system, SystemWork& work);
+    void start(const SystemPlan& system, SystemWork& work, bool at_once);
     void enqueue(const SystemPlan& system, SystemWork& work);
     void run_jobs();
     [[nodiscard]] std::uint32_t page_after(const Job& job) const;
     void run_job(const Job& job);
+    void run_chunk(const SystemPlan& system, SystemWork& work, std::size_t number,
+                   std::uint32_t following);
     void run_timed(std::size_t job, unsigned thread);
     void end_phase(const SystemPlan& system, SystemWork& work);
     void withdraw(const SystemPlan& system, SystemWork& work, Code verdict);
+    void explain_absence(const Rule& system, const SystemWork& work);
     void report(SetOrder& order);
 
     // admit.cpp

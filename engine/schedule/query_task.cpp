@@ -15,8 +15,10 @@ constexpr std::size_t many_rows = 500'000;
 
 // The page arrays are filled for each page, and clearing them would dominate a small tick.
 // NOLINTNEXTLINE(*-member-init)
-QueryTask::QueryTask(const SystemPlan& system, const SystemWork& work, const StagePlan& stage,
-                     std::span<Shadow> shadows, const WorldData& snapshot, Chunk& chunk)
+[[gnu::always_inline]] inline QueryTask::QueryTask(const SystemPlan& system, const SystemWork& work,
+                                                   const StagePlan& stage,
+                                                   std::span<Shadow> shadows,
+                                                   const WorldData& snapshot, Chunk& chunk)
     : system_{system},
       work_{work},
       columns_{work.columns.data(), work.columns.size()},
@@ -37,15 +39,26 @@ QueryTask::QueryTask(const SystemPlan& system, const SystemWork& work, const Sta
     }
 }
 
-void QueryTask::run(Context& context, bool is_first, std::uint32_t following) {
-    batch_.items = chunk_.items.get();
-    if (!system_.filtered) {
-        for (std::size_t page = chunk_.first; page != chunk_.last && !chunk_.thrown; ++page) {
-            const auto number = static_cast<std::uint32_t>(page);
-            run_page(number, nullptr, page + 1 == chunk_.last ? following : number + 1, context);
-        }
-        return;
+void QueryTask::run_chunk(const Moment& moment, const Shared<WorldData>& snapshot,
+                          const SystemPlan& system, const SystemWork& work,
+                          std::vector<Shadow>& shadows, std::size_t number,
+                          std::uint32_t following) {
+    const Rule& rule = *system.rule;
+    Chunk& chunk = *work.chunks[number];
+    Lane* const lane = rule.shape == SystemKind::pipeline ? nullptr : &chunk.lane;
+    Context context{snapshot, {&moment, &rule, &rule, {}, lane}};
+    QueryTask task{system, work, *moment.stage, shadows, *snapshot, chunk};
+    task.batch_.items = chunk.items.get();
+    if (system.filtered) {
+        return task.run_candidates(context, number == 0);
     }
+    for (std::size_t page = chunk.first; page != chunk.last && !chunk.thrown; ++page) {
+        const auto at = static_cast<std::uint32_t>(page);
+        task.run_page(at, nullptr, page + 1 == chunk.last ? following : at + 1, context);
+    }
+}
+
+void QueryTask::run_candidates(Context& context, bool is_first) {
     std::optional<Thrown> for_departed;
     if (is_first && !work_.departures.empty()) {
         run_departed(context);
@@ -63,8 +76,8 @@ void QueryTask::run(Context& context, bool is_first, std::uint32_t following) {
     }
 }
 
-void QueryTask::run_page(std::uint32_t number, const Mask* candidates, std::uint32_t next,
-                         Context& context) {
+[[gnu::always_inline]] inline void QueryTask::run_page(std::uint32_t number, const Mask* candidates,
+                                                       std::uint32_t next, Context& context) {
     if (!match(number, candidates)) {
         drop_shadows(number);
         return;
@@ -72,7 +85,7 @@ void QueryTask::run_page(std::uint32_t number, const Mask* candidates, std::uint
     batch_.first = number * page_slots;
     batch_.generations = snapshot_.store(generation_slot).column.page(number);
     open_pages(number);
-    if (batch_.dense != 0 || candidates == nullptr) {
+    if (next != no_page) {
         look_ahead(next);
     }
     run_batch(context);
@@ -110,7 +123,7 @@ void QueryTask::run_departed(Context& context) {
     }
 }
 
-void QueryTask::run_batch(Context& context) {
+[[gnu::always_inline]] inline void QueryTask::run_batch(Context& context) {
     const Rule& rule = *system_.rule;
     const auto entity_in = [&](std::uint32_t slot) {
         return entity_at(batch_.first, slot, batch_.generations);
@@ -129,7 +142,7 @@ void QueryTask::run_batch(Context& context) {
 }
 
 /// Finds the pages of the query's components, and the slots that match. False if there are none.
-bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
+[[gnu::always_inline]] inline bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
     Join join{batch_, candidates};
     if (system_.open) {
         join.require(snapshot_.store(living_slot).column.page(number));
@@ -155,9 +168,10 @@ bool QueryTask::match(std::uint32_t number, const Mask* candidates) {
 }
 
 /// Points the batch at pages that the rule may write.
-void QueryTask::open_pages(std::uint32_t number) {
+[[gnu::always_inline]] inline void QueryTask::open_pages(std::uint32_t number) {
     for (std::size_t i = 0; i != columns_.size(); ++i) {
         batch_.positions[i] = positions_.of(batch_.pages[i], i);
+        batch_.next[i] = batch_.rows[i];
         Shadow* shadow = columns_[i].shadow;
         if (batch_.pages[i] == nullptr) {
             if (shadow != nullptr) {
@@ -177,8 +191,8 @@ void QueryTask::look_ahead(std::uint32_t number) {
     for (std::size_t i = 0; i != columns_.size(); ++i) {
         const Column* column = columns_[i].snapshot;
         const Page* next = column == nullptr ? nullptr : column->page(number);
-        batch_.next[i] = next == nullptr ? batch_.rows[i] : next->rows();
         if (next != nullptr) {
+            batch_.next[i] = next->rows();
             batch_.is_large = batch_.is_large || column->size() > many_rows;
             // Its header lies across two lines.
             __builtin_prefetch(next);

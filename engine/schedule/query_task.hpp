@@ -9,18 +9,22 @@ namespace takt::detail {
 /// rewrite, and takes back each rewrite that an owner or an invariant does not allow.
 class QueryTask {
 public:
-    QueryTask(const SystemPlan& system, const SystemWork& work, const StagePlan& stage,
-              std::span<Shadow> shadows, const WorldData& snapshot, Chunk& chunk);
-
-    /// Runs the chunk's pages, after the departed if it is the first. A throw ends up in the chunk.
+    /// Runs a chunk's pages, after the departed if it is the first. A throw ends up in the chunk.
     /// `following` is the page that this thread will run next, if no other can be replacing it.
-    void run(Context& context, bool is_first, std::uint32_t following);
+    static void run_chunk(const Moment& moment, const Shared<WorldData>& snapshot,
+                          const SystemPlan& system, const SystemWork& work,
+                          std::vector<Shadow>& shadows, std::size_t number,
+                          std::uint32_t following);
 
     static constexpr std::uint32_t no_page = UINT32_MAX;
 
 private:
     using Pages = std::array<const Page*, max_columns>;
 
+    QueryTask(const SystemPlan& system, const SystemWork& work, const StagePlan& stage,
+              std::span<Shadow> shadows, const WorldData& snapshot, Chunk& chunk);
+
+    void run_candidates(Context& context, bool is_first);
     void run_page(std::uint32_t number, const Mask* candidates, std::uint32_t next,
                   Context& context);
     void run_departed(Context& context);

@@ -26,17 +26,40 @@ std::string_view reason_to_skip(Code why) {
     }
 }
 
+/// An assignment that is quick where the string has had such a length before.
+[[gnu::always_inline]] inline void refill(std::string& text, std::string_view with) {
+    if (text.size() != with.size()) {
+        text.clear();
+        text.append(with);
+    } else if (!with.empty()) {
+        std::memcpy(text.data(), with.data(), with.size());
+    }
+}
+
+/// The same where the value has had such a type before.
+[[gnu::always_inline]] inline void refill(Value& value, ValueView with) {
+    if (value && with && &info_of(value) == &info_of(with)) {
+        assign(info_of(value), const_cast<void*>(value.data()), with.data());
+    } else if (value || with) {
+        value = Value{with};
+    }
+}
+
 }  // namespace
 
 void Reporter::begin(Report& report) {
     report_ = &report;
     timed_ = false;
     report.accepted_sets = 0;
-    report.events.clear();
-    for (std::vector<Explanation>* list : {&report.skips, &report.failures, &report.rejections}) {
-        for (; !list->empty(); list->pop_back()) {
-            spare_.push_back(std::move(list->back()));
-        }
+    events_ = 0;
+    rejections_ = {&report.rejections};
+    failures_ = {&report.failures};
+    skips_ = {&report.skips};
+}
+
+void Reporter::set_aside(const List& list) {
+    for (; list.entries->size() != list.used; list.entries->pop_back()) {
+        spare_.push_back(std::move(list.entries->back()));
     }
 }
 
@@ -60,34 +83,36 @@ void Reporter::stop_timing(std::size_t entry) {
 void Reporter::explain(Explanation& entry, const Outcome& outcome, Writer origin) const {
     const Rule& rule = moment_.plan->rules[outcome.rule];
     entry.code = outcome.code;
-    entry.reason = outcome.reason;
-    entry.rule = rule.name;
     entry.where = rule.where;
-    entry.detail = outcome.detail;
-    entry.stage = moment_.stage->stage.name();
-    entry.origin = moment_.plan->rules[origin.origin].name;
+    refill(entry.reason, outcome.reason);
+    refill(entry.rule, rule.name);
+    refill(entry.detail, outcome.detail);
+    refill(entry.stage, moment_.stage->stage.name());
+    refill(entry.origin, moment_.plan->rules[origin.origin].name);
     entry.actor = origin.actor;
 }
 
-void Reporter::add(std::vector<Explanation>& list, const Outcome& outcome, Writer origin) {
-    if (spare_.empty()) {
-        list.emplace_back();
-    } else {
-        list.push_back(std::move(spare_.back()));
-        spare_.pop_back();
+void Reporter::add(List& list, const Outcome& outcome, Writer origin) {
+    if (list.used == list.entries->size()) {
+        if (spare_.empty()) {
+            list.entries->emplace_back();
+        } else {
+            list.entries->push_back(std::move(spare_.back()));
+            spare_.pop_back();
+        }
     }
-    explain(list.back(), outcome, origin);
+    explain((*list.entries)[list.used++], outcome, origin);
 }
 
 void Reporter::rejected(const Outcome& outcome, Writer origin) {
-    add(report_->rejections, outcome, origin);
+    add(rejections_, outcome, origin);
     if (outcome.code == Code::threw) {
-        add(report_->failures, outcome, origin);
+        add(failures_, outcome, origin);
     }
 }
 
 void Reporter::failed(const Outcome& outcome, Entity entity) {
-    add(report_->failures, outcome, {outcome.rule, entity});
+    add(failures_, outcome, {outcome.rule, entity});
 }
 
 void Reporter::threw(const Rule& rule, Entity entity, std::string_view detail) {
@@ -95,16 +120,25 @@ void Reporter::threw(const Rule& rule, Entity entity, std::string_view detail) {
 }
 
 void Reporter::skipped(const Rule& system, Code why) {
-    add(report_->skips, {why, system.id, reason_to_skip(why)}, {system.id, {}});
+    add(skips_, {why, system.id, reason_to_skip(why)}, {system.id, {}});
 }
 
 void Reporter::skipped_after(const Rule& rule, const Rule& failed_rule) {
     const std::string reason = "it runs after " + label_of(failed_rule) + ", which failed";
-    add(report_->skips, {Code::dependency_failed, rule.id, reason}, {rule.id, {}});
+    add(skips_, {Code::dependency_failed, rule.id, reason}, {rule.id, {}});
 }
 
-void Reporter::event(const PendingEvent& event) {
-    report_->events.push_back({Value{event.value}, event.actor});
+void Reporter::events(std::span<const PendingEvent> events) {
+    std::vector<Event>& list = report_->events;
+    if (list.size() < events_ + events.size()) {
+        list.resize(events_ + events.size());
+    }
+    Event* next = list.data() + events_;
+    for (const PendingEvent& event : events) {
+        refill(next->value, event.value);
+        next++->actor = event.actor;
+    }
+    events_ += events.size();
 }
 
 void Reporter::write_receipts(std::span<Receipt> receipts, std::span<SetRecord* const> sets) const {
@@ -142,7 +176,7 @@ void Reporter::write_receipt(Receipt& receipt, const SetRecord& set) const {
     receipt.actor = set.actor;
     receipt.spawned.clear();
     if (set.outcome != nullptr) {
-        receipt.result = Value{set.outcome->result};
+        refill(receipt.result, set.outcome->result);
         receipt.spawned.assign(set.outcome->spawned.begin(), set.outcome->spawned.end());
     } else if (receipt.result) {
         receipt.result = {};

@@ -10,9 +10,15 @@ class Reporter {
 public:
     explicit Reporter(const Moment& moment) : moment_{moment} {}
 
-    /// Empties `report`, and writes to it from now on.
+    /// Writes over `report` from now on. It is whole only after `end`.
     void begin(Report& report);
     void begin(TickReport& report, bool timed);
+    void end() {
+        report_->events.resize(events_);
+        trim(rejections_);
+        trim(failures_);
+        trim(skips_);
+    }
 
     void accepted(std::size_t sets) { report_->accepted_sets += sets; }
 
@@ -22,7 +28,7 @@ public:
     void threw(const Rule& rule, Entity entity, std::string_view detail);
     void skipped(const Rule& system, Code why);
     void skipped_after(const Rule& rule, const Rule& failed_rule);
-    void event(const PendingEvent& event);
+    void events(std::span<const PendingEvent> events);
 
     void turn(const Rule& system, Code verdict) {
         SystemTurn& turn = tick_->turns.emplace_back();
@@ -40,14 +46,31 @@ public:
     void write_receipts(std::span<Receipt> receipts, std::span<SetRecord* const> sets) const;
 
 private:
+    /// Its entries past those `used` are left from an earlier report.
+    struct List {
+        std::vector<Explanation>* entries = nullptr;
+        std::size_t used = 0;
+    };
+
+    void trim(const List& list) {
+        if (list.entries->data() + list.used != std::to_address(list.entries->end())) {
+            set_aside(list);
+        }
+    }
+
+    void set_aside(const List& list);
     void write_receipt(Receipt& receipt, const SetRecord& set) const;
-    void add(std::vector<Explanation>& list, const Outcome& outcome, Writer origin);
+    void add(List& list, const Outcome& outcome, Writer origin);
     void explain(Explanation& entry, const Outcome& outcome, Writer origin) const;
 
     const Moment& moment_;
     Report* report_ = nullptr;
     TickReport* tick_ = nullptr;
     bool timed_ = false;
+    std::size_t events_ = 0;  ///< Those past it are left from an earlier report.
+    List rejections_;
+    List failures_;
+    List skips_;
     std::vector<Explanation> spare_;
 };
 

@@ -17,9 +17,6 @@ void reject_for_throw(SetRecord& set, Lane& lane, const Rule& resolver, std::str
 }  // namespace
 
 void StageRunner::resolve() {
-    if (order_.empty()) {
-        return;
-    }
     const Stopwatch stopwatch{reporter_, "resolve"};
     if (moment_.stage->shuffled) {
         order_.shuffle(moment_);

@@ -1,6 +1,5 @@
 #include "schedule/stage_runner.hpp"
 
-#include "schedule/quick_stage.hpp"
 #include "schedule/stopwatch.hpp"
 
 namespace takt::detail {
@@ -19,24 +18,36 @@ StageRunner::StageRunner(const Plan& plan, World& world, const Options& options)
     for (const StagePlan& stage : plan.stages) {
         stages_[stage.number].systems.resize(stage.systems.size());
         stages_[stage.number].shadows.resize(stage.shadows.size());
+        for (std::size_t i = 0; i != stage.systems.size(); ++i) {
+            stages_[stage.number].systems[i].columns.resize(stage.systems[i].columns.size());
+        }
     }
 }
 
 void StageRunner::run_busy(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
                            std::span<Receipt> receipts) {
-    moment_.stage = &stage;
     const bool keeps_old_rows = !inputs.empty() || moment_.trace != nullptr;
-    if (stage.plain && !keeps_old_rows && run_quickly(transaction_, moment_, reporter_)) {
-        return;
-    }
     begin(stage, elapsed);
     const Stopwatch stopwatch{reporter_, {}};
-    proposer_.run(*work_, keeps_old_rows, order_);
-    translate(inputs);
-    resolve();
-    stage_rewrites();
-    settle(receipts);
+    gather(inputs, keeps_old_rows);
+    if (!order_.empty()) {
+        settle(receipts);
+    }
     commit();
+}
+
+bool StageRunner::would_accept(const StagePlan& stage, const Input& input) {
+    begin(stage, Duration::zero());
+    gather({&input, 1}, true);
+    validator_.validate(order_.sets());
+    const bool accepted = !outside_lane_.sets.front()->rejected();
+    transaction_.drop_snapshot();
+    validator_.abandon();
+    transaction_.unstage();
+    transaction_.commit();
+    validator_.commit();
+    resolver_lane_.reset(0);
+    return accepted;
 }
 
 UpdateSet StageRunner::open_edit(std::uint64_t number) {
@@ -60,7 +71,7 @@ void StageRunner::run_edit(Receipt& receipt) {
     commit();
 }
 
-void StageRunner::begin(const StagePlan& stage, Duration elapsed) {
+[[gnu::always_inline]] inline void StageRunner::begin(const StagePlan& stage, Duration elapsed) {
     const Clock& clock = transaction_.staged().clock;
     moment_.stage = &stage;
     moment_.elapsed = elapsed;
@@ -73,8 +84,31 @@ void StageRunner::begin(const StagePlan& stage, Duration elapsed) {
     cascade_sets_ = 0;
 }
 
+/// Lines up the first round's sets, and stages the rewrites.
+[[gnu::always_inline]] inline void StageRunner::gather(std::span<const Input> inputs,
+                                                       bool keeps_old_rows) {
+    if (!moment_.stage->idle) {
+        proposer_.run(*work_, keeps_old_rows, order_);
+    }
+    if (!inputs.empty()) {
+        translate(inputs);
+    }
+    if (!order_.empty()) {
+        resolve();
+    }
+    // This waits until the round is resolved, so that until then the world is its own snapshot.
+    const ShadowPlan* plan = moment_.stage->shadows.data();
+    for (Shadow& shadow : work_->shadows) {
+        if (shadow.live) {
+            transaction_.stage(*plan, shadow);
+        }
+        ++plan;
+    }
+}
+
 /// Validates the first round, and then the rounds that its events lead to.
 void StageRunner::settle(std::span<Receipt> receipts) {
+    has_sets_ = true;
     if (!order_.looks_back() && !resolver_lane_.looks_back && plan_.constraints.empty() &&
         plan_.watched.empty() && moment_.trace == nullptr) {
         transaction_.give_up_snapshot();
@@ -87,19 +121,7 @@ void StageRunner::settle(std::span<Receipt> receipts) {
     }
 }
 
-// This waits until the first round is resolved, so that until then the world is its own snapshot.
-void StageRunner::stage_rewrites() {
-    for (std::size_t id = 0; id != work_->shadows.size(); ++id) {
-        if (work_->shadows[id].live) {
-            transaction_.stage(moment_.stage->shadows[id], work_->shadows[id]);
-        }
-    }
-}
-
 void StageRunner::validate() {
-    if (order_.empty()) {
-        return;
-    }
     const Stopwatch stopwatch{reporter_, "validate"};
     const std::span<SetRecord* const> sets = order_.sets();
     const std::span<const SetRecord* const> rejected = validator_.validate(sets);

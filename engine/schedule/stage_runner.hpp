@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schedule/input.hpp"
+#include <takt/detail/input.hpp>
 #include "schedule/proposer.hpp"
 #include "transaction/row_changes.hpp"
 
@@ -12,9 +12,10 @@ class StageRunner {
 public:
     StageRunner(const Plan& plan, World& world, const Options& options);
 
-    /// Empties `report`. Stages and edits write to it from now on.
+    /// Stages and edits write over `report` from now on, until `end_report`.
     void report_to(Report& report) { reporter_.begin(report); }
     void report_to(TickReport& report) { reporter_.begin(report, options_.timed); }
+    void end_report() { reporter_.end(); }
 
     /// Call when the world has been replaced, since it remembers where things were in the old one.
     void rebind() {
@@ -32,6 +33,9 @@ public:
             run_busy(stage, elapsed, inputs, receipts);
         }
     }
+
+    /// Whether a stage would accept one action. It runs as far as that verdict, and is undone.
+    bool would_accept(const StagePlan& stage, const Input& input);
 
     /// Opens the set of a host edit. Nothing has happened until `run_edit`. `number` tells
     /// its provisional handles from those of other edits.
@@ -61,7 +65,7 @@ private:
     void resolve_together(const Rule& resolver, const World& snapshot);
 
     // stage_runner.cpp
-    void stage_rewrites();
+    void gather(std::span<const Input> inputs, bool keeps_old_rows);
     void validate();
 
     // dispatch.cpp
@@ -73,6 +77,7 @@ private:
 
     // commit.cpp
     void commit();
+    void post_mail();
 
     const Plan& plan_;
     const Options& options_;
@@ -93,9 +98,10 @@ private:
     std::vector<SetRecord*>
         concerned_;  ///< The sets behind `proposals_`, which a resolver may sort.
     std::vector<HandlerWork> handlers_;
-    std::vector<PendingEvent> events_;
+    Pile<PendingEvent> events_;
     std::vector<PendingEvent> events_for_readers_;
     std::size_t cascade_sets_ = 0;
+    bool has_sets_ = false;  ///< In the stage in hand.
 };
 
 }  // namespace takt::detail

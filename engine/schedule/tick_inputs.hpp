@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schedule/input.hpp"
+#include <takt/detail/input.hpp>
 #include "transaction/deed.hpp"
 
 namespace takt::detail {
@@ -18,7 +18,7 @@ struct HostEdit {
 struct TickInputs {
     std::vector<HostEdit> edits;
     Duration elapsed{};
-    std::vector<Input> actions;
+    InputQueue actions;
 };
 
 }  // namespace takt::detail

@@ -77,7 +77,7 @@ void HostedMatch::reload(const Lineage& lineage, const Warn& warn) {
     if (lineage.next != lineage.stored) {
         try {
             World carried = world_;
-            std::vector<Input> none;
+            InputQueue none;
             carry_over(carried, none, *edition_->plan, lineage.next->plan);
             world_ = carried;
         } catch (const Error& error) {

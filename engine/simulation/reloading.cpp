@@ -13,7 +13,7 @@ namespace {
 
 struct Carried {
     World world;
-    std::vector<Input> queue;
+    InputQueue queue;
     std::vector<std::string> migrated{};
 };
 

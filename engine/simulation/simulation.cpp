@@ -18,9 +18,17 @@ Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
+namespace {
+
+[[noreturn, gnu::noinline]] void throw_moved_from() {
+    throw Error{"this simulation has been moved from: assign it another before using it"};
+}
+
+}  // namespace
+
 detail::SimulationState& Simulation::state_from_any_thread() const {
-    if (!state_) {
-        throw Error{"this simulation has been moved from: assign it another before using it"};
+    if (!state_) [[unlikely]] {
+        throw_moved_from();
     }
     return *state_;
 }
@@ -52,11 +60,16 @@ double Simulation::step_fraction() const {
     return state_->plan->settings.fraction(leftover);
 }
 
-std::size_t Simulation::submit(Entity actor, ValueView action) {
-    State& self = state_ && state_->condition == State::Condition::idle ? *state_ : state();
+detail::InputQueue& Simulation::queue_for(const detail::TypeInfo& action) {
+    State& self = state();
     self.require_translated(action);
-    self.queue.emplace_back(actor, action);
-    return self.queue.size() - 1;
+    return self.queue;
+}
+
+std::size_t Simulation::submit(Entity actor, ValueView action) {
+    detail::InputQueue& queue = queue_for(detail::info_of(action));
+    queue.add(actor, action);
+    return queue.size() - 1;
 }
 
 const TickReport& Simulation::tick() {
@@ -121,6 +134,7 @@ const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
     self.guarded([&] {
         work.runner->report_to(work.edit_report);
         work.runner->run_edit(work.edit_report);
+        work.runner->end_report();
     });
     detail::log_failures(self.options, self.world.tick(), work.edit_report.failures);
     if (work.edit_report.accepted && self.is_witnessed()) {
@@ -169,6 +183,7 @@ Simulation Simulation::fork() const {
     copy->queue = self.queue;
     copy->edits = self.edits;
     copy->has_waited = self.has_waited;
+    copy->understudy = self.understudy;
     return Simulation{std::move(copy)};
 }
 

@@ -30,7 +30,7 @@ void SimulationState::require_not_recording(const char* action) const {
     }
 }
 
-void SimulationState::jump_to(const World& other, std::vector<Input> pending) {
+void SimulationState::jump_to(const World& other, InputQueue pending) {
     recorder.reset();  // If there was one, memory ran out, and its replay is left cut off.
     trace.reset();
     go_back_to(other);
@@ -76,8 +76,8 @@ void SimulationState::end_tick(Duration elapsed, const TickReport& report) {
     queue.clear();
 }
 
-void SimulationState::throw_untranslated(ValueView action) {
-    throw Error{"cannot submit " + info_of(action).name +
+void SimulationState::throw_untranslated(const TypeInfo& action) {
+    throw Error{"cannot submit " + action.name +
                 ", which no rule translates: register one with translate or action"};
 }
 
@@ -179,6 +179,24 @@ void SimulationState::run_stages(Duration elapsed, TickReport& report) {
     for (const StagePlan& stage : stages.subspan(plan->loop_end)) {
         runner.run(stage, elapsed, {}, {});
     }
+    runner.end_report();
+}
+
+bool SimulationState::would_accept(const Input& input) {
+    StageRunner& runner = *work().runner;
+    const Clock before = storage_of(world)->clock;
+    bool accepted = false;
+    guarded([&] {
+        Clock& clock = writable(storage_of(world)).clock;
+        ++clock.tick;
+        clock.accumulator %= plan->settings.step;
+        clock.drawing_edits = 0;
+        runner.trace_to(nullptr);
+        runner.report_to(workspace->trial_report);
+        accepted = runner.would_accept(plan->stages.front(), input);
+        writable(storage_of(world)).clock = before;
+    });
+    return accepted;
 }
 
 void SimulationState::set_disabled(std::string_view system, bool disabled) {

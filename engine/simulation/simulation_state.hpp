@@ -7,6 +7,8 @@
 
 namespace takt::detail {
 
+class Understudy;
+
 /// What a Simulation holds. It stays at one address, so the runner can refer to it.
 struct SimulationState {
     SimulationState(std::shared_ptr<const Plan> rules, const World& start, Options settings)
@@ -29,6 +31,7 @@ struct SimulationState {
         std::optional<StageRunner> runner;
         TickReport tick_report;
         EditReport edit_report;
+        TickReport trial_report;  ///< Nobody reads it.
     };
 
     enum class Condition : std::uint8_t { idle, filling, running, broken };
@@ -60,16 +63,16 @@ struct SimulationState {
     void take_plan(std::shared_ptr<const Plan> rules);
     void apply_reloads();
 
-    void require_translated(ValueView action) const {
-        if (plan->of(info_of(action)).translators.empty()) [[unlikely]] {
+    void require_translated(const TypeInfo& action) const {
+        if (plan->of(action).translators.empty()) [[unlikely]] {
             throw_untranslated(action);
         }
     }
-    [[noreturn]] static void throw_untranslated(ValueView action);
+    [[noreturn]] static void throw_untranslated(const TypeInfo& action);
     void require_not_recording(const char* action) const;
 
     /// Goes on from another world and queue, which a history does not lead to.
-    void jump_to(const World& other, std::vector<Input> pending);
+    void jump_to(const World& other, InputQueue pending);
 
     /// Tells the witnesses, and empties the queue.
     void end_tick(Duration elapsed, const TickReport& report);
@@ -78,18 +81,24 @@ struct SimulationState {
     void tell_witnesses(Message message);
     [[nodiscard]] bool is_witnessed() const { return recorder || !history.expired(); }
     void run_stages(Duration elapsed, TickReport& report);
+
+    /// Whether a tick with only this action, and no time, would accept it. The world is left equal,
+    /// but references into it may not last.
+    bool would_accept(const Input& input);
+
     void set_disabled(std::string_view system, bool disabled);
     [[noreturn]] void throw_busy() const;
 
     std::shared_ptr<const Plan> plan;
     World world;
     Options options;
-    std::vector<Input> queue;
+    InputQueue queue;
     ReloadInbox inbox;
     std::vector<ReloadReport> reloaded;  ///< For the next report.
     std::unique_ptr<Workspace> workspace;
     std::unique_ptr<Witness> recorder;
     std::weak_ptr<Witness> history;
+    std::shared_ptr<Understudy> understudy;  ///< Of a match, which shares it with its forks.
 
     /// Holds what has happened since the last tick ended or, with `keeps_trace`, was last cleared.
     std::unique_ptr<Trace> trace;

@@ -38,7 +38,7 @@ void Column::reallocate(Block& block, Page::Shape shape) {
 void Column::make_room_for(std::uint32_t index) {
     const std::uint32_t number = index / page_slots;
     if (number >= blocks_.size()) {
-        blocks_.resize(number + 1);
+        set_page_count(number + 1);
     }
     Block& block = blocks_[number];
     const std::uint32_t rows = block.page ? 2U * block.page->capacity : min_sparse_rows;
@@ -50,10 +50,15 @@ void Column::make_room_for(std::uint32_t index) {
     }
 }
 
+void Column::set_page_count(std::uint32_t count) {
+    blocks_.resize(count);
+    page_count_ = count;
+}
+
 void Column::drop_page(std::uint32_t number) {
     blocks_[number].page = {};
     while (!blocks_.empty() && !blocks_.back().page) {
-        blocks_.pop_back();
+        set_page_count(page_count_ - 1);
     }
 }
 
@@ -68,7 +73,7 @@ void Column::shrink(std::uint32_t number) {
 
 void Column::clear() {
     if (!blocks_.empty()) {
-        blocks_.resize(1);
+        set_page_count(1);
     }
     if (const Page* first = page(0); first != nullptr && first->count != 0) {
         write_page(0).clear();

@@ -26,8 +26,8 @@ std::uint64_t name_key(std::string_view name, std::uint32_t index) {
 Entity find_name(const WorldData& world, std::string_view name) {
     const std::uint64_t first = name_key(name, 0);
     TreeCursor cursor{world.store(name_index_slot).tree.root()};
-    for (cursor.seek(&first, false); cursor.node() != nullptr; cursor.step(true)) {
-        const auto key = load<std::uint64_t>(cursor.node()->key());
+    for (cursor.seek(&first, false); cursor.row() != nullptr; cursor.step(true)) {
+        const auto key = load<std::uint64_t>(cursor.row()->key());
         if (key - first > UINT32_MAX) {
             break;
         }

@@ -64,8 +64,8 @@ void for_each_row(const Store& store, Visit visit) {
     store.column.for_each_index(
         [&](std::uint32_t index) { visit(RowId{index}, store.column.find(index)); });
     TreeCursor cursor{store.tree.root()};
-    for (cursor.step(true); cursor.node() != nullptr; cursor.step(true)) {
-        visit(RowId{0, cursor.node()->key()}, cursor.node()->value());
+    for (cursor.step(true); cursor.row() != nullptr; cursor.step(true)) {
+        visit(RowId{0, cursor.row()->key()}, cursor.row()->value());
     }
 }
 

@@ -43,11 +43,6 @@ Shared<Page> Page::make(const TypeInfo& type, Shape shape) {
     return page;
 }
 
-std::size_t Page::rows_below(std::uint32_t slot) const {
-    const std::uint64_t below = present.words[slot / 64] & ((std::uint64_t{1} << (slot % 64)) - 1);
-    return ((earlier >> (slot / 64 * 8)) & 0xFFU) + static_cast<std::size_t>(std::popcount(below));
-}
-
 void Page::insert_between(std::uint32_t slot, const void* value) {
     const std::size_t at = rows_below(slot);
     std::byte* const place = rows() + at * type->size;

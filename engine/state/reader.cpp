@@ -11,6 +11,42 @@ namespace takt {
 using detail::Store;
 using detail::TypeInfo;
 
+namespace {
+
+[[gnu::always_inline]] inline const void* row_of(const detail::WorldData& world,
+                                                 const TypeInfo& type, Role role, Entity entity) {
+    const detail::Slot slot = world.slot_of(type, detail::tag_of(role));
+    if (slot == detail::no_slot || (role == Role::component && !world.current(entity)))
+        [[unlikely]] {
+        return nullptr;
+    }
+    return world.store(slot).column.find(role == Role::component ? entity.index : 0);
+}
+
+// Apart, so that a read which nobody need hear of makes no call, and saves no register.
+[[gnu::noinline]] const void* observed_row_of(const detail::WorldData& world, const TypeInfo& type,
+                                              Entity entity, Role role,
+                                              const detail::ReadObserver& observer) {
+    observer.on_read(type, detail::tag_of(role));
+    return row_of(world, type, role, entity);
+}
+
+}  // namespace
+
+const void* Reader::component_of(const TypeInfo& type, Entity entity) const {
+    if (observer_ != nullptr && !observer_->ignored[type]) [[unlikely]] {
+        return observed_row_of(data(), type, entity, Role::component, *observer_);
+    }
+    return row_of(data(), type, Role::component, entity);
+}
+
+const void* Reader::resource_of(const TypeInfo& type) const {
+    if (observer_ != nullptr && !observer_->ignored[type]) [[unlikely]] {
+        return observed_row_of(data(), type, {}, Role::resource, *observer_);
+    }
+    return row_of(data(), type, Role::resource, {});
+}
+
 void Reader::note_clock_read() const {
     observer_->on_read(detail::info_of<detail::Living>(), detail::clock_tag);
 }
@@ -107,8 +143,10 @@ const void* Reader::look_up(const detail::ViewRecipe& recipe) const {
     const std::shared_ptr<const void> view = data().views().get(recipe, *world_, observer_);
     if (views_ == Views::remember_last) {
         last_view_ = {&recipe, view.get()};
-    } else if (views_ == Views::hold && (held_views_.empty() || held_views_.back() != view)) {
-        held_views_.push_back(view);
+    } else if (views_ == Views::hold && !held_views_) {
+        held_views_ = std::make_unique<std::vector<std::shared_ptr<const void>>>(1, view);
+    } else if (views_ == Views::hold && held_views_->back() != view) {
+        held_views_->push_back(view);
     }
     return view.get();
 }

@@ -1,246 +1,265 @@
+// Writing a tree. Each step allocates before it changes anything, so that a tree can still be
+// freed once memory has run out.
+
 #include <takt/detail/tree.hpp>
-
-#include "types/canonical.hpp"
-#include "types/digest.hpp"
-
-#include <takt/table.hpp>
 
 #include <algorithm>
 
 namespace takt::detail {
 namespace {
 
-using Link = Shared<TreeNode>;
+using TreeCell = TreeNode::Cell;
 
-const TreeNode* search(const TreeNode* root, const void* key, TreeRoute& route) {
-    if (root != nullptr && root->table->search != nullptr) {
-        return root->table->search(root, key, route);
-    }
-    return search_tree(root, route, [&](const void* at) {
-        const std::strong_ordering order = compare(*root->table->key, key, at);
-        return int{std::is_gt(order)} - int{std::is_lt(order)};
-    });
-}
+/// By height, the nodes on the way to a row.
+using Lineage = std::array<TreeNode*, max_tree_height>;
 
-std::uint32_t height_of(const Link& link) {
-    return link ? link->height : 0;
-}
-
-Link make_node(const TypeInfo& table, const void* key, const void* value) {
-    const std::size_t size = sizeof(TreeNode) + TreeNode::value_offset(table) + table.element->size;
-    auto* node = ::new (::operator new(size)) TreeNode{};
-    node->table = &table;
+Shared<TreeRow> make_row(const TypeInfo& table, const void* key, const void* value) {
+    const std::size_t offset = align_up(table.key->size, table.element->alignment);
+    auto* row = ::new (::operator new(sizeof(TreeRow) + offset + table.element->size)) TreeRow{};
+    row->value_offset = static_cast<std::uint32_t>(offset);
+    row->table = &table;
     bool has_key = false;
     try {
-        copy_construct(*table.key, node->key(), key);
+        copy_construct(*table.key, row->key(), key);
         has_key = true;
-        copy_construct(*table.element, node->value(), value);
+        copy_construct(*table.element, row->value(), value);
     } catch (...) {
         if (has_key) {
-            destroy(*table.key, node->key());
+            destroy(*table.key, row->key());
         }
-        ::operator delete(node);
+        ::operator delete(row);
         throw;
     }
-    return Link{node};
+    return Shared<TreeRow>{row};
 }
 
-[[gnu::noinline]] void unshare(Link& link, RetiredNodes& retired) {
-    const TreeNode& shared = *link;
-    Link copy = make_node(*shared.table, shared.key(), shared.value());
-    copy->height = shared.height;
-    copy->children = shared.children;
-    retired.push_back(std::move(link));
-    link = std::move(copy);
+Shared<TreeNode> make_node(const TypeInfo& table, std::size_t height,
+                           std::size_t capacity = TreeNode::max_entries) {
+    const std::size_t width = table.key_layout.width;
+    const std::size_t size = sizeof(TreeNode) + capacity * (width + 1) * sizeof(TreeCell);
+    Shared<TreeNode> node{::new (::operator new(size)) TreeNode{}};
+    node->capacity = static_cast<std::uint8_t>(capacity);
+    node->height = static_cast<std::uint8_t>(height);
+    node->width = static_cast<std::uint8_t>(width);
+    node->table = &table;
+    return node;
 }
 
-/// A node, made safe to change.
-inline TreeNode& own(Link& link, RetiredNodes& retired) {
-    if (!link.unique()) [[unlikely]] {
-        unshare(link, retired);
+void move_entries(TreeNode& to, std::size_t at, const TreeNode& from, std::size_t first,
+                  std::size_t count) {
+    std::memmove(to.entry(at), from.entry(first), count * (from.width + 1U) * sizeof(TreeCell));
+}
+
+/// Adds the entries of `from` to the end of `to`, so that both hold them.
+void share_entries(TreeNode& to, const TreeNode& from) {
+    move_entries(to, to.count, from, 0, from.count);
+    to.count = static_cast<std::uint8_t>(to.count + from.count);
+    for (std::size_t at = 0; at != from.count; ++at) {
+        const TreeCell target = from.target(at);
+        from.height == 0 ? target.row->add_reference() : target.child->add_reference();
     }
-    link->subtree_hash.forget();
-    return *link;
 }
 
-void update_height(TreeNode& node) {
-    node.height = 1 + std::max(height_of(node.children[0]), height_of(node.children[1]));
+Shared<TreeNode> copy_node(const TreeNode& node, std::size_t capacity) {
+    Shared<TreeNode> copy = make_node(*node.table, node.height, capacity);
+    share_entries(*copy, node);
+    return copy;
 }
 
-/// Lifts the child on `side` into its parent's place.
-void rotate(Link& link, std::size_t side, RetiredNodes& retired) {
-    own(own(link, retired).children[side], retired);
-    Link child = std::move(link->children[side]);
-    link->children[side] = std::move(child->children[1 - side]);
-    update_height(*link);
-    child->children[1 - side] = std::move(link);
-    update_height(*child);
-    link = std::move(child);
+[[gnu::noinline]] void unshare(TreeNode*& child) {
+    const Shared<TreeNode> old{std::exchange(child, copy_node(*child, child->capacity).release())};
 }
 
-void rebalance(Link& link, RetiredNodes& retired) {
-    update_height(*link);
-    for (const std::size_t side : {0U, 1U}) {
-        Link& heavy = link->children[side];
-        if (height_of(heavy) > height_of(link->children[1 - side]) + 1) {
-            if (height_of(heavy->children[1 - side]) > height_of(heavy->children[side])) {
-                rotate(heavy, 1 - side, retired);
-            }
-            rotate(link, side, retired);
-            return;
+/// A child, made safe to change.
+inline TreeNode& own_child(TreeNode& parent, std::size_t at) {
+    TreeNode*& child = parent.target(at).child;
+    if (!child->unique()) [[unlikely]] {
+        unshare(child);
+    }
+    child->hash.forget();
+    return *child;
+}
+
+/// Makes the nodes along `path` safe to change, and gives its leaf.
+inline TreeNode& own_path(Shared<TreeNode>& root, const TreePath& path, Lineage& nodes) {
+    if (!root.unique()) [[unlikely]] {
+        root = copy_node(*root, root->capacity);
+    }
+    root->hash.forget();
+    TreeNode* node = root.get();
+    for (std::size_t height = node->height; height != 0; --height) {
+        nodes[height] = node;
+        node = &own_child(*node, path.at[height]);
+    }
+    return *(nodes[0] = node);
+}
+
+/// Gives the place of the new entry's target.
+inline TreeCell& open_entry(TreeNode& node, std::size_t at, const void* words) {
+    move_entries(node, at + 1, node, at, node.count - at);
+    ++node.count;
+    TreeCell* const entry = node.entry(at);
+    for (std::size_t i = 0, width = node.width; i != width; ++i) {
+        entry[i].word = load<std::uint64_t>(static_cast<const std::uint64_t*>(words) + i);
+    }
+    return node.target(at);
+}
+
+inline void close_entry(TreeNode& node, std::size_t at) {
+    --node.count;
+    move_entries(node, at, node, at + 1, node.count - at);
+}
+
+/// Links a row into a leaf that is full, splitting nodes from there upwards.
+void split_for(Shared<TreeNode>& root, const TreePath& path, const Lineage& nodes,
+               Shared<TreeRow> row) {
+    constexpr std::size_t full = TreeNode::max_entries;
+    const std::size_t top = root->height;
+    std::array<Shared<TreeNode>, max_tree_height> fresh;
+    std::size_t splits = 0;
+    for (; splits <= top && nodes[splits]->count == full; ++splits) {
+        fresh[splits] = make_node(*root->table, splits);
+    }
+    TreeNode* parent = splits <= top ? nodes[splits] : nullptr;
+    // Keys that arrive in order leave full nodes behind them.
+    bool appends = path.at[0] == full;
+    for (std::size_t height = 1; height <= top; ++height) {
+        appends = appends && path.at[height] + 1 == nodes[height]->count;
+    }
+    if (parent == nullptr) {
+        Shared<TreeNode> above = make_node(*root->table, splits);
+        open_entry(*above, 0, path.key.data()).child = root.release();
+        parent = (root = std::move(above)).get();
+    }
+    const std::size_t kept = appends ? full : full / 2;
+    const void* words = path.key.data();
+    TreeCell target{.row = row.release()};
+    for (std::size_t height = 0; height != splits; ++height) {
+        TreeNode& left = *nodes[height];
+        TreeNode& right = *fresh[height].release();
+        move_entries(right, 0, left, kept, full - kept);
+        left.count = static_cast<std::uint8_t>(kept);
+        right.count = static_cast<std::uint8_t>(full - kept);
+        const std::size_t at = path.at[height] + (height == 0 ? 0U : 1U);
+        (at < kept ? open_entry(left, at, words) : open_entry(right, at - kept, words)) = target;
+        words = right.entry(0);
+        target.child = &right;
+    }
+    open_entry(*parent, splits <= top ? path.at[splits] + 1U : 1U, words) = target;
+}
+
+/// Drops a child that is empty, or joins it to a neighbour if that leaves room to spare. Gives
+/// whether the parent has lost an entry.
+bool absorb(TreeNode& parent, std::size_t at) {
+    if (parent.target(at).child->count != 0) {
+        at += at == 0 ? 1 : 0;
+        if (at == parent.count ||
+            parent.target(at - 1).child->count + parent.target(at).child->count + 0U >
+                TreeNode::max_entries * 3 / 4) {
+            return false;
+        }
+        TreeNode& left = own_child(parent, at - 1);
+        const std::size_t seam = left.count;
+        TreeNode& right = *parent.target(at).child;
+        if (right.unique()) {
+            move_entries(left, seam, right, 0, right.count);
+            left.count = static_cast<std::uint8_t>(seam + std::exchange(right.count, 0));
+        } else {
+            share_entries(left, right);
+        }
+        if (left.height != 0) {
+            std::copy_n(parent.entry(at), parent.width, left.entry(seam));
         }
     }
+    const Shared<TreeNode> dropped{parent.target(at).child};
+    close_entry(parent, at);
+    return true;
 }
 
-/// The links from the root down to a change, each of whose nodes is safe to change.
-class Path {
-public:
-    /// Goes from `link` to one of its children.
-    Link& descend(Link& link, std::size_t side, RetiredNodes& retired) {
-        links_[size_++] = &link;
-        return own(link, retired).children[side];
+void rebalance(Shared<TreeNode>& root, const TreePath& path, const Lineage& nodes) {
+    for (std::size_t height = 1;
+         height <= root->height && nodes[height - 1]->count < TreeNode::max_entries / 4 &&
+         absorb(*nodes[height], path.at[height]);
+         ++height) {
     }
-
-    /// Gives the link at the end of `route`.
-    Link& follow(Link& root, TreeRoute route, RetiredNodes& retired) {
-        Link* link = &root;
-        for (std::uint32_t depth = 0; depth != route.length; ++depth) {
-            link = &descend(*link, route.turn(depth), retired);
-        }
-        return *link;
+    while (root->height != 0 && root->count == 1) {
+        root->target(0).child->add_reference();
+        root = Shared<TreeNode>{root->target(0).child};
     }
-
-    /// Goes back up for as long as heights change.
-    void restore_balance(RetiredNodes& retired) {
-        while (size_ != 0) {
-            Link& link = *links_[--size_];
-            const std::uint32_t height = link->height;
-            rebalance(link, retired);
-            if (link->height == height) {
-                return;
-            }
-        }
-    }
-
-    /// Unlinks the node at `link`, which has two children, and puts the next in order in its place.
-    void replace_by_successor(Link& link, RetiredNodes& retired) {
-        const std::size_t depth = size_;
-        Link* first = &descend(link, 1, retired);
-        while ((*first)->children[0]) {
-            first = &descend(*first, 0, retired);
-        }
-        Link rest = std::move(own(*first, retired).children[1]);
-        Link successor = std::exchange(*first, std::move(rest));
-        successor->children = std::move(link->children);
-        successor->height = link->height;
-        links_[depth + 1] = &successor->children[1];
-        retired.push_back(std::exchange(link, std::move(successor)));
-    }
-
-private:
-    std::array<Link*, max_tree_height> links_;
-    std::size_t size_ = 0;
-};
-
-std::uint64_t hash_subtree(const TreeNode* node) {
-    if (node == nullptr) {
-        return 0;
-    }
-    return node->subtree_hash.get([&] {
-        const std::uint64_t row = node->row_hash.get([&] {
-            return digest_words({hash_value(*node->table->key, node->key()),
-                                 hash_value(*node->table->element, node->value())});
-        });
-        return row + hash_subtree(node->children[0].get()) + hash_subtree(node->children[1].get());
-    });
 }
 
 }  // namespace
 
+void dispose(TreeRow* row) noexcept {
+    destroy(*row->table->key, row->key());
+    destroy(*row->table->element, row->value());
+    row->~TreeRow();
+    ::operator delete(row);
+}
+
 void dispose(TreeNode* node) noexcept {
-    destroy(*node->table->key, node->key());
-    destroy(*node->table->element, node->value());
+    for (std::size_t at = 0; at != node->count; ++at) {
+        if (node->height == 0) {
+            const Shared<TreeRow> dropped{node->target(at).row};
+        } else {
+            const Shared<TreeNode> dropped{node->target(at).child};
+        }
+    }
     node->~TreeNode();
     ::operator delete(node);
 }
 
-bool key_before(const TypeInfo& key, const void* a, const void* b) {
-    return std::is_lt(compare(key, a, b));
+TreeRow& Tree::write(const TreePath& path, RetiredRows& retired) {
+    Lineage nodes;
+    TreeRow*& row = own_path(root_, path, nodes).target(path.at[0]).row;
+    if (!row->unique()) [[unlikely]] {
+        Shared<TreeRow> copy = make_row(*table_, row->key(), row->value());
+        retired.emplace_back(row);
+        row = copy.release();
+    }
+    row->hash.forget();
+    return *row;
 }
 
-const void* Tree::find(const void* key, TreeRoute& route) const {
-    const TreeNode* node = search(root_.get(), key, route);
-    return node == nullptr ? nullptr : node->value();
+const TreeRow& Tree::insert(const TreePath& path, const void* key, const void* value) {
+    Shared<TreeRow> row = make_row(*table_, key, value);
+    const TreeRow& made = *row;
+    link(path, std::move(row));
+    return made;
 }
 
-void* Tree::write(TreeRoute route, RetiredNodes& retired) {
-    Path path;
-    TreeNode& node = own(path.follow(root_, route, retired), retired);
-    node.row_hash.forget();
-    return node.value();
+void Tree::restore(const TreePath& path, const void* key) {
+    auto* const row = static_cast<TreeRow*>(const_cast<void*>(key)) - 1;
+    row->add_reference();
+    link(path, Shared<TreeRow>{row});
 }
 
-void Tree::insert(TreeRoute route, const void* key, const void* value, RetiredNodes& retired) {
-    Path path;
-    Link fresh = make_node(*table_, key, value);
-    path.follow(root_, route, retired) = std::move(fresh);
-    path.restore_balance(retired);
+void Tree::link(const TreePath& path, Shared<TreeRow> row) {
+    if (!root_) {
+        root_ = make_node(*table_, 0, 2);
+    } else if (root_->count == root_->capacity && root_->capacity != TreeNode::max_entries) {
+        root_ = copy_node(*root_, std::size_t{2} * root_->capacity);
+    }
+    Lineage nodes;
+    TreeNode& leaf = own_path(root_, path, nodes);
+    if (leaf.count != leaf.capacity) {
+        open_entry(leaf, path.at[0], path.key.data()).row = row.release();
+    } else {
+        split_for(root_, path, nodes, std::move(row));
+    }
     ++size_;
 }
 
-void Tree::erase(TreeRoute route, RetiredNodes& retired) {
-    Path path;
-    Link& link = path.follow(root_, route, retired);
-    TreeNode& node = own(link, retired);
-    if (node.children[0] && node.children[1]) {
-        path.replace_by_successor(link, retired);
-    } else {
-        retired.push_back(std::move(link));
-        link = std::move(node.children[node.children[0] ? 0 : 1]);
-    }
-    path.restore_balance(retired);
+const TreeRow& Tree::erase(const TreePath& path, RetiredRows& retired) {
+    Lineage nodes;
+    TreeNode& leaf = own_path(root_, path, nodes);
+    const TreeRow& row = *retired.emplace_back(leaf.target(path.at[0]).row);
+    close_entry(leaf, path.at[0]);
     --size_;
-}
-
-std::uint64_t Tree::hash() const {
-    return hash_subtree(root_.get());
-}
-
-void TreeCursor::seek(const void* key, bool after) {
-    TreeRoute route;
-    const TreeNode* exact = search(root_, key, route);
-    const TreeNode* node = root_;
-    for (depth_ = 0; depth_ != route.length; ++depth_) {
-        path_[depth_] = node;
-        node = node->children[route.turn(static_cast<std::uint32_t>(depth_))].get();
+    if (leaf.count < TreeNode::max_entries / 4) {
+        rebalance(root_, path, nodes);
     }
-    if (exact == nullptr) {
-        // The next key is where the search last turned left.
-        const std::uint64_t lefts = ~route.turns & ((std::uint64_t{1} << route.length) - 1);
-        depth_ = static_cast<std::size_t>(64 - std::countl_zero(lefts));
-        return;
-    }
-    path_[depth_++] = exact;
-    if (after) {
-        step(true);
-    }
-}
-
-void TreeCursor::step(bool forward) {
-    const std::size_t ahead = forward ? 1 : 0;
-    const TreeNode* below = depth_ == 0 ? root_ : node()->children[ahead].get();
-    if (below != nullptr) {
-        for (; below != nullptr; below = below->children[1 - ahead].get()) {
-            path_[depth_++] = below;
-        }
-        return;
-    }
-    while (depth_ != 0) {
-        const TreeNode* left_behind = path_[--depth_];
-        if (depth_ != 0 && node()->children[ahead].get() != left_behind) {
-            return;
-        }
-    }
+    return row;
 }
 
 }  // namespace takt::detail

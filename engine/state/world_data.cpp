@@ -5,7 +5,7 @@
 
 namespace takt::detail {
 
-WorldData::WorldData(Seed world_seed) : seed{world_seed}, views_{std::make_unique<ViewCache>()} {
+WorldData::WorldData(Seed world_seed) : seed{world_seed} {
     reindex();
     ensure(info_of<Living>(), own_tag, true);
     ensure(info_of<std::uint32_t>(), own_tag, false);
@@ -21,10 +21,27 @@ WorldData::WorldData(const WorldData& other)
       free_from{other.free_from},
       stores_{other.stores_},
       index_{other.index_},
-      index_mask_{other.index_mask_},
-      views_{std::make_unique<ViewCache>(*other.views_)} {}
+      entries_{other.entries_},
+      index_mask_{other.index_mask_} {
+    if (const ViewCache* views = other.views_.load(std::memory_order_acquire)) {
+        views_.store(new ViewCache{*views}, std::memory_order_relaxed);
+    }
+}
 
-WorldData::~WorldData() = default;
+WorldData::~WorldData() {
+    delete views_.load(std::memory_order_acquire);
+}
+
+ViewCache& WorldData::views() const {
+    ViewCache* views = views_.load(std::memory_order_acquire);
+    if (views == nullptr) {
+        auto fresh = std::make_unique<ViewCache>();
+        if (views_.compare_exchange_strong(views, fresh.get(), std::memory_order_acq_rel)) {
+            views = fresh.release();
+        }
+    }
+    return *views;
+}
 
 Slot WorldData::ensure(const TypeInfo& type, StoreTag tag, bool per_entity) {
     if (const Slot slot = slot_of(type, tag); slot != no_slot) {
@@ -48,7 +65,7 @@ void WorldData::check_name(const TypeInfo& type) const {
 }
 
 void WorldData::reindex() {
-    std::vector<Entry> index(std::bit_ceil(2 * stores_.size() + 1));
+    std::vector<Entry> index(std::bit_ceil(4 * stores_.size() + 1));
     const std::size_t mask = index.size() - 1;
     for (std::size_t slot = 0; slot != stores_.size(); ++slot) {
         const Store& store = *stores_[slot];
@@ -58,7 +75,8 @@ void WorldData::reindex() {
         }
         index[probe & mask] = {&info_of(store.type), store.tag, static_cast<Slot>(slot)};
     }
-    index_ = std::move(index);
+    index_ = std::make_shared<const std::vector<Entry>>(std::move(index));
+    entries_ = index_->data();
     index_mask_ = mask;
 }
 

@@ -4,10 +4,14 @@
 
 namespace takt::detail {
 
-void* Arena::allocate_aligned(std::size_t size) {
-    std::size_t room = size + max_alignment - granule;
-    void* start = allocate(room, granule);
-    return std::align(max_alignment, size, start, room);
+void Arena::swap(Arena& other) noexcept {
+    std::swap(next_, other.next_);
+    std::swap(end_, other.end_);
+    std::swap(first_, other.first_);
+    std::swap(blocks_in_use_, other.blocks_in_use_);
+    blocks_.swap(other.blocks_);
+    std::swap(last_cleanup_, other.last_cleanup_);
+    retained_.swap(other.retained_);
 }
 
 void Arena::grow(std::size_t size) {
@@ -18,13 +22,15 @@ void Arena::grow(std::size_t size) {
     }
     Block& block = blocks_[blocks_in_use_];
     if (block.size < size) {
-        size = std::max(size, smallest << std::min(blocks_in_use_, doublings));
+        size = std::max(align_up(size, max_alignment),
+                        smallest << std::min(blocks_in_use_, doublings));
         block.bytes.reset(new std::byte[size]);
         block.size = size;
     }
     ++blocks_in_use_;
     next_ = block.bytes.get();
     end_ = next_ + block.size;
+    first_ = blocks_.front().bytes.get();
 }
 
 std::string_view Arena::copy(std::string_view text) {
@@ -42,23 +48,15 @@ void Arena::retain(const TypeInfo& type) {
     }
 }
 
-void Arena::destroy_later(const TypeInfo& type, void* value) {
-    try {
-        cleanups_.push_back({&type, value});
-    } catch (...) {
-        destroy(type, value);
-        throw;
-    }
-}
-
 void Arena::release() {
-    for (const Cleanup& cleanup : cleanups_) {
-        destroy(*cleanup.type, cleanup.value);
+    for (; last_cleanup_ != nullptr; last_cleanup_ = last_cleanup_->earlier) {
+        last_cleanup_->type->lifetime.destroy(*last_cleanup_->type, last_cleanup_->value);
     }
-    cleanups_.clear();
     retained_.clear();
-    blocks_in_use_ = 0;
-    next_ = end_ = nullptr;
+    if (blocks_in_use_ > 1) {
+        blocks_in_use_ = 1;
+        end_ = first_ + blocks_.front().size;
+    }
 }
 
 }  // namespace takt::detail

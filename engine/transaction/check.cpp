@@ -7,12 +7,6 @@
 
 namespace takt {
 
-Check::Check(detail::Validator& validator, const Proposal& set, const detail::Invocation& call)
-    : Context{validator.transaction().storage(), call},
-      validator_{&validator},
-      set_{set},
-      constraint_{call.rule->id} {}
-
 const Reader& Check::snapshot() const {
     if (!snapshot_) {
         snapshot_.emplace(detail::storage_of(validator_->transaction().snapshot()), observer());
@@ -31,9 +25,9 @@ std::vector<Address> Check::written(const Type& type, Role role) const {
                                    : a.index < b.index;
     };
     std::vector<detail::RowId> rows;
-    for (std::size_t i = transaction.set_start(); i != transaction.log().size(); ++i) {
-        if (transaction.log()[i].slot == slot) {
-            rows.push_back(transaction.log()[i].row());
+    for (const detail::UndoEntry& change : transaction.writes_of_set()) {
+        if (change.slot == slot) {
+            rows.push_back(change.row());
         }
     }
     std::ranges::sort(rows, before);
@@ -56,7 +50,7 @@ std::vector<Address> Check::written(const Type& type, Role role) const {
 }
 
 void Check::reject(std::string_view reason) {
-    validator_->reject(Code::constraint, constraint_, reason);
+    validator_->reject(Code::constraint, detail::ContextAccess::rule(*this).id, reason);
 }
 
 void Check::raise(ValueView event) {

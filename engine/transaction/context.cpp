@@ -6,18 +6,6 @@
 
 namespace takt {
 
-Context::Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call)
-    : Reader{world, call.rule->access.get()},
-      // One by one: wide loads would wait for the fields that the caller has just stored.
-      call_{call.moment, call.rule,   call.origin, call.entity,
-            call.lane,   call.counts, call.number, call.task},
-      access_{call.rule->access.get()},
-      id_{call.rule->id},
-      priority_{call.rule->priority} {
-    // Only an acceptor's world changes under it, which can replace a view that it is still using.
-    views_ = call.rule->kind == detail::RuleKind::acceptor ? Views::hold : Views::remember_last;
-}
-
 const Stage& Context::stage() const {
     return call_.moment->stage->stage;
 }

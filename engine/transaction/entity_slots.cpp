@@ -1,6 +1,7 @@
 #include "transaction/entity_slots.hpp"
 
 #include "state/own_stores.hpp"
+#include "transaction/staged_row.hpp"
 
 #include <algorithm>
 
@@ -32,40 +33,38 @@ std::uint32_t EntitySlots::lowest_free() const {
     throw Error{"a world holds at most 4,294,967,295 entities"};
 }
 
-RowId EntitySlots::name_row(const std::string& name, std::uint32_t index) {
-    return {0, name_keys_.keep(name_key(name, index))};
-}
-
 Entity EntitySlots::spawn(const std::string* name) {
     const std::uint32_t index = lowest_free();
-    transaction_.insert(living_slot, transaction_.edit().write(living_slot).column, index, &living);
+    ColumnRow{transaction_, living_slot, index}.insert(&living);
     search_from_ = index + 1;
     if (name != nullptr) {
-        transaction_.insert(name_slot, {index}, name);
-        transaction_.insert(name_index_slot, name_row(*name, index), &living);
+        const std::uint64_t key = name_key(*name, index);
+        ColumnRow{transaction_, name_slot, index}.insert(name);
+        KeyedRow{transaction_, name_index_slot, &key}.insert(&living);
     }
     return {index, transaction_.staged().generation(index)};
 }
 
 void EntitySlots::destroy(Entity entity) {
-    WorldData& world = transaction_.edit();
+    const WorldData& world = transaction_.edit();
     if (const void* name = world.store(name_slot).column.find(entity.index)) {
-        const RowId key = name_row(*static_cast<const std::string*>(name), entity.index);
-        transaction_.erase(name_index_slot, key, world.store(name_index_slot).find(key));
+        const std::uint64_t key = name_key(*static_cast<const std::string*>(name), entity.index);
+        KeyedRow{transaction_, name_index_slot, &key}.erase();
     }
     const std::size_t stores = world.stores().size();
     for (Slot slot = 0; slot != stores; ++slot) {
         const Store& store = world.store(slot);
-        if (const void* old = store.per_entity ? store.column.find(entity.index) : nullptr) {
-            transaction_.erase(slot, world.write(slot).column, entity.index, old);
+        if (store.per_entity && store.column.find(entity.index) != nullptr) {
+            ColumnRow{transaction_, slot, entity.index}.erase();
         }
     }
-    const RowId row{entity.index};
+    const ColumnRow generation{transaction_, generation_slot, entity.index};
     const std::uint32_t next = entity.generation + 1;
     if (entity.generation == 0) {
-        transaction_.insert(generation_slot, row, &next);
+        generation.insert(&next);
     } else {
-        transaction_.write_number(generation_slot, row, whole_row, next);
+        void* const number = generation.open();
+        transaction_.log().overwrite(generation_slot, generation.mark(), whole_row, number, next);
     }
     if (entity.index / page_slots >= dying_.size()) {
         dying_.resize(entity.index / page_slots + 1);
@@ -74,13 +73,13 @@ void EntitySlots::destroy(Entity entity) {
     destroyed_.push_back(entity.index);
 }
 
-void EntitySlots::forget_set() {
+void EntitySlots::forget_from(std::size_t position) {
     const UndoLog& log = transaction_.log();
-    for (std::size_t i = log.size(); i-- != transaction_.set_start();) {
+    for (std::size_t i = log.size(); i-- != position;) {
         if (log[i].slot != living_slot) {
             continue;
         }
-        const std::uint32_t index = log[i].row().index;
+        const std::uint32_t index = log[i].index();
         if (log[i].what == UndoEntry::What::inserted) {
             search_from_ = std::min(search_from_, index);
         } else if (dying(index)) {
@@ -96,7 +95,6 @@ void EntitySlots::commit() {
         search_from_ = std::min(search_from_, index);
     }
     destroyed_.clear();
-    name_keys_.reset();
     if (transaction_.staged().free_from != search_from_) {
         transaction_.edit().free_from = search_from_;
     }

@@ -17,8 +17,8 @@ public:
     /// Removes a living entity with all its rows.
     void destroy(Entity entity);
 
-    /// Call before the set in hand is undone.
-    void forget_set();
+    /// Call before the log is undone from `position` on.
+    void forget_from(std::size_t position);
 
     void commit();
 
@@ -31,13 +31,11 @@ private:
                dying_[index / page_slots].test(index % page_slots);
     }
     [[nodiscard]] std::uint32_t lowest_free() const;
-    RowId name_row(const std::string& name, std::uint32_t index);
 
     Transaction& transaction_;
     std::uint32_t search_from_;
     std::vector<Mask> dying_;
     std::vector<std::uint32_t> destroyed_;
-    Arena name_keys_;
 };
 
 }  // namespace takt::detail

@@ -1,14 +1,22 @@
 // Collects the events of sets and constraints.
 
+#include "transaction/trace.hpp"
 #include "transaction/validator.hpp"
 
 namespace takt::detail {
 
-bool Validator::emit(UpdateRecord& update) {
-    if (!resolve_handles(update, *update.type, update.value)) {
+bool Validator::emit(Validator& self, UpdateRecord& update) {
+    if (!self.resolve_handles(update, *update.type, update.value)) [[unlikely]] {
         return false;
     }
-    emitted_.push_back({{*update.type, update.value}, set_->actor, set_->origin});
+    const SetRecord& set = *self.set_;
+    if (self.moment_.trace != nullptr) [[unlikely]] {
+        self.moment_.trace->emitting(self.moment_, set, update);
+    }
+    PendingEvent& event = self.emitted_.add();
+    event.value = {*update.type, update.value};
+    event.actor = set.actor;
+    event.origin = set.origin;
     return true;
 }
 
@@ -17,9 +25,15 @@ void Validator::raise(ValueView event) {
     raised_.push_back({{info_of(event), kept}, set_->actor, set_->origin});
 }
 
-void Validator::take_events(std::vector<PendingEvent>& events) {
-    events.assign(raised_.begin(), raised_.end());
-    events.insert(events.end(), emitted_.begin(), emitted_.end());
+void Validator::take_events(Pile<PendingEvent>& events) {
+    events.clear();
+    if (raised_.empty()) {
+        return events.swap(emitted_);
+    }
+    raised_.insert(raised_.end(), emitted_.begin(), emitted_.end());
+    for (const PendingEvent& event : raised_) {
+        events.add() = event;
+    }
     raised_.clear();
     emitted_.clear();
 }

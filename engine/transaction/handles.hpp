@@ -1,9 +1,8 @@
 #pragma once
 
-#include <takt/detail/type_info.hpp>
-#include <takt/entity.hpp>
+#include <takt/detail/staged_writer.hpp>
 
-#include <boost/container/flat_map.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <span>
 
@@ -16,37 +15,43 @@ inline constexpr std::string_view foreign_handle_reason =
 class Handles {
 public:
     void add(Entity provisional, Entity real) {
-        real_of_.emplace(bits_of(provisional), real);
+        provisional_.push_back(provisional);
         spawned_.push_back(real);
     }
 
-    void clear() {
-        real_of_.clear();
-        spawned_.clear();
+    /// Forgets all but the first `count`.
+    void truncate(std::size_t count) {
+        provisional_.resize(count);
+        spawned_.resize(count);
+        if (indexed_ > count) {
+            index_ = {};
+            indexed_ = 0;
+        }
     }
 
     [[nodiscard]] std::span<const Entity> spawned() const { return spawned_; }
 
     /// Makes a provisional handle real. False if it is not one of this set's.
-    bool resolve(Entity& entity) const { return !is_provisional(entity) || make_real(entity); }
+    bool resolve(Entity& entity) const {
+        if (!provisional_.empty() && entity == provisional_.back()) {
+            entity = spawned_.back();
+        }
+        return !is_provisional(entity) || make_real(entity);
+    }
 
     /// The same for every handle inside a value.
-    bool resolve(const TypeInfo& type, void* value) const {
-        for (const std::size_t offset : type.entity_offsets) {
-            if (!resolve(*reinterpret_cast<Entity*>(static_cast<std::byte*>(value) + offset))) {
-                return false;
-            }
-        }
-        return !type.has_entity || !type.entity_offsets.empty() || resolve_inside(type, value);
-    }
+    bool resolve(const TypeInfo& type, void* value) const;
 
 private:
     bool make_real(Entity& entity) const;
-    bool resolve_inside(const TypeInfo& type, void* value) const;
     bool resolve_keys(const TypeInfo& map, void* value) const;
 
-    boost::container::flat_map<std::uint64_t, Entity> real_of_;
+    std::vector<Entity> provisional_;
     std::vector<Entity> spawned_;
+
+    // Only a set that spawns many, and refers back among them, has them indexed.
+    mutable boost::unordered_flat_map<std::uint64_t, Entity> index_;
+    mutable std::size_t indexed_ = 0;
 };
 
 }  // namespace takt::detail

@@ -1,71 +1,104 @@
 // Operations and their acceptors.
 
+#include "transaction/trace.hpp"
 #include "transaction/validator.hpp"
 
-#include <takt/staged.hpp>
-
-namespace takt {
-namespace detail {
+namespace takt::detail {
 namespace {
 
-constexpr int max_depth = 64;
+constexpr std::size_t max_depth = 64;
 
-/// Leaves an acceptor whose set has been rejected. It is no std::exception, so that the acceptor's
-/// own handlers let it pass; one that swallows it meets it again at its next update.
-struct SetRejected {};
+/// Whether the rules are at fault, so that no acceptor may go on as if they had said no.
+bool is_fault(Code code) {
+    return code == Code::threw || code == Code::too_deep || code == Code::no_acceptor;
+}
 
 }  // namespace
 
-bool Validator::accept(UpdateRecord& update) {
-    const Rule* acceptor = plan_.of(*update.type).acceptor;
-    if (acceptor == nullptr) {
-        return reject(
-            Code::no_acceptor, update.author,
-            "nothing accepts " + update.type->name + ": register an acceptor with accept");
+Validator::Frame::Frame(Validator& self, const TypeInfo& operation, const Rule& rule)
+    : type{&operation},
+      acceptor{&rule},
+      staged{{self.lane_, *self.set_, rule.id, rule.access.get(), &self},
+             self.transaction_.storage(),
+             self.invocation_of(rule)} {}
+
+/// Null if the set is rejected.
+Validator::Frame* Validator::open_frame(const UpdateRecord& update) {
+    const Rule* const acceptor = plan_.of(*update.type).acceptor;
+    if (acceptor == nullptr) [[unlikely]] {
+        reject(Code::no_acceptor, update.author,
+               "nothing accepts " + update.type->name + ": register an acceptor with accept");
+        return nullptr;
     }
-    if (depth_ == max_depth) {
-        return reject(Code::too_deep, update.author, "operations are nested more than 64 deep");
+    if (depth_ == max_depth) [[unlikely]] {
+        reject(Code::too_deep, update.author, "operations are nested more than 64 deep");
+        return nullptr;
     }
-    if (!resolve_handles(update, *update.type, update.value)) {
+    if (depth_ == frames_.size()) {
+        return frames_.emplace_back(std::make_unique<Frame>(*this, *update.type, *acceptor)).get();
+    }
+    Frame* const frame = frames_[depth_].get();
+    frame->~Frame();
+    return ::new (frame) Frame{*this, *update.type, *acceptor};
+}
+
+// An acceptor's updates overwrite `update`, if an acceptor made that too.
+bool Validator::accept(Validator& self, UpdateRecord& update) {
+    Frame* frame = self.depth_ < self.frames_.size() ? self.frames_[self.depth_].get() : nullptr;
+    SetRecord& set = *self.set_;
+    if (frame != nullptr && frame->type == update.type) [[likely]] {
+        frame->staged.set_ = &set;
+        ContextAccess::enter(frame->staged, set.actor, &self.draws_, self.plan_.rules[set.origin]);
+    } else if (frame = self.open_frame(update); frame == nullptr) {
         return false;
     }
-    Staged staged{{lane_, *set_, acceptor->id, acceptor->access.get(), this},
-                  transaction_.storage(),
-                  invocation_of(*acceptor)};
-    Value result;
-    ++depth_;
+    if (!self.resolve_handles(update, *update.type, update.value)) [[unlikely]] {
+        return false;
+    }
+    const Rule* const acceptor = frame->acceptor;
+    Staged& staged = frame->staged;
+    const void* const operation = update.value;
+    Value unasked;
+    ++self.depth_;
     try {
-        (*acceptor)(
-            {.context = &staged, .tool = &staged, .rows = &update.value, .result = &result});
-    } catch (const SetRejected&) {  // The set has its outcome.
+        (*acceptor)({.context = &staged,
+                     .tool = &staged,
+                     .rows = &operation,
+                     .result = update.result != nullptr ? update.result : &unasked});
     } catch (...) {
-        set_->outcome = nullptr;  // A throw stands even over a `reject`, so that it is reported.
-        reject_for_throw(*acceptor);
+        set.outcome = nullptr;  // A throw stands even over a `reject`, so that it is reported.
+        self.reject_for_throw(*acceptor);
     }
-    if (--depth_ != 0) {
-        if (result || nested_result_) {
-            nested_result_ = std::move(result);
-        }
-    } else if (result) {
-        result_ = std::move(result);
+    staged.held_views_.reset();
+    if (--self.depth_ == 0 && unasked && set.wants_receipt) {
+        self.result_ = {info_of(unasked),
+                        self.lane_.arena.take(info_of(unasked), unasked.edit().data())};
     }
-    return !set_->rejected();
+    return set.outcome == nullptr;
 }
 
-void Validator::apply_for_acceptor(UpdateRecord* update) {
-    if (set_->rejected() || !apply(*update)) {
-        throw SetRejected{};
+const Outcome* Validator::attempt(UpdateRecord& operation) {
+    if (set_->rejected()) {
+        return set_->outcome;
     }
+    const Savepoint savepoint{transaction_.log().size(), emitted_.size(),
+                              handles_.spawned().size()};
+    const std::size_t traced = moment_.trace == nullptr ? 0 : moment_.trace->event_count();
+    if (apply(operation)) {
+        return nullptr;
+    }
+    if (is_fault(set_->outcome->code)) {
+        return set_->outcome;
+    }
+    roll_back(savepoint);
+    if (moment_.trace != nullptr) {
+        moment_.trace->rolled_back(savepoint.writes, traced);
+    }
+    return std::exchange(set_->outcome, nullptr);
 }
 
-void apply_now(Validator& validator, UpdateRecord* update) {
-    validator.apply_for_acceptor(update);
+const Outcome* attempt_now(Validator& validator, UpdateRecord& operation) {
+    return validator.attempt(operation);
 }
 
-}  // namespace detail
-
-Value Staged::take_result() {
-    return validator_->take_result();
-}
-
-}  // namespace takt
+}  // namespace takt::detail

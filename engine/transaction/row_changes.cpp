@@ -70,7 +70,7 @@ void RowChanges::compare_logged_rows(Slot slot) {
             if (change.what == UndoEntry::What::inserted) {
                 before = nullptr;
             } else if (change.what == UndoEntry::What::erased) {
-                before = change.old_value;
+                before = change.old_value();
             } else {
                 if (before != scratch) {
                     assign(type, scratch, std::exchange(before, scratch));

@@ -65,12 +65,6 @@ RowHistory::Row* RowHistory::find(Slot slot, RowId row) {
                                                                         : &rows_[entry->second];
 }
 
-void RowHistory::unlink_set() {
-    for (; links_.size() != transaction_.set_start(); links_.pop_back()) {
-        rows_[links_.back().row].latest = links_.back().previous;
-    }
-}
-
 void RowHistory::clear() {
     if (!rows_.empty()) {
         index_.clear();
@@ -85,7 +79,7 @@ void RowHistory::step_back(std::size_t position, Value& row) const {
     if (change.what == UndoEntry::What::inserted) {
         row = {};
     } else if (change.what == UndoEntry::What::erased) {
-        row = Value{ValueView{type_at(change.slot), change.old_value}};
+        row = Value{ValueView{type_at(change.slot), change.old_value()}};
     } else {
         change.restore(info_of(row), row.edit().data());
     }

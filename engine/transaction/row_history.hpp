@@ -25,10 +25,10 @@ public:
     /// them to change it.
     std::optional<Writer> conflict(Slot slot, RowId row, std::uint32_t offset);
 
-    /// Call before the set in hand is undone.
-    void forget_set() {
-        if (links_.size() > transaction_.set_start()) {
-            unlink_set();
+    /// Call before the log is undone from `position` on.
+    void forget_from(std::size_t position) {
+        for (; links_.size() > position; links_.pop_back()) {
+            rows_[links_.back().row].latest = links_.back().previous;
         }
     }
 
@@ -74,7 +74,6 @@ private:
     [[nodiscard]] const TypeInfo& type_at(Slot slot) const;
     [[nodiscard]] const Page* first_rewritten_page(Slot slot, RowId row) const;
     Row* find(Slot slot, RowId row);
-    void unlink_set();
     void step_back(std::size_t position, Value& row) const;
     [[nodiscard]] Value rewound(const Row& history, std::size_t position) const;
     const void* before_set(Row* history, Slot slot, RowId row);

@@ -1,9 +1,9 @@
-// add, subtract, set, insert, remove and the two requires.
+// add, subtract, set, insert, remove and the two requires, each compiled for each role of a row.
 
-#include "state/own_stores.hpp"
-#include "transaction/sum.hpp"
+#include "transaction/staged_row.hpp"
 #include "transaction/validator.hpp"
 #include "types/canonical.hpp"
+#include "types/numbers.hpp"
 
 namespace takt::detail {
 namespace {
@@ -25,153 +25,223 @@ bool compares(const TypeInfo& type, const void* staged, const Requirement& wante
     }
 }
 
+template <class Number>
+Number amount_of(const UpdateRecord& update) {
+    return load<Number>(sizeof(Number) > sizeof update.amount ? update.value : &update.amount);
+}
+
 const TypeInfo& targeted_type(const UpdateRecord& update) {
     return part_type(row_type(*update.type), update.offset);
 }
 
 }  // namespace
 
-bool Validator::apply_to_row(UpdateRecord& update) {
-    Target target{};
-    if (const Next next = locate(update, target); next != Next::proceed) {
-        return next == Next::skip;
-    }
-    switch (update.verb) {
-        case Verb::add:
-        case Verb::subtract:
-            return add(update, target);
-        case Verb::set:
-            return set(update, target);
-        case Verb::insert:
-            return insert(update, target);
-        case Verb::remove:
-            return remove(update, target);
-        case Verb::require:
-            return require(update, target);
-        default:
-            return require_unchanged(update, target);
-    }
+[[gnu::always_inline]] inline bool Validator::add(UpdateRecord& update, Slot slot, RowMark row,
+                                                  void* field) {
+    return with_number(
+        update.mode.number(), [&](auto zero) __attribute__((always_inline)) {
+            auto number = load<decltype(zero)>(field);
+            if (const Code code = add_to(number, amount_of<decltype(zero)>(update),
+                                         update.verb == Verb::subtract);
+                code != Code::none) [[unlikely]] {
+                return reject_sum(code, update);
+            }
+            transaction_.log().overwrite(slot, row, update.offset, field, number);
+            return true;
+        });
 }
 
-bool Validator::add(const UpdateRecord& update, const Target& target) {
-    if (target.staged == nullptr) {
-        return reject_row(Code::absent, update, "does not exist");
-    }
-    if (plan_.is_foreign(*target.rules, update.author)) {
-        return reject_foreign(update, *target.rules);
-    }
-    return with_number(update.mode.number(), [&](auto number) {
-        number = load<decltype(number)>(part_of(target.staged, update.offset));
-        if (const Code code = add_amount(update, number); code != Code::none) {
-            return reject_row(code, update,
-                              code == Code::overflow ? "would overflow"
-                                                     : "cannot take an amount that is not finite");
-        }
-        transaction_.write_number(target.slot, target.row, update.offset, number);
-        return true;
-    });
-}
-
-bool Validator::set(UpdateRecord& update, const Target& target) {
-    // An acceptor has read the staged row, so it overwrites nothing unseen.
-    const std::optional<Writer> earlier =
-        depth_ == 0 ? history_.conflict(target.slot, target.row, update.offset) : std::nullopt;
-    if (target.staged == nullptr) {
-        return earlier ? reject_conflict(update, *earlier)
-                       : reject_row(Code::absent, update, "does not exist");
-    }
-    if (plan_.is_foreign(*target.rules, update.author)) {
-        return reject_foreign(update, *target.rules);
-    }
-    if (!resolve_handles(update, targeted_type(update), update.value)) {
+bool Validator::set(UpdateRecord& update, Slot slot, RowMark row, void* part) {
+    const TypeInfo& type = targeted_type(update);
+    if (!resolve_handles(update, type, update.value)) [[unlikely]] {
         return false;
     }
-    if (earlier) {
-        return target.rules->merge != nullptr ? merge(update, target)
-                                              : reject_conflict(update, *earlier);
+    transaction_.log().add(UndoEntry::What::wrote, slot, row, update.offset, type, part);
+    if (type.trivial || type.move_may_throw || depth_ == 0) {
+        assign(type, part, update.value);
+    } else {  // Nothing will read an acceptor's record again.
+        destroy(type, part);
+        type.lifetime.move(type, part, update.value);
     }
-    transaction_.write(target.slot, target.row, update.offset, update.value);
     return true;
 }
 
-bool Validator::merge(const UpdateRecord& update, const Target& target) {
-    const Rule& rule = *target.rules->merge;
-    const TypeInfo& type = row_type(*update.type);
-    const void* in_snapshot = history_.in_snapshot(target.slot, target.row);
-    const Value fallback = in_snapshot == nullptr ? Value{Type{type}} : Value{};
-    Value proposed{ValueView{type, target.staged}};
-    assign(targeted_type(update), part_of(proposed.edit().data(), update.offset), update.value);
+template <Verb V, Role R>
+bool Validator::apply_to_row(Validator& self, UpdateRecord& update) {
+    Binding& binding = self.bind(*update.type, R);
+    // A row shows that its entity is alive, so only an insert has to ask beforehand.
+    if constexpr (R == Role::component) {
+        if (V == Verb::insert || !self.transaction_.staged().current(update.entity())) {
+            if (const Next next = self.locate_entity(update); next != Next::proceed) {
+                return next == Next::skip;
+            }
+        }
+    } else if constexpr (R == Role::table) {
+        if (!self.resolve_handles(update, *update.type->key, update.key)) {
+            return false;
+        }
+    }
+    auto row = [&] {
+        if constexpr (R == Role::table) {
+            return KeyedRow{self.transaction_, binding.slot, update.key};
+        } else {
+            return ColumnRow{self.transaction_, binding.slot,
+                             R == Role::component ? update.entity().index : 0};
+        }
+    }();
+    if constexpr (V == Verb::add || V == Verb::set) {
+        return self.open_and_write<V>(update, binding, row);
+    } else if constexpr (V == Verb::insert) {
+        return self.insert(update, binding, row);
+    } else if constexpr (V == Verb::remove) {
+        return self.remove(update, binding, row);
+    } else if constexpr (V == Verb::require) {
+        return self.require(update, row.find());
+    } else {
+        return self.require_unchanged(update, binding.slot, row.id(), row.find());
+    }
+}
 
-    const std::array rows{in_snapshot == nullptr ? fallback.data() : in_snapshot, target.staged,
+template <Verb V, class Row>
+[[gnu::always_inline]] inline bool Validator::open_and_write(UpdateRecord& update, Binding& binding,
+                                                             Row& row) {
+    // An acceptor has read the staged row, so it overwrites nothing unseen.
+    if (V == Verb::set && depth_ == 0) {
+        if (const auto earlier = history_.conflict(binding.slot, row.id(), update.offset)) {
+            return set_over(*earlier, update, binding, row);
+        }
+    }
+    void* const staged = row.open();
+    if (staged == nullptr) [[unlikely]] {
+        return reject_absent(update);
+    }
+    if (plan_.is_foreign(*binding.rules, update.author)) [[unlikely]] {
+        return reject_foreign(update, *binding.rules);
+    }
+    if (std::is_same_v<Row, ColumnRow> && moment_.trace == nullptr) {
+        transaction_.writer().permit(*update.type, update.mode.role, update.author, binding.slot);
+    }
+    void* const part = part_of(staged, update.offset);
+    return V == Verb::add ? add(update, binding.slot, row.mark(), part)
+                          : set(update, binding.slot, row.mark(), part);
+}
+
+/// A `set` of what an earlier writer has changed.
+template <class Row>
+bool Validator::set_over(Writer earlier, UpdateRecord& update, Binding& binding, Row& row) {
+    const void* const staged = row.find();
+    if (staged == nullptr) {
+        const Next next =
+            update.mode.role == Role::component ? locate_entity(update) : Next::proceed;
+        return next == Next::proceed ? reject_conflict(update, earlier) : next == Next::skip;
+    }
+    if (plan_.is_foreign(*binding.rules, update.author)) {
+        return reject_foreign(update, *binding.rules);
+    }
+    const TypeInfo& part = targeted_type(update);
+    if (!resolve_handles(update, part, update.value)) {
+        return false;
+    }
+    const Rule* const merge = binding.rules->merge;
+    if (merge == nullptr) {
+        return reject_conflict(update, earlier);
+    }
+    const TypeInfo& type = row_type(*update.type);
+    const void* in_snapshot = history_.in_snapshot(binding.slot, row.id());
+    const Value fallback = in_snapshot == nullptr ? Value{Type{type}} : Value{};
+    Value proposed{ValueView{type, staged}};
+    assign(part, part_of(proposed.edit().data(), update.offset), update.value);
+
+    const std::array rows{in_snapshot == nullptr ? fallback.data() : in_snapshot, staged,
                           proposed.data()};
-    Context context{transaction_.storage(), invocation_of(rule)};
+    Context context{transaction_.storage(), invocation_of(*merge)};
     Value merged;
     try {
-        rule({.context = &context, .rows = rows.data(), .result = &merged});
-        transaction_.write(target.slot, target.row, update.offset,
-                           part_of(data_as(merged, type), update.offset));
+        (*merge)({.context = &context, .rows = rows.data(), .result = &merged});
+        const void* const value = part_of(data_as(merged, type), update.offset);
+        void* const target = part_of(row.open(), update.offset);
+        transaction_.log().add(UndoEntry::What::wrote, binding.slot, row.mark(), update.offset,
+                               part, target);
+        assign(part, target, value);
     } catch (...) {
-        return reject_for_throw(rule);
+        return reject_for_throw(*merge);
     }
     return true;
 }
 
-bool Validator::reject_conflict(const UpdateRecord& update, Writer earlier) {
-    const auto describe = [&](Writer writer) {
-        const std::string origin = label_of(plan_.rules[writer.origin]);
-        return writer.actor ? origin + " for " + label_of(transaction_.staged(), writer.actor)
-                            : origin;
-    };
-    return reject(Code::write_conflict, update.author,
-                  "write conflict on " + describe_row(update) + ": " +
-                      describe({set_->origin, set_->actor}) + " would overwrite " +
-                      describe(earlier));
-}
-
-bool Validator::insert(UpdateRecord& update, const Target& target) {
-    if (target.staged != nullptr) {
+template <class Row>
+[[gnu::always_inline]] inline bool Validator::insert(UpdateRecord& update, Binding& binding,
+                                                     Row& row) {
+    if (row.find() != nullptr) [[unlikely]] {
         return reject_row(Code::present, update, "already exists");
     }
     if (!resolve_handles(update, row_type(*update.type), update.value) ||
-        (plan_.is_foreign(*target.rules, update.author) &&
-         !owner_allows(update, *update.type, update.value))) {
+        (plan_.is_foreign(*binding.rules, update.author) &&
+         !owner_allows(update, *update.type, update.value))) [[unlikely]] {
         return false;
     }
-    if (transaction_.staged().store(target.slot).size() == 0) {
+    if (transaction_.staged().store(binding.slot).size() == 0) [[unlikely]] {
         plan_.check_name(*update.type);
         transaction_.staged().check_name(*update.type);
     }
-    transaction_.insert(target.slot, target.row, update.value);
+    row.insert(update.value);
     return true;
 }
 
-bool Validator::remove(const UpdateRecord& update, const Target& target) {
-    if (target.staged == nullptr) {
-        return reject_row(Code::absent, update, "does not exist");
+template <class Row>
+[[gnu::always_inline]] inline bool Validator::remove(UpdateRecord& update, Binding& binding,
+                                                     Row& row) {
+    const void* const staged = row.find();
+    if (staged == nullptr) [[unlikely]] {
+        return reject_absent(update);
     }
-    if (plan_.is_foreign(*target.rules, update.author) &&
-        !owner_allows(update, *update.type, target.staged)) {
+    if (plan_.is_foreign(*binding.rules, update.author) &&
+        !owner_allows(update, *update.type, staged)) [[unlikely]] {
         return false;
     }
-    transaction_.erase(target.slot, target.row, target.staged);
+    row.erase();
     return true;
 }
 
-bool Validator::require(const UpdateRecord& update, const Target& target) {
-    if (target.staged == nullptr) {
-        return reject_row(Code::absent, update, "does not exist");
+bool Validator::require(UpdateRecord& update, const void* staged) {
+    if (staged == nullptr) {
+        return reject_absent(update);
     }
     const TypeInfo& type = targeted_type(update);
-    const Requirement& wanted = *update.requirement;
+    Requirement& wanted = *update.requirement;
     return resolve_handles(update, type, wanted.operand) &&
-           (compares(type, part_of(target.staged, update.offset), wanted) ||
-            reject(Code::requirement, update.author, wanted.reason));
+           (compares(type, part_of(staged, update.offset), wanted) ||
+            reject_as(Code::requirement, update.author, wanted.reason));
 }
 
-bool Validator::require_unchanged(const UpdateRecord& update, const Target& target) {
-    const void* in_snapshot = history_.in_snapshot(target.slot, target.row);
-    return same_part(row_type(*update.type), update.offset, target.staged, in_snapshot) ||
+bool Validator::require_unchanged(UpdateRecord& update, Slot slot, RowId row, const void* staged) {
+    if (staged == nullptr && update.mode.role == Role::component) {
+        if (const Next next = locate_entity(update); next != Next::proceed) {
+            return next == Next::skip;
+        }
+    }
+    const void* in_snapshot = history_.in_snapshot(slot, row);
+    return same_part(row_type(*update.type), update.offset, staged, in_snapshot) ||
            reject_row(Code::changed, update, "has changed since the snapshot");
 }
+
+constinit const Appliers Validator::appliers = [] {
+    constexpr auto by_role = []<Verb V>() {
+        return std::array<Applier, 4>{apply_to_row<V, Role::component>,
+                                      apply_to_row<V, Role::resource>,
+                                      apply_to_row<V, Role::table>};
+    };
+    return Appliers{{by_role.operator()<Verb::add>(),
+                     by_role.operator()<Verb::add>(),  // It subtracts too.
+                     by_role.operator()<Verb::set>(),
+                     by_role.operator()<Verb::insert>(),
+                     by_role.operator()<Verb::remove>(),
+                     {spawn},
+                     {destroy_entity},
+                     by_role.operator()<Verb::require>(),
+                     by_role.operator()<Verb::require_unchanged>(),
+                     {emit},
+                     {accept}}};
+}();
 
 }  // namespace takt::detail

@@ -7,62 +7,37 @@
 
 namespace takt::detail {
 
-const Validator::Binding& Validator::bind(const TypeInfo& type, Role role) {
-    Binding& cached = bindings_[(type.name_hash + tag_of(role)) % bindings_.size()];
-    if (cached.type == &type && cached.role == role) {
-        return cached;
-    }
+void Validator::bind_anew(Binding& binding, const TypeInfo& type, Role role) {
     const Slot slot = transaction_.edit().ensure(type, tag_of(role), role == Role::component);
+    layout_ = transaction_.staged().layout();
     const TypeRules& rules = plan_.of(type);
     if (role == Role::component && !rules.invariants.empty()) {
-        invariants_by_slot_.resize(std::max<std::size_t>(invariants_by_slot_.size(), slot + 1U));
-        invariants_by_slot_[slot] = &rules.invariants;
+        guarded_slots_ = std::max<Slot>(guarded_slots_, slot + 1U);
+        invariants_by_slot_.resize(guarded_slots_);
+        const bool is_lone =
+            rules.invariants.size() == 1 && rules.invariants.front()->columns.size() == 1;
+        invariants_by_slot_[slot] = {&rules.invariants,
+                                     is_lone ? rules.invariants.front() : nullptr};
     }
-    return cached = {&type, &rules, role, slot};
+    binding = {&type, &rules, slot};
 }
 
-Validator::Next Validator::locate(UpdateRecord& update, Target& target) {
-    const Binding& binding = bind(*update.type, update.mode.role);
-    target.rules = binding.rules;
-    target.slot = binding.slot;
-    if (update.mode.role == Role::component) {
-        if (const Next next = locate_entity(update); next != Next::proceed) {
-            return next;
-        }
-        target.row = {update.entity().index};
-    } else if (update.mode.role == Role::resource) {
-        target.row = {};
-    } else if (resolve_handles(update, *update.type->key, update.key)) {
-        target.row = {0, update.key};
-    } else {
-        return Next::stop;
-    }
-    target.staged = transaction_.staged().store(target.slot).locate(target.row);
-    return Next::proceed;
-}
-
-Validator::Next Validator::locate_entity(UpdateRecord& update) {
-    if (is_provisional(update.entity())) {
-        Entity real = update.entity();
-        if (!handles_.resolve(real)) {
-            reject(Code::foreign_handle, update.author, foreign_handle_reason);
-            return Next::stop;
-        }
-        update.entity_bits = bits_of(real);
-    }
+Validator::Next Validator::miss_entity(const UpdateRecord& update) {
     const Entity entity = update.entity();
-    if (transaction_.staged().alive(entity)) {
-        return Next::proceed;
-    }
-    if (update.mode.if_alive) {
+    if (is_provisional(entity)) {
+        reject(Code::foreign_handle, update.author, foreign_handle_reason);
+    } else if (update.mode.if_alive) {
         return Next::skip;
+    } else {
+        reject(Code::gone, update.author,
+               entity ? "entity " + to_string(entity) + " is gone" : "the entity handle is null");
     }
-    reject(Code::gone, update.author,
-           entity ? "entity " + to_string(entity) + " is gone" : "the entity handle is null");
     return Next::stop;
 }
 
-bool Validator::resolve_handles(const UpdateRecord& update, const TypeInfo& type, void* value) {
+// The original may be a queued action, which a recording has yet to write.
+bool Validator::copy_resolved(const UpdateRecord& update, const TypeInfo& type, void*& value) {
+    value = lane_.arena.copy(type, value);
     return handles_.resolve(type, value) ||
            reject(Code::foreign_handle, update.author, foreign_handle_reason);
 }
@@ -83,6 +58,30 @@ std::string Validator::describe_row(const UpdateRecord& update) const {
 
 bool Validator::reject_row(Code code, const UpdateRecord& update, std::string_view problem) {
     return reject(code, update.author, describe_row(update).append(" ").append(problem));
+}
+
+bool Validator::reject_absent(UpdateRecord& update) {
+    const Next next = update.mode.role == Role::component ? locate_entity(update) : Next::proceed;
+    return next == Next::proceed ? reject_row(Code::absent, update, "does not exist")
+                                 : next == Next::skip;
+}
+
+bool Validator::reject_sum(Code code, const UpdateRecord& update) {
+    return reject_row(
+        code, update,
+        code == Code::overflow ? "would overflow" : "cannot take an amount that is not finite");
+}
+
+bool Validator::reject_conflict(const UpdateRecord& update, Writer earlier) {
+    const auto describe = [&](Writer writer) {
+        const std::string origin = label_of(plan_.rules[writer.origin]);
+        return writer.actor ? origin + " for " + label_of(transaction_.staged(), writer.actor)
+                            : origin;
+    };
+    return reject(Code::write_conflict, update.author,
+                  "write conflict on " + describe_row(update) + ": " +
+                      describe({set_->origin, set_->actor}) + " would overwrite " +
+                      describe(earlier));
 }
 
 }  // namespace takt::detail

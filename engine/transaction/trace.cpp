@@ -6,15 +6,6 @@
 #include <algorithm>
 
 namespace takt::detail {
-namespace {
-
-bool same_row(const WorldData& world, const UndoEntry& a, const UndoEntry& b) {
-    return a.set == b.set && a.slot == b.slot &&
-           (a.keyed ? equal(*info_of(world.store(a.slot).type).key, a.key, b.key)
-                    : a.index == b.index);
-}
-
-}  // namespace
 
 void Trace::clear() {
     writes.clear();
@@ -68,23 +59,30 @@ void Trace::proposed(const Moment& moment, std::span<SetRecord* const> sets) {
 void Trace::applying(const Moment& moment, const SetRecord& set, UpdateRecord& update,
                      bool by_acceptor, std::size_t log_size) {
     marks_.push_back({log_size, update.author, first_set_rank + sets_});
-    if (update.verb == Verb::emit) {
-        const TypeRules& rules = moment.plan->of(*update.type);
-        if (!rules.readers.empty() || !rules.handlers.empty()) {
-            events_.emplace_back(
-                credit(moment, set.origin, update.author, set.actor, marks_.back().rank), &update);
-        }
-    }
     if (with_deeds_ && by_acceptor) {
         deeds.push_back({credit(moment, set.origin, update.author, set.actor, marks_.back().rank),
                          to_string(deed_of(*moment.plan, update))});
     }
 }
 
-void Trace::judged(const Moment& moment, const SetRecord& set, std::size_t log_size) {
+void Trace::emitting(const Moment& moment, const SetRecord& set, const UpdateRecord& update) {
+    const TypeRules& rules = moment.plan->of(*update.type);
+    if (!rules.readers.empty() || !rules.handlers.empty()) {
+        events_.emplace_back(
+            credit(moment, set.origin, update.author, set.actor, first_set_rank + sets_),
+            ValueView{*update.type, update.value});
+    }
+}
+
+void Trace::rolled_back(std::size_t log_size, std::size_t events) {
     while (!marks_.empty() && marks_.back().position >= log_size) {
         marks_.pop_back();
     }
+    events_.resize(events);
+}
+
+void Trace::judged(const Moment& moment, const SetRecord& set, std::size_t log_size) {
+    rolled_back(log_size, events_.size());
     while (set.rejected() && !events_.empty() &&
            events_.back().first.rank == first_set_rank + sets_) {
         events_.pop_back();
@@ -113,13 +111,7 @@ void Trace::committing(const Moment& moment, const Transaction& transaction) {
     }
     const std::ptrdiff_t first_event = std::ssize(writes);
     for (const auto& [by, event] : std::exchange(events_, {})) {
-        writes.push_back({by,
-                          Type{*event->type},
-                          event_tag,
-                          {},
-                          {},
-                          {},
-                          Value{ValueView{*event->type, event->value}}});
+        writes.push_back({by, event.type(), event_tag, {}, {}, {}, Value{event}});
     }
     std::inplace_merge(
         writes.begin() + first, writes.begin() + first_event, writes.end(),
@@ -131,18 +123,15 @@ void Trace::committing(const Moment& moment, const Transaction& transaction) {
 }
 
 void Trace::rewind_sets(const Moment& moment, const UndoLog& log, WorldData& world) {
-    RetiredNodes retired;
+    RetiredRows retired;
     for (std::size_t end = log.size(); end != 0; marks_.pop_back()) {
         const Mark& mark = marks_.back();
         const std::ptrdiff_t first = std::ssize(writes);
         while (end != mark.position) {
-            const UndoEntry& entry = log[end - 1];
+            const UndoEntry& entry = log[--end];
             const TypeInfo& type = row_type(info_of(world.store(entry.slot).type));
             Value after{ValueView{type, world.store(entry.slot).find(entry.row())}};
-            // A number of 128 bits takes two entries.
-            for (; end != mark.position && same_row(world, entry, log[end - 1]); --end) {
-                log[end - 1].undo(world, retired);
-            }
+            entry.undo(world, retired);
             note(credit(moment, entry.set->origin, mark.author, entry.set->actor, mark.rank), world,
                  entry.slot, entry.row(), world.store(entry.slot).find(entry.row()),
                  std::move(after));

@@ -65,7 +65,12 @@ public:
     void proposed(const Moment& moment, std::span<SetRecord* const> sets);
     void applying(const Moment& moment, const SetRecord& set, UpdateRecord& update,
                   bool by_acceptor, std::size_t log_size);
+    void emitting(const Moment& moment, const SetRecord& set, const UpdateRecord& update);
     void judged(const Moment& moment, const SetRecord& set, std::size_t log_size);
+
+    /// Forgets what a refused operation did, given the `event_count` from before it.
+    [[nodiscard]] std::size_t event_count() const { return events_.size(); }
+    void rolled_back(std::size_t log_size, std::size_t events);
 
     /// Works out the stage's writes. Call before the transaction commits.
     void committing(const Moment& moment, const Transaction& transaction);
@@ -94,7 +99,7 @@ private:
     std::uint64_t run_ = 0;
     std::uint64_t sets_ = 0;
     std::vector<Mark> marks_;
-    std::vector<std::pair<Credit, const UpdateRecord*>> events_;
+    std::vector<std::pair<Credit, ValueView>> events_;
 };
 
 }  // namespace takt::detail

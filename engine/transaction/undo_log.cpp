@@ -1,37 +1,47 @@
-#include "transaction/undo_log.hpp"
+#include <takt/detail/undo_log.hpp>
 
 namespace takt::detail {
 
 void UndoEntry::restore(const TypeInfo& row_type, void* row) const {
-    if (what <= What::wrote_8_bytes) {
-        std::memcpy(part_of(row, offset), &old_bits, static_cast<std::size_t>(what));
+    if (size != 0) {
+        copy_few(part_of(row, offset), &old_bytes, size);
     } else {
-        assign(part_type(row_type, offset), part_of(row, offset), old_value);
+        assign(part_type(row_type, offset), part_of(row, offset), old_pointer);
     }
 }
 
-void UndoEntry::undo(WorldData& world, RetiredNodes& retired) const {
+void UndoEntry::undo(WorldData& world, RetiredRows& retired) const {
     Store& store = world.write(slot);
-    if (what == What::inserted) {
-        store.erase(row(), retired);
-    } else if (what == What::erased) {
-        store.insert(row(), old_value, retired);
-    } else {
+    if (what == What::wrote) {
         restore(row_type(info_of(store.type)), store.write(row(), retired));
+    } else if (what == What::inserted) {
+        store.erase(row(), retired);
+    } else if (keyed()) {
+        store.tree.restore(store.path_to(mark.key), mark.key);
+    } else {
+        store.column.insert(index(), old_value());
     }
 }
 
-void UndoLog::grow() {
-    changes_.resize(std::max<std::size_t>(2 * size_, 16));
-    capacity_ = changes_.size();
+// Newest first: a row written twice must end at its oldest value.
+void UndoLog::rewind(WorldData& copy) const {
+    RetiredRows retired;
+    for (std::size_t i = size(); i-- != 0;) {
+        changes_[i].undo(copy, retired);
+    }
 }
 
-void UndoLog::undo(WorldData& world, std::size_t position) const {
-    RetiredNodes retired;
-    // Newest first: a row written twice must end at its oldest value.
-    for (std::size_t i = size_; i-- != position;) {
-        changes_[i].undo(world, retired);
+void UndoLog::undo(WorldData& staged, std::size_t position) {
+    for (const UndoEntry* change = end(); change != begin() + position;) {
+        --change;
+        if (change->what == UndoEntry::What::wrote && change->size != 0 && !change->keyed()) {
+            void* const row = staged.write(change->slot).column.write(change->index());
+            copy_few(part_of(row, change->offset), &change->old_bytes, change->size);
+        } else {
+            change->undo(staged, retired_);
+        }
     }
+    changes_.truncate(position);
 }
 
 }  // namespace takt::detail

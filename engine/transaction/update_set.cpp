@@ -130,7 +130,7 @@ void UpdateSet::write_dynamic(Verb verb, const Address& address, ValueView value
     }
 }
 
-void UpdateSet::send_dynamic(Verb verb, ValueView value) {
+UpdateRecord& UpdateSet::message(Verb verb, ValueView value) {
     if (detail::info_of(value).kind != Kind::record) {
         throw Error{"an event or operation is a record, and " + detail::info_of(value).name +
                     " is not"};
@@ -138,7 +138,7 @@ void UpdateSet::send_dynamic(Verb verb, ValueView value) {
     Record& update = blank(verb);
     update.type = &detail::info_of(value);
     update.value = lane_->arena.copy(detail::info_of(value), value.data());
-    finish(update);
+    return update;
 }
 
 void UpdateSet::set(const Address& address, ValueView value) {
@@ -172,11 +172,11 @@ void UpdateSet::require_unchanged(const Address& address) {
 }
 
 void UpdateSet::emit(ValueView event) {
-    send_dynamic(Verb::emit, event);
+    finish(message(Verb::emit, event));
 }
 
 void UpdateSet::apply(ValueView operation) {
-    send_dynamic(Verb::apply, operation);
+    finish(message(Verb::apply, operation));
 }
 
 }  // namespace takt

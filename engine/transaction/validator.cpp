@@ -3,8 +3,7 @@
 #include "transaction/exception_text.hpp"
 #include "transaction/invariants.hpp"
 #include "transaction/trace.hpp"
-
-#include <takt/check.hpp>
+#include "types/numbers.hpp"
 
 namespace takt::detail {
 
@@ -15,62 +14,38 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
       draws_{draws},
       history_{transaction},
       entities_{transaction},
-      sums_{transaction, plan_},
-      churn_{transaction, entities_, plan_} {}
-
-std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
-    rejected_.clear();
-    Trace* const trace = moment_.trace;
-    if (trace != nullptr) {
-        trace->proposed(moment_, sets);
-    }
-    while (!sets.empty()) {
-        const std::size_t quick =
-            plan_.constraints.empty() && trace == nullptr ? accept_quickly(sets) : 0;
-        if (quick == sets.size()) {
-            break;
-        }
-        if (!validate(*sets[quick])) {
-            rejected_.push_back(sets[quick]);
-        }
-        if (trace != nullptr) {
-            trace->judged(moment_, *sets[quick], transaction_.log().size());
-        }
-        sets = sets.subspan(quick + 1);
-    }
-    return rejected_;
+      prefetcher_{transaction},
+      emitted_{transaction.writer().events} {
+    lane_.writer = &transaction.writer();
 }
 
-/// Gives how many of the first sets a short way has accepted.
-std::size_t Validator::accept_quickly(std::span<SetRecord* const> sets) {
-    if (QuickSums::may_accept(*sets.front())) {
-        return sums_.accept_leading(sets);
-    }
-    return QuickChurn::may_accept(*sets.front()) ? churn_.accept_leading(sets) : 0;
-}
+Validator::Judge::Judge(Validator& self, const Rule& rule)
+    : constraint{&rule},
+      check{self, Proposal{{self.lane_, *self.set_, rule.id, nullptr}, self.plan_},
+            self.transaction_.storage(), self.invocation_of(rule)} {}
 
-bool Validator::validate(SetRecord& set) {
-    if (set.rejected()) {
+/// Does for a record what an acceptor does for itself.
+[[gnu::always_inline]] inline bool Validator::add_directly(const UpdateRecord& update) {
+    if (update.verb > Verb::subtract || update.mode.role != Role::component) {
         return false;
     }
-    set_ = &set;
-    transaction_.begin_set(set);
-    const std::size_t events_before = emitted_.size();
-    const bool accepted = apply_updates() && invariants_hold() && constraints_hold();
-    transaction_.end_set();
-    if (!accepted) {
-        undo(events_before);
+    if (update.offset == whole_row) {
+        __builtin_unreachable();
     }
-    if (result_ || !handles_.spawned().empty()) {
-        keep_results();
-    }
-    return accepted;
+    return with_number(
+        update.mode.number(), [&](auto zero) __attribute__((always_inline)) {
+            return lane_.writer->add(
+                {*update.type, Role::component, update.entity(), update.offset, update.author},
+                load<decltype(zero)>(sizeof zero > sizeof update.amount ? update.value
+                                                                        : &update.amount),
+                update.verb == Verb::subtract);
+        });
 }
 
-bool Validator::apply_updates() {
+[[gnu::always_inline]] inline bool Validator::apply_updates() {
     for (UpdateRecord* update = set_->first; update != nullptr; update = update->next) {
         try {
-            if (!update->mode.erased && !apply(*update)) {
+            if (!update->mode.erased && !add_directly(*update) && !apply(*update)) {
                 return false;
             }
         } catch (...) {
@@ -80,62 +55,134 @@ bool Validator::apply_updates() {
     return true;
 }
 
-bool Validator::apply(UpdateRecord& update) {
-    if (moment_.trace != nullptr) [[unlikely]] {
-        moment_.trace->applying(moment_, *set_, update, depth_ != 0, transaction_.log().size());
-    }
-    switch (update.verb) {
-        case Verb::spawn:
-            return spawn(update);
-        case Verb::destroy:
-            return destroy(update);
-        case Verb::emit:
-            return emit(update);
-        case Verb::apply:
-            return accept(update);
-        default:
-            return apply_to_row(update);
-    }
+[[gnu::noinline]] bool Validator::all_hold(const RuleList& invariants, Entity entity) {
+    return std::ranges::all_of(invariants, [&](const Rule* invariant) {
+        try {
+            return invariant_holds(*invariant, transaction_.staged(), entity) ||
+                   reject_as(Code::invariant, invariant->id, invariant->name);
+        } catch (...) {
+            return reject_for_throw(*invariant);
+        }
+    });
 }
 
-bool Validator::invariants_hold() {
-    const UndoLog& log = transaction_.log();
-    for (std::size_t i = transaction_.set_start(); i != log.size(); ++i) {
-        const UndoEntry& change = log[i];
-        if (change.slot >= invariants_by_slot_.size() ||
-            invariants_by_slot_[change.slot] == nullptr) {
+[[gnu::always_inline]] inline bool Validator::invariants_hold() {
+    const WorldData& world = transaction_.staged();
+    const auto entity_at = [&](std::uint32_t index) {
+        return std::bit_cast<Entity>(index | std::uint64_t{world.generation(index)} << 32U);
+    };
+    for (const UndoEntry& change : transaction_.writes_of_set()) {
+        if (change.slot >= guarded_slots_) {
             continue;
         }
-        for (const Rule* invariant : *invariants_by_slot_[change.slot]) {
-            if (!holds(*invariant, change.row().index)) {
+        const auto [all, lone] = invariants_by_slot_[change.slot];
+        const std::uint32_t index = change.index();
+        if (lone == nullptr) {
+            if (all != nullptr && !all_hold(*all, entity_at(index))) {
                 return false;
             }
+            continue;
+        }
+        try {
+            const void* const row = world.store(change.slot).column.find(index);
+            if (row != nullptr &&
+                !lone->holds(lone->callable.get(),
+                             lone->ignores_entity ? Entity{} : entity_at(index), &row)) {
+                return reject_as(Code::invariant, lone->id, lone->name);
+            }
+        } catch (...) {
+            return reject_for_throw(*lone);
         }
     }
     return true;
 }
 
-bool Validator::holds(const Rule& invariant, std::uint32_t index) {
-    const WorldData& world = transaction_.staged();
-    try {
-        return invariant_holds(invariant, world, {index, world.generation(index)}) ||
-               reject(Code::invariant, invariant.id, invariant.name);
-    } catch (...) {
-        return reject_for_throw(invariant);
+[[gnu::always_inline]] inline bool Validator::validate(SetRecord& set) {
+    if (set.outcome != nullptr) [[unlikely]] {
+        return false;
     }
+    set_ = &set;
+    transaction_.begin_set(set);
+    const std::size_t events_before = emitted_.size();
+    const bool accepted = apply_updates() && (guarded_slots_ == 0 || invariants_hold()) &&
+                          (plan_.constraints.empty() || constraints_hold());
+    if (!accepted) [[unlikely]] {
+        roll_back({transaction_.set_start(), events_before, 0});
+        result_ = {};
+    } else if (result_ || !handles_.spawned().empty()) {
+        keep_results();
+    }
+    return accepted;
+}
+
+std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
+    constexpr std::ptrdiff_t lookahead = 8;
+    constexpr std::ptrdiff_t batch = 128;
+
+    static constexpr Appliers tracing = [] {
+        Appliers same{};
+        for (auto& by_role : same.all) {
+            by_role.fill(trace_and_apply);
+        }
+        return same;
+    }();
+    rejected_.clear();
+    Trace* const trace = moment_.trace;
+    lane_.appliers = trace != nullptr ? &tracing : &appliers;
+    lane_.traced = trace != nullptr;
+    if (trace != nullptr) {
+        transaction_.writer().forget_permits();  // A trace must see every update as a record.
+        trace->proposed(moment_, sets);
+    }
+    SetRecord* const* const end = sets.data() + sets.size();
+    for (SetRecord* const* next = sets.data(); next != end;) {
+        transaction_.shorten_log();
+        for (SetRecord* const* const stop = next + std::min(batch, end - next); next != stop;
+             ++next) {
+            if (end - next > lookahead) {
+                prefetcher_.fetch(*next[lookahead]);
+            }
+            if (!validate(**next)) [[unlikely]] {
+                rejected_.push_back(*next);
+            }
+            if (trace != nullptr) [[unlikely]] {
+                trace->judged(moment_, **next, transaction_.log().size());
+            }
+        }
+        if (sets.size() > lookahead) {
+            prefetcher_.learn();
+        }
+    }
+    return rejected_;
+}
+
+bool Validator::trace_and_apply(Validator& self, UpdateRecord& update) {
+    self.moment_.trace->applying(self.moment_, *self.set_, update, self.depth_ != 0,
+                                 self.transaction_.log().size());
+    return appliers.of(update)(self, update);
 }
 
 bool Validator::constraints_hold() {
-    if (plan_.constraints.empty() || set_->origin == host_id) {
+    if (set_->origin == host_id) {
         return true;
     }
-    for (const Rule* constraint : plan_.constraints) {
-        const std::size_t raised_before = raised_.size();
-        Check check{*this, Proposal{{lane_, *set_, constraint->id, nullptr}, plan_},
-                    invocation_of(*constraint)};
+    if (judges_.empty()) [[unlikely]] {
+        std::vector<std::unique_ptr<Judge>> judges;
+        for (const Rule* constraint : plan_.constraints) {
+            judges.push_back(std::make_unique<Judge>(*this, *constraint));
+        }
+        judges_ = std::move(judges);
+    }
+    const std::size_t raised_before = raised_.size();
+    for (const std::unique_ptr<Judge>& judge : judges_) {
+        auto& [constraint, check] = *judge;
+        check.set_.set_ = set_;
+        check.snapshot_.reset();
+        check.last_view_.recipe = nullptr;
+        ContextAccess::enter(check, set_->actor, &draws_, plan_.rules[set_->origin]);
         try {
-            if (!(*constraint)({.context = &check, .tool = &check})) {
-                reject(Code::constraint, constraint->id, constraint->name);
+            if (!(*constraint)({.context = &check, .tool = &check}) && !set_->rejected()) {
+                return reject_as(Code::constraint, constraint->id, constraint->name);
             }
         } catch (...) {
             raised_.resize(raised_before);
@@ -145,35 +192,36 @@ bool Validator::constraints_hold() {
         if (set_->rejected()) {
             return false;
         }
-        raised_.resize(raised_before);
+        if (raised_.size() != raised_before) [[unlikely]] {
+            raised_.resize(raised_before);
+        }
     }
     return true;
 }
 
 void Validator::keep_results() {
-    if (set_->wants_receipt && !set_->rejected()) {
-        Outcome outcome;
-        if (result_) {
-            outcome.result = {info_of(result_), lane_.arena.copy(info_of(result_), result_.data())};
-        }
+    if (set_->wants_receipt) {
         const std::span<const Entity> spawned = handles_.spawned();
         auto* kept =
             static_cast<Entity*>(lane_.arena.allocate(spawned.size_bytes(), alignof(Entity)));
         std::uninitialized_copy(spawned.begin(), spawned.end(), kept);
-        outcome.spawned = {kept, spawned.size()};
-        set_->outcome = lane_.arena.keep(outcome);
+        set_->outcome =
+            lane_.arena.keep(Outcome{.result = result_, .spawned = {kept, spawned.size()}});
     }
-    if (result_) {
-        result_ = {};
-    }
-    handles_.clear();
+    result_ = {};
+    handles_.truncate(0);
 }
 
-void Validator::undo(std::size_t events_before) {
-    emitted_.resize(events_before);
-    history_.forget_set();
-    entities_.forget_set();
-    transaction_.undo_set();
+void Validator::roll_back(Savepoint savepoint) {
+    emitted_.truncate(savepoint.events);
+    if (handles_.spawned().size() != savepoint.spawns) {
+        handles_.truncate(savepoint.spawns);
+    }
+    if (transaction_.log().size() != savepoint.writes) {
+        history_.forget_from(savepoint.writes);
+        entities_.forget_from(savepoint.writes);
+        transaction_.undo_from(savepoint.writes);
+    }
 }
 
 void Validator::commit() {
@@ -182,17 +230,36 @@ void Validator::commit() {
     lane_.arena.reset();
 }
 
+void Validator::abandon() {
+    raised_.clear();
+    roll_back({0, 0, 0});
+}
+
+void Validator::rebind() {
+    entities_.rebind();
+    if (transaction_.staged().has_layout(layout_)) {
+        return;
+    }
+    bindings_ = {};
+    transaction_.writer().forget_permits();
+    invariants_by_slot_.clear();
+    guarded_slots_ = 0;
+    prefetcher_.forget();
+    layout_.reset();
+}
+
 bool Validator::reject(Code code, RuleId rule, std::string_view reason, std::string_view detail) {
     detail::reject(*set_, lane_.arena, code, rule, reason, detail);
     return false;
 }
 
-bool Validator::reject_for_throw(const Rule& rule) {
-    return reject(Code::threw, rule.id, threw_reason(rule), exception_text());
+bool Validator::reject_as(Code code, RuleId rule, std::string_view reason) {
+    set_->outcome = lane_.arena.keep(Outcome{code, rule, reason});
+    return false;
 }
 
-Invocation Validator::invocation_of(const Rule& rule) {
-    return {&moment_, &rule, &plan_.rules[set_->origin], set_->actor, nullptr, &draws_};
+bool Validator::reject_for_throw(const Rule& rule) {
+    return reject(Code::threw, rule.id, threw_reason(rule), exception_text());
 }
 
 }  // namespace takt::detail

@@ -3,24 +3,19 @@
 #include "transaction/entity_slots.hpp"
 #include "transaction/handles.hpp"
 #include "transaction/moment.hpp"
-#include "transaction/quick_churn.hpp"
-#include "transaction/quick_sums.hpp"
+#include "transaction/prefetcher.hpp"
 #include "transaction/row_history.hpp"
 
-namespace takt::detail {
+#include <takt/check.hpp>
+#include <takt/staged.hpp>
 
-/// An event that is on its way to handlers and readers. Its value lives in an arena until commit.
-struct PendingEvent {
-    ValueView value;
-    Entity actor;
-    RuleId origin;
-};
+namespace takt::detail {
 
 /// Phase 5, validate: applies one set after another to the staged state, and undoes each that
 /// fails. Invariant: between sets, the staged state holds exactly the sets that were accepted.
 ///
-/// A private function that returns bool tells whether the set still stands. One that returns false
-/// has given the set its outcome.
+/// A function that returns bool tells whether the set still stands. One that returns false has
+/// given the set its outcome.
 class Validator {
 public:
     Validator(Transaction& transaction, const Moment& moment, DrawCounts& draws);
@@ -29,22 +24,20 @@ public:
     std::span<const SetRecord* const> validate(std::span<SetRecord* const> sets);
 
     /// Replaces `events` with those since the last call: the constraints' first, then the sets'.
-    void take_events(std::vector<PendingEvent>& events);
+    void take_events(Pile<PendingEvent>& events);
     [[nodiscard]] bool has_events() const { return !raised_.empty() || !emitted_.empty(); }
 
     /// Forgets the stage. Outcomes and events are gone after this.
     void commit();
 
+    /// Undoes every set of the stage, none of whose events has been taken.
+    void abandon();
+
     /// Between stages, when the transaction's world has been replaced.
-    void rebind() {
-        bindings_ = {};
-        invariants_by_slot_.clear();
-        entities_.rebind();
-    }
+    void rebind();
 
     // What an acceptor's Staged and a constraint's Check call.
-    void apply_for_acceptor(UpdateRecord* update);
-    Value take_result() { return nested_result_ ? std::move(nested_result_) : Value{}; }
+    const Outcome* attempt(UpdateRecord& operation);
     void raise(ValueView event);
     [[nodiscard]] Transaction& transaction() { return transaction_; }
     bool reject(Code code, RuleId rule, std::string_view reason, std::string_view detail = {});
@@ -54,67 +47,133 @@ private:
     struct Binding {
         const TypeInfo* type = nullptr;
         const TypeRules* rules = nullptr;
-        Role role = Role::component;
         Slot slot = no_slot;
     };
 
-    /// The row that an update is about.
-    struct Target {
-        const TypeRules* rules;
-        Slot slot;
-        RowId row;
-        const void* staged;  ///< Null if the row is absent.
+    /// Those of one component.
+    struct Invariants {
+        const RuleList* all = nullptr;
+        const Rule* lone = nullptr;  ///< The only one, if it takes no other component.
     };
 
-    /// What to do with an update once its row has been looked for.
+    /// What the acceptor at one depth works on. Operations of one type tend to come in runs, which
+    /// then share it.
+    struct Frame {
+        Frame(Validator& self, const TypeInfo& operation, const Rule& rule);
+
+        const TypeInfo* type;
+        const Rule* acceptor;
+        Staged staged;
+    };
+
+    /// The same for a constraint.
+    struct Judge {
+        Judge(Validator& self, const Rule& rule);
+
+        const Rule* constraint;
+        Check check;
+    };
+
+    /// How far the set in hand had come.
+    struct Savepoint {
+        std::size_t writes;
+        std::size_t events;
+        std::size_t spawns;
+    };
+
+    /// What to do with an update once its entity has been looked for.
     enum class Next : std::uint8_t { proceed, skip, stop };
 
+    /// Every update comes through here, or through the same table from an acceptor.
+    [[gnu::always_inline]] bool apply(UpdateRecord& update) {
+        return lane_.appliers->of(update)(*this, update);
+    }
+
     // validator.cpp
-    std::size_t accept_quickly(std::span<SetRecord* const> sets);
     bool validate(SetRecord& set);
     bool apply_updates();
-    bool apply(UpdateRecord& update);
+    bool add_directly(const UpdateRecord& update);
+    static bool trace_and_apply(Validator& self, UpdateRecord& update);
     bool invariants_hold();
-    bool holds(const Rule& invariant, std::uint32_t index);
+    bool all_hold(const RuleList& invariants, Entity entity);
     bool constraints_hold();
     void keep_results();
-    void undo(std::size_t events_before);
+    void roll_back(Savepoint savepoint);
+
+    /// As `reject`, for a reason that lasts until commit.
+    bool reject_as(Code code, RuleId rule, std::string_view reason);
 
     // target.cpp
-    const Binding& bind(const TypeInfo& type, Role role);
-    Next locate(UpdateRecord& update, Target& target);
-    Next locate_entity(UpdateRecord& update);
-    bool resolve_handles(const UpdateRecord& update, const TypeInfo& type, void* value);
+    // The roles of one type have different places, so the type alone tells a hit.
+    Binding& place_of(const TypeInfo& type, Role role) {
+        return bindings_[(type.name_hash + tag_of(role)) % bindings_.size()];
+    }
+
+    [[gnu::always_inline]] Binding& bind(const TypeInfo& type, Role role) {
+        Binding& binding = place_of(type, role);
+        if (binding.type != &type) [[unlikely]] {
+            bind_anew(binding, type, role);
+        }
+        return binding;
+    }
+    void bind_anew(Binding& binding, const TypeInfo& type, Role role);
+
+    [[gnu::always_inline]] Next locate_entity(UpdateRecord& update) {
+        Entity entity = update.entity();
+        if (is_provisional(entity) && handles_.resolve(entity)) {
+            update.entity_bits = bits_of(entity);
+        }
+        return transaction_.staged().alive(entity) ? Next::proceed : miss_entity(update);
+    }
+    Next miss_entity(const UpdateRecord& update);
+
+    /// If `value` holds provisional handles, points it at a copy with the real ones.
+    [[gnu::always_inline]] bool resolve_handles(const UpdateRecord& update, const TypeInfo& type,
+                                                void*& value) {
+        return !holds_provisional(type, value) || copy_resolved(update, type, value);
+    }
+    bool copy_resolved(const UpdateRecord& update, const TypeInfo& type, void*& value);
+
     [[nodiscard]] std::string describe_row(const UpdateRecord& update) const;
     bool reject_row(Code code, const UpdateRecord& update, std::string_view problem);
+    bool reject_absent(UpdateRecord& update);
+    bool reject_sum(Code code, const UpdateRecord& update);
+    bool reject_conflict(const UpdateRecord& update, Writer earlier);
 
     // row_updates.cpp
-    bool apply_to_row(UpdateRecord& update);
-    bool add(const UpdateRecord& update, const Target& target);
-    bool set(UpdateRecord& update, const Target& target);
-    bool merge(const UpdateRecord& update, const Target& target);
-    bool reject_conflict(const UpdateRecord& update, Writer earlier);
-    bool insert(UpdateRecord& update, const Target& target);
-    bool remove(const UpdateRecord& update, const Target& target);
-    bool require(const UpdateRecord& update, const Target& target);
-    bool require_unchanged(const UpdateRecord& update, const Target& target);
+    static const Appliers appliers;
+    template <Verb V, Role R>
+    static bool apply_to_row(Validator& self, UpdateRecord& update);
+    template <Verb V, class Row>
+    bool open_and_write(UpdateRecord& update, Binding& binding, Row& row);
+    template <class Row>
+    bool set_over(Writer earlier, UpdateRecord& update, Binding& binding, Row& row);
+    template <class Row>
+    bool insert(UpdateRecord& update, Binding& binding, Row& row);
+    template <class Row>
+    bool remove(UpdateRecord& update, Binding& binding, Row& row);
+    bool add(UpdateRecord& update, Slot slot, RowMark row, void* field);
+    bool set(UpdateRecord& update, Slot slot, RowMark row, void* part);
+    bool require(UpdateRecord& update, const void* staged);
+    bool require_unchanged(UpdateRecord& update, Slot slot, RowId row, const void* staged);
 
     // entity_updates.cpp
-    bool spawn(UpdateRecord& update);
-    bool destroy(UpdateRecord& update);
+    static bool spawn(Validator& self, UpdateRecord& update);
+    static bool destroy_entity(Validator& self, UpdateRecord& update);
 
     // ownership.cpp
     bool reject_foreign(const UpdateRecord& update, const TypeRules& rules);
     bool owner_allows(const UpdateRecord& update, const TypeInfo& type, const void* row);
 
     // events.cpp and operations.cpp
-    bool emit(UpdateRecord& update);
-    bool accept(UpdateRecord& update);
+    static bool emit(Validator& self, UpdateRecord& update);
+    static bool accept(Validator& self, UpdateRecord& update);
+    Frame* open_frame(const UpdateRecord& update);
 
-    [[nodiscard]] Invocation invocation_of(const Rule& rule);
+    [[nodiscard]] Invocation invocation_of(const Rule& rule) {
+        return {&moment_, &rule, &plan_.rules[set_->origin], set_->actor, nullptr, &draws_};
+    }
     bool reject_for_throw(const Rule& rule);
-
-    static constexpr std::size_t binding_cache_size = 128;
 
     Transaction& transaction_;
     const Moment& moment_;
@@ -122,20 +181,23 @@ private:
     DrawCounts& draws_;
     RowHistory history_;
     EntitySlots entities_;
-    QuickSums sums_;
-    QuickChurn churn_;
+    Prefetcher prefetcher_;
     Handles handles_;
-    Lane lane_;  ///< Holds outcomes, and the updates that acceptors make.
+    Lane lane_;  ///< Holds outcomes, and what acceptors send.
     std::vector<const SetRecord*> rejected_;
-    std::vector<PendingEvent> emitted_;
+    Pile<PendingEvent>& emitted_;
     std::vector<PendingEvent> raised_;
-    std::array<Binding, binding_cache_size> bindings_;
-    std::vector<const RuleList*> invariants_by_slot_;  ///< Null where there are none.
+    std::array<Binding, 32> bindings_;
+    std::shared_ptr<const void> layout_;  ///< Of the world that they are good for.
+    std::vector<Invariants> invariants_by_slot_;
+    Slot guarded_slots_ = 0;  ///< Its size.
+
+    std::vector<std::unique_ptr<Frame>> frames_;  ///< By depth.
+    std::vector<std::unique_ptr<Judge>> judges_;
 
     SetRecord* set_ = nullptr;
-    Value result_;
-    Value nested_result_;
-    int depth_ = 0;
+    ValueView result_;  ///< For the receipt of the set in hand.
+    std::size_t depth_ = 0;
 };
 
 }  // namespace takt::detail

@@ -18,12 +18,6 @@ Float with_one_nan(Float value) {
     return std::isnan(value) ? std::numeric_limits<Float>::quiet_NaN() : value;
 }
 
-/// An integer that orders as the float does.
-std::int64_t rank_of(double value) {
-    const auto bits = std::bit_cast<std::int64_t>(with_one_nan(value));
-    return bits < 0 ? bits ^ INT64_MAX : bits;
-}
-
 template <class Float>
 bool has_nan(const std::byte* bytes, std::size_t size) {
     unsigned found = 0;
@@ -112,6 +106,11 @@ Order order_of(const TypeInfo& type, const void* a, const void* b) {
 }
 
 }  // namespace
+
+std::int64_t rank_of(double value) {
+    const auto bits = std::bit_cast<std::int64_t>(with_one_nan(value));
+    return bits < 0 ? bits ^ INT64_MAX : bits;
+}
 
 bool is_canonical(const TypeInfo& type, const void* values, std::size_t count) {
     for (const FloatRun& run : type.floats) {

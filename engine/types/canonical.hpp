@@ -30,6 +30,9 @@ bool equal(const TypeInfo& type, const void* a, const void* b);
 /// and NaN last. Agrees with `equal`.
 std::strong_ordering compare(const TypeInfo& type, const void* a, const void* b);
 
+/// An integer that orders as the float does in a key.
+std::int64_t rank_of(double value);
+
 /// As `compare`, but floats follow IEEE 754: nothing is below or above a NaN.
 std::partial_ordering compare_amounts(const TypeInfo& type, const void* a, const void* b);
 

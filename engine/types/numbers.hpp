@@ -19,6 +19,9 @@ constexpr bool is_number(Kind kind) {
 /// Calls `visit` with a zero of the C++ type that a number of `kind` is stored as.
 template <class Visit>
 [[gnu::always_inline]] inline decltype(auto) with_number(Kind kind, Visit&& visit) {
+    if (kind == Kind::i64) [[likely]] {
+        return visit(std::int64_t{});
+    }
     switch (kind) {
         case Kind::i8:
             return visit(std::int8_t{});
@@ -40,7 +43,7 @@ template <class Visit>
             return visit(double{});
         case Kind::decimal:
             return visit(Int128{});
-        default:  // i64 and fixed
+        default:  // fixed
             return visit(std::int64_t{});
     }
 }

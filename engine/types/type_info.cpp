@@ -2,6 +2,7 @@
 
 #include "text/words.hpp"
 #include "types/digest.hpp"
+#include "types/key_words.hpp"
 #include "types/numbers.hpp"
 
 #include <takt/detail/reflect.hpp>
@@ -169,6 +170,15 @@ void complete(TypeInfo& type) {
         find_floats(type);
     }
     type.plain = type.packed && type.floats.empty();
+    for (const Member& field : type.members) {
+        if (type.kind == Kind::record && field.offset < 256) {
+            type.type_at.resize(std::max(type.type_at.size(), field.offset + 1));
+            type.type_at[field.offset] = field_at(type, field.offset).type;
+        }
+    }
+    if (type.kind == Kind::table) {
+        type.key_layout = layout_of(*type.key);
+    }
 }
 
 const TypeInfo& keep_forever(TypeInfo&& type) {

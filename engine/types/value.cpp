@@ -107,22 +107,6 @@ Value::Value(Type type) : owner_{std::move(type)} {
     construct(detail::info_of(owner_), nullptr);
 }
 
-Value::Value(ValueView source) {
-    if (!source) {
-        return;
-    }
-    const TypeInfo& type = detail::info_of(source);
-    if (type.run_time) {
-        owner_ = Type{type};
-    }
-    if (detail::copy_words(type, inline_.data(), source.data())) {
-        type_ = &type;
-        data_ = inline_.data();
-    } else {
-        construct(type, source.data());
-    }
-}
-
 Value& Value::operator=(const Value& other) {
     if (this != &other) {
         *this = Value{other};
@@ -141,6 +125,9 @@ Value& Value::operator=(Value&& other) noexcept {
 }
 
 void Value::construct(const TypeInfo& type, const void* source) {
+    if (type.run_time && !owner_) {
+        owner_ = Type{type};
+    }
     const auto free_storage = [](void* storage) { ::operator delete(storage); };
     std::unique_ptr<void, decltype(free_storage)> heap{
         type.size > inline_size ? ::operator new(type.size) : nullptr, free_storage};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <takt/context.hpp>
+#include <takt/detail/rule.hpp>
 #include <takt/proposal.hpp>
 #include <takt/world.hpp>
 
@@ -63,12 +63,14 @@ public:
 private:
     friend detail::Validator;
 
-    Check(detail::Validator& validator, const Proposal& set, const detail::Invocation& call);
+    [[gnu::always_inline]] Check(detail::Validator& validator, const Proposal& set,
+                                 const detail::Shared<detail::WorldData>& world,
+                                 const detail::Invocation& call)
+        : Context{world, call}, validator_{&validator}, set_{set} {}
 
     detail::Validator* validator_;
     Proposal set_;
     mutable std::optional<Reader> snapshot_;
-    detail::RuleId constraint_;
 };
 
 /// What an owner is asked: whether someone else's set may create or remove one of its rows.

@@ -75,7 +75,7 @@ public:
     }
 
     /// Only the engine makes one.
-    Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call);
+    inline Context(const detail::Shared<detail::WorldData>& world, const detail::Invocation& call);
 
 private:
     friend detail::ContextAccess;

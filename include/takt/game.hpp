@@ -82,18 +82,23 @@ public:
     /// 256 values, whose fields are all booleans and enumerations, needs no list.
     template <class Action, class F>
     Game candidates(F list) {
-        return candidates(type_of<Action>(), [list](const Reader& world, Entity player) {
-            std::vector<Value> values;
-            for (const Action& action : list(world, player)) {
-                values.push_back(Value::of(action));
-            }
-            return values;
-        });
+        return candidates(type_of<Action>(), as_values<Action>(std::move(list)));
     }
 
     /// The same through a run-time type.
     Game candidates(const Type& action,
                     std::function<std::vector<Value>(const Reader&, Entity)> list);
+
+    /// As `candidates`, for a list of exactly the actions of that type that the rules would accept
+    /// from that player, which are then not tried. `playtest` checks that it is so.
+    template <class Action, class F>
+    Game legal_actions(F list) {
+        return legal_actions(type_of<Action>(), as_values<Action>(std::move(list)));
+    }
+
+    /// The same through a run-time type.
+    Game legal_actions(const Type& action,
+                       std::function<std::vector<Value>(const Reader&, Entity)> list);
 
     /// Adds a step that makes up secrets which fit a view, by edits and with `Simulation::rng`.
     /// Bots search in such worlds.
@@ -118,6 +123,25 @@ private:
     friend class Schedule;
 
     explicit Game(detail::RuleBook& book) : book_{&book} {}
+
+    using Lister = std::function<std::vector<Value>(const Reader&, Entity)>;
+
+    Game add_list(const Type& action, Lister list, bool is_exact);
+
+    template <class Action, class F>
+    static Lister as_values(F list) {
+        return [list](const Reader& world, Entity player) {
+            auto&& actions = list(world, player);
+            std::vector<Value> values;
+            if constexpr (requires { actions.size(); }) {
+                values.reserve(actions.size());
+            }
+            for (const Action& action : actions) {
+                values.emplace_back(ValueView::of(action));
+            }
+            return values;
+        };
+    }
 
     template <class T, class F>
     static Sees typed(F sees) {

@@ -55,9 +55,15 @@ public:
     /// Lets time pass, with a tick at each deadline on the way.
     Played wait(Duration elapsed);
 
-    /// Those of the player's `Game::candidates` that would be accepted, by the names of their
-    /// types.
+    /// The player's `Game::legal_actions`, and those `Game::candidates` that would be accepted, by
+    /// the names of their types.
     [[nodiscard]] std::vector<Value> legal_actions(Entity player) const;
+
+    /// Plays random legal actions until the game is over, nobody can act or `most` have been
+    /// played, and gives how many. The first of `to_act` who can act does, and no time passes. It
+    /// keeps no receipts and nothing to undo, and lists actions with no secret hidden, so a bot
+    /// calls it on a `guess` or a `fork` of its view.
+    std::size_t play_out(Rng& rng, std::size_t most = 10'000);
 
     /// Takes back the player's own last action, up to 100 times. It is refused if another player
     /// has acted or time has passed since, or the action drew a random number or revealed a secret.

@@ -125,6 +125,8 @@ public:
     Proposal(const UpdateSet& set, const detail::Plan& plan) : UpdateSet{set}, plan_{&plan} {}
 
 private:
+    friend detail::Validator;
+
     [[nodiscard]] bool may_change(const detail::UpdateRecord& update);
 
     const detail::Plan* plan_;

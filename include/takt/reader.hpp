@@ -105,7 +105,7 @@ public:
     /// An entity's component, or null if it has none or is gone.
     template <class T>
     [[nodiscard]] const T* try_get(Entity entity) const {
-        return lookup<T>().try_get(entity);
+        return static_cast<const T*>(component_of(detail::info_of<T>(), entity));
     }
 
     /// For many `try_get`s of one component: it finds the rows once.
@@ -116,7 +116,7 @@ public:
 
     /// An entity's component. Throws `Error` if it has none or is gone.
     template <class T>
-    [[nodiscard]] const T& get(Entity entity) const {
+    [[nodiscard, gnu::always_inline]] const T& get(Entity entity) const {
         const T* row = try_get<T>(entity);
         if (row == nullptr) {
             throw_no_component(detail::info_of<T>(), entity);
@@ -152,8 +152,7 @@ public:
     /// A resource, or null if there is none.
     template <class T>
     [[nodiscard]] const T* try_resource() const {
-        const detail::Store* rows = store(detail::info_of<T>(), Role::resource);
-        return rows == nullptr ? nullptr : static_cast<const T*>(rows->column.find(0));
+        return static_cast<const T*>(resource_of(detail::info_of<T>()));
     }
 
     /// A resource. Throws `Error` if there is none.
@@ -222,7 +221,7 @@ public:
     // A copy would dangle where a copy of a World is what was meant.
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
-    ~Reader() = default;
+    [[gnu::always_inline]] ~Reader() = default;
 
 protected:
     [[nodiscard]] const detail::WorldData& data() const { return **world_; }
@@ -236,9 +235,12 @@ protected:
 
     Views views_ = Views::forget;
     mutable detail::FoundView last_view_;
+    mutable std::unique_ptr<std::vector<std::shared_ptr<const void>>> held_views_;
 
 private:
     [[nodiscard]] const void* look_up(const detail::ViewRecipe& recipe) const;
+    [[nodiscard]] const void* component_of(const detail::TypeInfo& type, Entity entity) const;
+    [[nodiscard]] const void* resource_of(const detail::TypeInfo& type) const;
     void note_clock_read() const;
     [[nodiscard]] const detail::Store& own_store(detail::Slot slot) const;
     [[nodiscard]] detail::Shared<detail::Store> table_store(const detail::TypeInfo& type) const;
@@ -253,7 +255,7 @@ private:
     }
 
     [[nodiscard]] const detail::Store* store(const detail::TypeInfo& type, Role role) const {
-        if (observer_ != nullptr && !observer_->ignored.has(type)) {
+        if (observer_ != nullptr && !observer_->ignored[type]) {
             observer_->on_read(type, detail::tag_of(role));
         }
         return data().find(type, detail::tag_of(role));
@@ -315,7 +317,6 @@ private:
 
     const detail::Shared<detail::WorldData>* world_;
     const detail::ReadObserver* observer_;
-    mutable std::vector<std::shared_ptr<const void>> held_views_;
 };
 
 }  // namespace takt

@@ -176,6 +176,7 @@ protected:
     RuleBuilder add_rule(RuleName name, const Type& subject, F body, bool is_action = false) {
         detail::Rule rule;
         rule.is_action = is_action;
+        rule.hands_over = is_action || detail::is_instance<F, detail::HandOver>;
         detail::set_callable<K>(rule, std::move(body));
         return {book(), enter(std::move(name), subject, std::move(rule))};
     }

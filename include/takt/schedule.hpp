@@ -80,8 +80,7 @@ public:
     /// Lets players and files submit these operations, and agents return them, as actions.
     template <class... Operation>
     void allow(SourceLocation where = SourceLocation::current()) {
-        (translate({"submit " + type_of<Operation>().name(), where},
-                   [](UpdateSet& set, const Operation& operation) { set.apply(operation); })
+        (translate({"submit " + type_of<Operation>().name(), where}, detail::HandOver<Operation>{})
              .template writes<Operation>(),
          ...);
     }

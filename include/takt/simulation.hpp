@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/archive.hpp>
+#include <takt/detail/input.hpp>
 #include <takt/report.hpp>
 #include <takt/schedule.hpp>
 #include <takt/world.hpp>
@@ -82,7 +83,10 @@ public:
     /// no rule translates it.
     template <detail::Described Action>
     std::size_t submit(Entity actor, const Action& action) {
-        return submit(actor, ValueView::of(action));
+        const detail::TypeInfo& type = detail::info_of(ValueView::of(action));
+        detail::InputQueue& queue = queue_for(type);
+        queue.add(actor, type, action);
+        return queue.size() - 1;
     }
     std::size_t submit(Entity actor, ValueView action);
 
@@ -217,6 +221,8 @@ private:
 
     explicit Simulation(std::unique_ptr<State> state);
 
+    /// Throws `Error` unless such an action can be submitted now.
+    [[nodiscard]] detail::InputQueue& queue_for(const detail::TypeInfo& action);
     [[nodiscard]] State& state() const;
     [[nodiscard]] State& state_from_any_thread() const;
     [[nodiscard]] State& state_to_replace() const;

@@ -1,8 +1,33 @@
 #pragma once
 
-#include <takt/context.hpp>
+#include <takt/detail/rule.hpp>
 
 namespace takt {
+namespace detail {
+
+/// Runs an operation for `Staged::try_apply`. Gives why it was refused, or null.
+const Outcome* attempt_now(Validator& validator, UpdateRecord& operation);
+
+}  // namespace detail
+
+/// What became of a `Staged::try_apply`. It tests true if the operation was accepted.
+class Attempt {
+public:
+    explicit operator bool() const { return refusal_ == nullptr; }
+
+    /// Why it was refused, as a receipt would say. The text lasts until the acceptor returns.
+    [[nodiscard]] Code code() const { return *this ? Code::none : refusal_->code; }
+    [[nodiscard]] std::string_view reason() const { return *this ? "" : refusal_->reason; }
+
+    /// What its acceptor returned. Empty if it was refused.
+    [[nodiscard]] ValueView result() const { return *this ? ValueView{result_} : ValueView{}; }
+
+private:
+    friend class Staged;
+
+    const detail::Outcome* refusal_ = nullptr;
+    Value result_;
+};
 
 /// What an acceptor works on: the staged state, with every earlier set and update in it. Each
 /// update takes effect at once, and `set` never conflicts, because the acceptor has seen what it
@@ -21,13 +46,15 @@ public:
     /// original; through `Reader` they are references that last only until then. A table's rows
     /// stay readable until the acceptor returns, even once they are removed.
     template <class T>
-    [[nodiscard]] T get(Entity entity) const {
-        return Reader::get<T>(entity);
+    [[nodiscard, gnu::always_inline]] T get(Entity entity) const {
+        const T* row = writable<T>(entity);
+        return row != nullptr ? *row : Reader::get<T>(entity);
     }
 
     template <class T>
-    [[nodiscard]] std::optional<T> try_get(Entity entity) const {
-        return copy_of(Reader::try_get<T>(entity));
+    [[nodiscard, gnu::always_inline]] std::optional<T> try_get(Entity entity) const {
+        const T* row = writable<T>(entity);
+        return copy_of(row != nullptr ? row : Reader::try_get<T>(entity));
     }
 
     template <class T>
@@ -55,9 +82,28 @@ public:
 
     /// Runs another operation within this set, and gives what its acceptor returned.
     template <class Operation>
-    Value apply(const Operation& operation) {
-        UpdateSet::apply(operation);
-        return take_result();
+    [[gnu::always_inline]] Value apply(Operation operation) {
+        Value result;
+        finish(nested(operation, result));
+        return result;
+    }
+
+    /// The same, but a refusal undoes only that operation, and throws nothing: the set goes on.
+    /// Invariants and constraints still judge the whole set at its end. The set is rejected all the
+    /// same if an acceptor throws, is missing or is nested too deep.
+    ///
+    ///     if (!staged.try_apply(ledger::Transfer{tenant, landlord, rent})) {
+    ///         staged.emit(InArrears{tenant});
+    ///     }
+    template <class Operation>
+    [[nodiscard]] Attempt try_apply(Operation operation) {
+        Attempt attempt;
+        Record& update = nested(operation, attempt.result_);
+        if (UpdateSet::access_ != nullptr) {
+            UpdateSet::access_->check(update);
+        }
+        attempt.refusal_ = detail::attempt_now(*validator_, update);
+        return attempt;
     }
 
     /// Rejects the set. Return straight afterwards: that is cheaper than a failed `require`.
@@ -65,19 +111,44 @@ public:
         detail::reject(*set_, lane_->arena, Code::refused, author_, reason);
     }
 
+    /// Rejects the set with the code, reason and rule of a refused attempt, as `apply` would have.
+    /// Does nothing for one that was accepted.
+    void pass_on(const Attempt& refused) {
+        if (!set_->rejected()) {
+            set_->outcome = refused.refusal_;
+        }
+    }
+
 private:
     friend detail::Validator;
 
-    Staged(const UpdateSet& set, const detail::Shared<detail::WorldData>& world,
-           const detail::Invocation& call)
+    [[gnu::always_inline]] Staged(const UpdateSet& set,
+                                  const detail::Shared<detail::WorldData>& world,
+                                  const detail::Invocation& call)
         : UpdateSet{set}, Context{world, call} {}
+
+    /// A component that this acceptor is known to write is found with no search, and no check.
+    template <class T>
+    [[nodiscard, gnu::always_inline]] const T* writable(Entity entity) const {
+        return static_cast<const T*>(lane_->writer->read(target<T>(entity, detail::whole_row)));
+    }
 
     template <class T>
     static std::optional<T> copy_of(const T* row) {
         return row == nullptr ? std::nullopt : std::optional<T>{*row};
     }
 
-    Value take_result();
+    template <class Operation>
+    [[gnu::always_inline]] Record& nested(Operation& operation, Value& result) {
+        Record* update = nullptr;
+        if constexpr (detail::Described<Operation>) {
+            update = &message(Verb::apply, &operation);
+        } else {
+            update = &message(Verb::apply, ValueView{operation});
+        }
+        update->result = &result;
+        return *update;
+    }
 };
 
 }  // namespace takt

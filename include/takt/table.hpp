@@ -92,12 +92,12 @@ public:
         Iterator() = default;
 
         Row operator*() const {
-            const detail::TreeNode* node = cursor_.node();
-            if (node == nullptr) {
+            const detail::TreeRow* row = cursor_.row();
+            if (row == nullptr) {
                 throw Error{"there is no row at the end of a table: test for empty() or end()"};
             }
-            return {KeyPart::show(*node->table->key, node->key()),
-                    MappedPart::show(*node->table->element, node->value())};
+            return {KeyPart::show(*row->table->key, row->key()),
+                    MappedPart::show(*row->table->element, row->value())};
         }
         Iterator& operator++() {
             cursor_.step(true);
@@ -111,7 +111,7 @@ public:
         Iterator operator--(int) { return std::exchange(*this, --Iterator{*this}); }
 
         friend bool operator==(const Iterator& a, const Iterator& b) {
-            return a.cursor_.node() == b.cursor_.node();
+            return a.cursor_.row() == b.cursor_.row();
         }
 
     private:

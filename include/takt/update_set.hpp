@@ -2,16 +2,17 @@
 
 #include <takt/detail/access.hpp>
 #include <takt/detail/place.hpp>
+#include <takt/detail/staged_writer.hpp>
 
 #include <span>
 #include <string_view>
 
 namespace takt {
 namespace detail {
-class Validator;
 
-/// Applies an update that an acceptor has just made. Leaves the acceptor if the set is rejected.
-void apply_now(Validator& validator, UpdateRecord* update);
+/// Leaves an acceptor whose set has been rejected. It is no std::exception, so that the acceptor's
+/// own handlers let it pass; one that swallows it meets it again at its next update.
+struct SetRejected {};
 }  // namespace detail
 
 /// A list of updates that commits whole or leaves no trace. They apply in order, on top of the sets
@@ -27,39 +28,39 @@ class UpdateSet {
 public:
     /// Replaces a row that exists. A write conflict if another set or a rewrite has changed it.
     template <detail::Place P, class T = typename detail::Implied<P>::Row>
-    void set(const P& place, const T& row) {
-        write<detail::RowType<P, T>>(begin<T>(Verb::set, place), row);
+    [[gnu::always_inline]] void set(const P& place, const T& row) {
+        overwrite<detail::RowType<P, T>, T>(place, detail::whole_row, row);
     }
 
     /// Replaces one field. A write conflict only if that field has been changed.
     template <detail::Place P, class T, class F, class V = F>
-    void set(const P& place, F T::*field, const V& value) {
-        write<F>(begin(Verb::set, place, field), value);
+    [[gnu::always_inline]] void set(const P& place, F T::*field, const V& value) {
+        overwrite<F, T>(place, detail::offset_of<detail::RowType<P, T>>(field), value);
     }
 
     /// Adds to a number. Never conflicts. Rejected on overflow, or if `amount` does not fit.
     template <detail::Place P, class T, class F, class V>
-    void add(const P& place, F T::*field, const V& amount) {
-        change<F, T>(Verb::add, place, detail::offset_of<detail::RowType<P, T>>(field), amount);
+    [[gnu::always_inline]] void add(const P& place, F T::*field, const V& amount) {
+        change<Verb::add, F, T>(place, detail::offset_of<detail::RowType<P, T>>(field), amount);
     }
 
     /// The same, taking away.
     template <detail::Place P, class T, class F, class V>
-    void subtract(const P& place, F T::*field, const V& amount) {
-        change<F, T>(Verb::subtract, place, detail::offset_of<detail::RowType<P, T>>(field),
-                     amount);
+    [[gnu::always_inline]] void subtract(const P& place, F T::*field, const V& amount) {
+        change<Verb::subtract, F, T>(place, detail::offset_of<detail::RowType<P, T>>(field),
+                                     amount);
     }
 
     /// Adds to a table's value that is itself a number.
     template <class Table, class V>
     void add(const TableRow<Table>& row, const V& amount) {
-        change<typename Table::Mapped, void>(Verb::add, row, detail::whole_row, amount);
+        change<Verb::add, typename Table::Mapped, void>(row, detail::whole_row, amount);
     }
 
     /// The same, taking away.
     template <class Table, class V>
     void subtract(const TableRow<Table>& row, const V& amount) {
-        change<typename Table::Mapped, void>(Verb::subtract, row, detail::whole_row, amount);
+        change<Verb::subtract, typename Table::Mapped, void>(row, detail::whole_row, amount);
     }
 
     /// Creates a row. Rejected if it exists.
@@ -129,14 +130,20 @@ public:
 
     /// Sends an event, which is seen only if the set is accepted.
     template <detail::Described E>
-    void emit(const E& event) {
-        send(Verb::emit, event);
+    [[gnu::always_inline]] void emit(const E& event) {
+        const detail::TypeInfo& type = detail::info_of<E>();
+        E* const kept = lane_->arena.keep(event);
+        if (is_direct() && !lane_->traced && !detail::holds_provisional(*kept)) {
+            lane_->writer->events.add() = {{type, kept}, set_->actor, set_->origin};
+        } else {
+            finish(message(Verb::emit, kept));
+        }
     }
 
     /// Hands an operation to its acceptor, which works on the staged state.
     template <detail::Described Operation>
     void apply(const Operation& operation) {
-        send(Verb::apply, operation);
+        finish(message(Verb::apply, lane_->arena.keep(operation)));
     }
 
     /// The same updates through run-time types. A number converts to the field's type if it fits;
@@ -167,16 +174,52 @@ public:
         : lane_{&lane}, set_{&set}, access_{access}, validator_{validator}, author_{author} {}
 
 protected:
+    using Record = detail::UpdateRecord;
+
     void refuse(Code code, std::string_view reason) {
         detail::reject(*set_, lane_->arena, code, author_, reason);
         if (validator_ != nullptr) {
-            detail::apply_now(*validator_, nullptr);
+            throw detail::SetRejected{};
         }
     }
 
     /// Copies a value for `update`, converted to the type that it targets. Null if it does not fit.
     void* operand(const detail::UpdateRecord& update, ValueView value);
     void store_amount(detail::UpdateRecord& update, ValueView amount);
+
+    /// An event or operation. A typed one must last until it has been applied, and an event until
+    /// the commit. A run-time one is copied.
+    template <class T>
+    [[gnu::always_inline]] Record& message(Verb verb, T* value) {
+        static_assert(std::is_class_v<T> && !detail::TableType<T>,
+                      "an event or operation is a described struct, not a table or an enumeration");
+        const detail::TypeInfo& type = detail::info_of<T>();
+        Record& update = blank(verb);
+        update.type = &type;
+        update.value = value;
+        return update;
+    }
+    Record& message(Verb verb, ValueView value);
+
+    // Forced inline, so that the throw has no frame to unwind below the acceptor's.
+    [[gnu::always_inline]] void finish(Record& update) {
+        if (access_ != nullptr) {
+            access_->check(update);
+        }
+        if (validator_ == nullptr) {
+            set_->append(update);
+        } else if (set_->outcome != nullptr || !lane_->appliers->of(update)(*validator_, update))
+            [[unlikely]] {
+            throw detail::SetRejected{};
+        }
+    }
+
+    template <class T, class P>
+    [[nodiscard, gnu::always_inline]] detail::FieldTarget target(const P& place,
+                                                                 std::uint32_t offset) const {
+        return {detail::info_of<T>(), detail::mode_for<P>({}).role, detail::entity_of(place),
+                offset, author_};
+    }
 
     detail::Lane* lane_;
     detail::SetRecord* set_;
@@ -185,91 +228,115 @@ protected:
     detail::RuleId author_;
 
 private:
-    using Record = detail::UpdateRecord;
-
     // A record is written where it will stay. Building it on the stack and copying it there stalls
     // the processor, which cannot forward narrow stores to a wide load.
-    Record& blank(Verb verb, std::uint32_t offset = detail::whole_row,
-                  detail::UpdateMode mode = {}) {
+    [[gnu::always_inline]] Record& blank(Verb verb, std::uint32_t offset = detail::whole_row,
+                                         detail::UpdateMode mode = {}) {
         if (detail::looks_back(verb)) {
             lane_->looks_back = true;
         }
-        void* place = lane_->arena.allocate(sizeof(Record), alignof(Record));
+        void* place = validator_ != nullptr
+                          ? &lane_->draft
+                          : lane_->arena.allocate(sizeof(Record), alignof(Record));
         return *::new (place) Record{nullptr, nullptr, {0}, {nullptr}, offset, author_, verb, mode};
     }
 
     template <class T, class P>
-    Record& begin(Verb verb, const P& place, std::uint32_t offset = detail::whole_row,
-                  Kind number = {}) {
+    [[gnu::always_inline]] Record& begin(Verb verb, const P& place,
+                                         std::uint32_t offset = detail::whole_row,
+                                         Kind number = {}) {
+        const detail::TypeInfo& type = detail::info_of<typename detail::RowAt<P, T>::Stored>();
         Record& update = blank(verb, offset, detail::mode_for<P>(number));
-        detail::locate<T>(update, place, lane_->arena);
+        update.type = &type;
+        detail::locate(update, place, validator_ != nullptr ? nullptr : &lane_->arena);
         return update;
     }
 
     template <class P, class T, class F>
-    Record& begin(Verb verb, const P& place, F T::*field) {
+    [[gnu::always_inline]] Record& begin(Verb verb, const P& place, F T::*field) {
         return begin<T>(verb, place, detail::offset_of<detail::RowType<P, T>>(field));
     }
 
     Record& begin(Verb verb, const Address& address);
 
-    void finish(Record& update) {
-        if (access_ != nullptr) [[unlikely]] {
-            access_->check(update);
-        }
-        if (validator_ != nullptr) {
-            detail::apply_now(*validator_, &update);
-        } else {
-            *set_->tail = &update;
-            set_->tail = &update.next;
-        }
-    }
-
+    // Even an acceptor's value is copied, since it may lie in a row that the write will move.
     template <class To, class From>
-    To* keep_as(const Record& update, const From& value) {
+    [[gnu::always_inline]] void write(Record& update, const From& value) {
         std::optional<To> fitted = detail::fit<To>(value);
         if (!fitted) {
-            misfit(*update.type, update.offset);
-            return nullptr;
+            return misfit(*update.type, update.offset);
         }
-        return lane_->arena.keep(std::move(*fitted));
+        update.value = validator_ != nullptr ? &*fitted : lane_->arena.keep(std::move(*fitted));
+        finish(update);
     }
 
-    template <class To, class From>
-    void write(Record& update, const From& value) {
-        update.value = keep_as<To>(update, value);
-        if (update.value != nullptr) {
-            finish(update);
-        }
+    /// Whether the update is an acceptor's, and may go straight to its row with no record.
+    [[nodiscard, gnu::always_inline]] bool is_direct() const {
+        return validator_ != nullptr && set_->outcome == nullptr;
     }
 
     template <class To, class T, class P, class From>
-    void change(Verb verb, const P& place, std::uint32_t offset, const From& amount) {
-        Record& update = begin<T>(verb, place, offset, detail::number_kind<To>());
-        if constexpr (detail::is_decimal<To>) {
-            write<To>(update, amount);
-        } else if (const std::optional<To> fitted = detail::fit<To>(amount)) {
-            update.amount = 0;
-            std::memcpy(&update.amount, &*fitted, sizeof(To));
-            finish(update);
-        } else {
-            misfit(*update.type, update.offset);
+    [[gnu::always_inline]] void overwrite(const P& place, std::uint32_t offset, const From& value) {
+        if constexpr (std::is_trivially_copyable_v<To> && detail::InColumn<P>) {
+            if (const std::optional<To> fitted =
+                    is_direct() ? detail::fit<To>(value) : std::optional<To>{};
+                fitted && !detail::holds_provisional(*fitted) &&
+                lane_->writer->set(target<T>(place, offset), *fitted)) {
+                return;
+            }
         }
+        record_set<To, T>(place, offset, value);
+    }
+
+    template <class To, class T, class P, class From>
+    [[gnu::noinline]] void record_set(const P& place, std::uint32_t offset, const From& value) {
+        write<To>(begin<T>(Verb::set, place, offset), value);
+    }
+
+    template <Verb V, class To, class T, class P, class From>
+    [[gnu::always_inline]] void change(const P& place, std::uint32_t offset, const From& amount) {
+        constexpr Kind kind = detail::number_kind<To>();
+        const std::optional<To> fitted = detail::fit<To>(amount);
+        if (!fitted) {
+            return misfit(detail::info_of<typename detail::RowAt<P, T>::Stored>(), offset);
+        }
+        if (validator_ == nullptr) {
+            return record_sum<V, kind, T>(place, offset, *fitted);
+        }
+        if constexpr (detail::InColumn<P>) {
+            if (set_->outcome == nullptr &&
+                lane_->writer->add(target<T>(place, offset), detail::raw_number(*fitted),
+                                   V == Verb::subtract)) [[likely]] {
+                return;
+            }
+        }
+        record_sum_apart<V, kind, T, P>(place, offset, *fitted);
+    }
+
+    template <Verb V, Kind K, class T, class P, class To>
+    [[gnu::noinline]] void record_sum_apart(detail::Passed<P> place, std::uint32_t offset,
+                                            To amount) {
+        record_sum<V, K, T>(place, offset, amount);
+    }
+
+    template <Verb V, Kind K, class T, class P, class To>
+    [[gnu::always_inline]] void record_sum(const P& place, std::uint32_t offset, To amount) {
+        Record& update = begin<T>(V, place, offset, K);
+        if constexpr (K == Kind::decimal) {
+            update.value = lane_->arena.keep(amount);
+        } else {
+            std::memcpy(&update.amount, &amount, sizeof amount);
+        }
+        finish(update);
     }
 
     template <class To, class From>
     void compare(Record& update, Is comparison, const From& value, std::string_view reason) {
-        finish_comparison(update, comparison, keep_as<To>(update, value), reason);
-    }
-
-    template <class T>
-    void send(Verb verb, const T& value) {
-        Record& update = blank(verb);
-        update.type = &detail::info_of<T>();
-        update.value = lane_->arena.keep(value);
-        static_assert(std::is_class_v<T> && !detail::TableType<T>,
-                      "an event or operation is a described struct, not a table or an enumeration");
-        finish(update);
+        std::optional<To> fitted = detail::fit<To>(value);
+        if (!fitted) {
+            return misfit(*update.type, update.offset);
+        }
+        finish_comparison(update, comparison, lane_->arena.keep(std::move(*fitted)), reason);
     }
 
     template <class T>
@@ -284,7 +351,6 @@ private:
     Entity spawn_bare(std::string_view name);
     void finish_comparison(Record& update, Is comparison, void* value, std::string_view reason);
     void write_dynamic(Verb verb, const Address& address, ValueView value);
-    void send_dynamic(Verb verb, ValueView value);
     void misfit(const detail::TypeInfo& type, std::uint32_t offset);
 };
 

@@ -139,7 +139,15 @@ public:
     explicit Value(Type type);
 
     /// A copy of what `source` shows.
-    explicit Value(ValueView source);
+    [[gnu::always_inline]] explicit Value(ValueView source) {
+        if (source && is_few_bytes(detail::info_of(source))) {
+            type_ = &detail::info_of(source);
+            data_ = inline_.data();
+            detail::copy_construct(*type_, inline_.data(), source.data());
+        } else if (source) {
+            construct(detail::info_of(source), source.data());
+        }
+    }
 
     /// A copy of a C++ value.
     template <class T>
@@ -162,6 +170,10 @@ public:
 
 private:
     static constexpr std::size_t inline_size = 32;
+
+    static bool is_few_bytes(const detail::TypeInfo& type) {
+        return type.trivial && !type.run_time && type.size <= inline_size;
+    }
 
     void construct(const detail::TypeInfo& type, const void* source);
     void take(Value& other) noexcept;

@@ -67,9 +67,13 @@ void drop(Staged& staged, Entity player, const Drop& move) {
 
 std::vector<Drop> open_columns(const Reader& world, Entity player) {
     std::vector<Drop> drops;
-    for (std::size_t column = 0;
-         column != columns && world.resource<turns::Turns>().player == player; ++column) {
-        if (world.resource<Board>().rows.back()[column] == 0) {
+    if (world.resource<turns::Turns>().player != player) {
+        return drops;
+    }
+    drops.reserve(columns);
+    const auto& top = world.resource<Board>().rows.back();
+    for (std::size_t column = 0; column != columns; ++column) {
+        if (top[column] == 0) {
             drops.push_back({static_cast<std::int64_t>(column) + 1});
         }
     }
@@ -85,7 +89,7 @@ Model connect4() {
         .system("board")
         .owns<Board>([](const RowRequest& request, const Board&) { return request.creates; })
         .action("drop", drop);
-    model.schedule().game().candidates<Drop>(open_columns);
+    model.schedule().game().legal_actions<Drop>(open_columns);
     model.setup([](Simulation& sim) {
         sim.set_resource(Board{});
         sim.apply(turns::Begin{{sim.spawn("red"), sim.spawn("yellow")}});

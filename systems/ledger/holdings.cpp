@@ -12,7 +12,11 @@ bool Holdings::edit(Entity account, const Edit& edit_row) const {
     }
     if (asset_.empty()) {
         Account row = *money;
-        return edit_row(row) && (staged_.set(account, row), true);
+        if (!edit_row(row)) {
+            return false;
+        }
+        staged_.set(account, row);
+        return true;
     }
     const TableRow<Goods> place{{account, asset_}};
     const Account* before = world.try_get(place);
@@ -29,16 +33,32 @@ bool Holdings::edit(Entity account, const Edit& edit_row) const {
 }
 
 bool Holdings::change(Entity account, Amount balance, Amount held) const {
+    const std::optional<Account> money =
+        asset_.empty() && held == 0 ? staged_.try_get<Account>(account) : std::nullopt;
+    if (!money) {
+        return change_row(account, balance, held);
+    }
+    const Amount after = money->balance + balance;
+    if (balance < 0 && after < -money->credit) {
+        return refuse_overdraft(money->credit);
+    }
+    staged_.set(account, &Account::balance, after);
+    return true;
+}
+
+[[gnu::noinline]] bool Holdings::change_row(Entity account, Amount balance, Amount held) const {
     return edit(account, [&](Account& row) {
         row.balance += balance;
         row.held += held;
-        if (balance >= 0 || row.balance >= -row.credit) {
-            return true;
-        }
-        const std::string problem = row.credit == 0 ? "no overdraft" : "over the credit limit";
-        staged_.reject(asset_.empty() ? problem : problem + " in " + asset_);
-        return false;
+        return balance >= 0 || row.balance >= -row.credit || refuse_overdraft(row.credit);
     });
+}
+
+bool Holdings::refuse_overdraft(Amount credit) const {
+    const std::string_view problem = credit == 0 ? "no overdraft" : "over the credit limit";
+    asset_.empty() ? staged_.reject(problem)
+                   : staged_.reject(std::string{problem} + " in " + asset_);
+    return false;
 }
 
 bool Holdings::set_credit(Entity account, Amount limit) const {

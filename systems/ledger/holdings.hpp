@@ -18,6 +18,9 @@ public:
     [[nodiscard]] bool set_credit(Entity account, Amount limit) const;
 
 private:
+    [[nodiscard]] bool change_row(Entity account, Amount balance, Amount held) const;
+    [[nodiscard]] bool refuse_overdraft(Amount credit) const;
+
     template <class Edit>
     bool edit(Entity account, const Edit& edit_row) const;
 

@@ -55,8 +55,12 @@ std::optional<Duration> next_deadline(const Reader& world) {
 }
 
 void pass_deadlines(Context& ctx) {
+    const auto deadlines = ctx.table<Deadlines>();
+    if (deadlines.empty()) {
+        return;
+    }
     std::vector<std::pair<std::int64_t, DeadlinePassed>> passed;
-    for (const auto& [deadline, due] : ctx.table<Deadlines>()) {
+    for (const auto& [deadline, due] : deadlines) {
         if (due <= ctx.total_elapsed().count()) {
             passed.emplace_back(due, deadline);
         }

@@ -157,6 +157,23 @@ int apply_operation(Lua lua) {
     return 1;
 }
 
+/// Gives true and the result, or false, the reason and the code.
+int try_operation(Lua lua) {
+    const Value operation = read_value(lua, 3, check_type(lua, 2));
+    Staged* const staged = Frame::need(test_set(lua) == nullptr ? check_frame(lua).staged : nullptr,
+                                       "only an acceptor can try an operation");
+    vm_of(lua).spend(steps_in_an_update);
+    const Attempt attempt = staged->try_apply(ValueView{operation});
+    lua_pushboolean(lua, attempt ? 1 : 0);
+    if (attempt) {
+        push_value(lua, attempt.result());
+        return 2;
+    }
+    push_value(lua, ValueView::of(std::string{attempt.reason()}));
+    push_value(lua, ValueView::of(to_string(attempt.code())));
+    return 3;
+}
+
 int prioritise(Lua lua) {
     const auto priority = read_value(lua, 2, type_of<std::int32_t>()).as<std::int32_t>();
     update(lua, [&](UpdateSet& set) { set.set_priority(priority); });
@@ -210,6 +227,7 @@ void add_updating_methods(Lua lua) {
                         {"require", bound<require_that>},
                         {"emit", bound<emit_event>},
                         {"apply", bound<apply_operation>},
+                        {"try_apply", bound<try_operation>},
                         {"set_priority", bound<prioritise>},
                         {"propose", bound<propose_set>},
                         {"edit", bound<edit_whole>},

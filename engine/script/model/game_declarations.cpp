@@ -45,21 +45,22 @@ void ask_about(Script& script, int function, const Frame& frame, Entity player, 
     });
 }
 
-void declare_candidates(Builder& builder, const Declaration& call) {
+template <Game (Game::*Declare)(const Type&,
+                                std::function<std::vector<Value>(const Reader&, Entity)>)>
+void declare_list(Builder& builder, const Declaration& call) {
     const Type action = builder.script->type(call.arguments[0].as_text());
-    builder.schedule.game().candidates(
-        action, [script = builder.script, function = call.arguments[1].as_function(),
-                 list = Type::vector(action)](const Reader& world, Entity player) {
-            std::vector<Value> options;
-            ask_about(*script, function, {.reader = &world}, player, [&](Lua lua) {
-                const Value given =
-                    lua_isnoneornil(lua, 1) ? Value{list} : read_value(lua, 1, list);
-                for (std::size_t i = 0; i != given.size(); ++i) {
-                    options.emplace_back(given.at(i));
-                }
-            });
-            return options;
+    (builder.schedule.game().*
+     Declare)(action, [script = builder.script, function = call.arguments[1].as_function(),
+                       list = Type::vector(action)](const Reader& world, Entity player) {
+        std::vector<Value> options;
+        ask_about(*script, function, {.reader = &world}, player, [&](Lua lua) {
+            const Value given = lua_isnoneornil(lua, 1) ? Value{list} : read_value(lua, 1, list);
+            for (std::size_t i = 0; i != given.size(); ++i) {
+                options.emplace_back(given.at(i));
+            }
         });
+        return options;
+    });
 }
 
 void declare_score(Builder& builder, const Declaration& call) {
@@ -88,7 +89,8 @@ void declare_guess(Builder& builder, const Declaration& call) {
 std::vector<DeclarationKind> game_declarations() {
     constexpr auto phase = DeclarationKind::Phase::rules;
     return {{"secret", phase, declare_secret},
-            {"candidates", phase, declare_candidates},
+            {"candidates", phase, declare_list<&Game::candidates>},
+            {"legal_actions", phase, declare_list<&Game::legal_actions>},
             {"score", phase, declare_score},
             {"guess", phase, declare_guess}};
 }

@@ -26,7 +26,8 @@ std::string key_of(const Declaration& call) {
                                                              {"check", ""},
                                                              {"score", ""},
                                                              {"guess", ""},
-                                                             {"candidates", "candidates"}};
+                                                             {"candidates", "candidates"},
+                                                             {"legal_actions", "candidates"}};
     const auto family = families.find(call.kind);
     if (family != families.end() && family->second.empty()) {
         return call.kind;

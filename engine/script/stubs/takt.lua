@@ -74,6 +74,7 @@
 ---@field require_unchanged fun(self: takt.Updates, place: takt.Place, type: string, field?: string)
 ---@field emit fun(self: takt.Updates, type: string, event?: table)
 ---@field apply fun(self: takt.Updates, type: string, operation?: table): any
+---@field try_apply fun(self: takt.Updates, type: string, operation?: table): boolean, any, string?
 ---@field set_priority fun(self: takt.Updates, priority: integer)
 
 ---@class takt.Set: takt.Updates
@@ -291,6 +292,11 @@ function takt.secret(type, field, sees) end
 ---@param action string
 ---@param list fun(world: takt.World, player: takt.Entity): table[]?
 function takt.candidates(action, list) end
+
+---Lists the fields of exactly those actions of a type that the rules would accept from a player.
+---@param action string
+---@param list fun(world: takt.World, player: takt.Entity): table[]?
+function takt.legal_actions(action, list) end
 
 ---What a position is worth to a player.
 ---@param worth fun(world: takt.World, player: takt.Entity): number

@@ -2,22 +2,11 @@
 
 #include <takt/detail/lane.hpp>
 #include <takt/detail/store.hpp>
+#include <takt/detail/type_map.hpp>
 
 namespace takt::detail {
 
 struct Rule;
-
-/// Some types, for a quick test. It may forget one when another is added.
-class TypeFilter {
-public:
-    void add(const TypeInfo& type) { types_[type.name_hash % types_.size()] = &type; }
-    [[nodiscard]] bool has(const TypeInfo& type) const {
-        return types_[type.name_hash % types_.size()] == &type;
-    }
-
-private:
-    std::array<const TypeInfo*, 64> types_{};
-};
 
 /// Learns which stores a reader touches.
 class ReadObserver {
@@ -25,7 +14,7 @@ public:
     virtual void on_read(const TypeInfo& type, StoreTag tag) const = 0;
 
     /// Those for which `on_read` need not be called.
-    TypeFilter ignored;
+    TypeMap<bool> ignored;
 
 protected:
     ~ReadObserver() = default;
@@ -45,8 +34,11 @@ public:
 
     void on_read(const TypeInfo& type, StoreTag tag) const override;
 
-    void check(const UpdateRecord& update) const {
-        if (update.type == nullptr || !writable_.has(*update.type)) {
+    [[gnu::always_inline]] void check(const UpdateRecord& update) const {
+        if (update.verb == Verb::emit || update.verb == Verb::spawn) {
+            return;
+        }
+        if (update.verb == Verb::destroy || !writable_[*update.type]) {
             check_slowly(update);
         }
     }
@@ -57,7 +49,7 @@ private:
 
     std::string label_;
     std::vector<Touch> allowed_;
-    TypeFilter writable_;
+    TypeMap<bool> writable_;
 };
 
 }  // namespace takt::detail

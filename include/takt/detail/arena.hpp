@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace takt::detail {
@@ -14,15 +15,21 @@ namespace takt::detail {
 class Arena {
 public:
     Arena() = default;
-    Arena(const Arena&) = delete;
-    Arena& operator=(const Arena&) = delete;
+    Arena(Arena&& other) noexcept { swap(other); }
+    Arena& operator=(Arena other) noexcept {
+        swap(other);
+        return *this;
+    }
     ~Arena() { reset(); }
 
+    void swap(Arena& other) noexcept;
+
     [[gnu::always_inline]] void* allocate(std::size_t size, std::size_t alignment) {
-        if (alignment > granule) {
-            return allocate_aligned(size);
-        }
         size = align_up(size, granule);
+        // Blocks start and end at the widest alignment, so this stays within one.
+        if (alignment > granule) {
+            next_ += reinterpret_cast<std::uintptr_t>(next_) & granule;
+        }
         if (size > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
             grow(size);
         }
@@ -31,35 +38,47 @@ public:
 
     /// An object that needs no destructor, or a described one.
     template <class T>
-    std::remove_cvref_t<T>* keep(T&& value) {
+    [[gnu::always_inline]] std::remove_cvref_t<T>* keep(T&& value) {
         using Kept = std::remove_cvref_t<T>;
-        auto* kept = ::new (allocate(sizeof(Kept), alignof(Kept))) Kept(std::forward<T>(value));
-        if constexpr (!std::is_trivially_destructible_v<Kept>) {
-            destroy_later(info_of<Kept>(), kept);
+        const auto construct = [&](void* place) { ::new (place) Kept(std::forward<T>(value)); };
+        if constexpr (std::is_trivially_destructible_v<Kept>) {
+            void* const place = allocate(sizeof(Kept), alignof(Kept));
+            construct(place);
+            return static_cast<Kept*>(place);
+        } else {
+            const TypeInfo& type = info_of<Kept>();
+            void* const note =
+                allocate(align_up(sizeof(Cleanup), alignof(Kept)) + sizeof(Kept), alignof(Kept));
+            void* const place =
+                static_cast<std::byte*>(note) + align_up(sizeof(Cleanup), alignof(Kept));
+            construct(place);
+            last_cleanup_ = ::new (note) Cleanup{last_cleanup_, &type, place};
+            return static_cast<Kept*>(place);
         }
-        return kept;
     }
 
     [[gnu::always_inline]] void* copy(const TypeInfo& type, const void* value) {
-        if (type.run_time) [[unlikely]] {
-            retain(type);
-        }
-        void* kept = allocate(type.size, type.alignment);
-        copy_construct(type, kept, value);
-        if (!type.trivial) [[unlikely]] {
-            destroy_later(type, kept);
-        }
-        return kept;
+        return make(type, [&](void* place) { copy_construct(type, place, value); });
     }
+
+    /// The same, but `value` may be left moved from.
+    void* take(const TypeInfo& type, void* value) {
+        return make(type, [&](void* place) {
+            type.move_may_throw ? type.lifetime.copy(type, place, value)
+                                : type.lifetime.move(type, place, value);
+        });
+    }
+
     std::string_view copy(std::string_view text);
 
     /// Keeps a run-time type alive until the next reset.
     void retain(const TypeInfo& type);
 
     void reset() {
-        if (blocks_in_use_ != 0 || !retained_.empty()) {
+        if (blocks_in_use_ > 1 || last_cleanup_ != nullptr || !retained_.empty()) {
             release();
         }
+        next_ = first_;
     }
 
 private:
@@ -69,21 +88,36 @@ private:
         std::unique_ptr<std::byte[]> bytes;  // NOLINT(*-avoid-c-arrays): must stay uninitialised
         std::size_t size = 0;
     };
+    /// It lies in the arena, before its value.
     struct Cleanup {
+        const Cleanup* earlier;
         const TypeInfo* type;
         void* value;
     };
 
-    void* allocate_aligned(std::size_t size);
+    template <class Construct>
+    [[gnu::always_inline]] void* make(const TypeInfo& type, const Construct& construct) {
+        if (type.run_time) [[unlikely]] {
+            retain(type);
+        }
+        void* const note = type.trivial ? nullptr : allocate(sizeof(Cleanup), alignof(Cleanup));
+        void* const value = allocate(type.size, type.alignment);
+        construct(value);
+        if (note != nullptr) {
+            last_cleanup_ = ::new (note) Cleanup{last_cleanup_, &type, value};
+        }
+        return value;
+    }
+
     void grow(std::size_t size);
-    void destroy_later(const TypeInfo& type, void* value);
     void release();
 
     std::byte* next_ = nullptr;
     std::byte* end_ = nullptr;
+    std::byte* first_ = nullptr;  ///< The start of the first block, which is always in use.
     std::size_t blocks_in_use_ = 0;
     std::vector<Block> blocks_;
-    std::vector<Cleanup> cleanups_;
+    const Cleanup* last_cleanup_ = nullptr;
     std::vector<Type> retained_;
 };
 

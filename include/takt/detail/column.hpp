@@ -22,20 +22,15 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const TypeInfo& type() const { return *type_; }
-    [[nodiscard]] std::uint32_t page_count() const {
-        return static_cast<std::uint32_t>(blocks_.size());
-    }
+    [[nodiscard]] std::uint32_t page_count() const { return page_count_; }
 
     [[nodiscard]] const Page* page(std::uint32_t number) const {
-        return number < blocks_.size() ? blocks_[number].page.get() : nullptr;
+        return number < page_count_ ? blocks_[number].page.get() : nullptr;
     }
 
     [[nodiscard, gnu::always_inline]] const void* find(std::uint32_t index) const {
         const Page* holder = page(index / page_slots);
-        const std::uint32_t slot = index % page_slots;
-        return holder != nullptr && holder->has(slot)
-                   ? holder->rows() + holder->position(slot) * row_size_
-                   : nullptr;
+        return holder == nullptr ? nullptr : holder->find(index % page_slots, row_size_);
     }
 
     /// Visits each index that has a row, in order. `visit` may erase the one that it is given.
@@ -65,8 +60,29 @@ public:
         return holder.rows() + holder.position(index % page_slots) * row_size_;
     }
 
-    /// For a loop that does `find` and `write` itself. Good until the next insert or erase.
-    [[nodiscard]] std::span<Block> blocks() { return blocks_; }
+    /// The same if it is present, and no copy shares its page. Else null.
+    [[gnu::always_inline]] void* write_unshared(std::uint32_t index) {
+        if (index / page_slots >= page_count_) [[unlikely]] {
+            return nullptr;
+        }
+        Block& block = blocks_[index / page_slots];
+        Page* const holder = block.page.get();
+        if (holder == nullptr || !holder->unique()) [[unlikely]] {
+            return nullptr;
+        }
+        block.hash.forget();
+        return const_cast<void*>(holder->find(index % page_slots, row_size_));
+    }
+
+    /// Asks the processor for a row, on the guess that its page is not sparse.
+    [[gnu::always_inline]] void prefetch(std::uint32_t index) const {
+        if (const Page* holder = page(index / page_slots)) {
+            __builtin_prefetch(holder);
+            __builtin_prefetch(holder->rows() + index % page_slots * row_size_);
+        }
+    }
+
+    /// For a loop that does `find` itself. Good until the next insert or erase.
     [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
 
     /// Copies `row` to an index that is absent.
@@ -117,12 +133,14 @@ private:
     }
 
     void make_room_for(std::uint32_t index);
+    void set_page_count(std::uint32_t count);
     void drop_page(std::uint32_t number);
     void reallocate(Block& block, Page::Shape shape);
 
     const TypeInfo* type_;
     std::size_t row_size_;
     std::vector<Block> blocks_;
+    std::uint32_t page_count_ = 0;  ///< The size of `blocks_`, in one load.
     std::size_t size_ = 0;
 };
 

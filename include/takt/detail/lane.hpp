@@ -39,7 +39,8 @@ struct UpdateRecord {
     const TypeInfo* type;  ///< The component, resource, table, event or operation.
     union {
         std::uint64_t entity_bits;
-        void* key;  ///< If the role is table.
+        void* key;      ///< If the role is table.
+        Value* result;  ///< Of an operation, if an acceptor wants it.
     };
     union {
         void* value;           ///< Also an amount of over 8 bytes, and a spawn's name.
@@ -78,6 +79,11 @@ struct SetRecord {
     RuleId origin;
     bool wants_receipt;
 
+    void append(UpdateRecord& update) {
+        *tail = &update;
+        tail = &update.next;
+    }
+
     [[nodiscard]] bool rejected() const {
         return outcome != nullptr && outcome->code != Code::none;
     }
@@ -89,6 +95,22 @@ constexpr bool looks_back(Verb verb) {
     return verb == Verb::set || verb >= Verb::require_unchanged;
 }
 
+class StagedWriter;
+class Validator;
+
+/// Applies an update to the staged state. False if that rejects its set.
+using Applier = bool (*)(Validator&, UpdateRecord&);
+
+/// By verb and role.
+struct Appliers {
+    std::array<std::array<Applier, 4>, 11> all;
+
+    [[nodiscard, gnu::always_inline]] Applier of(const UpdateRecord& update) const {
+        return all[static_cast<std::size_t>(update.verb)]
+                  [static_cast<std::size_t>(update.mode.role)];
+    }
+};
+
 /// The sets that one task proposed, in order. No two threads share a lane.
 struct Lane {
     Arena arena;
@@ -97,6 +119,12 @@ struct Lane {
     bool looks_back = false;      ///< Some update does.
     std::uint32_t spawns = 0;     ///< Numbers the provisional handles.
     std::uint64_t signature = 0;  ///< Tells this lane's provisional handles from other lanes'.
+
+    /// The update that an acceptor is making. It is applied at once, so one place serves them all.
+    UpdateRecord draft{};
+    const Appliers* appliers = nullptr;
+    StagedWriter* writer = nullptr;
+    bool traced = false;
 
     SetRecord& open(RuleId origin, Entity actor, std::int32_t priority) {
         void* place = arena.allocate(sizeof(SetRecord), alignof(SetRecord));

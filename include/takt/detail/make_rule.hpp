@@ -57,8 +57,23 @@ void keep_callable(Rule& rule, Kept callable) {
 
 template <RuleKind K, class F>
 bool invoke_erased(const void* callable, const Call& call) {
-    return invoke<K>(*static_cast<const F*>(callable), call, ArgumentsOf<F>{});
+    if constexpr (K == RuleKind::acceptor) {
+        // Caught here, where the acceptor is inlined, so that there are few frames to unwind.
+        try {
+            return invoke<K>(*static_cast<const F*>(callable), call, ArgumentsOf<F>{});
+        } catch (const SetRejected&) {
+            return false;
+        }
+    } else {
+        return invoke<K>(*static_cast<const F*>(callable), call, ArgumentsOf<F>{});
+    }
 }
+
+/// The translator of an operation that may be submitted as it is.
+template <class Operation>
+struct HandOver {
+    void operator()(UpdateSet& set, const Operation& operation) const { set.apply(operation); }
+};
 
 /// Fills in the parts of `rule` that come from its callable, for all but the body of a system.
 template <RuleKind K, class F>
@@ -68,6 +83,7 @@ void set_callable(Rule& rule, F callable) {
             keep_callable<K, F>(rule, std::move(callable));
             if constexpr (K == RuleKind::invariant) {
                 rule.holds = RowLoop<F>::holds;
+                rule.ignores_entity = ParametersOf<F>::count(Takes::entity) == 0;
                 rule.holds_for_batch = RowLoop<F>::all_hold;
             } else if constexpr (K == RuleKind::scatter) {
                 rule.invoke = [](const void* body, const Call& call) {

@@ -8,6 +8,14 @@ namespace takt::detail {
 
 inline constexpr std::uint32_t page_slots = 512;
 
+/// As `std::popcount`, which is a call into the run-time library on a plain x86-64.
+[[gnu::always_inline]] constexpr std::uint32_t count_bits(std::uint64_t word) {
+    word -= (word >> 1U) & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + ((word >> 2U) & 0x3333333333333333U);
+    word = (word + (word >> 4U)) & 0x0F0F0F0F0F0F0F0FU;
+    return static_cast<std::uint32_t>((word * 0x0101010101010101U) >> 56U);
+}
+
 /// One bit for each slot of a page.
 struct Mask {
     std::array<std::uint64_t, page_slots / 64> words{};
@@ -48,11 +56,11 @@ struct Mask {
     }
 
     [[nodiscard]] std::uint32_t count() const {
-        int bits = 0;
+        std::uint32_t bits = 0;
         for (const std::uint64_t word : words) {
-            bits += word == 0 ? 0 : std::popcount(word);
+            bits += word == 0 ? 0 : count_bits(word);
         }
-        return static_cast<std::uint32_t>(bits);
+        return bits;
     }
 
     /// The first slot that is set. There must be one.

@@ -54,6 +54,19 @@ struct alignas(max_alignment) Page : Counted {
         return rows() + position(slot) * type->size;
     }
 
+    /// Null if the slot is absent.
+    [[nodiscard, gnu::always_inline]] const void* find(std::uint32_t slot,
+                                                       std::size_t row_size) const {
+        std::size_t at = slot;
+        if (count != page_slots) {
+            if (!present.test(slot)) {
+                return nullptr;
+            }
+            at = position(slot);
+        }
+        return rows() + at * row_size;
+    }
+
     [[nodiscard]] bool has_room_for(std::uint32_t slot) const {
         return (sparse ? count : slot) < capacity;
     }
@@ -86,7 +99,12 @@ struct alignas(max_alignment) Page : Counted {
     void clear() noexcept;
 
 private:
-    [[nodiscard, gnu::pure]] std::size_t rows_below(std::uint32_t slot) const;
+    [[nodiscard, gnu::always_inline]] std::size_t rows_below(std::uint32_t slot) const {
+        const std::uint64_t below = (std::uint64_t{1} << (slot % 64)) - 1;
+        return ((earlier >> (slot / 64 * 8)) & 0xFFU) +
+               count_bits(present.words[slot / 64] & below);
+    }
+
     void insert_between(std::uint32_t slot, const void* value);
     void erase_between(std::uint32_t slot);
 };

@@ -15,6 +15,26 @@ template <class P>
 concept Place = std::is_same_v<P, Entity> || std::is_same_v<P, IfAlive> ||
     std::is_same_v<P, ResourcePlace> || is_instance<P, TableRow>;
 
+/// A component or a resource.
+template <class P>
+concept InColumn = !is_instance<P, TableRow>;
+
+/// How a place is handed to a function that is not inlined.
+template <class P>
+using Passed = std::conditional_t<InColumn<P>, P, const P&>;
+
+/// A resource is at index 0.
+template <InColumn P>
+Entity entity_of(P place) {
+    if constexpr (std::is_same_v<P, Entity>) {
+        return place;
+    } else if constexpr (std::is_same_v<P, IfAlive>) {
+        return place.entity;
+    } else {
+        return {0, 0};
+    }
+}
+
 template <class P, class T>
 struct RowAt {
     static_assert(!std::is_void_v<T>, "name the row's type, as in set.remove<Purse>(entity)");
@@ -50,6 +70,18 @@ concept Whole = std::is_integral_v<T> && !std::is_same_v<T, bool>;
 template <class T>
 concept Number =
     Whole<T> || std::is_floating_point_v<T> || std::is_same_v<T, Fixed> || is_decimal<T>;
+
+/// A number as the built-in one that it is stored as.
+template <class T>
+auto raw_number(T number) {
+    if constexpr (is_decimal<T>) {
+        return number.units();
+    } else if constexpr (std::is_same_v<T, Fixed>) {
+        return std::bit_cast<std::int64_t>(number);
+    } else {
+        return number;
+    }
+}
 
 template <class To, class From>
 std::optional<To> fit_decimal(From value) {
@@ -124,15 +156,14 @@ constexpr Kind number_kind() {
     }
 }
 
-template <class T, Place P>
-void locate(UpdateRecord& update, const P& place, Arena& arena) {
-    update.type = &info_of<typename RowAt<P, T>::Stored>();
-    if constexpr (std::is_same_v<P, Entity>) {
-        update.entity_bits = bits_of(place);
-    } else if constexpr (std::is_same_v<P, IfAlive>) {
-        update.entity_bits = bits_of(place.entity);
-    } else if constexpr (!std::is_same_v<P, ResourcePlace>) {
-        update.key = arena.keep(place.key);
+/// A table's key is copied to `arena`, unless that is null.
+template <Place P>
+[[gnu::always_inline]] inline void locate(UpdateRecord& update, const P& place, Arena* arena) {
+    if constexpr (InColumn<P>) {
+        update.entity_bits = bits_of(entity_of(place));
+    } else {
+        using Key = decltype(place.key);
+        update.key = arena != nullptr ? arena->keep(place.key) : const_cast<Key*>(&place.key);
     }
 }
 

@@ -4,11 +4,11 @@
 
 #include <takt/decimal.hpp>
 #include <takt/detail/describe.hpp>
-#include <takt/detail/key_order.hpp>
-#include <takt/detail/tree.hpp>
+#include <takt/detail/type_info.hpp>
 #include <takt/entity.hpp>
 #include <takt/fixed.hpp>
 
+#include <atomic>
 #include <iterator>
 #include <new>
 #include <optional>
@@ -50,7 +50,10 @@ concept Vector = requires(T vector) {
 };
 
 template <class T>
-const TypeInfo& info_of();
+inline const TypeInfo& info_of();
+
+template <class Field, class Owner>
+Field field_type(Field Owner::*);
 
 /// Where `member` lies in a `T`. Folds to a constant.
 template <class T, class Field, class Owner>
@@ -172,17 +175,8 @@ TypeInfo described_info(const Description<What...>& description) {
     TypeInfo type;
     if constexpr (TableType<T>) {
         type.kind = Kind::table;
-        using Key = typename T::Key;
-        type.key = &info_of<Key>();
+        type.key = &info_of<typename T::Key>();
         type.element = &info_of<typename T::Mapped>();
-        if constexpr (is_simple_key<Key>()) {
-            type.search = [](const TreeNode* root, const void* key, TreeRoute& route) {
-                return search_tree(root, route,
-                                   [&wanted = *static_cast<const Key*>(key)](const void* at) {
-                                       return order_of_keys(wanted, *static_cast<const Key*>(at));
-                                   });
-            };
-        }
     } else if constexpr (std::is_enum_v<T>) {
         type = basic_info<T>(Kind::enumeration);
         type.element = &info_of<std::underlying_type_t<T>>();
@@ -286,19 +280,26 @@ constexpr bool is_finite() {
 }
 
 template <class T>
+inline std::atomic<const TypeInfo*> known_info{nullptr};
+
+template <class T>
 [[gnu::noinline, gnu::cold]] const TypeInfo& first_info() {
     static_assert(is_finite<T>(), "a described type cannot contain itself: link entities instead");
-    if constexpr (built_in_kind<T>() != Kind::any) {
-        return built_in_info(built_in_kind<T>());
-    } else {
-        return keep_forever(build_info<T>());
-    }
+    static const TypeInfo& type = []() -> const TypeInfo& {
+        if constexpr (built_in_kind<T>() != Kind::any) {
+            return built_in_info(built_in_kind<T>());
+        } else {
+            return keep_forever(build_info<T>());
+        }
+    }();
+    known_info<T>.store(&type, std::memory_order_release);
+    return type;
 }
 
 template <class T>
-const TypeInfo& info_of() {
-    static const TypeInfo& type = first_info<T>();
-    return type;
+inline const TypeInfo& info_of() {
+    const TypeInfo* type = known_info<T>.load(std::memory_order_acquire);
+    return type != nullptr ? *type : first_info<T>();
 }
 
 }  // namespace takt::detail

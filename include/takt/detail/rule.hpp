@@ -129,7 +129,9 @@ struct Dependency {
 struct Rule {
     RuleKind kind = RuleKind::outside;
     SystemKind shape = SystemKind::passive;
-    bool is_action = false;  ///< An acceptor whose operation can also be submitted.
+    bool is_action = false;       ///< An acceptor whose operation can also be submitted.
+    bool hands_over = false;      ///< As a translator, it only applies its action.
+    bool ignores_entity = false;  ///< An invariant that takes only rows.
     bool reads_receipts = false;
     bool any_action = false;      ///< An agent that returns a `Value`.
     bool self_contained = false;  ///< A system that reads only its own rows, and cannot propose.
@@ -203,6 +205,12 @@ public:
         context.call_.counts = counts;
     }
 
+    /// The same for a rule that judges another set.
+    static void enter(Context& context, Entity actor, DrawCounts* counts, const Rule& origin) {
+        enter(context, actor, counts);
+        context.call_.origin = &origin;
+    }
+
     static const Rule& rule(const Context& context) { return *context.call_.rule; }
 
     static void provide(Context& context, const Rule& provider, void* result);
@@ -214,3 +222,16 @@ public:
 };
 
 }  // namespace takt::detail
+
+[[gnu::always_inline]] inline takt::Context::Context(const detail::Shared<detail::WorldData>& world,
+                                                     const detail::Invocation& call)
+    : Reader{world, call.rule->access.get()},
+      // One by one: wide loads would wait for the fields that the caller has just stored.
+      call_{call.moment, call.rule,   call.origin, call.entity,
+            call.lane,   call.counts, call.number, call.task},
+      access_{call.rule->access.get()},
+      id_{call.rule->id},
+      priority_{call.rule->priority} {
+    // Only an acceptor's world changes under it, which can replace a view that it is still using.
+    views_ = call.rule->kind == detail::RuleKind::acceptor ? Views::hold : Views::remember_last;
+}

@@ -13,6 +13,11 @@ struct Counted {
     Counted& operator=(const Counted&) = delete;
     ~Counted() = default;
 
+    void add_reference() const { references.fetch_add(1, std::memory_order_relaxed); }
+
+    /// Acquires, so that the reads of a thread that has let go come before our writes.
+    [[nodiscard]] bool unique() const { return references.load(std::memory_order_acquire) == 1; }
+
     mutable std::atomic<std::uint32_t> references{1};
 };
 
@@ -23,12 +28,12 @@ class Shared {
 public:
     Shared() = default;
 
-    /// Adopts a new object.
+    /// Adopts a reference, such as that of a new object.
     explicit Shared(T* fresh) : object_{fresh} {}
 
     Shared(const Shared& other) : object_{other.object_} {
         if (object_ != nullptr) {
-            object_->references.fetch_add(1, std::memory_order_relaxed);
+            object_->add_reference();
         }
     }
     Shared(Shared&& other) noexcept : object_{std::exchange(other.object_, nullptr)} {}
@@ -38,17 +43,17 @@ public:
     }
     ~Shared() {
         if (object_ != nullptr &&
-            object_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+            (unique() || object_->references.fetch_sub(1, std::memory_order_acq_rel) == 1)) {
             dispose(object_);
         }
     }
 
     void swap(Shared& other) noexcept { std::swap(object_, other.object_); }
 
-    /// Acquires, so that the reads of a thread that has let go come before our writes.
-    [[nodiscard]] bool unique() const {
-        return object_->references.load(std::memory_order_acquire) == 1;
-    }
+    /// Hands the reference to the caller.
+    [[nodiscard]] T* release() { return std::exchange(object_, nullptr); }
+
+    [[nodiscard]] bool unique() const { return object_->unique(); }
 
     [[nodiscard]] T* get() const { return object_; }
     T* operator->() const { return object_; }

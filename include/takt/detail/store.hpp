@@ -17,8 +17,6 @@ constexpr StoreTag tag_of(Role role) {
 struct RowId {
     std::uint32_t index = 0;
     const void* key = nullptr;
-    bool routed = false;
-    TreeRoute route{};
 };
 
 /// All rows of one type in one role. A table uses the tree, and everything else the column.
@@ -32,29 +30,28 @@ struct Store : Counted {
 
     [[nodiscard]] std::size_t size() const { return column.size() + tree.size(); }
 
-    /// Also notes in `row` the way to a table's key, so that one write can follow with no search.
-    [[nodiscard]] const void* locate(RowId& row) const {
-        row.routed = true;
-        return row.key == nullptr ? column.find(row.index) : tree.find(row.key, row.route);
+    [[nodiscard]] const void* find(RowId row) const {
+        return row.key == nullptr ? column.find(row.index) : tree.find(row.key);
     }
-    [[nodiscard]] const void* find(RowId row) const { return locate(row); }
 
-    void* write(const RowId& row, RetiredNodes& retired) {
-        return row.key == nullptr ? column.write(row.index) : tree.write(route_to(row), retired);
+    /// A row that is present, made safe to change.
+    void* write(RowId row, RetiredRows& retired) {
+        return row.key == nullptr ? column.write(row.index)
+                                  : tree.write(path_to(row.key), retired).value();
     }
-    void insert(const RowId& row, const void* value, RetiredNodes& retired) {
+    void insert(RowId row, const void* value) {
         row.key == nullptr ? column.insert(row.index, value)
-                           : tree.insert(route_to(row), row.key, value, retired);
+                           : void(tree.insert(path_to(row.key), row.key, value));
     }
-    void erase(const RowId& row, RetiredNodes& retired) {
-        row.key == nullptr ? void(column.erase(row.index)) : tree.erase(route_to(row), retired);
+    void erase(RowId row, RetiredRows& retired) {
+        row.key == nullptr ? void(column.erase(row.index))
+                           : void(tree.erase(path_to(row.key), retired));
     }
 
-    [[nodiscard]] TreeRoute route_to(RowId row) const {
-        if (!row.routed) {
-            static_cast<void>(locate(row));
-        }
-        return row.route;
+    [[nodiscard]] TreePath path_to(const void* key) const {
+        TreePath path;
+        static_cast<void>(tree.locate(key, path));
+        return path;
     }
 
     Type type;

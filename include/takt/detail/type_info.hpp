@@ -3,6 +3,7 @@
 #include <takt/detail/platform.hpp>
 #include <takt/kind.hpp>
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <memory>
@@ -13,8 +14,6 @@
 namespace takt::detail {
 
 struct TypeInfo;
-struct TreeNode;
-struct TreeRoute;
 
 /// A record's field, a variant's alternative or an enumeration's name.
 struct Member {
@@ -50,6 +49,25 @@ struct FloatRun {
     std::size_t size;  ///< In bytes.
 };
 
+inline constexpr std::size_t max_key_words = 6;
+
+/// The start of a table's key, as words that order as it does.
+using KeyWords = std::array<std::uint64_t, max_key_words>;
+
+/// Where those words come from.
+struct KeyLayout {
+    struct Part {
+        Kind kind;  ///< `u64` for any eight bytes, which are rotated and then flipped.
+        std::uint8_t rotation;
+        std::uint32_t offset;
+        std::uint64_t flip;
+    };
+
+    std::vector<Part> parts;
+    std::size_t width = 0;  ///< How many words they make.
+    bool is_whole = false;  ///< The key has no other parts.
+};
+
 /// All that the engine knows of a type. Two types are the same when their addresses are.
 struct TypeInfo {
     Kind kind = Kind::record;
@@ -82,8 +100,10 @@ struct TypeInfo {
     /// Where its handles lie, if it has some and all are fields of records. Else empty.
     std::vector<std::size_t> entity_offsets;
 
-    /// `search_tree`, compiled for a table's keys. Null if they are not of a sort that can be.
-    const TreeNode* (*search)(const TreeNode* root, const void* key, TreeRoute& route) = nullptr;
+    /// Of a record, by offset within its first 256 bytes: the field that starts there, or null.
+    std::vector<const TypeInfo*> type_at;
+
+    KeyLayout key_layout;  ///< Of a table.
 
     // A type defined at run time is reference counted, and keeps its parts alive.
     std::weak_ptr<const TypeInfo> self;
@@ -108,6 +128,9 @@ inline const TypeInfo& row_type(const TypeInfo& stored) {
 }
 
 inline const TypeInfo& part_type(const TypeInfo& row, std::uint32_t offset) {
+    if (offset < row.type_at.size() && row.type_at[offset] != nullptr) {
+        return *row.type_at[offset];
+    }
     return offset == whole_row ? row : *field_at(row, offset).type;
 }
 

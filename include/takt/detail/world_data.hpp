@@ -38,8 +38,9 @@ public:
 
     [[nodiscard]] Slot slot_of(const TypeInfo& type, StoreTag tag) const {
         for (std::size_t probe = type.name_hash + tag;; ++probe) {
-            const Entry& entry = index_[probe & index_mask_];
-            if ((entry.type == &type && entry.tag == tag) || entry.type == nullptr) {
+            const Entry& entry = entries_[probe & index_mask_];
+            if (__builtin_expect(entry.type == &type && entry.tag == tag, 1) ||
+                entry.type == nullptr) {
                 return entry.slot;
             }
         }
@@ -63,6 +64,17 @@ public:
         return *store;
     }
 
+    /// A component or resource, made safe to change, if it is there and nothing must be copied
+    /// for that. Else null.
+    [[gnu::always_inline]] void* write_unshared(Slot slot, std::uint32_t index) {
+        Store& store = *stores_[slot];
+        if (!unique() || !store.unique()) [[unlikely]] {
+            return nullptr;
+        }
+        ++store.version;
+        return store.column.write_unshared(index);
+    }
+
     /// The slot of a store, which is added if it is new.
     Slot ensure(const TypeInfo& type, StoreTag tag, bool per_entity);
 
@@ -76,14 +88,23 @@ public:
 
     /// Whether `entity` would be the one at its index. A row there then shows that it is alive.
     [[nodiscard, gnu::always_inline]] bool current(Entity entity) const {
-        return generation(entity.index) == entity.generation;
+        const void* row = store(generation_slot).column.find(entity.index);
+        return row == nullptr ? entity.generation == 0
+                              : entity.generation == load<std::uint32_t>(row);
     }
 
     [[nodiscard, gnu::always_inline]] bool alive(Entity entity) const {
-        return current(entity) && store(living_slot).column.find(entity.index) != nullptr;
+        const Page* living = store(living_slot).column.page(entity.index / page_slots);
+        return living != nullptr && living->has(entity.index % page_slots) && current(entity);
     }
 
-    [[nodiscard]] ViewCache& views() const { return *views_; }
+    /// Two worlds for which this is the same have the same stores in the same slots.
+    [[nodiscard]] std::shared_ptr<const void> layout() const { return index_; }
+    [[nodiscard]] bool has_layout(const std::shared_ptr<const void>& layout) const {
+        return layout == index_;
+    }
+
+    [[nodiscard]] ViewCache& views() const;
 
     Seed seed;
     Clock clock;
@@ -101,9 +122,10 @@ private:
     void reindex();
 
     std::vector<Shared<Store>> stores_;
-    std::vector<Entry> index_;  // Open addressing, at most half full.
+    std::shared_ptr<const std::vector<Entry>> index_;  // Open addressing, at most a quarter full.
+    const Entry* entries_ = nullptr;                   // Those of `index_`.
     std::size_t index_mask_ = 0;
-    std::unique_ptr<ViewCache> views_;
+    mutable std::atomic<ViewCache*> views_{nullptr};  // Owned. The first reader to ask makes it.
 };
 
 void dispose(WorldData* world) noexcept;

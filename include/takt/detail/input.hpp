@@ -1,0 +1,70 @@
+#pragma once
+
+#include <takt/detail/arena.hpp>
+#include <takt/detail/pile.hpp>
+#include <takt/value.hpp>
+
+#include <span>
+
+namespace takt::detail {
+
+/// A submitted action.
+struct Input {
+    Entity actor;
+    ValueView action;
+};
+
+/// Actions in the order of their submission. It owns them, and keeps its memory when it is emptied.
+class InputQueue {
+public:
+    InputQueue() = default;
+    InputQueue(const InputQueue& other) { append(other); }
+    InputQueue(InputQueue&& other) noexcept = default;
+    InputQueue& operator=(const InputQueue& other) {
+        if (this != &other) {
+            clear();
+            append(other);
+        }
+        return *this;
+    }
+    InputQueue& operator=(InputQueue&& other) noexcept = default;
+    ~InputQueue() = default;
+
+    /// Copies an action to the end.
+    void add(Entity actor, ValueView action) {
+        add_kept(actor, info_of(action), values_.copy(info_of(action), action.data()));
+    }
+
+    /// The same for a C++ type, given its description.
+    template <class Action>
+    void add(Entity actor, const TypeInfo& type, const Action& action) {
+        add_kept(actor, type, values_.keep(action));
+    }
+
+    void append(std::span<const Input> others) {
+        for (const Input& input : others) {
+            add(input.actor, input.action);
+        }
+    }
+
+    void clear() {
+        inputs_.clear();
+        values_.reset();
+    }
+
+    [[nodiscard]] bool empty() const { return inputs_.empty(); }
+    [[nodiscard]] std::size_t size() const { return inputs_.size(); }
+    [[nodiscard]] const Input* begin() const { return inputs_.begin(); }
+    [[nodiscard]] const Input* end() const { return inputs_.end(); }
+    const Input& operator[](std::size_t position) const { return inputs_[position]; }
+
+private:
+    [[gnu::always_inline]] void add_kept(Entity actor, const TypeInfo& type, const void* action) {
+        inputs_.add() = {actor, {type, action}};
+    }
+
+    Pile<Input> inputs_;
+    Arena values_;
+};
+
+}  // namespace takt::detail

@@ -1,0 +1,192 @@
+#pragma once
+
+// The one way in which an add, subtract or set reaches a component or resource whose row is ready:
+// check, note the old bytes, store. Acceptors call it with their own types, and the validator with
+// those of a record.
+
+#include <takt/detail/undo_log.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+
+/// Adds `amount` to `number`, or takes it away. Unless this gives `none`, `number` is of no use.
+template <class Number>
+[[gnu::always_inline]] inline Code add_to(Number& number, Number amount, bool subtracts) {
+    if constexpr (std::is_floating_point_v<Number>) {
+        if (!__builtin_isfinite(amount)) {
+            return Code::does_not_fit;
+        }
+        const Number old = std::exchange(number, subtracts ? number - amount : number + amount);
+        return __builtin_isfinite(old) && !__builtin_isfinite(number) ? Code::overflow : Code::none;
+    } else if (subtracts) {
+        return __builtin_sub_overflow(number, amount, &number) ? Code::overflow : Code::none;
+    } else {
+        return __builtin_add_overflow(number, amount, &number) ? Code::overflow : Code::none;
+    }
+}
+
+bool holds_provisional_inside(const TypeInfo& type, const void* value);
+
+/// Whether there is a provisional handle anywhere in a value.
+[[gnu::always_inline]] inline bool holds_provisional(const TypeInfo& type, const void* value) {
+    if (!type.has_entity) {
+        return false;
+    }
+    for (const std::size_t offset : type.entity_offsets) {
+        if (is_provisional(load<Entity>(static_cast<const std::byte*>(value) + offset))) {
+            return true;
+        }
+    }
+    return type.entity_offsets.empty() && holds_provisional_inside(type, value);
+}
+
+/// The same for a C++ value, whose fields are walked at compile time.
+template <class T>
+bool holds_provisional(const T& value) {
+    if constexpr (std::is_same_v<T, Entity>) {
+        return is_provisional(value);
+    } else if constexpr (Described<T> && std::is_class_v<T>) {
+        return [&]<auto... Field>(const Description<Field...>* /*unused*/) {
+            return (holds_provisional(value.*Field) || ...);
+        }
+        (static_cast<const decltype(takt_describe(Tag<T>{}))*>(nullptr));
+    } else if constexpr (sizeof value < sizeof(Entity) || built_in_kind<T>() != Kind::any ||
+                         std::is_enum_v<T> || is_decimal<T>) {
+        return false;
+    } else {
+        return holds_provisional(info_of<T>(), &value);
+    }
+}
+
+/// An event that is on its way to handlers and readers. Its value lives in an arena until commit.
+struct PendingEvent {
+    ValueView value;
+    Entity actor;
+    RuleId origin;
+};
+
+/// A field of a component or resource, and the rule that would write it.
+struct FieldTarget {
+    const TypeInfo& type;
+    Role role;
+    Entity entity;
+    std::uint32_t offset;  ///< Or `whole_row`.
+    RuleId author;
+};
+
+/// The staged world and its undo log, and which rules have been let write which stores.
+///
+/// A function that gives false or null has changed nothing that can be seen. The validator then
+/// takes the update as a record: it finds the store, asks the owner, copies a shared page, or
+/// explains why the set is rejected.
+class StagedWriter {
+public:
+    explicit StagedWriter(Shared<WorldData>& world) : world_{world} {}
+
+    UndoLog log;
+    Pile<PendingEvent> events;  ///< Those that the sets have sent in this round.
+
+    /// Says that `author` has declared that it writes a store, and that no owner minds.
+    void permit(const TypeInfo& type, Role role, RuleId author, Slot slot) {
+        if (find_permit(type, key_of(role, author)) != nullptr) {
+            return;
+        }
+        if (permits_given_++ == most_permits) {
+            forget_permits();
+            ++permits_given_;
+        }
+        std::size_t place = (type.name_hash + author) % permit_places;
+        while (permits_[place].type != nullptr) {
+            ++place;
+        }
+        permits_[place] = {&type, key_of(role, author), slot};
+    }
+
+    void forget_permits() {
+        if (std::exchange(permits_given_, 0) != 0) {
+            permits_ = {};
+        }
+    }
+
+    /// A row that `target.author` may write, and so read.
+    [[nodiscard, gnu::always_inline]] const void* read(const FieldTarget& target) const {
+        const Permit* permit = find(target);
+        return permit == nullptr ? nullptr
+                                 : world_->store(permit->slot).column.find(target.entity.index);
+    }
+
+    template <class Number>
+    [[gnu::always_inline]] bool add(const FieldTarget& target, Number amount, bool subtracts) {
+        return write(
+            target, [&](Slot slot, RowMark row, void* field) __attribute__((always_inline)) {
+                auto number = load<Number>(field);
+                if (add_to(number, amount, subtracts) != Code::none) [[unlikely]] {
+                    return false;
+                }
+                log.overwrite(slot, row, target.offset, field, number);
+                return true;
+            });
+    }
+
+    /// `value` is trivially copyable, and holds no provisional handle.
+    template <class T>
+    [[gnu::always_inline]] bool set(const FieldTarget& target, const T& value) {
+        return write(
+            target, [&](Slot slot, RowMark row, void* part) __attribute__((always_inline)) {
+                log.overwrite(slot, row, target.offset, part, value);
+                return true;
+            });
+    }
+
+private:
+    struct Permit {
+        const TypeInfo* type = nullptr;
+        std::uint32_t key = 0;
+        Slot slot = no_slot;
+    };
+
+    static constexpr std::size_t permit_places = 64;
+    static constexpr std::size_t most_permits = 40;
+
+    static std::uint32_t key_of(Role role, RuleId author) {
+        return author + (static_cast<std::uint32_t>(role) << 16U);
+    }
+
+    [[nodiscard, gnu::always_inline]] const Permit* find_permit(const TypeInfo& type,
+                                                                std::uint32_t key) const {
+        const Permit* permit = &permits_[(type.name_hash + key) % permit_places];
+        for (; __builtin_expect(permit->type != &type || permit->key != key, 0); ++permit) {
+            if (permit->type == nullptr) {
+                return nullptr;
+            }
+        }
+        return permit;
+    }
+
+    /// Also null if the entity is not the one at its index.
+    [[nodiscard, gnu::always_inline]] const Permit* find(const FieldTarget& target) const {
+        const Permit* permit = find_permit(target.type, key_of(target.role, target.author));
+        return target.role == Role::resource || world_->current(target.entity) ? permit : nullptr;
+    }
+
+    template <class Change>
+    [[gnu::always_inline]] bool write(const FieldTarget& target, const Change& change) {
+        const Permit* const permit = find(target);
+        if (permit == nullptr || !log.has_room()) [[unlikely]] {
+            return false;
+        }
+        const Slot slot = permit->slot;
+        void* const row = world_->write_unshared(slot, target.entity.index);
+        return __builtin_expect(row != nullptr, 1) &&
+               change(slot, RowMark::of(target.entity.index), part_of(row, target.offset));
+    }
+
+    Shared<WorldData>& world_;
+    std::size_t permits_given_ = 0;
+
+    /// Open addressing, with room to run on past the last place.
+    std::array<Permit, permit_places + most_permits> permits_{};
+};
+
+}  // namespace takt::detail

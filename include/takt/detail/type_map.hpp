@@ -1,0 +1,49 @@
+#pragma once
+
+#include <takt/detail/type_info.hpp>
+
+namespace takt::detail {
+
+/// Finds something about a type in a few instructions. A type that it lacks has `T{}`.
+template <class T>
+class TypeMap {
+public:
+    [[nodiscard, gnu::always_inline]] const T& operator[](const TypeInfo& type) const {
+        return entries_[place_of(type)].value;
+    }
+
+    void set(const TypeInfo& type, T value) {
+        if (4 * ++count_ > mask_) {
+            std::vector<Entry> old(4 * entries_.size());
+            old.swap(entries_);
+            mask_ = entries_.size() - 1;
+            for (const Entry& entry : old) {
+                if (entry.type != nullptr) {
+                    entries_[place_of(*entry.type)] = entry;
+                }
+            }
+        }
+        entries_[place_of(type)] = {&type, value};
+    }
+
+private:
+    struct Entry {
+        const TypeInfo* type = nullptr;
+        T value{};
+    };
+
+    [[nodiscard, gnu::always_inline]] std::size_t place_of(const TypeInfo& type) const {
+        std::size_t place = type.name_hash & mask_;
+        while (__builtin_expect(entries_[place].type != &type, 0) &&
+               entries_[place].type != nullptr) {
+            place = (place + 1) & mask_;
+        }
+        return place;
+    }
+
+    std::vector<Entry> entries_{2};  // Open addressing, at most a quarter full.
+    std::size_t mask_ = 1;
+    std::size_t count_ = 0;
+};
+
+}  // namespace takt::detail
