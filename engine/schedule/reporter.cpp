@@ -31,8 +31,10 @@ std::string_view reason_to_skip(Code why) {
     if (text.size() != with.size()) {
         text.clear();
         text.append(with);
+    } else if (with.size() > 16) {
+        with.copy(text.data(), with.size());
     } else if (!with.empty()) {
-        std::memcpy(text.data(), with.data(), with.size());
+        copy_few(text.data(), with.data(), with.size());
     }
 }
 
@@ -80,7 +82,7 @@ void Reporter::stop_timing(std::size_t entry) {
     tick_->timings[entry].length = std::chrono::steady_clock::now() - tick_->timings[entry].start;
 }
 
-void Reporter::explain(Explanation& entry, const Outcome& outcome, Writer origin) const {
+void Reporter::explain(Explanation& entry, const Outcome& outcome, const Writer& origin) const {
     const Rule& rule = moment_.plan->rules[outcome.rule];
     entry.code = outcome.code;
     entry.where = rule.where;
@@ -92,7 +94,7 @@ void Reporter::explain(Explanation& entry, const Outcome& outcome, Writer origin
     entry.actor = origin.actor;
 }
 
-void Reporter::add(List& list, const Outcome& outcome, Writer origin) {
+void Reporter::add(List& list, const Outcome& outcome, const Writer& origin) {
     if (list.used == list.entries->size()) {
         if (spare_.empty()) {
             list.entries->emplace_back();
@@ -104,7 +106,7 @@ void Reporter::add(List& list, const Outcome& outcome, Writer origin) {
     explain((*list.entries)[list.used++], outcome, origin);
 }
 
-void Reporter::rejected(const Outcome& outcome, Writer origin) {
+void Reporter::rejected(const Outcome& outcome, const Writer& origin) {
     add(rejections_, outcome, origin);
     if (outcome.code == Code::threw) {
         add(failures_, outcome, origin);

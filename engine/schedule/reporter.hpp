@@ -23,7 +23,7 @@ public:
     void accepted(std::size_t sets) { report_->accepted_sets += sets; }
 
     /// A set or a rewrite was rejected. If that was for a throw, it is a failure too.
-    void rejected(const Outcome& outcome, Writer origin);
+    void rejected(const Outcome& outcome, const Writer& origin);
     void failed(const Outcome& outcome, Entity entity = {});
     void threw(const Rule& rule, Entity entity, std::string_view detail);
     void skipped(const Rule& system, Code why);
@@ -60,8 +60,8 @@ private:
 
     void set_aside(const List& list);
     void write_receipt(Receipt& receipt, const SetRecord& set) const;
-    void add(List& list, const Outcome& outcome, Writer origin);
-    void explain(Explanation& entry, const Outcome& outcome, Writer origin) const;
+    void add(List& list, const Outcome& outcome, const Writer& origin);
+    void explain(Explanation& entry, const Outcome& outcome, const Writer& origin) const;
 
     const Moment& moment_;
     Report* report_ = nullptr;

@@ -83,9 +83,11 @@ struct SystemWork {
         return {chunks.data(), ran() ? end_chunk : 0};
     }
 
-    void add_chunk(std::size_t first, std::size_t last) {
+    [[gnu::noinline]] void make_chunk() { chunks.push_back(std::make_unique<Chunk>()); }
+
+    [[gnu::always_inline]] void add_chunk(std::size_t first, std::size_t last) {
         if (end_chunk == chunks.size()) [[unlikely]] {
-            chunks.push_back(std::make_unique<Chunk>());
+            make_chunk();
         }
         Chunk& chunk = *chunks[end_chunk++];
         chunk.first = first;

@@ -35,19 +35,23 @@ void Column::reallocate(Block& block, Page::Shape shape) {
     block.page = std::move(fresh);
 }
 
-void Column::make_room_for(std::uint32_t index) {
+Page& Column::make_room_for(std::uint32_t index) {
     const std::uint32_t number = index / page_slots;
     if (number >= blocks_.size()) {
         set_page_count(number + 1);
     }
     Block& block = blocks_[number];
     const std::uint32_t rows = block.page ? 2U * block.page->capacity : min_sparse_rows;
+    if (block.page && block.page->has_room_for(index % page_slots)) {
+        return write_page(number);
+    }
     if (number == 0) {
         reallocate(block, {std::bit_ceil(index + 1)});
     } else {
         const bool sparse = rows <= Page::max_sparse_rows && !type_->move_may_throw;
         reallocate(block, sparse ? Page::Shape{rows, true} : Page::Shape{});
     }
+    return *block.page;
 }
 
 void Column::set_page_count(std::uint32_t count) {

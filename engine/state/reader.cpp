@@ -47,6 +47,10 @@ const void* Reader::resource_of(const TypeInfo& type) const {
     return row_of(data(), type, Role::resource, {});
 }
 
+void Reader::delete_held_views() {
+    delete std::exchange(held_views_, nullptr);
+}
+
 void Reader::note_clock_read() const {
     observer_->on_read(detail::info_of<detail::Living>(), detail::clock_tag);
 }
@@ -143,8 +147,8 @@ const void* Reader::look_up(const detail::ViewRecipe& recipe) const {
     const std::shared_ptr<const void> view = data().views().get(recipe, *world_, observer_);
     if (views_ == Views::remember_last) {
         last_view_ = {&recipe, view.get()};
-    } else if (views_ == Views::hold && !held_views_) {
-        held_views_ = std::make_unique<std::vector<std::shared_ptr<const void>>>(1, view);
+    } else if (views_ == Views::hold && held_views_ == nullptr) {
+        held_views_ = new std::vector<std::shared_ptr<const void>>(1, view);
     } else if (views_ == Views::hold && held_views_->back() != view) {
         held_views_->push_back(view);
     }

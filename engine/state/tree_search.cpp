@@ -19,6 +19,7 @@ class WholeKey {
 public:
     explicit WholeKey(const KeyWords& words) { std::copy_n(words.begin(), Width, words_.begin()); }
 
+    static constexpr bool is_short = Width <= 2;
     static constexpr std::size_t width() { return Width; }
 
     // The high words of a long key tend to be the same throughout a node. Which way the low ones
@@ -50,6 +51,8 @@ private:
 
 /// A key that has more to it than its words. Where they tie, it is compared with a row's own.
 struct LongKey {
+    static constexpr bool is_short = false;
+
     const KeyWords& words;
     const void* whole;
     const TypeInfo& table;
@@ -77,49 +80,40 @@ struct LongKey {
     }
 };
 
-/// The last entry that is not above the key, or else the first.
+/// The position of the last entry that is not above the key, or else 0.
 template <class Key>
-[[gnu::always_inline]] inline TreeEntry search_node(const Key& key, const TreeNode& node) {
-    TreeEntry entry = node.entry(0);
-    const auto try_ahead = [&](std::size_t distance) __attribute__((always_inline)) {
-        const std::size_t cells = distance * (key.width() + 1);
-        entry += cells & (std::size_t{key.is_below(node, entry + cells)} - 1);
+[[gnu::always_inline]] inline std::size_t search_node(const Key& key, const TreeNode& node) {
+    const auto reaches = [&](std::size_t at) __attribute__((always_inline))->std::size_t {
+        return key.is_below(node, node.entry(0) + at * (key.width() + 1)) ? 0 : 1;
     };
-    // One step leaves a power of two, after which every distance is a constant.
-    const int halvings = __builtin_clz((node.count - 1U) | 1U) ^ 31;
-    if (node.count == 1) {
-        return entry;
-    }
-    try_ahead(node.count - (1U << halvings));
-    static_assert(TreeNode::max_entries == 32);
-    switch (halvings) {
-        case 4:
-            try_ahead(8);
-            [[fallthrough]];
-        case 3:
-            try_ahead(4);
-            [[fallthrough]];
-        case 2:
-            try_ahead(2);
-            [[fallthrough]];
-        case 1:
-            try_ahead(1);
-            [[fallthrough]];
-        default:
-            return entry;
+    std::size_t at = 0;
+    if constexpr (Key::is_short) {
+        // A search is bound by waiting for each comparison, so short keys make three at once.
+        static_assert(TreeNode::max_entries == 32);
+        const std::size_t last = node.count - 1U;
+        const auto past = [&](std::size_t distance) __attribute__((always_inline)) {
+            return reaches(std::min(at + distance, last));
+        };
+        at = 8 * (past(8) + past(16) + past(24));
+        at += 2 * (past(2) + past(4) + past(6));
+        return std::min(at + past(1), last);
+    } else {
+        for (std::size_t left = node.count; left > 1; left -= left / 2) {
+            at += left / 2 & (0 - reaches(at + left / 2));
+        }
+        return at;
     }
 }
 
 template <class Key>
 const TreeRow* search_for(const Key key, const TreeNode* node, TreePath& path) {
     for (;;) {
-        const TreeEntry entry = search_node(key, *node);
-        const std::size_t at =
-            static_cast<std::uint32_t>(entry - node->entry(0)) / (key.width() + 1);
+        const std::size_t at = search_node(key, *node);
+        const TreeEntry entry = node->entry(0) + at * (key.width() + 1);
         if (node->height == 0) {
             const bool found = key.is_at(*node, entry);
             path.at[0] =
-                static_cast<std::uint8_t>(found || key.is_below(*node, entry) ? at : at + 1);
+                static_cast<std::uint8_t>(at + (found || key.is_below(*node, entry) ? 0 : 1));
             return found ? entry[key.width()].row : nullptr;
         }
         path.at[node->height] = static_cast<std::uint8_t>(at);

@@ -15,7 +15,7 @@ constexpr Living living;
 
 }  // namespace
 
-std::uint32_t EntitySlots::lowest_free() const {
+[[gnu::always_inline]] inline std::uint32_t EntitySlots::lowest_free() const {
     const WorldData& world = transaction_.staged();
     const Column& alive = world.store(living_slot).column;
     for (std::uint64_t next = search_from_; next < UINT32_MAX;) {
@@ -23,7 +23,7 @@ std::uint32_t EntitySlots::lowest_free() const {
         const Page* page = alive.page(index / page_slots);
         if (page != nullptr && page->count == page_slots) {
             next = (next / page_slots + 1) * page_slots;
-        } else if (alive.find(index) != nullptr || dying(index) ||
+        } else if ((page != nullptr && page->present.test(index % page_slots)) || dying(index) ||
                    world.generation(index) == retired) {
             ++next;
         } else {
@@ -46,7 +46,7 @@ Entity EntitySlots::spawn(const std::string* name) {
 }
 
 void EntitySlots::destroy(Entity entity) {
-    const WorldData& world = transaction_.edit();
+    WorldData& world = transaction_.edit();
     if (const void* name = world.store(name_slot).column.find(entity.index)) {
         const std::uint64_t key = name_key(*static_cast<const std::string*>(name), entity.index);
         KeyedRow{transaction_, name_index_slot, &key}.erase();
@@ -54,8 +54,10 @@ void EntitySlots::destroy(Entity entity) {
     const std::size_t stores = world.stores().size();
     for (Slot slot = 0; slot != stores; ++slot) {
         const Store& store = world.store(slot);
-        if (store.per_entity && store.column.find(entity.index) != nullptr) {
-            ColumnRow{transaction_, slot, entity.index}.erase();
+        const Page* const page = store.column.page(entity.index / page_slots);
+        if (page != nullptr && store.per_entity && page->has(entity.index % page_slots)) {
+            transaction_.log().make_room();
+            ColumnRow{transaction_, slot, entity.index}.erase(world.write(slot).column);
         }
     }
     const ColumnRow generation{transaction_, generation_slot, entity.index};

@@ -13,10 +13,7 @@ bool Validator::emit(Validator& self, UpdateRecord& update) {
     if (self.moment_.trace != nullptr) [[unlikely]] {
         self.moment_.trace->emitting(self.moment_, set, update);
     }
-    PendingEvent& event = self.emitted_.add();
-    event.value = {*update.type, update.value};
-    event.actor = set.actor;
-    event.origin = set.origin;
+    self.lane_.writer->send({*update.type, update.value}, set);
     return true;
 }
 

@@ -22,7 +22,7 @@ bool holds_provisional_inside(const TypeInfo& type, const void* value) {
 bool Handles::make_real(Entity& entity) const {
     constexpr std::size_t few = 16;
     if (provisional_.size() <= few) {
-        const auto found = std::ranges::find(provisional_, entity);
+        const Entity* const found = std::ranges::find(provisional_, entity);
         if (found != provisional_.end()) {
             entity = spawned_[static_cast<std::size_t>(found - provisional_.begin())];
         }

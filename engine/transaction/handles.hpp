@@ -15,15 +15,15 @@ inline constexpr std::string_view foreign_handle_reason =
 class Handles {
 public:
     void add(Entity provisional, Entity real) {
-        provisional_.push_back(provisional);
-        spawned_.push_back(real);
+        provisional_.add() = provisional;
+        spawned_.add() = real;
     }
 
     /// Forgets all but the first `count`.
-    void truncate(std::size_t count) {
-        provisional_.resize(count);
-        spawned_.resize(count);
-        if (indexed_ > count) {
+    [[gnu::always_inline]] void truncate(std::size_t count) {
+        provisional_.truncate(count);
+        spawned_.truncate(count);
+        if (indexed_ > count) [[unlikely]] {
             index_ = {};
             indexed_ = 0;
         }
@@ -33,8 +33,8 @@ public:
 
     /// Makes a provisional handle real. False if it is not one of this set's.
     bool resolve(Entity& entity) const {
-        if (!provisional_.empty() && entity == provisional_.back()) {
-            entity = spawned_.back();
+        if (!provisional_.empty() && entity == provisional_.end()[-1]) {
+            entity = spawned_.end()[-1];
         }
         return !is_provisional(entity) || make_real(entity);
     }
@@ -46,8 +46,8 @@ private:
     bool make_real(Entity& entity) const;
     bool resolve_keys(const TypeInfo& map, void* value) const;
 
-    std::vector<Entity> provisional_;
-    std::vector<Entity> spawned_;
+    Pile<Entity> provisional_;
+    Pile<Entity> spawned_;
 
     // Only a set that spawns many, and refers back among them, has them indexed.
     mutable boost::unordered_flat_map<std::uint64_t, Entity> index_;

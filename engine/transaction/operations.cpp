@@ -69,7 +69,7 @@ bool Validator::accept(Validator& self, UpdateRecord& update) {
         set.outcome = nullptr;  // A throw stands even over a `reject`, so that it is reported.
         self.reject_for_throw(*acceptor);
     }
-    staged.held_views_.reset();
+    staged.release_views();
     if (--self.depth_ == 0 && unasked && set.wants_receipt) {
         self.result_ = {info_of(unasked),
                         self.lane_.arena.take(info_of(unasked), unasked.edit().data())};

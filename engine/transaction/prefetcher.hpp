@@ -10,7 +10,7 @@ namespace takt::detail {
 
 /// Fetches the rows that a set will probably write, while the sets before it are validated. It
 /// guesses that they are those of the entities that the set names, in the large columns that the
-/// sets before it wrote.
+/// sets before it changed.
 class Prefetcher {
 public:
     explicit Prefetcher(const Transaction& transaction) : transaction_{transaction} {}
@@ -19,11 +19,13 @@ public:
     void learn() {
         constexpr std::size_t cached_bytes = std::size_t{128} * 1024;
         const UndoLog& log = transaction_.log();
-        slots_.clear();
+        if (log.size() != 0) {
+            slots_.clear();
+        }
         for (const UndoEntry& change :
              std::span{log.end() - std::min<std::size_t>(log.size(), 8), log.end()}) {
             const Column& column = transaction_.staged().store(change.slot).column;
-            if (change.slot > name_index_slot &&
+            if (change.what == UndoEntry::What::wrote && change.slot != generation_slot &&
                 column.size() * column.type().size > cached_bytes &&
                 slots_.size() != slots_.capacity() &&
                 std::ranges::count(slots_, change.slot) == 0) {

@@ -25,11 +25,6 @@ bool compares(const TypeInfo& type, const void* staged, const Requirement& wante
     }
 }
 
-template <class Number>
-Number amount_of(const UpdateRecord& update) {
-    return load<Number>(sizeof(Number) > sizeof update.amount ? update.value : &update.amount);
-}
-
 const TypeInfo& targeted_type(const UpdateRecord& update) {
     return part_type(row_type(*update.type), update.offset);
 }
@@ -41,7 +36,7 @@ const TypeInfo& targeted_type(const UpdateRecord& update) {
     return with_number(
         update.mode.number(), [&](auto zero) __attribute__((always_inline)) {
             auto number = load<decltype(zero)>(field);
-            if (const Code code = add_to(number, amount_of<decltype(zero)>(update),
+            if (const Code code = add_to(number, update.amount_as<decltype(zero)>(),
                                          update.verb == Verb::subtract);
                 code != Code::none) [[unlikely]] {
                 return reject_sum(code, update);
@@ -69,6 +64,10 @@ bool Validator::set(UpdateRecord& update, Slot slot, RowMark row, void* part) {
 template <Verb V, Role R>
 bool Validator::apply_to_row(Validator& self, UpdateRecord& update) {
     Binding& binding = self.bind(*update.type, R);
+    if (R != Role::table && V <= Verb::remove && self.moment_.trace == nullptr &&
+        !self.plan_.is_foreign(*binding.rules, update.author)) {
+        self.transaction_.writer().permit(*update.type, R, update.author, binding.slot);
+    }
     // A row shows that its entity is alive, so only an insert has to ask beforehand.
     if constexpr (R == Role::component) {
         if (V == Verb::insert || !self.transaction_.staged().current(update.entity())) {
@@ -117,9 +116,6 @@ template <Verb V, class Row>
     }
     if (plan_.is_foreign(*binding.rules, update.author)) [[unlikely]] {
         return reject_foreign(update, *binding.rules);
-    }
-    if (std::is_same_v<Row, ColumnRow> && moment_.trace == nullptr) {
-        transaction_.writer().permit(*update.type, update.mode.role, update.author, binding.slot);
     }
     void* const part = part_of(staged, update.offset);
     return V == Verb::add ? add(update, binding.slot, row.mark(), part)

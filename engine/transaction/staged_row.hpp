@@ -28,16 +28,21 @@ public:
     /// For the log, once the row is present.
     [[nodiscard]] RowMark mark() const { return RowMark::of(index_); }
 
-    [[gnu::always_inline]] void insert(const void* value) const {
-        column().insert(index_, value);
+    [[gnu::always_inline]] void insert(const void* value) const { insert(column(), value); }
+    [[gnu::always_inline]] void erase() const { erase(column()); }
+
+    /// The same in its column, which is safe to change. The log must have room.
+    [[gnu::always_inline]] void insert(Column& rows, const void* value) const {
+        rows.insert(index_, value);
         transaction_.log().add(UndoEntry::What::inserted, slot_, mark());
     }
 
-    [[gnu::always_inline]] void erase() const {
-        Column& rows = column();
-        transaction_.log().add(UndoEntry::What::erased, slot_, mark(), whole_row, rows.type(),
-                               rows.write(index_));
-        if (rows.erase(index_)) [[unlikely]] {
+    [[gnu::always_inline]] void erase(Column& rows) const {
+        const auto keep = [&](void* old) __attribute__((always_inline)) {
+            transaction_.log().add(UndoEntry::What::erased, slot_, mark(), whole_row, rows.type(),
+                                   old);
+        };
+        if (rows.erase(index_, keep)) [[unlikely]] {
             transaction_.note_thinned(slot_, index_ / page_slots);
         }
     }

@@ -51,7 +51,7 @@ public:
 
     [[gnu::always_inline]] void begin_set(const SetRecord& set) {
         writer_.log.write_for(set);
-        set_start_ = writer_.log.size();
+        set_start_ = writer_.log.bytes();
     }
 
     /// Between sets.
@@ -62,9 +62,11 @@ public:
     }
 
     /// Where in the log the set in hand starts.
-    [[nodiscard]] std::size_t set_start() const { return set_start_; }
+    [[nodiscard]] std::size_t set_start() const { return set_start_ / sizeof(UndoEntry); }
     [[nodiscard]] std::span<const UndoEntry> writes_of_set() const {
-        return {writer_.log.begin() + set_start_, writer_.log.end()};
+        return {reinterpret_cast<const UndoEntry*>(
+                    reinterpret_cast<const std::byte*>(writer_.log.begin()) + set_start_),
+                writer_.log.end()};
     }
 
     /// Undoes the writes from a position in the log on.
@@ -87,7 +89,7 @@ private:
     std::vector<StagedRewrite> rewrites_;
     std::vector<PageId> thinned_;  ///< They shrink at commit, by when many are gone altogether.
     std::optional<World> snapshot_;
-    std::size_t set_start_ = 0;
+    std::size_t set_start_ = 0;  ///< In bytes, which spares each set a division.
     bool keeps_log_ = true;
 };
 

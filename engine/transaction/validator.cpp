@@ -1,7 +1,7 @@
 #include "transaction/validator.hpp"
 
 #include "transaction/exception_text.hpp"
-#include "transaction/invariants.hpp"
+#include "transaction/staged_row.hpp"
 #include "transaction/trace.hpp"
 #include "types/numbers.hpp"
 
@@ -19,100 +19,110 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
     lane_.writer = &transaction.writer();
 }
 
-Validator::Judge::Judge(Validator& self, const Rule& rule)
-    : constraint{&rule},
-      check{self, Proposal{{self.lane_, *self.set_, rule.id, nullptr}, self.plan_},
-            self.transaction_.storage(), self.invocation_of(rule)} {}
-
-/// Does for a record what an acceptor does for itself.
-[[gnu::always_inline]] inline bool Validator::add_directly(const UpdateRecord& update) {
-    if (update.verb > Verb::subtract || update.mode.role != Role::component) {
+/// Applies a record to an open column, as an acceptor does for itself. Else it changes nothing.
+[[gnu::always_inline]] inline bool Validator::apply_in_column(UpdateRecord& update, Run& run) {
+    if (update.verb > Verb::remove || update.verb == Verb::set ||
+        update.mode.role != Role::component) {
         return false;
     }
-    if (update.offset == whole_row) {
-        __builtin_unreachable();
+    if (update.type != run.type || update.author != run.author) {
+        run.rows = lane_.writer->open({*update.type, Role::component, update.author});
+        if (run.rows.column == nullptr) [[unlikely]] {
+            return false;
+        }
+        run.type = update.type;
+        run.author = update.author;
+        run.invariants =
+            run.rows.slot < guarded_slots_ ? invariants_by_slot_[run.rows.slot] : Invariants{};
     }
-    return with_number(
+    if (update.verb > Verb::subtract) {
+        run.rescans = true;
+        return insert_or_remove(update, run.rows);
+    }
+    const void* const row = with_number(
         update.mode.number(), [&](auto zero) __attribute__((always_inline)) {
-            return lane_.writer->add(
-                {*update.type, Role::component, update.entity(), update.offset, update.author},
-                load<decltype(zero)>(sizeof zero > sizeof update.amount ? update.value
-                                                                        : &update.amount),
-                update.verb == Verb::subtract);
+            return run.rows.add(update.entity(), update.offset, update.amount_as<decltype(zero)>(),
+                                update.verb == Verb::subtract);
         });
+    if (run.invariants.lone != nullptr && run.end != run.written.data() + run.written.size()) {
+        *run.end++ = {run.invariants.lone, row, update.entity_bits};
+    } else if (run.invariants.all != nullptr) {
+        run.rescans = true;
+    }
+    return row != nullptr;
 }
 
-[[gnu::always_inline]] inline bool Validator::apply_updates() {
-    for (UpdateRecord* update = set_->first; update != nullptr; update = update->next) {
+[[gnu::always_inline]] inline bool Validator::insert_or_remove(UpdateRecord& update,
+                                                               const OpenColumn& rows) {
+    Entity entity = update.entity();
+    if (!handles_.resolve(entity) || !rows.is_current(entity) || !rows.log->has_room())
+        [[unlikely]] {
+        return false;
+    }
+    update.entity_bits = bits_of(entity);
+    const ColumnRow row{transaction_, rows.slot, entity.index};
+    const bool is_present = rows.column->find(entity.index) != nullptr;
+    if (update.verb == Verb::remove) {
+        return is_present && (row.erase(*rows.column), true);
+    }
+    // A type's first row has its name checked.
+    if (is_present || rows.column->size() == 0 || holds_provisional(*update.type, update.value) ||
+        !transaction_.staged().alive(entity)) [[unlikely]] {
+        return false;
+    }
+    row.insert(*rows.column, update.value);
+    return true;
+}
+
+[[gnu::always_inline]] inline bool Validator::apply_updates(const SetRecord& set, Run& run) {
+    run.end = run.written.data();
+    run.rescans = false;
+    for (UpdateRecord* update = set.first; update != nullptr; update = update->next) {
         try {
-            if (!update->mode.erased && !add_directly(*update) && !apply(*update)) {
+            if (update->mode.erased || apply_in_column(*update, run)) {
+                continue;
+            }
+            run.type = nullptr;
+            run.rescans = true;
+            if (!apply(*update)) {
                 return false;
             }
         } catch (...) {
             return reject_for_throw(plan_.rules[update->author]);
         }
     }
-    return true;
-}
-
-[[gnu::noinline]] bool Validator::all_hold(const RuleList& invariants, Entity entity) {
-    return std::ranges::all_of(invariants, [&](const Rule* invariant) {
-        try {
-            return invariant_holds(*invariant, transaction_.staged(), entity) ||
-                   reject_as(Code::invariant, invariant->id, invariant->name);
-        } catch (...) {
-            return reject_for_throw(*invariant);
-        }
-    });
-}
-
-[[gnu::always_inline]] inline bool Validator::invariants_hold() {
-    const WorldData& world = transaction_.staged();
-    const auto entity_at = [&](std::uint32_t index) {
-        return std::bit_cast<Entity>(index | std::uint64_t{world.generation(index)} << 32U);
-    };
-    for (const UndoEntry& change : transaction_.writes_of_set()) {
-        if (change.slot >= guarded_slots_) {
-            continue;
-        }
-        const auto [all, lone] = invariants_by_slot_[change.slot];
-        const std::uint32_t index = change.index();
-        if (lone == nullptr) {
-            if (all != nullptr && !all_hold(*all, entity_at(index))) {
-                return false;
-            }
-            continue;
-        }
-        try {
-            const void* const row = world.store(change.slot).column.find(index);
-            if (row != nullptr &&
-                !lone->holds(lone->callable.get(),
-                             lone->ignores_entity ? Entity{} : entity_at(index), &row)) {
-                return reject_as(Code::invariant, lone->id, lone->name);
-            }
-        } catch (...) {
-            return reject_for_throw(*lone);
+    if (run.rescans) {
+        return guarded_slots_ == 0 || invariants_hold();
+    }
+    for (const Written* each = run.written.data(); each != run.end; ++each) {
+        if (!holds(*each)) [[unlikely]] {
+            return false;
         }
     }
     return true;
 }
 
-[[gnu::always_inline]] inline bool Validator::validate(SetRecord& set) {
+[[gnu::always_inline]] inline bool Validator::validate(SetRecord& set, Run& run) {
     if (set.outcome != nullptr) [[unlikely]] {
         return false;
     }
     set_ = &set;
     transaction_.begin_set(set);
     const std::size_t events_before = emitted_.size();
-    const bool accepted = apply_updates() && (guarded_slots_ == 0 || invariants_hold()) &&
-                          (plan_.constraints.empty() || constraints_hold());
-    if (!accepted) [[unlikely]] {
+    if (!apply_updates(set, run) || (run.constrained && (run.type = nullptr, !constraints_hold())))
+        [[unlikely]] {
+        run.type = nullptr;
+        if (std::exchange(run.teaches, false)) {
+            prefetcher_.learn();
+        }
         roll_back({transaction_.set_start(), events_before, 0});
         result_ = {};
-    } else if (result_ || !handles_.spawned().empty()) {
+        return false;
+    }
+    if (run.rescans && (result_ || !handles_.spawned().empty())) {
         keep_results();
     }
-    return accepted;
+    return true;
 }
 
 std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
@@ -134,22 +144,25 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
         transaction_.writer().forget_permits();  // A trace must see every update as a record.
         trace->proposed(moment_, sets);
     }
+    Run run;
+    run.constrained = !plan_.constraints.empty();
     SetRecord* const* const end = sets.data() + sets.size();
     for (SetRecord* const* next = sets.data(); next != end;) {
         transaction_.shorten_log();
+        run.teaches = sets.size() > lookahead;
         for (SetRecord* const* const stop = next + std::min(batch, end - next); next != stop;
              ++next) {
             if (end - next > lookahead) {
                 prefetcher_.fetch(*next[lookahead]);
             }
-            if (!validate(**next)) [[unlikely]] {
+            if (!validate(**next, run)) [[unlikely]] {
                 rejected_.push_back(*next);
             }
             if (trace != nullptr) [[unlikely]] {
                 trace->judged(moment_, **next, transaction_.log().size());
             }
         }
-        if (sets.size() > lookahead) {
+        if (run.teaches) {
             prefetcher_.learn();
         }
     }
@@ -160,43 +173,6 @@ bool Validator::trace_and_apply(Validator& self, UpdateRecord& update) {
     self.moment_.trace->applying(self.moment_, *self.set_, update, self.depth_ != 0,
                                  self.transaction_.log().size());
     return appliers.of(update)(self, update);
-}
-
-bool Validator::constraints_hold() {
-    if (set_->origin == host_id) {
-        return true;
-    }
-    if (judges_.empty()) [[unlikely]] {
-        std::vector<std::unique_ptr<Judge>> judges;
-        for (const Rule* constraint : plan_.constraints) {
-            judges.push_back(std::make_unique<Judge>(*this, *constraint));
-        }
-        judges_ = std::move(judges);
-    }
-    const std::size_t raised_before = raised_.size();
-    for (const std::unique_ptr<Judge>& judge : judges_) {
-        auto& [constraint, check] = *judge;
-        check.set_.set_ = set_;
-        check.snapshot_.reset();
-        check.last_view_.recipe = nullptr;
-        ContextAccess::enter(check, set_->actor, &draws_, plan_.rules[set_->origin]);
-        try {
-            if (!(*constraint)({.context = &check, .tool = &check}) && !set_->rejected()) {
-                return reject_as(Code::constraint, constraint->id, constraint->name);
-            }
-        } catch (...) {
-            raised_.resize(raised_before);
-            set_->outcome = nullptr;
-            return reject_for_throw(*constraint);
-        }
-        if (set_->rejected()) {
-            return false;
-        }
-        if (raised_.size() != raised_before) [[unlikely]] {
-            raised_.resize(raised_before);
-        }
-    }
-    return true;
 }
 
 void Validator::keep_results() {

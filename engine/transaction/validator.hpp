@@ -56,6 +56,30 @@ private:
         const Rule* lone = nullptr;  ///< The only one, if it takes no other component.
     };
 
+    /// A row for the lone invariant of its component to check.
+    struct Written {
+        const Rule* invariant;
+        const void* row;
+        std::uint64_t entity_bits;
+    };
+
+    /// What is carried from one record to the next. A run of records of one type and author shares
+    /// a column, which is closed whenever a rule's code could have copied the world.
+    struct Run {
+        const TypeInfo* type = nullptr;  ///< Null while no column is open.
+        RuleId author = no_rule;
+        OpenColumn rows;
+        Invariants invariants;
+        bool constrained = false;
+        bool teaches = false;  ///< The prefetcher has yet to learn from this batch of sets.
+
+        // The rows that the set in hand has added to. After any other update they may have moved,
+        // and the invariants go through the log instead.
+        bool rescans = false;
+        std::array<Written, 8> written;
+        Written* end = nullptr;
+    };
+
     /// What the acceptor at one depth works on. Operations of one type tend to come in runs, which
     /// then share it.
     struct Frame {
@@ -90,18 +114,31 @@ private:
     }
 
     // validator.cpp
-    bool validate(SetRecord& set);
-    bool apply_updates();
-    bool add_directly(const UpdateRecord& update);
+    bool validate(SetRecord& set, Run& run);
+    bool apply_updates(const SetRecord& set, Run& run);
+    bool apply_in_column(UpdateRecord& update, Run& run);
+    bool insert_or_remove(UpdateRecord& update, const OpenColumn& rows);
     static bool trace_and_apply(Validator& self, UpdateRecord& update);
-    bool invariants_hold();
-    bool all_hold(const RuleList& invariants, Entity entity);
-    bool constraints_hold();
     void keep_results();
     void roll_back(Savepoint savepoint);
 
     /// As `reject`, for a reason that lasts until commit.
     bool reject_as(Code code, RuleId rule, std::string_view reason);
+
+    // judging.cpp
+    bool invariants_hold();
+    bool constraints_hold();
+
+    [[gnu::always_inline]] bool holds(const Written& written) {
+        const Rule& rule = *written.invariant;
+        try {
+            return rule.holds(rule.callable.get(), std::bit_cast<Entity>(written.entity_bits),
+                              &written.row) ||
+                   reject_as(Code::invariant, rule.id, rule.name);
+        } catch (...) {
+            return reject_for_throw(rule);
+        }
+    }
 
     // target.cpp
     // The roles of one type have different places, so the type alone tells a hit.

@@ -165,6 +165,7 @@ void complete(TypeInfo& type) {
     type.name_hash = digest(type.name);
     measure(type);
     find_entities(type);
+    type.is_small = type.trivial && type.size <= 16;
     type.packed = is_packed(type);
     if (type.packed) {
         find_floats(type);

@@ -221,7 +221,7 @@ public:
     // A copy would dangle where a copy of a World is what was meant.
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
-    [[gnu::always_inline]] ~Reader() = default;
+    [[gnu::always_inline]] ~Reader() { release_views(); }
 
 protected:
     [[nodiscard]] const detail::WorldData& data() const { return **world_; }
@@ -235,12 +235,18 @@ protected:
 
     Views views_ = Views::forget;
     mutable detail::FoundView last_view_;
-    mutable std::unique_ptr<std::vector<std::shared_ptr<const void>>> held_views_;
+
+    [[gnu::always_inline]] void release_views() {
+        if (held_views_ != nullptr) [[unlikely]] {
+            delete_held_views();
+        }
+    }
 
 private:
     [[nodiscard]] const void* look_up(const detail::ViewRecipe& recipe) const;
     [[nodiscard]] const void* component_of(const detail::TypeInfo& type, Entity entity) const;
     [[nodiscard]] const void* resource_of(const detail::TypeInfo& type) const;
+    void delete_held_views();
     void note_clock_read() const;
     [[nodiscard]] const detail::Store& own_store(detail::Slot slot) const;
     [[nodiscard]] detail::Shared<detail::Store> table_store(const detail::TypeInfo& type) const;
@@ -317,6 +323,7 @@ private:
 
     const detail::Shared<detail::WorldData>* world_;
     const detail::ReadObserver* observer_;
+    mutable std::vector<std::shared_ptr<const void>>* held_views_ = nullptr;  ///< Owned.
 };
 
 }  // namespace takt

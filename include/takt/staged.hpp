@@ -130,7 +130,7 @@ private:
     /// A component that this acceptor is known to write is found with no search, and no check.
     template <class T>
     [[nodiscard, gnu::always_inline]] const T* writable(Entity entity) const {
-        return static_cast<const T*>(lane_->writer->read(target<T>(entity, detail::whole_row)));
+        return static_cast<const T*>(lane_->writer->read(target<T>(), entity));
     }
 
     template <class T>

@@ -65,7 +65,7 @@ public:
 
     /// Creates a row. Rejected if it exists.
     template <detail::Place P, class T = typename detail::Implied<P>::Row>
-    void insert(const P& place, const T& row) {
+    [[gnu::always_inline]] void insert(const P& place, const T& row) {
         write<detail::RowType<P, T>>(begin<T>(Verb::insert, place), row);
     }
 
@@ -134,7 +134,7 @@ public:
         const detail::TypeInfo& type = detail::info_of<E>();
         E* const kept = lane_->arena.keep(event);
         if (is_direct() && !lane_->traced && !detail::holds_provisional(*kept)) {
-            lane_->writer->events.add() = {{type, kept}, set_->actor, set_->origin};
+            lane_->writer->send({type, kept}, *set_);
         } else {
             finish(message(Verb::emit, kept));
         }
@@ -214,11 +214,9 @@ protected:
         }
     }
 
-    template <class T, class P>
-    [[nodiscard, gnu::always_inline]] detail::FieldTarget target(const P& place,
-                                                                 std::uint32_t offset) const {
-        return {detail::info_of<T>(), detail::mode_for<P>({}).role, detail::entity_of(place),
-                offset, author_};
+    template <class T, class P = Entity>
+    [[nodiscard, gnu::always_inline]] detail::StoreTarget target() const {
+        return {detail::info_of<T>(), detail::mode_for<P>({}).role, author_};
     }
 
     detail::Lane* lane_;
@@ -259,15 +257,30 @@ private:
 
     Record& begin(Verb verb, const Address& address);
 
-    // Even an acceptor's value is copied, since it may lie in a row that the write will move.
+    /// Calls `use` with a copy of `value` as a `To`, unless it does not fit. Even an acceptor's
+    /// value is copied, since it may lie in a row that the write will move.
+    template <class To, class From, class Use>
+    [[gnu::always_inline]] static bool with_fitted(const From& value, const Use& use) {
+        if constexpr (std::is_same_v<To, From>) {
+            To copy = value;
+            use(copy);
+            return true;
+        } else {
+            std::optional<To> fitted = detail::fit<To>(value);
+            return fitted && (use(*fitted), true);
+        }
+    }
+
     template <class To, class From>
     [[gnu::always_inline]] void write(Record& update, const From& value) {
-        std::optional<To> fitted = detail::fit<To>(value);
-        if (!fitted) {
-            return misfit(*update.type, update.offset);
+        if (!with_fitted<To>(
+                value, [&](To & fitted) __attribute__((always_inline)) {
+                    update.value =
+                        validator_ != nullptr ? &fitted : lane_->arena.keep(std::move(fitted));
+                    finish(update);
+                })) {
+            misfit(*update.type, update.offset);
         }
-        update.value = validator_ != nullptr ? &*fitted : lane_->arena.keep(std::move(*fitted));
-        finish(update);
     }
 
     /// Whether the update is an acceptor's, and may go straight to its row with no record.
@@ -278,10 +291,17 @@ private:
     template <class To, class T, class P, class From>
     [[gnu::always_inline]] void overwrite(const P& place, std::uint32_t offset, const From& value) {
         if constexpr (std::is_trivially_copyable_v<To> && detail::InColumn<P>) {
-            if (const std::optional<To> fitted =
-                    is_direct() ? detail::fit<To>(value) : std::optional<To>{};
-                fitted && !detail::holds_provisional(*fitted) &&
-                lane_->writer->set(target<T>(place, offset), *fitted)) {
+            void* written = nullptr;
+            if (is_direct()) {
+                with_fitted<To>(
+                    value, [&](const To& fitted) __attribute__((always_inline)) {
+                        const detail::OpenColumn rows = lane_->writer->open(target<T, P>());
+                        if (rows.column != nullptr && !detail::holds_provisional(fitted)) {
+                            written = rows.set(detail::entity_of(place), offset, fitted);
+                        }
+                    });
+            }
+            if (written != nullptr) [[likely]] {
                 return;
             }
         }
@@ -304,9 +324,10 @@ private:
             return record_sum<V, kind, T>(place, offset, *fitted);
         }
         if constexpr (detail::InColumn<P>) {
-            if (set_->outcome == nullptr &&
-                lane_->writer->add(target<T>(place, offset), detail::raw_number(*fitted),
-                                   V == Verb::subtract)) [[likely]] {
+            const detail::OpenColumn rows = lane_->writer->open(target<T, P>());
+            if (rows.column != nullptr && set_->outcome == nullptr &&
+                rows.add(detail::entity_of(place), offset, detail::raw_number(*fitted),
+                         V == Verb::subtract) != nullptr) [[likely]] {
                 return;
             }
         }
@@ -340,7 +361,7 @@ private:
     }
 
     template <class T>
-    void give(Entity entity, const T& component) {
+    [[gnu::always_inline]] void give(Entity entity, const T& component) {
         if constexpr (std::is_base_of_v<ValueView, T>) {
             insert(Address::component(component.type(), entity), component);
         } else {

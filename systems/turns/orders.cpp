@@ -138,7 +138,10 @@ void detail::add_sealed(Schedule& schedule, const Type& order, Resolve resolve,
 
     schedule.action("seal " + name, order,
                     [check = std::move(check)](Staged& staged, Entity player, ValueView sealed) {
-                        staged.apply(GiveOrder{sealed.type().name()});
+                        if (const Attempt given = staged.try_apply(GiveOrder{sealed.type().name()});
+                            !given) {
+                            return staged.pass_on(given);
+                        }
                         check(staged, sealed);
                         staged.insert(Address::component(sealed.type(), player), sealed);
                     });

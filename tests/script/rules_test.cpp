@@ -42,6 +42,28 @@ TEST_CASE("an agent's actions are translated, each on top of those before it") {
     CHECK(Played{paying + "ann_pays(1)", 3}.metrics() == "8 12");
 }
 
+TEST_CASE("an acceptor can try an operation, and go on if it is refused") {
+    const Played played{purses + R"(takt.record("Collect", {})
+        takt.accept("pay", "Pay", function(staged, pay)
+          local ann = staged:find("ann")
+          staged:add(pay.to, "Purse", "coins", pay.coins)
+          staged:require(ann, "Purse", "coins", ">=", pay.coins, "too dear")
+          staged:subtract(ann, "Purse", "coins", pay.coins)
+          return "i64", pay.coins
+        end)
+        takt.accept("collect", "Collect", function(staged)
+          local ok, reason, code = staged:try_apply("Pay", {to = staged:find("bob"), coins = 11})
+          assert(not ok and reason == "too dear" and code == "requirement")
+          local paid, coins = staged:try_apply("Pay", {to = staged:find("bob"), coins = 4})
+          assert(paid and coins == 4)
+        end)
+        takt.system("collector", function(ctx) ctx:propose():apply("Collect", {}) end)
+        takt.system("rash", function(ctx) ctx:propose():try_apply("Collect", {}) end))"};
+    CHECK(played.metrics() == "6 14");
+    REQUIRE(played.troubles().size() == 1);
+    CHECK_CONTAINS(played.troubles()[0], "only an acceptor can try an operation");
+}
+
 TEST_CASE("a resolver can change and drop sets, and a constraint sees before and after") {
     const Played resolved{paying + R"(ann_pays(4, 1, 2)
         takt.resolve("tax", function(set, ctx)

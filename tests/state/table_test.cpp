@@ -103,12 +103,12 @@ struct Mixed {
 };
 TAKT_DESCRIBE(Mixed, shade, owner, text, price, size, count)
 
-struct Compiled : takt::Table<Compiled, Mixed, int> {};
-struct Interpreted : takt::Table<Interpreted, std::optional<Mixed>, int> {};
-TAKT_DESCRIBE(Compiled)
-TAKT_DESCRIBE(Interpreted)
+struct InWords : takt::Table<InWords, Mixed, int> {};
+struct InRows : takt::Table<InRows, std::optional<Mixed>, int> {};
+TAKT_DESCRIBE(InWords)
+TAKT_DESCRIBE(InRows)
 
-TEST_CASE("keys whose order is compiled sort as their description says") {
+TEST_CASE("a key sorts as its description says, whether or not it is kept as words") {
     Bench bench;
     takt::Rng rng{takt::Seed{8}};
     for (int i = 0; i != 400; ++i) {
@@ -119,17 +119,17 @@ TEST_CASE("keys whose order is compiled sort as their description says") {
                         rng.uniform(-1, 0),
                         rng.next()};
         bench.edit([&](UpdateSet& set) {
-            set.insert(Compiled::row(key), i);
-            set.insert(Interpreted::row(key), i);
+            set.insert(InWords::row(key), i);
+            set.insert(InRows::row(key), i);
         });
-        CHECK(*bench.world().try_get(Compiled::row(key)) == i);
+        CHECK(*bench.world().try_get(InWords::row(key)) == i);
     }
-    const auto interpreted = bench.world().table<Interpreted>();
-    auto other = interpreted.begin();
-    for (const auto& row : bench.world().table<Compiled>()) {
+    const auto in_rows = bench.world().table<InRows>();
+    auto other = in_rows.begin();
+    for (const auto& row : bench.world().table<InWords>()) {
         CHECK(row.value == (*other++).value);
     }
-    CHECK(bench.world().try_get(Compiled::row({})) == nullptr);
+    CHECK(bench.world().try_get(InWords::row({})) == nullptr);
 }
 
 }  // namespace

@@ -77,8 +77,10 @@ public:
     /// Asks the processor for a row, on the guess that its page is not sparse.
     [[gnu::always_inline]] void prefetch(std::uint32_t index) const {
         if (const Page* holder = page(index / page_slots)) {
+            const std::byte* const row = holder->rows() + index % page_slots * row_size_;
             __builtin_prefetch(holder);
-            __builtin_prefetch(holder->rows() + index % page_slots * row_size_);
+            __builtin_prefetch(row);
+            __builtin_prefetch(row + row_size_ - 1);
         }
     }
 
@@ -87,17 +89,27 @@ public:
 
     /// Copies `row` to an index that is absent.
     [[gnu::always_inline]] void insert(std::uint32_t index, const void* row) {
-        const Page* holder = page(index / page_slots);
-        if (holder == nullptr || !holder->has_room_for(index % page_slots)) [[unlikely]] {
-            make_room_for(index);
+        const std::uint32_t number = index / page_slots;
+        Page* holder = number < page_count_ ? blocks_[number].page.get() : nullptr;
+        if (holder == nullptr || !holder->has_room_for(index % page_slots) || !holder->unique())
+            [[unlikely]] {
+            holder = &make_room_for(index);
         }
-        write_page(index / page_slots).insert(index % page_slots, row);
+        blocks_[number].hash.forget();
+        holder->insert(index % page_slots, row);
         ++size_;
     }
 
     /// True if that leaves its page worth a `shrink`.
-    [[gnu::always_inline]] bool erase(std::uint32_t index) {
+    bool erase(std::uint32_t index) {
+        return erase(index, [](void* /*unused*/) {});
+    }
+
+    /// The same, once `keep` has had the row, which it may move from.
+    template <class Keep>
+    [[gnu::always_inline]] bool erase(std::uint32_t index, const Keep& keep) {
         Page& holder = write_page(index / page_slots);
+        keep(holder.rows() + holder.position(index % page_slots) * row_size_);
         holder.erase(index % page_slots);
         --size_;
         if (index < page_slots || !is_roomy(holder)) {
@@ -132,7 +144,7 @@ private:
         return page.count <= (page.sparse ? page.capacity / 2U : Page::max_sparse_rows) * 3 / 4;
     }
 
-    void make_room_for(std::uint32_t index);
+    Page& make_room_for(std::uint32_t index);
     void set_page_count(std::uint32_t count);
     void drop_page(std::uint32_t number);
     void reallocate(Block& block, Page::Shape shape);

@@ -60,7 +60,9 @@ public:
 
 private:
     [[gnu::always_inline]] void add_kept(Entity actor, const TypeInfo& type, const void* action) {
-        inputs_.add() = {actor, {type, action}};
+        Input& input = inputs_.add();
+        input.actor = actor;
+        input.action = {type, action};
     }
 
     Pile<Input> inputs_;

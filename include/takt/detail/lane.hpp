@@ -54,6 +54,11 @@ struct UpdateRecord {
 
     [[nodiscard]] Entity entity() const { return std::bit_cast<Entity>(entity_bits); }
 
+    template <class Number>
+    [[nodiscard]] Number amount_as() const {
+        return load<Number>(sizeof(Number) > sizeof amount ? value : &amount);
+    }
+
     [[nodiscard]] const void* amount_data() const {
         return mode.number() == Kind::decimal ? value : static_cast<const void*>(&amount);
     }

@@ -83,7 +83,6 @@ void set_callable(Rule& rule, F callable) {
             keep_callable<K, F>(rule, std::move(callable));
             if constexpr (K == RuleKind::invariant) {
                 rule.holds = RowLoop<F>::holds;
-                rule.ignores_entity = ParametersOf<F>::count(Takes::entity) == 0;
                 rule.holds_for_batch = RowLoop<F>::all_hold;
             } else if constexpr (K == RuleKind::scatter) {
                 rule.invoke = [](const void* body, const Call& call) {

@@ -129,9 +129,8 @@ struct Dependency {
 struct Rule {
     RuleKind kind = RuleKind::outside;
     SystemKind shape = SystemKind::passive;
-    bool is_action = false;       ///< An acceptor whose operation can also be submitted.
-    bool hands_over = false;      ///< As a translator, it only applies its action.
-    bool ignores_entity = false;  ///< An invariant that takes only rows.
+    bool is_action = false;   ///< An acceptor whose operation can also be submitted.
+    bool hands_over = false;  ///< As a translator, it only applies its action.
     bool reads_receipts = false;
     bool any_action = false;      ///< An agent that returns a `Value`.
     bool self_contained = false;  ///< A system that reads only its own rows, and cannot propose.
@@ -194,7 +193,9 @@ class ContextAccess {
 public:
     /// Begins the call for another entity.
     static void enter(Context& context, Entity entity) {
-        context.call_.entity = entity;
+        // In one store, which the processor can forward to the load that is about to follow.
+        const std::uint64_t bits = bits_of(entity);
+        std::memcpy(static_cast<void*>(&context.call_.entity), &bits, sizeof bits);
         context.rng_.reset();
         context.actions_ = 0;
     }

@@ -1,8 +1,7 @@
 #pragma once
 
-// The one way in which an add, subtract or set reaches a component or resource whose row is ready:
-// check, note the old bytes, store. Acceptors call it with their own types, and the validator with
-// those of a record.
+// How an add, subtract or set reaches a component or resource whose row is ready: check, note the
+// old bytes, store. Acceptors do so with their own types, and the validator with those of a record.
 
 #include <takt/detail/undo_log.hpp>
 
@@ -66,26 +65,74 @@ struct PendingEvent {
     RuleId origin;
 };
 
-/// A field of a component or resource, and the rule that would write it.
-struct FieldTarget {
+/// A store of components or resources, and the rule that would write it.
+struct StoreTarget {
     const TypeInfo& type;
     Role role;
-    Entity entity;
-    std::uint32_t offset;  ///< Or `whole_row`.
     RuleId author;
 };
 
+/// A column that is safe to change, until a rule's own code next runs. Each write gives the row, or
+/// null if it has changed nothing that can be seen. The validator then takes the update the long
+/// way: it finds the store, asks the owner, copies a shared page, or explains the rejection.
+struct OpenColumn {
+    Column* column = nullptr;             ///< Null if it could not be opened.
+    const Column* generations = nullptr;  ///< Null where every generation is 0.
+    UndoLog* log = nullptr;
+    Slot slot = no_slot;
+
+    template <class Number>
+    [[gnu::always_inline]] void* add(Entity entity, std::uint32_t offset, Number amount,
+                                     bool subtracts) const {
+        void* const row = ready(entity);
+        if (row == nullptr) [[unlikely]] {
+            return nullptr;
+        }
+        void* const field = static_cast<std::byte*>(row) + offset;
+        auto number = load<Number>(field);
+        if (add_to(number, amount, subtracts) != Code::none) [[unlikely]] {
+            return nullptr;
+        }
+        log->overwrite(slot, RowMark::of(entity.index), offset, field, number);
+        return row;
+    }
+
+    /// `value` is trivially copyable, and holds no provisional handle.
+    template <class T>
+    [[gnu::always_inline]] void* set(Entity entity, std::uint32_t offset, const T& value) const {
+        void* const row = ready(entity);
+        if (row != nullptr) [[likely]] {
+            log->overwrite(slot, RowMark::of(entity.index), offset, part_of(row, offset), value);
+        }
+        return row;
+    }
+
+    [[nodiscard, gnu::always_inline]] bool is_current(Entity entity) const {
+        const void* row = generations == nullptr ? nullptr : generations->find(entity.index);
+        return entity.generation == (row == nullptr ? 0 : load<std::uint32_t>(row));
+    }
+
+    [[nodiscard, gnu::always_inline]] void* ready(Entity entity) const {
+        return __builtin_expect(is_current(entity) && log->has_room(), 1)
+                   ? column->write_unshared(entity.index)
+                   : nullptr;
+    }
+};
+
 /// The staged world and its undo log, and which rules have been let write which stores.
-///
-/// A function that gives false or null has changed nothing that can be seen. The validator then
-/// takes the update as a record: it finds the store, asks the owner, copies a shared page, or
-/// explains why the set is rejected.
 class StagedWriter {
 public:
     explicit StagedWriter(Shared<WorldData>& world) : world_{world} {}
 
     UndoLog log;
     Pile<PendingEvent> events;  ///< Those that the sets have sent in this round.
+
+    [[gnu::always_inline]] void send(ValueView event, const SetRecord& set) {
+        PendingEvent& pending = events.add();
+        pending.value = event;
+        pending.actor = set.actor;
+        pending.origin = set.origin;
+    }
 
     /// Says that `author` has declared that it writes a store, and that no owner minds.
     void permit(const TypeInfo& type, Role role, RuleId author, Slot slot) {
@@ -109,34 +156,26 @@ public:
         }
     }
 
-    /// A row that `target.author` may write, and so read.
-    [[nodiscard, gnu::always_inline]] const void* read(const FieldTarget& target) const {
-        const Permit* permit = find(target);
-        return permit == nullptr ? nullptr
-                                 : world_->store(permit->slot).column.find(target.entity.index);
+    /// An entity's component, if `target.author` is known to write it, and so to read it.
+    [[nodiscard, gnu::always_inline]] const void* read(const StoreTarget& target,
+                                                       Entity entity) const {
+        const Permit* permit = find_permit(target.type, key_of(target.role, target.author));
+        return permit == nullptr || !world_->current(entity)
+                   ? nullptr
+                   : world_->store(permit->slot).column.find(entity.index);
     }
 
-    template <class Number>
-    [[gnu::always_inline]] bool add(const FieldTarget& target, Number amount, bool subtracts) {
-        return write(
-            target, [&](Slot slot, RowMark row, void* field) __attribute__((always_inline)) {
-                auto number = load<Number>(field);
-                if (add_to(number, amount, subtracts) != Code::none) [[unlikely]] {
-                    return false;
-                }
-                log.overwrite(slot, row, target.offset, field, number);
-                return true;
-            });
-    }
-
-    /// `value` is trivially copyable, and holds no provisional handle.
-    template <class T>
-    [[gnu::always_inline]] bool set(const FieldTarget& target, const T& value) {
-        return write(
-            target, [&](Slot slot, RowMark row, void* part) __attribute__((always_inline)) {
-                log.overwrite(slot, row, target.offset, part, value);
-                return true;
-            });
+    /// Fails unless the author has a permit, and no copy of the world shares the store.
+    [[nodiscard, gnu::always_inline]] OpenColumn open(const StoreTarget& target) {
+        const Permit* permit = find_permit(target.type, key_of(target.role, target.author));
+        if (permit == nullptr) [[unlikely]] {
+            return {};
+        }
+        WorldData& world = *world_;
+        const Slot slot = permit->slot;
+        const Column& generations = world.store(generation_slot).column;
+        const bool reused = target.role == Role::component && generations.size() != 0;
+        return {world.write_unshared(slot), reused ? &generations : nullptr, &log, slot};
     }
 
 private:
@@ -162,24 +201,6 @@ private:
             }
         }
         return permit;
-    }
-
-    /// Also null if the entity is not the one at its index.
-    [[nodiscard, gnu::always_inline]] const Permit* find(const FieldTarget& target) const {
-        const Permit* permit = find_permit(target.type, key_of(target.role, target.author));
-        return target.role == Role::resource || world_->current(target.entity) ? permit : nullptr;
-    }
-
-    template <class Change>
-    [[gnu::always_inline]] bool write(const FieldTarget& target, const Change& change) {
-        const Permit* const permit = find(target);
-        if (permit == nullptr || !log.has_room()) [[unlikely]] {
-            return false;
-        }
-        const Slot slot = permit->slot;
-        void* const row = world_->write_unshared(slot, target.entity.index);
-        return __builtin_expect(row != nullptr, 1) &&
-               change(slot, RowMark::of(target.entity.index), part_of(row, target.offset));
     }
 
     Shared<WorldData>& world_;

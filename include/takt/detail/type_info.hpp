@@ -72,6 +72,7 @@ struct KeyLayout {
 struct TypeInfo {
     Kind kind = Kind::record;
     bool trivial = false;     ///< Copied with memcpy, and needs no destructor.
+    bool is_small = false;    ///< Trivial, and of at most 16 bytes.
     bool packed = false;      ///< Its bytes in memory are its canonical bytes, but for NaNs.
     bool plain = false;       ///< Packed, and holds no float.
     bool has_entity = false;  ///< Holds an Entity at some depth.
@@ -146,14 +147,30 @@ inline const void* part_of(const void* row, std::uint32_t offset) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
 
-/// Copies a trivial value of 8 to 16 bytes, as most rows are, with no call. False for any other.
+/// Copies 1 to 16 bytes with no call.
+[[gnu::always_inline]] inline void copy_few(void* to, const void* from, std::size_t size) {
+    const auto copy_ends = [&]<std::size_t Piece>() {
+        std::memmove(to, from, Piece);
+        std::memmove(static_cast<std::byte*>(to) + size - Piece,
+                     static_cast<const std::byte*>(from) + size - Piece, Piece);
+    };
+    if (size >= 8) [[likely]] {
+        copy_ends.operator()<8>();
+    } else if (size >= 4) {
+        copy_ends.operator()<4>();
+    } else if (size >= 2) {
+        copy_ends.operator()<2>();
+    } else {
+        std::memmove(to, from, 1);
+    }
+}
+
+/// Copies a trivial value of up to 16 bytes, as most rows are. False for any other.
 [[gnu::always_inline]] inline bool copy_words(const TypeInfo& type, void* to, const void* from) {
-    if (!type.trivial || type.size < 8 || type.size > 16) {
+    if (!type.is_small) {
         return false;
     }
-    const std::size_t last = type.size - 8;
-    std::memmove(to, from, 8);
-    std::memmove(static_cast<std::byte*>(to) + last, static_cast<const std::byte*>(from) + last, 8);
+    copy_few(to, from, type.size);
     return true;
 }
 

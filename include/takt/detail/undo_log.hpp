@@ -15,24 +15,6 @@ union RowMark {
     static RowMark of(std::uint32_t index) { return {std::uint64_t{index} * 2 + 1}; }
 };
 
-/// Copies 1 to 16 bytes with no call.
-[[gnu::always_inline]] inline void copy_few(void* to, const void* from, std::size_t size) {
-    const auto copy_ends = [&]<std::size_t Piece>() {
-        std::memmove(to, from, Piece);
-        std::memmove(static_cast<std::byte*>(to) + size - Piece,
-                     static_cast<const std::byte*>(from) + size - Piece, Piece);
-    };
-    if (size >= 8) [[likely]] {
-        copy_ends.operator()<8>();
-    } else if (size >= 4) {
-        copy_ends.operator()<4>();
-    } else if (size >= 2) {
-        copy_ends.operator()<2>();
-    } else {
-        std::memmove(to, from, 1);
-    }
-}
-
 /// One write to the staged state, with what it replaced.
 struct UndoEntry {
     enum class What : std::uint8_t { wrote, inserted, erased };
@@ -47,10 +29,6 @@ struct UndoEntry {
     Slot slot;
     What what;
     std::uint8_t size;  ///< Of `old_bytes`. 0 if the old value lies elsewhere.
-
-    static bool can_hold(const TypeInfo& type) {
-        return type.trivial && type.size <= sizeof old_bytes;
-    }
 
     [[nodiscard]] bool keyed() const { return mark.odd_index % 2 == 0; }
     [[nodiscard]] std::uint32_t index() const {
@@ -74,6 +52,7 @@ struct UndoEntry {
 class UndoLog {
 public:
     [[nodiscard]] std::size_t size() const { return changes_.size(); }
+    [[nodiscard]] std::size_t bytes() const { return size() * sizeof(UndoEntry); }
     [[nodiscard]] const UndoEntry& operator[](std::size_t position) const {
         return changes_[position];
     }
@@ -103,7 +82,7 @@ public:
     /// The same with its old value, which may be left moved from.
     [[gnu::always_inline]] void add(UndoEntry::What what, Slot slot, RowMark row,
                                     std::uint32_t offset, const TypeInfo& type, void* old) {
-        if (const std::size_t size = type.size; UndoEntry::can_hold(type)) {
+        if (const std::size_t size = type.size; type.is_small) {
             copy_few(&add(what, slot, row, offset, size).old_bytes, old, size);
         } else {
             const void* const kept = old_values_.take(type, old);

@@ -64,15 +64,14 @@ public:
         return *store;
     }
 
-    /// A component or resource, made safe to change, if it is there and nothing must be copied
-    /// for that. Else null.
-    [[gnu::always_inline]] void* write_unshared(Slot slot, std::uint32_t index) {
+    /// The same for its column if nothing must be copied for that, and else null.
+    [[gnu::always_inline]] Column* write_unshared(Slot slot) {
         Store& store = *stores_[slot];
         if (!unique() || !store.unique()) [[unlikely]] {
             return nullptr;
         }
         ++store.version;
-        return store.column.write_unshared(index);
+        return &store.column;
     }
 
     /// The slot of a store, which is added if it is new.
@@ -94,8 +93,13 @@ public:
     }
 
     [[nodiscard, gnu::always_inline]] bool alive(Entity entity) const {
-        const Page* living = store(living_slot).column.page(entity.index / page_slots);
-        return living != nullptr && living->has(entity.index % page_slots) && current(entity);
+        const void* generation = store(generation_slot).column.find(entity.index);
+        if (entity.generation != (generation == nullptr ? 0 : load<std::uint32_t>(generation))) {
+            return false;
+        }
+        // An index that is not free and has never been given up is in use.
+        return (generation == nullptr && entity.index < free_from) ||
+               store(living_slot).column.find(entity.index) != nullptr;
     }
 
     /// Two worlds for which this is the same have the same stores in the same slots.
@@ -109,7 +113,7 @@ public:
     Seed seed;
     Clock clock;
     std::vector<std::string> disabled;  ///< Sorted.
-    std::uint32_t free_from = 0;        ///< No lower index is free. Only speeds up the search.
+    std::uint32_t free_from = 0;        ///< No lower index is free. It only saves time.
 
 private:
     struct Entry {

@@ -1,4 +1,4 @@
-// A constraint sends every set the general way through validation, and keeps the whole undo log.
+// A stage keeps its whole undo log only if something could ask for it, as a constraint could.
 
 #include "support/toys.hpp"
 
@@ -53,12 +53,12 @@ void propose_at_random(Context& ctx, bool looks_back) {
     }
 }
 
-Simulation churning(bool general) {
+Simulation churning(bool constrained) {
     Schedule schedule = no_overdraft();
     schedule.system("churn", Stage::update,
                     [](Context& ctx) { propose_at_random(ctx, ctx.tick() % 3 == 0); });
     schedule.system("keeper").owns<Point>([](const Point& point) { return point.x < 3; });
-    if (general) {
+    if (constrained) {
         schedule.constraint("anything goes", [](takt::Check&) { return true; });
     }
     return Simulation{schedule, quiet()};
@@ -72,15 +72,15 @@ std::vector<std::string> reasons_in(const takt::TickReport& report) {
     return reasons;
 }
 
-TEST_CASE("the short ways through validation give what the general way gives") {
-    Simulation quick = churning(false);
-    Simulation general = churning(true);
+TEST_CASE("a stage that keeps only the end of its log gives what one that keeps all gives") {
+    Simulation forgetful = churning(false);
+    Simulation keeping = churning(true);
     std::set<Code> codes;
     for (int tick = 0; tick != 9; ++tick) {
         CAPTURE(tick);
-        const takt::TickReport& report = quick.tick();
-        REQUIRE(reasons_in(report) == reasons_in(general.tick()));
-        REQUIRE(quick.hash() == general.hash());
+        const takt::TickReport& report = forgetful.tick();
+        REQUIRE(reasons_in(report) == reasons_in(keeping.tick()));
+        REQUIRE(forgetful.hash() == keeping.hash());
         CHECK(report.accepted_sets > 200);
         for (const takt::Explanation& rejection : report.rejections) {
             codes.insert(rejection.code);
