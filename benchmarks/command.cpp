@@ -1,17 +1,15 @@
 // What the command takes to read its files: actions beside plain C++, and a table beside pandas.
 
 #include "models.hpp"
+#include "scratch.hpp"
 #include "workload.hpp"
 
 #include <takt/cli.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include <unistd.h>
-
 #include <charconv>
 #include <cstdio>
-#include <filesystem>
 #include <fstream>
 #include <numeric>
 #include <sstream>
@@ -26,19 +24,14 @@ constexpr std::size_t rows_in_file = 1'000'000;
 class FileReader : public Contender {
 public:
     explicit FileReader(const std::function<void(std::ostream&)>& write) {
-        static int count = 0;
-        path_ =
-            std::filesystem::temp_directory_path() /
-            ("takt-bench-" + std::to_string(::getpid()) + '-' + std::to_string(++count) + ".csv");
-        std::ofstream file{path_};
+        std::ofstream file{file_.path};
         write(file);
     }
-    ~FileReader() override { std::filesystem::remove(path_); }
 
     [[nodiscard]] std::uint64_t checksum() const override { return found_; }
 
 protected:
-    std::string path_;
+    Scratch file_{".csv"};
     std::uint64_t found_ = 0;
 };
 
@@ -76,8 +69,8 @@ public:
         : FileReader{write_payments}, threads_{std::to_string(threads)} {}
 
     void step() override {
-        found_ = run_for_figure(takt::models::bank(), {"--inputs", path_, "--threads", threads_},
-                                "accepted");
+        found_ = run_for_figure(takt::models::bank(),
+                                {"--inputs", file_.path, "--threads", threads_}, "accepted");
     }
 
 private:
@@ -99,7 +92,7 @@ public:
             return number;
         };
         found_ = 0;
-        std::ifstream file{path_};
+        std::ifstream file{file_.path};
         std::string line;
         for (std::getline(file, line); std::getline(file, line);) {
             std::string_view rest = line;
@@ -177,7 +170,8 @@ public:
     }
 
     void step() override {
-        found_ = run_for_figure(model_, {"--init", "Articles=" + path_, "--ticks", "0"}, "found");
+        found_ =
+            run_for_figure(model_, {"--init", "Articles=" + file_.path, "--ticks", "0"}, "found");
     }
 
 private:
@@ -195,7 +189,7 @@ public:
         const std::string command =
             R"("${TAKT_MESA_PYTHON:-python3}" -u -c 'import pandas, sys; print(0); )"
             R"(rows = pandas.read_csv(sys.argv[1]); print(len(rows) + rows.stock.iloc[-1])' ')" +
-            path_ + '\'';
+            file_.path + '\'';
         python_.reset();
         python_.reset(::popen(command.c_str(), "r"));
         read_answer();

@@ -16,10 +16,10 @@ constexpr std::size_t payments_a_tick = 10'000;
 constexpr std::size_t prepared_ticks = 32;
 constexpr std::int64_t first_balance = 100;
 
-struct Wallet {
+struct Pocket {
     std::int64_t coins;
 };
-TAKT_DESCRIBE(Wallet, coins)
+TAKT_DESCRIBE(Pocket, coins)
 
 struct Send {
     takt::Entity to;
@@ -76,21 +76,21 @@ void add_rules(takt::Schedule& schedule, Form form) {
     }
     if (form <= Form::constrained) {
         schedule.translate("send", [](takt::UpdateSet& set, takt::Entity payer, const Send& send) {
-            set.subtract(payer, &Wallet::coins, send.coins);
-            set.add(send.to, &Wallet::coins, send.coins);
+            set.subtract(payer, &Pocket::coins, send.coins);
+            set.add(send.to, &Pocket::coins, send.coins);
         });
-        schedule.invariant("no overdraft", [](const Wallet& wallet) { return wallet.coins >= 0; });
+        schedule.invariant("no overdraft", [](const Pocket& pocket) { return pocket.coins >= 0; });
     }
     if (form == Form::constrained) {
         schedule.constraint("someone pays",
                             [](takt::Check& check) { return bool{check.entity()}; });
     } else if (form == Form::acceptor) {
         schedule.action("send", [](takt::Staged& staged, takt::Entity payer, const Send& send) {
-            if (staged.get<Wallet>(payer).coins < send.coins) {
+            if (staged.get<Pocket>(payer).coins < send.coins) {
                 return staged.reject("no overdraft");
             }
-            staged.subtract(payer, &Wallet::coins, send.coins);
-            staged.add(send.to, &Wallet::coins, send.coins);
+            staged.subtract(payer, &Pocket::coins, send.coins);
+            staged.add(send.to, &Pocket::coins, send.coins);
             staged.emit(Sent{send.to, send.coins});
         });
     } else if (form == Form::transfer) {
@@ -113,7 +113,7 @@ public:
         : Payments{holders, most}, sim_{rules(), {.threads = 1}} {
         for (std::size_t i = 0; i != holders; ++i) {
             holders_.push_back(F >= Form::transfer ? ledger::open(sim_, "", first_balance)
-                                                   : sim_.spawn(Wallet{first_balance}));
+                                                   : sim_.spawn(Pocket{first_balance}));
         }
     }
 
@@ -136,7 +136,7 @@ public:
                 fold(sum, static_cast<std::uint64_t>(
                               F >= Form::transfer ? ledger::holding(world, holder).balance.units() /
                                                         ledger::Amount{1}.units()
-                                                  : world.get<Wallet>(holder).coins));
+                                                  : world.get<Pocket>(holder).coins));
         }
         return sum;
     }
@@ -152,9 +152,9 @@ private:
     std::vector<takt::Entity> holders_;
 };
 
-class PlainPayments final : public Payments {
+class ArrayPayments final : public Payments {
 public:
-    PlainPayments(std::size_t holders, std::int64_t most)
+    ArrayPayments(std::size_t holders, std::int64_t most)
         : Payments{holders, most}, coins_(holders, first_balance) {}
 
     void step() override {
@@ -185,7 +185,7 @@ Workload paid_by(const std::string& name, std::int64_t most, double target) {
             payments_a_tick,
             false,
             {{"Takt", [=] { return std::make_unique<TaktPayments<F>>(holders, most); }},
-             {"plain array", [=] { return std::make_unique<PlainPayments>(holders, most); }}},
+             {"plain array", [=] { return std::make_unique<ArrayPayments>(holders, most); }}},
             {target}};
 }
 
@@ -195,7 +195,7 @@ public:
     Verdicts(bool by_require, bool refused)
         : Payments{holders, 5}, sim_{rules(by_require), {.threads = 1}}, refused_{refused} {
         for (std::size_t i = 0; i != holders; ++i) {
-            sim_.spawn(Wallet{plenty});
+            sim_.spawn(Pocket{plenty});
         }
     }
 
@@ -220,9 +220,9 @@ private:
             return schedule;
         }
         schedule.translate("send", [](takt::UpdateSet& set, takt::Entity payer, const Send& send) {
-            set.require(payer, &Wallet::coins, takt::Is::at_least, send.coins, "no overdraft");
-            set.subtract(payer, &Wallet::coins, send.coins);
-            set.add(send.to, &Wallet::coins, send.coins);
+            set.require(payer, &Pocket::coins, takt::Is::at_least, send.coins, "no overdraft");
+            set.subtract(payer, &Pocket::coins, send.coins);
+            set.add(send.to, &Pocket::coins, send.coins);
         });
         return schedule;
     }

@@ -2,10 +2,9 @@
 
 #include "bodies.hpp"
 #include "models.hpp"
+#include "scratch.hpp"
 
 #include <takt/cli.hpp>
-
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -18,20 +17,6 @@ constexpr std::uint32_t accounts = 100'000;
 constexpr std::size_t transfers_in_all = 1'000'000;
 
 enum class Way : std::uint8_t { run, record, verify };
-
-/// A file that is deleted with this.
-struct Scratch {
-    Scratch() {
-        static int count = 0;
-        path = std::filesystem::temp_directory_path() /
-               ("takt-bench-" + std::to_string(::getpid()) + '-' + std::to_string(++count));
-    }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    ~Scratch() { std::filesystem::remove(path); }
-
-    std::string path;
-};
 
 std::array<std::uint32_t, 3> draw_transfer(takt::Rng& rng) {
     return {rng.uniform(0U, accounts - 1), rng.uniform(0U, accounts - 1), rng.uniform(1U, 50U)};

@@ -99,9 +99,9 @@ void RowChanges::note(const TypeInfo& type, std::uint32_t index, const void* bef
 std::span<const Entity> RowChanges::destroyed() {
     const UndoLog& log = transaction_.log();
     destroyed_.clear();
-    for (std::size_t position = 0; position != log.size(); ++position) {
-        if (log[position].slot == living_slot && log[position].what == UndoEntry::What::erased) {
-            const std::uint32_t index = log[position].row().index;
+    for (const UndoEntry& change : log) {
+        if (change.slot == living_slot && change.what == UndoEntry::What::erased) {
+            const std::uint32_t index = change.index();
             destroyed_.push_back({index, transaction_.staged().generation(index) - 1});
         }
     }

@@ -111,7 +111,7 @@ TEST_CASE("a deep table orders numbers of each kind") {
 
 TEST_CASE("a deep table orders strings that differ late, in length alone, or in a zero byte") {
     check_beside_map<ByTag>([](int n) {
-        const auto seed = static_cast<std::size_t>(n + 4000);
+        const auto seed = static_cast<std::size_t>(std::int64_t{n} + 4000);
         std::string tag(seed % 20, seed % 3 == 0 ? '\0' : '\xE9');
         return Tagged{tag + (seed % 7 < 3 ? "" : std::to_string(seed % 11)), -n};
     });
