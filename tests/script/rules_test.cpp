@@ -1,5 +1,7 @@
 #include "script/scripted.hpp"
 
+#include <takt/match.hpp>
+
 namespace test {
 namespace {
 
@@ -62,6 +64,18 @@ TEST_CASE("an acceptor can try an operation, and go on if it is refused") {
     CHECK(played.metrics() == "6 14");
     REQUIRE(played.troubles().size() == 1);
     CHECK_CONTAINS(played.troubles()[0], "only an acceptor can try an operation");
+}
+
+TEST_CASE("a script's candidates are tried, and its legal actions are not") {
+    const auto listed_by = [](const std::string& declaration) {
+        const takt::Match match{scripted(paying + "takt." + declaration + R"(("Pay",
+            function(world) return {{to = world:find("bob"), coins = 4},
+                                    {to = world:find("bob"), coins = 40}} end))")
+                                    .start(quiet())};
+        return match.legal_actions(match.world().find("ann")).size();
+    };
+    CHECK(listed_by("candidates") == 1);
+    CHECK(listed_by("legal_actions") == 2);
 }
 
 TEST_CASE("a resolver can change and drop sets, and a constraint sees before and after") {
