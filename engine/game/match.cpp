@@ -27,16 +27,7 @@ Match::Match(Simulation sim) : sim_{std::move(sim)} {
 }
 
 std::vector<Entity> Match::players() const {
-    if (game_of(sim_).players) {
-        return game_of(sim_).players(world());
-    }
-    std::vector<Entity> named;
-    world().each([&](Entity entity) {
-        if (!world().name_of(entity).empty()) {
-            named.push_back(entity);
-        }
-    });
-    return named;
+    return players_in(*detail::state_of(sim_).plan, world());
 }
 
 std::vector<Entity> Match::to_act() const {

@@ -41,6 +41,19 @@ const GameRules::Lister* lister_of(const Plan& plan, const TypeInfo& action) {
 
 }  // namespace
 
+std::vector<Entity> players_in(const Plan& plan, const World& world) {
+    if (plan.settings.game.players) {
+        return plan.settings.game.players(world);
+    }
+    std::vector<Entity> named;
+    world.each([&](Entity entity) {
+        if (!world.name_of(entity).empty()) {
+            named.push_back(entity);
+        }
+    });
+    return named;
+}
+
 std::vector<Value> options_in(const Plan& plan, const World& world, Entity player) {
     std::vector<Value> options;
     for (const Type& action : plan.actions) {

@@ -8,6 +8,9 @@
 
 namespace takt::detail {
 
+/// As `Match::players`.
+std::vector<Entity> players_in(const Plan& plan, const World& world);
+
 /// All that the rules list for a player, or can list by themselves, given this world.
 std::vector<Value> options_in(const Plan& plan, const World& world, Entity player);
 

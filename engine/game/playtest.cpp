@@ -46,6 +46,8 @@ public:
             }
         }
         if (const auto left = match_.time_left(); left && (movers.empty() || rng_.chance(0.05))) {
+            Rng aside = rng_;
+            check_secrecy({}, aside);
             require_no_failure(match_.wait(*left));
             return require(match_.time_left() != Duration::zero(),
                            "a deadline is still due after its tick");
@@ -56,7 +58,7 @@ public:
         const auto& [player, legal] = movers[rng_.uniform(0U, movers.size() - 1)];
         last_ = {player, legal[rng_.uniform(0U, legal.size() - 1)]};
         check_rejections();
-        check_secrecy();
+        check_secrecy(last_, rng_);
         act();
     }
 
@@ -164,17 +166,18 @@ private:
 
     /// One twin has other secrets and the same seed, so that open dice fall alike. The other has
     /// only another seed, for the secrets that are about to be drawn.
-    void check_secrecy() {
+    void check_secrecy(const Move& next, Rng& rng) const {
         std::vector<Entity> viewers = match_.players();
         viewers.emplace_back();
         for (const Entity viewer : viewers) {
-            compare(viewer,
-                    Match{match_.guess(viewer, rng_.next()).sim().fork(match_.world().seed())});
-            compare(viewer, Match{match_.sim().fork(rng_.next())});
+            compare(viewer, next,
+                    Match{match_.guess(viewer, rng.next()).sim().fork(match_.world().seed())});
+            compare(viewer, next, Match{match_.sim().fork(rng.next())});
         }
     }
 
-    void compare(Entity viewer, const Match& twin) const {
+    /// Tries the next move, the viewer's own, and letting the next deadline pass.
+    void compare(Entity viewer, const Move& next, const Match& twin) const {
         const auto require_same = [&](const std::string& what, const std::string& real,
                                       const std::string& other) {
             require(
@@ -184,7 +187,14 @@ private:
                     " a secret: it is " + real + ", but with other secrets " + other);
         };
         require_same("the view", match_.view_json(viewer), twin.view_json(viewer));
-        std::vector<Move> moves{last_};
+        std::vector<Move> moves;
+        if (next.action) {
+            moves.push_back(next);
+        }
+        const std::optional<Duration> left = match_.time_left();
+        if (left) {
+            moves.emplace_back();
+        }
         if (viewer) {
             require_same("the list of legal actions", spelled_actions(match_.legal_actions(viewer)),
                          spelled_actions(twin.legal_actions(viewer)));
@@ -195,8 +205,8 @@ private:
         for (const auto& [player, action] : moves) {
             Match real = match_.fork();
             Match other = twin.fork();
-            const Played played = real.act(player, action);
-            const Played instead = other.act(player, action);
+            const Played played = action ? real.act(player, action) : real.wait(*left);
+            const Played instead = action ? other.act(player, action) : other.wait(*left);
             const bool says_so = std::ranges::any_of(played.events, [](const Event& event) {
                 return event.value.try_as<Revealed>() != nullptr;
             });
@@ -204,9 +214,9 @@ private:
                 real.sim().fork(0).hash() != other.sim().fork(0).hash() || !played.ticked;
             if (!says_so && differ_in_secret && played.ticked == instead.ticked &&
                 real.view_json(viewer) == other.view_json(viewer)) {
-                require_same("what comes of " + spelled_action(action),
-                             detail::told_to(real, viewer, played),
-                             detail::told_to(other, viewer, instead));
+                require_same(
+                    "what comes of " + (action ? spelled_action(action) : "the next deadline"),
+                    detail::told_to(real, viewer, played), detail::told_to(other, viewer, instead));
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "game/secrets.hpp"
 
+#include "game/moves.hpp"
 #include "state/json_object.hpp"
 #include "state/own_stores.hpp"
 #include "types/children.hpp"
@@ -18,10 +19,19 @@ Viewpoint::Row Viewpoint::row_of(const Store& store, RowId id, const void* value
 
 bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Viewing& viewing,
                       ValueView value) const {
+    const Entity* const key = viewing.key ? viewing.key.try_as<Entity>() : nullptr;
+    const bool is_nobodys = viewing.key ? key != nullptr && !*key : !viewing.entity;
     return std::ranges::any_of(secrets_, [&](const GameRules::Secret& secret) {
+        if (&info_of(secret.type) != &type || secret.offset != offset) {
+            return false;
+        }
+        const auto sees = [&](Entity viewer) {
+            return secret.sees && secret.sees({world_, viewer, viewing.entity, viewing.key}, value);
+        };
         try {
-            return &info_of(secret.type) == &type && secret.offset == offset &&
-                   !(secret.sees && secret.sees(viewing, value));
+            // A spectator is null too, and would pass for the one whose it is.
+            return !sees(viewer_) || (!viewer_ && is_nobodys &&
+                                      !std::ranges::all_of(players_in(plan_, world_), sees));
         } catch (...) {
             return true;
         }

@@ -12,7 +12,7 @@ class Viewpoint {
 public:
     /// Both must outlive it.
     Viewpoint(const Plan& plan, const World& world, Entity viewer)
-        : secrets_{plan.settings.game.secrets}, world_{world}, viewer_{viewer} {}
+        : plan_{plan}, secrets_{plan.settings.game.secrets}, world_{world}, viewer_{viewer} {}
 
     [[nodiscard]] World masked() const;
     [[nodiscard]] std::string json() const;
@@ -37,6 +37,7 @@ private:
     [[nodiscard]] std::string json_of(const Row& row) const;
     [[nodiscard]] std::string entities_json() const;
 
+    const Plan& plan_;
     const std::vector<GameRules::Secret>& secrets_;
     const World& world_;
     Entity viewer_;

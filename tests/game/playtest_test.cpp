@@ -82,5 +82,29 @@ TEST_CASE("the kit finds each kind of fault in a game, and none in a sound one")
                    "seed 0, tick 0");
 }
 
+TEST_CASE("the kit lets a deadline pass, and finds a secret that it tells") {
+    const auto problems_if_it = [](bool tells) {
+        Model model{"coin", ""};
+        turns::add(model.schedule());
+        model.schedule().action("call",
+                                [](Staged& staged, const Call&) { staged.apply(turns::End{}); });
+        model.schedule().handle("time", [tells](const turns::DeadlinePassed&, Context& ctx) {
+            ctx.propose().emit(Hint{tells ? ctx.resource<Coin>().side : 0});
+        });
+        const auto toss = [](Simulation& sim, Entity /*viewer*/) {
+            sim.set_resource(Coin{sim.rng("coin").uniform(0, 1000)});
+        };
+        model.schedule().game().secret<Coin>().guess(toss);
+        model.setup([toss](Simulation& sim) {
+            toss(sim, {});
+            sim.apply(turns::Begin{{sim.spawn("ann"), sim.spawn("bob")}});
+            sim.apply(turns::SetDeadline{"turn", 1000});
+        });
+        return playtest(model, {.matches = 2}).problems;
+    };
+    CHECK(problems_if_it(false).empty());
+    CHECK_CONTAINS(problems_if_it(true).at(0), "what comes of the next deadline would tell");
+}
+
 }  // namespace
 }  // namespace test

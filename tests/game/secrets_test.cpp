@@ -142,6 +142,28 @@ struct Whisper {
 };
 TAKT_DESCRIBE(Whisper, words)
 
+TEST_CASE("a spectator does not pass for the null owner of a secret") {
+    const bool open_to_all = GENERATE(false, true);
+    Schedule schedule;
+    const auto is_own = [=](const Viewing& viewing, const auto& /*row*/) {
+        return open_to_all ||
+               viewing.viewer == (viewing.key ? viewing.key.as<Entity>() : viewing.entity);
+    };
+    schedule.game().secret<Whisper>(is_own).secret<Letters>(is_own).secret(&Vault::code, is_own);
+    Match match{Simulation{schedule}};
+    const Entity ann = match.sim().spawn("ann");
+    match.sim().set_resource(Vault{"rosebud"});
+    REQUIRE(
+        match.sim().edit([](UpdateSet& set) { set.insert(Letters::row({}), "unsent"); }).accepted);
+    for (const Entity viewer : {ann, Entity{}}) {
+        const World seen = match.view(viewer).world();
+        CHECK(seen.resource<Vault>().code == (open_to_all ? "rosebud" : ""));
+        CHECK(seen.table<Letters>().size() == (open_to_all ? 1 : 0));
+        CHECK(match.event_json(viewer, {Value::of(Whisper{"psst"}), {}}).has_value() ==
+              open_to_all);
+    }
+}
+
 TEST_CASE("secret components, resources, rows and events leave no trace for an outsider") {
     Schedule schedule;
     schedule.action("whisper", [](Staged& staged, Entity actor, const Whisper& whisper) {
