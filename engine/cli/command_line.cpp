@@ -8,6 +8,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -79,6 +80,9 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
     add.optional("--decimal-mark", "point|comma", arguments.decimal_mark,
                  "Say how the inputs and populations write numbers");
     add.optional("--receipts", "FILE.csv", arguments.receipts, "Write what became of each input");
+    add.optional("--rejections", "FILE.csv", arguments.rejections,
+                 "Write each rejected set, with the rule behind it");
+    add.repeated("--events", "TYPE=FILE.csv", arguments.events, "Write each event of a type");
     add.optional("--metrics", "FILE.csv", arguments.metrics, "Write the metrics after each tick");
     add.repeated("--panel", "TYPE=FILE.csv", arguments.panels,
                  "Write a type's rows after each tick");
@@ -309,6 +313,16 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     return bad_usage;
 }
 
+/// Else the first file to be opened would become standard error, and get what is written there.
+/// Each stand-in is open the wrong way round, so using it still fails as it would have.
+void fill_closed_descriptors() {
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(standard, F_GETFD) == -1) {
+            ::open("/dev/null", standard == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int run_on(const std::vector<std::string>& arguments, const ModelShelf& models,
            const Console& console) {
     const std::string program =
@@ -335,6 +349,7 @@ int run_on(const std::vector<std::string>& arguments, const ModelShelf& models,
 
 int run_command_line(int argc, const char* const* argv, const std::vector<Model>& models,
                      const std::vector<Library>& libraries) {
+    fill_closed_descriptors();
     return run_on({argv, argv + argc}, ModelShelf{{models, libraries}},
                   {std::cout, std::cerr, ::isatty(STDERR_FILENO) == 1, true});
 }

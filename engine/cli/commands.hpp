@@ -32,6 +32,8 @@ struct RunArguments {
     std::optional<std::string> batch_by;
     std::optional<std::string> decimal_mark;
     std::optional<std::string> receipts;
+    std::optional<std::string> rejections;
+    std::vector<std::string> events;
     std::optional<std::string> metrics;
     std::vector<std::string> panels;
     std::optional<std::string> every;

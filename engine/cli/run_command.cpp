@@ -53,6 +53,7 @@ public:
                      : parse_ticks(model, arguments.ticks)},
           shocks_{model, sim_.world(), arguments.shocks},
           outlasts_inputs_{arguments.live} {
+        summary_.log = [this](const std::string& message) { logger_->error("{}", message); };
         warn(shocks_.warnings());
         if (arguments.watch && !state_of(sim_).plan->settings.storage.sources.has_main) {
             throw Error{"--watch needs a .lua file as the model"};
@@ -77,7 +78,7 @@ public:
             logger_->warn("--at {}: the run ended before that tick", *tick);
         }
         warn(observations_->warnings());
-        keep_files_despite([&] { summary_.finish(model(), sim_.world()); });
+        summary_.finish(model(), sim_.world());
         if (dump_ != nullptr) {
             write_json(*dump_, sim_.world());
         }
@@ -245,7 +246,8 @@ private:
             const TickReport& report = run_tick();
             summary_.add(report);
             write_receipts(report);
-            observations_->write(model(), sim_.world());
+            observations_->write(report, sim_.world(),
+                                 [&] { return summary_.measure(model(), sim_.world()); });
             if (live_) {
                 live_->ticked(report);
             }

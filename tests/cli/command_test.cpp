@@ -134,5 +134,36 @@ TEST_CASE_METHOD(Workspace, "a failed system is logged and exits with 1, after t
     CHECK_CONTAINS(read("m.csv"), "\n3,0,");
 }
 
+TEST_CASE_METHOD(Workspace, "a metric that throws is a failure, and the run keeps its files") {
+    write("m.lua", R"(takt.metric("q", function(w) assert(w.tick % 2 == 1, "oops") return 7 end)
+                      takt.metric("r", function(w) return w.tick end))");
+    const Result result = takt("run m.lua --ticks 4 --metrics m.csv --json");
+    CHECK(result.status == 1);
+    CHECK(read("m.csv") == "tick,q,r\n1,7,1\n2,,2\n3,7,3\n4,,4\n");
+    CHECK_CONTAINS(result.out, R"("failures":2,"metrics":{"q":null,"r":4})");
+    CHECK_CONTAINS(result.err, "error: tick 2: metric \"q\": ");
+    CHECK_CONTAINS(result.err, "oops");
+    CHECK_CONTAINS(takt("run m.lua --ticks 2").out, "q         failed");
+}
+
+TEST_CASE_METHOD(Workspace, "rejections and events are written with the rule and actor of each") {
+    write("m.lua",
+          R"(takt.component("Purse", {coins = "i64"}) takt.record("Paid", {actor = "string"})
+takt.invariant("no overdraft", "Purse", function(purse) return purse.coins >= 0 end)
+takt.setup(function(world) world:spawn("=ann", {Purse = {coins = 7}}) end)
+takt.system("payroll", function(ctx)
+  local set = ctx:propose(ctx:find("=ann"))
+  set:subtract(ctx:find("=ann"), "Purse", "coins", 3)
+  set:emit("Paid", {actor = "a, b"})
+end))");
+    REQUIRE(takt("run m.lua --ticks 3 --rejections r.csv --events Paid=e.csv").status == 0);
+    CHECK(read("r.csv") ==
+          "tick,stage,origin,actor,code,reason,rule,source\n"
+          "3,update,payroll,'=ann,invariant,no overdraft,no overdraft,m.lua:2\n");
+    CHECK(read("e.csv") == "tick,actor,Paid.actor\n1,'=ann,\"a, b\"\n2,'=ann,\"a, b\"\n");
+    CHECK_CONTAINS(takt("run m.lua --ticks 1 --events Payed=e.csv").err, "no type \"Payed\"");
+    CHECK_CONTAINS(takt("run herd --ticks 1 --events Stock=e.csv").err, "write it with --panel");
+}
+
 }  // namespace
 }  // namespace test

@@ -63,12 +63,15 @@ void Controls::vet(const std::shared_ptr<const Plan>& from,
         refuse_if(to->of(info_of(action)).translators.empty(), "--inputs",
                   "the action " + action.name());
     }
-    for (const std::string& panel : arguments_.panels) {
-        const std::string name = split_assignment(panel, "").first;
-        const World none;
-        refuse_if(Catalog{from, *storage_of(none)}.search(name) !=
-                      Catalog{to, *storage_of(none)}.search(name),
-                  "--panel", name);
+    for (const auto& [option, files] :
+         {std::pair{"--panel", &arguments_.panels}, {"--events", &arguments_.events}}) {
+        for (const std::string& file : *files) {
+            const std::string name = split_assignment(file, "").first;
+            const World none;
+            refuse_if(Catalog{from, *storage_of(none)}.search(name) !=
+                          Catalog{to, *storage_of(none)}.search(name),
+                      option, name);
+        }
     }
 }
 
@@ -76,6 +79,9 @@ void Controls::rewind(std::uint64_t tick) {
     if (arguments_.inputs || arguments_.metrics || !arguments_.panels.empty() ||
         !arguments_.shocks.empty()) {
         throw Error{"a run with --inputs, --metrics, --panel or --at cannot go back"};
+    }
+    if (arguments_.rejections || !arguments_.events.empty()) {
+        throw Error{"a run with --rejections or --events cannot go back"};
     }
     arguments_.record ? rewind_recording(sim, *history_, tick, *arguments_.record)
                       : history_->rewind(tick);

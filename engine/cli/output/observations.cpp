@@ -23,6 +23,12 @@ void write_row(std::ostream& out, std::uint64_t tick, const Cells& cells) {
     out << line << '\n';
 }
 
+/// By its name if it still has one, and else by its id. Empty for no actor.
+std::string actor_cell(const World& world, Entity actor) {
+    const std::string_view name = world.name_of(actor);
+    return name.empty() ? csv_value(ValueView::of(actor)) : csv_text(name);
+}
+
 }  // namespace
 
 Observations::Observations(const Model& model, const RunArguments& arguments, Catalog& catalog,
@@ -41,15 +47,65 @@ Observations::Observations(const Model& model, const RunArguments& arguments, Ca
                            &files.open(path, "--panel " + name)});
         write_header(*panels_.back().out, panels_.back().rows.columns());
     }
+    if (arguments.rejections) {
+        rejections_ = &files.open(*arguments.rejections, "--rejections");
+        write_header(*rejections_,
+                     {"stage", "origin", "actor", "code", "reason", "rule", "source"});
+    }
+    for (const std::string& argument : arguments.events) {
+        const auto [name, path] = split_assignment(argument, "--events TYPE=FILE.csv");
+        const Type type = parse_type(catalog, "--events", name);
+        if (type.kind() == Kind::table) {
+            throw Error{"--events: " + name + " is a table, not an event: write it with --panel"};
+        }
+        events_.push_back(
+            {type, flat_fields(type, {"tick", "actor"}), &files.open(path, "--events " + name)});
+        std::vector<std::string> columns{"actor"};
+        for (const FlatField& field : events_.back().fields) {
+            columns.push_back(field.name);
+        }
+        write_header(*events_.back().out, columns);
+    }
 }
 
-void Observations::write(const Model& model, const World& world) {
+void Observations::write_rejections(const TickReport& report, const World& world) const {
+    for (const Explanation& each : report.rejections) {
+        const std::string source =
+            each.where.line == 0 ? "" : each.where.file + (':' + std::to_string(each.where.line));
+        *rejections_ << std::to_string(report.tick) << ',' << csv_text(each.stage) << ','
+                     << csv_text(each.origin) << ',' << actor_cell(world, each.actor) << ','
+                     << each.code << ',' << csv_text(each.reason) << ',' << csv_text(each.rule)
+                     << ',' << csv_text(source) << '\n';
+    }
+}
+
+void Observations::write_events(const TickReport& report, const World& world) const {
+    for (const EventFile& file : events_) {
+        for (const Event& event : report.events) {
+            if (&info_of(event.value) != &info_of(file.type)) {
+                continue;
+            }
+            std::string line = std::to_string(report.tick) + ',' + actor_cell(world, event.actor);
+            for (const FlatField& field : file.fields) {
+                line.append(",").append(csv_value(field.within(ValueView{event.value})));
+            }
+            *file.out << line << '\n';
+        }
+    }
+}
+
+void Observations::write(const TickReport& report, const World& world,
+                         const std::function<std::vector<Value>()>& measure) {
+    if (rejections_ != nullptr) {
+        write_rejections(report, world);
+    }
+    write_events(report, world);
     const std::uint64_t tick = world.tick();
     if (tick % every_ != 0) {
         return;
     }
     if (metrics_ != nullptr) {
-        write_row(*metrics_, tick, model.measure(world));
+        write_row(*metrics_, tick, measure());
     }
     for (Panel& panel : panels_) {
         panel.rows.each(world, [&](std::span<const ValueView> cells) {
@@ -63,7 +119,8 @@ std::vector<std::string> Observations::warnings() const {
     std::vector<std::string> found;
     for (const Panel& panel : panels_) {
         if (!panel.has_rows) {
-            found.push_back("--panel " + panel.name + ": there were no rows to write");
+            found.push_back("--panel " + panel.name +
+                            ": there were no rows to write; if it is an event, use --events");
         }
     }
     return found;

@@ -8,14 +8,15 @@ namespace takt::detail {
 
 class Catalog;
 
-/// Streams the files of `--metrics` and `--panel`.
+/// Streams the files of `--metrics`, `--panel`, `--events` and `--rejections`.
 class Observations {
 public:
     Observations(const Model& model, const RunArguments& arguments, Catalog& catalog,
                  OutputFiles& files);
 
-    /// Writes the rows for the tick that has just run, if it is one to write.
-    void write(const Model& model, const World& world);
+    /// Writes the rows for the tick that has just run. `measure` gives its metrics.
+    void write(const TickReport& report, const World& world,
+               const std::function<std::vector<Value>()>& measure);
 
     /// Names the panels that have had no rows to write.
     [[nodiscard]] std::vector<std::string> warnings() const;
@@ -28,7 +29,18 @@ private:
         bool has_rows = false;
     };
 
+    struct EventFile {
+        Type type;
+        std::vector<FlatField> fields;
+        std::ostream* out;
+    };
+
+    void write_rejections(const TickReport& report, const World& world) const;
+    void write_events(const TickReport& report, const World& world) const;
+
     std::uint64_t every_;
+    std::ostream* rejections_ = nullptr;
+    std::vector<EventFile> events_;
     std::ostream* metrics_ = nullptr;
     std::vector<Panel> panels_;
 };

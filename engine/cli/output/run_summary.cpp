@@ -2,6 +2,8 @@
 
 #include "cli/output/text_table.hpp"
 #include "state/json_object.hpp"
+#include "text/words.hpp"
+#include "transaction/exception_text.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -37,12 +39,35 @@ void RunSummary::add(const TickReport& report) {
     }
 }
 
+std::vector<Value> RunSummary::measure(const Model& ran, const World& world) {
+    std::vector<Value> values(ran.metric_names().size());
+    for (std::size_t i = 0; i != values.size(); ++i) {
+        try {
+            values[i] = ran.measure(world, i);
+        } catch (...) {
+            const std::string& name = ran.metric_names()[i];
+            const std::string prefix = "metric " + in_quotes(name) + ": ";
+            const std::string cause = exception_text();
+            const std::string message = "tick " + std::to_string(world.tick()) + ": " +
+                                        (cause.starts_with(prefix) ? cause : prefix + cause);
+            const auto [last, is_first] = failed_metrics_.emplace(name, world.tick());
+            if (is_first && log) {
+                log(message);
+            }
+            first_failure = failures == 0 ? message : first_failure;
+            failures +=
+                is_first || std::exchange(last->second, world.tick()) != world.tick() ? 1U : 0U;
+        }
+    }
+    return values;
+}
+
 void RunSummary::finish(const Model& ran, const World& world) {
     model = ran.name();
     seed = world.seed().low;
     ticks = world.tick();
     hash = hexadecimal(world.hash());
-    for (Value& value : ran.measure(world)) {
+    for (Value& value : measure(ran, world)) {
         metrics.emplace_back(ran.metric_names()[metrics.size()], std::move(value));
     }
 }
@@ -67,7 +92,7 @@ void RunSummary::print(std::ostream& out) const {
         table.emplace_back();
     }
     for (const auto& [name, value] : metrics) {
-        table.push_back({name, to_string(value)});
+        table.push_back({name, value ? to_string(value) : "failed"});
     }
     print_table(out, table);
 }
@@ -75,7 +100,7 @@ void RunSummary::print(std::ostream& out) const {
 void RunSummary::print_json(std::ostream& out) const {
     JsonObject measured;
     for (const auto& [name, value] : metrics) {
-        measured.add(name, value);
+        measured.add_json(name, value ? to_json(value) : "null");
     }
     JsonObject summary;
     summary.add("model", model).add("seed", seed).add("ticks", ticks).add("hash", hash);

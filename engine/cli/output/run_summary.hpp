@@ -24,6 +24,9 @@ private:
 struct RunSummary {
     void add(const TickReport& report);
 
+    /// The metrics of a world. One that throws is a failure, and has an empty value.
+    std::vector<Value> measure(const Model& ran, const World& world);
+
     /// Measures the final world.
     void finish(const Model& ran, const World& world);
 
@@ -40,6 +43,13 @@ struct RunSummary {
     std::string hash;
     ReasonCounts reasons;
     std::vector<std::pair<std::string, Value>> metrics;
+
+    /// Is told of the first failure of each metric.
+    std::function<void(const std::string&)> log;
+
+private:
+    /// By name, the last tick at which each has failed.
+    boost::container::flat_map<std::string, std::uint64_t> failed_metrics_;
 };
 
 }  // namespace takt::detail
