@@ -146,6 +146,22 @@ TEST_CASE_METHOD(Workspace, "a metric that throws is a failure, and the run keep
     CHECK_CONTAINS(takt("run m.lua --ticks 2").out, "q         failed");
 }
 
+TEST_CASE_METHOD(Workspace, "the summary groups reasons without their ids, and names their rule") {
+    write("m.lua", R"(takt.component("Mark", {n = "i64"})
+takt.setup(function(world) for _ = 1, 12 do world:spawn({Mark = {n = 0}}) end end)
+takt.system("reaper", {every = 2}, function(ctx)
+  for entity in ctx:each("Mark") do
+    ctx:propose():destroy(entity)
+    ctx:propose():destroy(entity)
+    ctx:propose():spawn({Mark = {n = 1}})
+  end
+  ctx:propose():require(false, "# is no id, nor is #.5")
+end))");
+    const std::string out = takt("run m.lua --ticks 6").out;
+    CHECK_CONTAINS(out, "36 x entity #N is gone (first in tick 2, by \"reaper\")\n");
+    CHECK_CONTAINS(out, "3 x # is no id, nor is #.5 (first in tick 2, by \"reaper\")\n");
+}
+
 TEST_CASE_METHOD(Workspace, "rejections and events are written with the rule and actor of each") {
     write("m.lua",
           R"(takt.component("Purse", {coins = "i64"}) takt.record("Paid", {actor = "string"})

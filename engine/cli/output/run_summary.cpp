@@ -11,12 +11,40 @@
 #include <ostream>
 
 namespace takt::detail {
+namespace {
 
-void ReasonCounts::add(const std::string& reason, std::uint64_t count) {
-    constexpr std::size_t most_counted = 1000;
-    if (counts_.size() < most_counted || counts_.contains(reason)) {
-        counts_[reason] += count;
+/// With `#N` for each id such as `#106` or `#106.6`.
+std::string without_ids(std::string_view reason) {
+    const auto skip_number_after = [&](char sign) {
+        const std::size_t end = std::min(reason.find_first_not_of("0123456789", 1), reason.size());
+        const bool found = reason.starts_with(sign) && end > 1;
+        reason.remove_prefix(found ? end : 0);
+        return found;
+    };
+    std::string masked;
+    while (!reason.empty()) {
+        if (skip_number_after('#')) {
+            skip_number_after('.');
+            masked += "#N";
+        } else {
+            masked += reason.front();
+            reason.remove_prefix(1);
+        }
     }
+    return masked;
+}
+
+}  // namespace
+
+const std::string* ReasonCounts::add(const std::string& reason, std::uint64_t count) {
+    constexpr std::size_t most_counted = 1000;
+    const std::string masked = reason.find('#') == std::string::npos ? "" : without_ids(reason);
+    const std::string& key = masked.empty() ? reason : masked;
+    if (const auto known = counts_.find(key); known != counts_.end()) {
+        known->second += count;
+        return nullptr;
+    }
+    return counts_.size() < most_counted ? &counts_.emplace(key, count).first->first : nullptr;
 }
 
 std::vector<ReasonCounts::Entry> ReasonCounts::top(std::size_t most) const {
@@ -35,7 +63,10 @@ void RunSummary::add(const TickReport& report) {
     rejected += report.rejections.size();
     failures += report.failures.size();
     for (const Explanation& rejection : report.rejections) {
-        reasons.add(rejection.reason);
+        if (const std::string* fresh = reasons.add(rejection.reason)) {
+            first_given_[*fresh] =
+                fmt::format("first in tick {}, by {}", report.tick, in_quotes(rejection.rule));
+        }
     }
 }
 
@@ -80,7 +111,8 @@ void RunSummary::print(std::ostream& out) const {
                     {"rejected", std::to_string(rejected)}};
     std::uint64_t unlisted = rejected;
     for (const auto& [reason, count] : reasons.top(5)) {
-        table.push_back({"", fmt::format("  {} x {}", count, reason)});
+        table.push_back(
+            {"", fmt::format("  {} x {} ({})", count, reason, first_given_.at(reason))});
         unlisted -= count;
     }
     if (unlisted != 0) {

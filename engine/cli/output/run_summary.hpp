@@ -6,12 +6,14 @@
 
 namespace takt::detail {
 
-/// How often each reason was given. Reasons can name entities, so only so many are told apart.
+/// How often each reason was given. Those that differ only in the ids of entities are one, with
+/// `#N` for each id. They can hold names and keys too, so only so many are told apart.
 class ReasonCounts {
 public:
     using Entry = std::pair<std::string, std::uint64_t>;
 
-    void add(const std::string& reason, std::uint64_t count = 1);
+    /// Gives the reason as it is counted if this is its first time, and else null.
+    const std::string* add(const std::string& reason, std::uint64_t count = 1);
 
     /// The commonest first.
     [[nodiscard]] std::vector<Entry> top(std::size_t most) const;
@@ -48,6 +50,9 @@ struct RunSummary {
     std::function<void(const std::string&)> log;
 
 private:
+    /// By reason, the rule that first gave it, and when.
+    boost::container::flat_map<std::string, std::string> first_given_;
+
     /// By name, the last tick at which each has failed.
     boost::container::flat_map<std::string, std::uint64_t> failed_metrics_;
 };
