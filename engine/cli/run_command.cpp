@@ -11,6 +11,7 @@
 #include "files/replacement.hpp"
 #include "format/catalog.hpp"
 #include "simulation/simulation_state.hpp"
+#include "text/words.hpp"
 
 #include <takt/json.hpp>
 
@@ -53,7 +54,9 @@ public:
                      : parse_ticks(model, arguments.ticks)},
           shocks_{model, sim_.world(), arguments.shocks},
           outlasts_inputs_{arguments.live} {
-        summary_.log = [this](const std::string& message) { logger_->error("{}", message); };
+        summary_.log = [this](const std::string& message) {
+            logger_->error("{}", visible(message));
+        };
         warn(shocks_.warnings());
         if (arguments.watch && !state_of(sim_).plan->settings.storage.sources.has_main) {
             throw Error{"--watch needs a .lua file as the model"};
@@ -106,7 +109,7 @@ private:
             if (!live_) {
                 throw;
             }
-            logger_->error("{}", error.what());
+            logger_->error("{}", visible(error.what()));
             ++summary_.failures;
             broke_off_ = true;
         }
@@ -115,7 +118,7 @@ private:
     void warn(const std::vector<std::string>& warnings) const {
         for (const std::string& warning : warnings) {
             if (!warning.empty()) {
-                logger_->warn("{}", warning);
+                logger_->warn("{}", visible(warning));
             }
         }
     }

@@ -7,6 +7,7 @@
 #include "files/descriptor.hpp"
 #include "input/unicode.hpp"
 #include "rules/rule_book.hpp"
+#include "text/words.hpp"
 
 #include <takt/server.hpp>
 
@@ -131,7 +132,8 @@ int serve_models(const ModelShelf& shelf, const ServeArguments& arguments, const
             models = std::move(loaded);
             options.logger->info("reloaded the models");
         } catch (const Error& error) {
-            options.logger->error("could not reload, so nothing has changed: {}", error.what());
+            options.logger->error("could not reload, so nothing has changed: {}",
+                                  visible(error.what()));
             applied = false;
         }
         for (auto& [model, watch] : watches) {

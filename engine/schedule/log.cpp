@@ -26,7 +26,7 @@ std::shared_ptr<spdlog::logger> silent_logger() {
 
 void log_warnings(const Options& options, const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) {
-        logger_of(options).warn("{}", warning);
+        logger_of(options).warn("{}", visible(warning));
     }
 }
 
@@ -34,7 +34,7 @@ void log_reload(const Options& options, const ReloadReport& reload) {
     const std::string source = reload.name.empty() ? "the rules" : reload.name;
     if (!reload.applied) {
         return logger_of(options).error("could not reload {}, so nothing has changed: {}", source,
-                                        reload.error);
+                                        visible(reload.error));
     }
     std::string changes;
     for (const auto& [what, names] : {std::pair{"; added ", &reload.added},

@@ -209,7 +209,7 @@ std::string to_string(const Explanation& explanation) {
     if (explanation.actor) {
         text += "; entity " + to_string(explanation.actor);
     }
-    return text + ']';
+    return detail::visible(text) + ']';
 }
 
 }  // namespace takt

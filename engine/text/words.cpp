@@ -5,23 +5,32 @@
 
 namespace takt::detail {
 
+std::string visible(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i != text.size(); ++i) {
+        const auto byte = [&](std::size_t at) {
+            return at < text.size() ? unsigned{static_cast<unsigned char>(text[at])} : 0U;
+        };
+        // U+0080 to U+009F are controls too, and some terminals obey them.
+        const bool is_high_control = byte(i) == 0xC2U && (byte(i + 1) & 0xE0U) == 0x80U;
+        i += is_high_control ? 1 : 0;
+        if (is_high_control || byte(i) < 0x20U || byte(i) == 0x7FU) {
+            constexpr std::string_view hex = "0123456789abcdef";
+            result += {'\\', 'x', hex[byte(i) >> 4U], hex[byte(i) & 15U]};
+        } else {
+            result += text[i];
+        }
+    }
+    return result;
+}
+
 std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest = 120;
     std::size_t end = std::min(text.size(), longest);
     while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {
         ++end;  // Never cut a UTF-8 sequence.
     }
-    std::string result = "\"";
-    for (const char letter : text.substr(0, end)) {
-        const auto code = static_cast<unsigned char>(letter);
-        if (code < 0x20U || code == 0x7FU) {
-            constexpr std::string_view hex = "0123456789abcdef";
-            result += {'\\', 'x', hex[code >> 4U], hex[code & 15U]};
-        } else {
-            result += letter;
-        }
-    }
-    return result + (end < text.size() ? "...\"" : "\"");
+    return '"' + visible(text.substr(0, end)) + (end < text.size() ? "...\"" : "\"");
 }
 
 std::string join(const std::vector<std::string>& words, std::string_view separator) {

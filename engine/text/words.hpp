@@ -9,7 +9,10 @@
 
 namespace takt::detail {
 
-/// `text` in double quotes, shortened if long, with control characters made visible.
+/// With each control character as `\xNN`, so that it stays on its line and leaves a terminal alone.
+std::string visible(std::string_view text);
+
+/// The same in double quotes, and shortened if long.
 std::string in_quotes(std::string_view text);
 
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");

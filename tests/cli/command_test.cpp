@@ -146,6 +146,19 @@ TEST_CASE_METHOD(Workspace, "a metric that throws is a failure, and the run keep
     CHECK_CONTAINS(takt("run m.lua --ticks 2").out, "q         failed");
 }
 
+TEST_CASE_METHOD(Workspace, "text in a failure or a reason stays on its line") {
+    write("m.lua", R"(local text = "x\nforged \27[2J \u{9B}2J \u{A3}"
+takt.system("throws", function() error(text) end)
+takt.system("refuses", function(ctx) ctx:propose():require(false, text) end)
+takt.metric("m", function() error(text) end))");
+    const Result result = takt("run m.lua --ticks 1");
+    CHECK(std::ranges::count(result.err, '\n') == 2);
+    for (const std::string& written : {result.err, result.out}) {
+        CHECK_CONTAINS(written, "x\\x0aforged \\x1b[2J \\x9b2J \xC2\xA3");
+        CHECK(written.find_first_of("\x1B\x9B") == std::string::npos);
+    }
+}
+
 TEST_CASE_METHOD(Workspace, "the summary groups reasons without their ids, and names their rule") {
     write("m.lua", R"(takt.component("Mark", {n = "i64"})
 takt.setup(function(world) for _ = 1, 12 do world:spawn({Mark = {n = 0}}) end end)

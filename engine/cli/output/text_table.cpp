@@ -1,13 +1,16 @@
 #include "cli/output/text_table.hpp"
 
+#include "text/words.hpp"
+
 #include <algorithm>
 #include <ostream>
 
 namespace takt::detail {
 
-void print_table(std::ostream& out, const TextTable& table, std::string_view indent) {
+void print_table(std::ostream& out, TextTable table, std::string_view indent) {
     std::vector<std::size_t> widths;
-    for (const auto& row : table) {
+    for (auto& row : table) {
+        std::ranges::transform(row, row.begin(), visible);
         widths.resize(std::max(widths.size(), row.size()));
         for (std::size_t i = 0; i != row.size(); ++i) {
             widths[i] = std::max(widths[i], row[i].size());
@@ -18,8 +21,6 @@ void print_table(std::ostream& out, const TextTable& table, std::string_view ind
         for (std::size_t i = 0; i != row.size(); ++i) {
             line.append(row[i]).append(widths[i] - row[i].size() + 2, ' ');
         }
-        std::ranges::replace_if(
-            line, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
         line.erase(line.find_last_not_of(' ') + 1);
         out << line << '\n';
     }

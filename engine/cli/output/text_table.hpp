@@ -10,7 +10,7 @@ namespace takt::detail {
 using TextTable = std::vector<std::vector<std::string>>;
 
 /// Prints rows with their columns lined up. Control characters, which a user's file could send to
-/// the terminal, become spaces.
-void print_table(std::ostream& out, const TextTable& table, std::string_view indent = "");
+/// the terminal, are made visible.
+void print_table(std::ostream& out, TextTable table, std::string_view indent = "");
 
 }  // namespace takt::detail
