@@ -147,8 +147,7 @@ TEST_CASE("the kit and a playout find a list that is not exact") {
     Match match{
         heap_game([](const Reader&, Entity) { return std::vector{Lift{9}}; }, true).start()};
     Rng rng{Seed{1}};
-    CHECK_THROWS_WITH(match.play_out(rng),
-                      Catch::Contains("Lift {\"stones\":9} is listed as legal"));
+    CHECK_ERROR(match.play_out(rng), "Lift {\"stones\":9} is listed as legal");
 }
 
 }  // namespace
