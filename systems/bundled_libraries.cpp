@@ -112,7 +112,8 @@ Library turns_library() {
         .type<CancelDeadline>("CancelDeadline")
         .type<DeadlinePassed>("DeadlinePassed");
     library.type<Collection>("Collection").type<Collect>("Collect").type<GiveOrder>("GiveOrder");
-    library.type<CloseOrders>("CloseOrders").type<OrdersIn>("OrdersIn").type<Revealed>("Revealed");
+    library.type<CloseOrders>("CloseOrders").type<OrdersIn>("OrdersIn");
+    library.type<Revealed>("Revealed").type<RevealedTo>("RevealedTo");
     return library.function("remaining", remaining);
 }
 

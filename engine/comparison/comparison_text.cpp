@@ -69,7 +69,9 @@ std::string detail::to_string(const Difference& difference) {
 
 std::string to_string(const Comparison& comparison) {
     std::vector<std::string> lines;
-    if (const std::optional<Divergence>& divergence = comparison.divergence) {
+    if (!comparison.refusal.empty()) {
+        lines.push_back("refused: " + comparison.refusal);
+    } else if (const std::optional<Divergence>& divergence = comparison.divergence) {
         lines.push_back(fmt::format("differs at tick {}", divergence->tick));
         describe(*divergence, lines);
         const auto& [first, second] = comparison.builds;
@@ -88,11 +90,7 @@ std::string to_string(const Comparison& comparison) {
         lines.push_back(comparison.defect);
     }
     // Names come from files, and must not steer a terminal.
-    for (std::string& line : lines) {
-        std::replace_if(
-            line.begin(), line.end(),
-            [](char letter) { return static_cast<unsigned char>(letter) < ' '; }, ' ');
-    }
+    std::ranges::transform(lines, lines.begin(), detail::visible);
     return detail::join(lines, "\n  ") + '\n';
 }
 

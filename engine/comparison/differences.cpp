@@ -61,7 +61,7 @@ bool same_row(const TracedWrite& a, const TracedWrite& b) {
 }  // namespace
 
 bool same_value(ValueView a, ValueView b) {
-    if (!a || !b || &info_of(a) == &info_of(b)) {
+    if (!a || !b || info_of(a) == info_of(b)) {
         return a == b;
     }
     if (info_of(a).shape_hash != info_of(b).shape_hash) {

@@ -1,14 +1,16 @@
 #include "files/descriptor.hpp"
 
-#include <takt/error.hpp>
+#include "files/temporary_name.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
-#include <chrono>
+#include <charconv>
 #include <filesystem>
 #include <system_error>
 #include <vector>
@@ -23,6 +25,27 @@ ssize_t uninterrupted(Call call) {
         result = call();
     } while (result < 0 && errno == EINTR);
     return result;
+}
+
+/// The number of the descriptor that a path leads to, or -1.
+int number_behind(const std::string& given) {
+    namespace fs = std::filesystem;
+    constexpr int most_links = 40;
+    std::error_code error;
+    const fs::path own = fs::canonical("/dev/fd", error);
+    fs::path path = fs::absolute(given, error);
+    for (int link = 0; link != most_links && !error; ++link) {
+        const fs::path folder = fs::canonical(path.parent_path(), error);
+        const std::string name = path.filename();
+        int number = -1;
+        if (!error && folder == own &&
+            std::from_chars(name.data(), name.data() + name.size(), number).ptr ==
+                name.data() + name.size()) {
+            return number;
+        }
+        path = folder / fs::read_symlink(path, error);
+    }
+    return -1;
 }
 
 }  // namespace
@@ -48,7 +71,8 @@ Descriptor::~Descriptor() {
 
 void Descriptor::fail(const char* doing) const {
     const std::string reason = std::generic_category().message(errno);
-    throw Error{name_ + ": cannot " + doing + ": " + reason};
+    const std::string message = name_ + ": cannot " + doing + ": " + reason;
+    std::string_view{doing} == "write" ? throw WriteFailure{message} : throw Error{message};
 }
 
 Descriptor Descriptor::open(const std::string& path, int flags, std::string name) {
@@ -56,41 +80,49 @@ Descriptor Descriptor::open(const std::string& path, int flags, std::string name
 }
 
 // Not mkstemp, which ignores the umask, and that cannot be read without disturbing other threads.
-Descriptor Descriptor::create_in(const std::string& folder, std::string name, std::string& path,
-                                 unsigned permissions) {
-    for (auto attempt = std::chrono::steady_clock::now().time_since_epoch().count();; ++attempt) {
-        const std::string fresh =
-            folder + "/.takt-" + std::to_string(::getpid()) + '-' + std::to_string(attempt);
-        const int number =
-            ::open(fresh.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-        if (number >= 0 || errno != EEXIST) {
-            Descriptor file{number, std::move(name), "write"};
-            path = fresh;
-            return file;
-        }
-    }
+Descriptor Descriptor::create(const std::string& path, std::string name, unsigned permissions) {
+    return {::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions),
+            std::move(name), "write"};
 }
 
 Descriptor Descriptor::open_to_read(const std::string& path) {
-    Descriptor file =
-        path == "-" ? duplicate(STDIN_FILENO, "standard input") : open(path, O_RDONLY, path);
-    if (file.is_regular()) {
+    std::optional<Descriptor> given = inherited(path, STDIN_FILENO);
+    Descriptor file = given ? std::move(*given) : open(path, O_RDONLY, path);
+    file.name_ = path == "-" ? "standard input" : path;
+    if (file.is_regular() && ::lseek(file.number_, 0, SEEK_CUR) == 0) {
         return file;
     }
     Descriptor copy = scratch_in(std::filesystem::temp_directory_path(), file.name());
-    copy.copy_from(file);
+    copy.copy_rest_of(file);
     return copy;
 }
 
 Descriptor Descriptor::scratch_in(const std::string& folder, std::string name) {
-    std::string path;
-    Descriptor file = create_in(folder, std::move(name), path, 0600);
-    ::unlink(path.c_str());
-    return file;
+    return create(TemporaryName{folder}.path(), std::move(name), 0600);
 }
 
-Descriptor Descriptor::duplicate(int stream, std::string name) {
-    return {::dup(stream), std::move(name), "open"};
+std::optional<Descriptor> Descriptor::inherited(const std::string& path, int dash) {
+    const int number = path == "-" ? dash : number_behind(path);
+    if (number < 0) {
+        return std::nullopt;
+    }
+    return Descriptor{::fcntl(number, F_DUPFD_CLOEXEC, 0), path, "open"};
+}
+
+bool Descriptor::is_standard_output() const {
+    struct stat own {};
+    return ::fstat(number_, &own) == 0 &&
+           std::ranges::any_of(std::array{STDOUT_FILENO, STDERR_FILENO}, [&](int stream) {
+               struct stat other {};
+               return ::fstat(stream, &other) == 0 && other.st_dev == own.st_dev &&
+                      other.st_ino == own.st_ino;
+           });
+}
+
+void Descriptor::truncate() const {
+    if (::ftruncate(number_, 0) != 0) {
+        fail("write");
+    }
 }
 
 bool Descriptor::is_regular() const {
@@ -141,6 +173,10 @@ void Descriptor::copy_from(const Descriptor& source) const {
     if (source.is_regular() && ::lseek(source.number_, 0, SEEK_SET) != 0) {
         source.fail("read");
     }
+    copy_rest_of(source);
+}
+
+void Descriptor::copy_rest_of(const Descriptor& source) const {
     std::vector<char> buffer(std::size_t{1} << 16U);
     for (;;) {
         const ssize_t count =
@@ -158,6 +194,12 @@ void Descriptor::copy_from(const Descriptor& source) const {
 void Descriptor::copy_permissions(const std::string& path) const {
     // Some file systems have no permissions, which is no reason to fail.
     if (struct stat existing{}; ::stat(path.c_str(), &existing) == 0) {
+        // Only root can give a file away, but anyone can keep a group of their own.
+        for (const uid_t owner : {existing.st_uid, static_cast<uid_t>(-1)}) {
+            if (::fchown(number_, owner, existing.st_gid) == 0) {
+                break;
+            }
+        }
         ::fchmod(number_, existing.st_mode & 0777U);
     }
 }

@@ -10,11 +10,21 @@ namespace fs = std::filesystem;
 
 fs::path resolved(const std::string& path) {
     std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    constexpr int most_links = 40;
+    for (int link = 0; link != most_links && !error; ++link) {
+        std::error_code is_no_link;
+        const fs::path next = fs::read_symlink(real, is_no_link);
+        if (is_no_link) {
+            break;
+        }
+        real = fs::weakly_canonical(real.parent_path() / next, error);
+    }
     return error ? fs::path{path} : real;
 }
 
-Replacement::Replacement(const std::string& path) : target_{resolved(path)} {
+Replacement::Replacement(const std::string& path)
+    : target_{resolved(path)}, temporary_{target_.parent_path()} {
     std::error_code ignored;
     if (path.empty()) {
         throw Error{"a file needs a name"};
@@ -23,23 +33,16 @@ Replacement::Replacement(const std::string& path) : target_{resolved(path)} {
         !Descriptor::open(path, O_WRONLY | O_NONBLOCK, path).is_regular()) {
         throw Error{path + ": cannot replace it: it is not an ordinary file"};
     }
-    file_ = Descriptor::create_in(target_.parent_path(), path, temporary_, 0666);
+    file_ = Descriptor::create(temporary_.path(), path, 0666);
     file_.copy_permissions(target_);
-}
-
-Replacement::~Replacement() {
-    if (!temporary_.empty()) {
-        ::unlink(temporary_.c_str());
-    }
 }
 
 Descriptor Replacement::put_in_place() {
     std::error_code error;
-    fs::rename(temporary_, target_, error);
+    fs::rename(temporary_.path(), target_, error);
     if (error) {
         throw Error{file_.name() + ": cannot replace it: " + error.message()};
     }
-    temporary_.clear();
     // This makes the new name last. A folder that cannot be read can still be written to.
     if (const int folder = ::open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
         folder >= 0) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "files/descriptor.hpp"
+#include "files/temporary_name.hpp"
 
 #include <filesystem>
 
 namespace takt::detail {
 
-/// Where a path leads, so that a symbolic link stays one.
+/// Where a path leads, so that a symbolic link stays one, even if nothing is there yet.
 std::filesystem::path resolved(const std::string& path);
 
 /// A new file beside an old one, which takes its place whole or not at all.
@@ -16,7 +17,7 @@ public:
     explicit Replacement(const std::string& path);
     Replacement(const Replacement&) = delete;
     Replacement& operator=(const Replacement&) = delete;
-    ~Replacement();
+    ~Replacement() = default;
 
     [[nodiscard]] const Descriptor& file() const { return file_; }
 
@@ -26,7 +27,7 @@ public:
 
 private:
     std::filesystem::path target_;
-    std::string temporary_;
+    TemporaryName temporary_;
     Descriptor file_;
 };
 

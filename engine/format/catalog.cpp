@@ -170,7 +170,7 @@ std::optional<std::string> Catalog::bind_system(std::string_view name, std::stri
 
 std::optional<StoreTag> Catalog::find_mailbox(const Rule& system, const std::string& name,
                                               StoreTag tag, const TypeInfo& rows) const {
-    const bool takes_rows = &rows == &info_of<ReceiptList>()
+    const bool takes_rows = rows == info_of<ReceiptList>()
                                 ? system.reads_receipts
                                 : std::ranges::count(system.events, Type{rows}) != 0;
     if (takes_rows && tag == mailbox_tag(digest(name))) {

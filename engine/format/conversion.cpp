@@ -38,7 +38,7 @@ void widen(ValueView old, ValueRef now) {
 const TypeHistory& Catalog::history_of(const TypeInfo& type) const {
     static const TypeHistory none{};
     for (const TypeHistory& history : plan_->settings.storage.types) {
-        if (&info_of(history.type) == &type) {
+        if (info_of(history.type) == type) {
             return history;
         }
     }
@@ -134,7 +134,7 @@ std::string Catalog::obstacle_in_members(const TypeInfo& old, const TypeInfo& no
 void Catalog::convert(ValueView old, ValueRef now) const {
     const TypeInfo& from = info_of(old);
     const TypeInfo& to = info_of(now);
-    if (&from == &to) {
+    if (from == to) {
         now.assign(old);
     } else if (to.kind == Kind::optional && from.kind != Kind::optional) {
         now.resize(1);

@@ -128,7 +128,7 @@ private:
 
     Store& add_store(const TypeInfo& type, StoreTag tag, bool per_entity) {
         const auto [known, fresh] = types_.emplace(type.name, &type);
-        if (known->second != &type || world_.slot_of(type, tag) != no_slot) {
+        if (*known->second != type || world_.slot_of(type, tag) != no_slot) {
             in_.fail("two stores would both hold " + type.name);
         }
         return world_.write(world_.ensure(type, tag, per_entity));

@@ -90,7 +90,7 @@ void read_row_update(ValueReader& in, Deed& deed) {
         if (from->kind != Kind::record || old == from->members.end()) {
             in.fail("an edit names a field that " + stored.name + " does not have");
         }
-        const Member* field = from == to                 ? &*old
+        const Member* field = *from == *to               ? &*old
                               : to->kind == Kind::record ? in.catalog()->successor(*from, *to, *old)
                                                          : nullptr;
         if (field == nullptr) {

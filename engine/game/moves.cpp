@@ -32,7 +32,7 @@ std::vector<Value> all_values(const Type& action) {
 
 const GameRules::Lister* lister_of(const Plan& plan, const TypeInfo& action) {
     for (const GameRules::Lister& lister : plan.settings.game.listers) {
-        if (&info_of(lister.action) == &action) {
+        if (info_of(lister.action) == action) {
             return &lister;
         }
     }

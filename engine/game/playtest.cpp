@@ -1,13 +1,12 @@
 #include <takt/playtest.hpp>
 
 #include "game/moves.hpp"
-#include "game/outsider.hpp"
+#include "game/secrecy.hpp"
 #include "schedule/log.hpp"
 #include "simulation/simulation_state.hpp"
 #include "text/words.hpp"
 
 #include <takt/comparison.hpp>
-#include <takt/json.hpp>
 
 #include <deque>
 #include <sstream>
@@ -15,24 +14,24 @@
 namespace takt {
 namespace {
 
-std::string spelled_action(const Value& action) {
-    return detail::info_of(action).name + ' ' + to_json(action);
-}
-
-std::string spelled_actions(const std::vector<Value>& actions) {
-    std::vector<std::string> texts;
-    std::ranges::transform(actions, std::back_inserter(texts), spelled_action);
-    return '[' + detail::join(texts) + ']';
-}
+using detail::spelled_action;
 
 /// One match. Each check throws `Error`.
 class TestMatch {
 public:
-    TestMatch(const Model& game, const PlaytestOptions& settings, std::uint64_t seed)
+    TestMatch(const Model& game, const PlaytestOptions& settings, std::uint64_t seed,
+              std::set<std::string>& warnings)
         : match_{game.start({.seed = seed, .logger = detail::silent_logger()},
                             settings.parameters)},
-          rng_{{seed, 1}} {
+          rng_{{seed, 1}},
+          secrecy_{match_, {seed, 2}, warnings} {
         match_.sim().record(replay_);
+    }
+
+    void check_start(const Model& game, ValueView parameters) {
+        secrecy_.check_start([&](Seed seed) {
+            return Match{game.start({.seed = seed, .logger = detail::silent_logger()}, parameters)};
+        });
     }
 
     [[nodiscard]] const Match& match() const { return match_; }
@@ -47,18 +46,18 @@ public:
         }
         if (const auto left = match_.time_left(); left && (movers.empty() || rng_.chance(0.05))) {
             Rng aside = rng_;
-            check_secrecy({}, aside);
+            secrecy_.check({}, aside);
             require_no_failure(match_.wait(*left));
             return require(match_.time_left() != Duration::zero(),
                            "a deadline is still due after its tick");
         }
-        require(
-            !movers.empty(),
-            "the game is not over, but nobody has a legal action: list them with Game::candidates");
+        require(!movers.empty(),
+                "the game is not over, but nobody has a legal action: list them with " +
+                    secrecy_.worded("game().candidates", "takt.candidates"));
         const auto& [player, legal] = movers[rng_.uniform(0U, movers.size() - 1)];
         last_ = {player, legal[rng_.uniform(0U, legal.size() - 1)]};
         check_rejections();
-        check_secrecy(last_, rng_);
+        secrecy_.check(last_, rng_);
         act();
     }
 
@@ -76,11 +75,6 @@ public:
     }
 
 private:
-    struct Move {
-        Entity player;
-        Value action;
-    };
-
     static void require(bool holds, const std::string& problem) {
         if (!holds) {
             throw Error{problem};
@@ -164,67 +158,11 @@ private:
         }
     }
 
-    /// One twin has other secrets and the same seed, so that open dice fall alike. The other has
-    /// only another seed, for the secrets that are about to be drawn.
-    void check_secrecy(const Move& next, Rng& rng) const {
-        std::vector<Entity> viewers = match_.players();
-        viewers.emplace_back();
-        for (const Entity viewer : viewers) {
-            compare(viewer, next,
-                    Match{match_.guess(viewer, rng.next()).sim().fork(match_.world().seed())});
-            compare(viewer, next, Match{match_.sim().fork(rng.next())});
-        }
-    }
-
-    /// Tries the next move, the viewer's own, and letting the next deadline pass.
-    void compare(Entity viewer, const Move& next, const Match& twin) const {
-        const auto require_same = [&](const std::string& what, const std::string& real,
-                                      const std::string& other) {
-            require(
-                real == other,
-                what + " would tell " +
-                    (viewer ? detail::in_quotes(match_.world().name_of(viewer)) : "a spectator") +
-                    " a secret: it is " + real + ", but with other secrets " + other);
-        };
-        require_same("the view", match_.view_json(viewer), twin.view_json(viewer));
-        std::vector<Move> moves;
-        if (next.action) {
-            moves.push_back(next);
-        }
-        const std::optional<Duration> left = match_.time_left();
-        if (left) {
-            moves.emplace_back();
-        }
-        if (viewer) {
-            require_same("the list of legal actions", spelled_actions(match_.legal_actions(viewer)),
-                         spelled_actions(twin.legal_actions(viewer)));
-            for (Value& action : options_of(viewer)) {
-                moves.push_back({viewer, std::move(action)});
-            }
-        }
-        for (const auto& [player, action] : moves) {
-            Match real = match_.fork();
-            Match other = twin.fork();
-            const Played played = action ? real.act(player, action) : real.wait(*left);
-            const Played instead = action ? other.act(player, action) : other.wait(*left);
-            const bool says_so = std::ranges::any_of(played.events, [](const Event& event) {
-                return event.value.try_as<Revealed>() != nullptr;
-            });
-            const bool differ_in_secret =
-                real.sim().fork(0).hash() != other.sim().fork(0).hash() || !played.ticked;
-            if (!says_so && differ_in_secret && played.ticked == instead.ticked &&
-                real.view_json(viewer) == other.view_json(viewer)) {
-                require_same(
-                    "what comes of " + (action ? spelled_action(action) : "the next deadline"),
-                    detail::told_to(real, viewer, played), detail::told_to(other, viewer, instead));
-            }
-        }
-    }
-
     std::ostringstream replay_;
     Match match_;
     Rng rng_;
-    Move last_;
+    detail::SecrecyCheck secrecy_;
+    detail::NextMove last_;
     std::deque<Value> once_listed_;
 };
 
@@ -232,9 +170,11 @@ private:
 
 PlaytestReport playtest(const Model& game, const PlaytestOptions& settings) {
     PlaytestReport report;
+    std::set<std::string> warnings;
     for (std::uint64_t number = 0; number != settings.matches; ++number) {
-        TestMatch test{game, settings, settings.seed + number};
+        TestMatch test{game, settings, settings.seed + number, warnings};
         try {
+            test.check_start(game, settings.parameters);
             for (std::uint64_t done = 0; done != settings.max_actions && !test.match().is_over();
                  ++done) {
                 test.step();
@@ -248,6 +188,7 @@ PlaytestReport playtest(const Model& game, const PlaytestOptions& settings) {
                                       error.what());
         }
     }
+    report.warnings.assign(warnings.begin(), warnings.end());
     return report;
 }
 

@@ -22,7 +22,7 @@ bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Viewing&
     const Entity* const key = viewing.key ? viewing.key.try_as<Entity>() : nullptr;
     const bool is_nobodys = viewing.key ? key != nullptr && !*key : !viewing.entity;
     return std::ranges::any_of(secrets_, [&](const GameRules::Secret& secret) {
-        if (&info_of(secret.type) != &type || secret.offset != offset) {
+        if (info_of(secret.type) != type || secret.offset != offset) {
             return false;
         }
         const auto sees = [&](Entity viewer) {
@@ -40,7 +40,7 @@ bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Viewing&
 
 bool Viewpoint::has_secret_fields(const TypeInfo& type) const {
     const auto is_of_type = [&](const GameRules::Secret& secret) {
-        return &info_of(secret.type) == &type && secret.offset != whole_row;
+        return info_of(secret.type) == type && secret.offset != whole_row;
     };
     const auto holds_one = [&](const Member& part) {
         return part.type != nullptr && has_secret_fields(*part.type);

@@ -7,20 +7,6 @@
 
 namespace takt {
 
-std::string detail::told_to(const Match& after, Entity viewer, const Played& played) {
-    std::string told;
-    if (viewer && played.actor == viewer) {
-        told = "receipt " + to_string(played.code) + ' ' + played.reason + ' ' +
-               after.event_json(viewer, {played.result, viewer}).value_or("null");
-    }
-    for (const Event& event : played.events) {
-        if (const std::optional<std::string> json = after.event_json(viewer, event)) {
-            told += (told.empty() ? "" : ", ") + detail::info_of(event.value).name + ' ' + *json;
-        }
-    }
-    return told;
-}
-
 const char* Match::why_last_move_stands(Entity player) const {
     if (moves_.empty() || moves_.back().tick != world().tick()) {
         return moves_.empty() ? "there is no action to undo" : "time has passed since";
@@ -37,9 +23,9 @@ const char* Match::why_last_move_stands(Entity player) const {
     earlier.sim_.restore(move.before);
     Match real = earlier.fork();
     const Played played = real.act(player, move.action, move.elapsed);
-    bool reveals = std::ranges::any_of(played.events, [](const Event& event) {
-        return event.value.try_as<Revealed>() != nullptr;
-    });
+    detail::Audience audience;
+    audience.add(*detail::state_of(sim_).plan, played.events);
+    bool reveals = audience.is_any();
     std::vector<Entity> viewers = earlier.players();
     viewers.emplace_back();
     const std::uint64_t guesses =

@@ -24,14 +24,13 @@ std::string Lockstep::Session::desync_replay() const {
         rules.plan, before, detail::SimulationState::for_rerun(rules.options));
     detail::state_of(again).trace = std::make_unique<detail::Trace>(false);
     detail::state_of(again).keeps_trace = true;
-    run(again, parted.actions);
+    detail::state_of(again).queue = parted.actions;
+    again.tick();
     const bool repeats = again.hash() == parted.hash;
 
-    detail::InputQueue actions = before.tick() == start_ ? start_queue_ : detail::InputQueue{};
-    wire_.read_actions(parted.actions, actions);
     detail::Journal journal{sink, *rules.plan, before,
                             repeats ? RecordOptions::Detail::full : RecordOptions::Detail::inputs};
-    journal.tick(rules.plan->settings.step, actions, parted.after,
+    journal.tick(rules.plan->settings.step, parted.actions, parted.after,
                  detail::state_of(again).trace->writes);
     journal.finish(parted.after);
     return bytes;

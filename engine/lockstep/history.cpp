@@ -1,6 +1,7 @@
 #include <takt/history.hpp>
-#include "reload/reload.hpp"
 
+#include "lockstep/rerun.hpp"
+#include "reload/reload.hpp"
 #include "simulation/simulation_state.hpp"
 
 #include <algorithm>
@@ -8,7 +9,11 @@
 
 namespace takt {
 
+using detail::Cohort;
 using detail::HostEdit;
+using detail::InputQueue;
+using detail::PastEdit;
+using detail::PastTick;
 
 /// Of the ticks that are run again only the first keeps its world, since copying their pages would
 /// cost more than they do. One that is needed later is worked out from the last world before it.
@@ -16,8 +21,8 @@ using detail::HostEdit;
 class History::Ring final : public detail::Witness {
 public:
     struct Entry {
-        detail::TickInputs inputs;
-        detail::InputQueue late;
+        PastTick inputs;
+        InputQueue late;
         std::optional<World> after;
         std::shared_ptr<const detail::Plan> plan;
     };
@@ -30,12 +35,17 @@ public:
         pending.clear();
     }
 
-    void edited(const HostEdit& edit) override { pending.push_back(edit); }
+    void edited(detail::SimulationState& state, const HostEdit& edit) override {
+        pending.push_back({edit, Cohort::of_edit(std::exchange(state.births, {}))});
+    }
 
-    void ticked(const detail::SimulationState& state, Duration elapsed,
-                const TickReport& /*unused*/) override {
+    void ticked(detail::SimulationState& state, Duration elapsed,
+                const TickReport& report) override {
         entries.push_back(
-            {{std::exchange(pending, {}), elapsed, state.queue}, {}, state.world, state.plan});
+            {{std::exchange(pending, {}), elapsed, state.queue, take_births(state, report)},
+             {},
+             state.world,
+             state.plan});
         // Late actions hold on to their ticks until they have been run.
         std::size_t old = 0;
         for (std::size_t i = 1; i + capacity < entries.size() && entries[i].late.empty(); ++i) {
@@ -45,7 +55,10 @@ public:
         first += old;
     }
 
-    void jumped(const detail::SimulationState& state) override { begin(state); }
+    void jumped(const detail::SimulationState& state) override {
+        begin(state);
+        tracked.rename(detail::stale_like);
+    }
 
     [[nodiscard]] std::size_t position_of(std::uint64_t tick) const {
         if (tick < first || tick - first >= entries.size()) {
@@ -65,7 +78,9 @@ public:
         detail::state_of(sim).take_plan(entries[known].plan);
         sim.restore(*entries[known].after);
         while (known++ != position) {
-            redo_all(sim, entries[known].inputs.edits);
+            for (const PastEdit& past : entries[known].inputs.edits) {
+                redo(sim, past.edit);
+            }
             detail::state_of(sim).queue = entries[known].inputs.actions;
             sim.tick(entries[known].inputs.elapsed);
         }
@@ -77,6 +92,7 @@ public:
             spare ? std::move(*spare) : detail::SimulationState::make(like.plan, empty, {});
         spare.reset();
         detail::state_of(sim).options = quiet;
+        detail::state_of(sim).notes_births = false;
         return sim;
     }
 
@@ -85,16 +101,25 @@ public:
         spare = std::move(sim);
     }
 
-    /// Gives how many are rejected.
-    static std::size_t redo_all(Simulation& sim, const std::vector<HostEdit>& edits) {
-        return static_cast<std::size_t>(
-            std::ranges::count_if(edits, [&](const HostEdit& edit) { return !redo(sim, edit); }));
+    /// Makes stale all that was spawned after the entry at `position`.
+    void withdraw_after(std::size_t position, detail::Renaming& renaming) const {
+        const auto withdraw_edits = [&](const std::vector<PastEdit>& edits) {
+            for (const PastEdit& past : edits) {
+                renaming.withdraw(past.born);
+            }
+        };
+        while (++position != entries.size()) {
+            withdraw_edits(entries[position].inputs.edits);
+            renaming.withdraw(entries[position].inputs.born);
+        }
+        withdraw_edits(pending);
     }
 
     std::size_t capacity;
     std::uint64_t first = 0;
     std::deque<Entry> entries;
-    std::vector<HostEdit> pending;  ///< Since the last tick.
+    std::vector<PastEdit> pending;  ///< Since the last tick.
+    detail::Trackers tracked;
     std::optional<Simulation> spare;
     World empty;
     Options quiet;
@@ -141,14 +166,17 @@ void History::rewind(std::uint64_t tick) {
     const World world = world_at(tick);
     const auto plan = ring_->entries[ring_->position_of(tick)].plan;
     World carried = world;
-    if (detail::InputQueue none; plan != state.plan) {
+    if (InputQueue none; plan != state.plan) {
         carry_over(carried, none, *plan, state.plan);
     }
+    detail::Renaming taken_back;
+    ring_->withdraw_after(ring_->position_of(tick), taken_back);
+    ring_->tracked.rename(std::cref(taken_back));
     ring_->entries.resize(ring_->position_of(tick) + 1);
     ring_->entries.back().after = world;
     ring_->pending.clear();
     if (plan != state.plan) {
-        ring_->pending.push_back({.rules = state.plan});
+        ring_->pending.push_back({{.rules = state.plan}, {}});
     }
     state.go_back_to(carried);
     state.queue.clear();
@@ -178,16 +206,16 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
         return 0;
     }
     Simulation again = ring_->take_spare(state);
-    ring_->wind(again, static_cast<std::size_t>(start - entries.begin()) - 1);
-    std::optional<World> after_start;
+    const std::size_t before = static_cast<std::size_t>(start - entries.begin()) - 1;
+    ring_->wind(again, before);
     detail::state_of(again).options = state.options;
     detail::state_of(again).has_waited = state.has_waited;
-    std::size_t rejected = 0;
+    detail::Rerun rerun{again};
+    ring_->withdraw_after(before, rerun.renaming);
+    std::optional<World> after_start;
+    std::deque<PastTick> ticks;
     for (auto entry = start; entry != entries.end(); ++entry) {
-        rejected += Ring::redo_all(again, entry->inputs.edits);
-        detail::InputQueue& queue = detail::state_of(again).queue = entry->inputs.actions;
-        queue.append(entry->late);
-        const TickReport& report = again.tick(entry->inputs.elapsed);
+        const TickReport& report = rerun.tick(entry->inputs, entry->late, ticks.emplace_back());
         if (entry == start) {
             after_start = again.world();
         }
@@ -195,17 +223,24 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
             on_tick(report);
         }
     }
-    rejected += Ring::redo_all(again, ring_->pending);
+    std::vector<PastEdit> pending = rerun.redo_all(ring_->pending);
+    state.queue = rerun.renaming.renamed(state.queue);
 
-    for (auto entry = start; entry != entries.end(); ++entry) {
-        entry->inputs.actions.append(entry->late);
+    ring_->pending = std::move(pending);
+    for (auto entry = start; entry != entries.end(); ++entry, ticks.pop_front()) {
+        entry->inputs = std::move(ticks.front());
         entry->late.clear();
         entry->after.reset();
     }
     start->after = after_start;  // The next late action is most likely for the tick after it.
+    ring_->tracked.rename(std::cref(rerun.renaming));
     state.go_back_to(again.world());
     ring_->keep_spare(std::move(again));
-    return rejected;
+    return rerun.rejected;
+}
+
+Tracked History::track(Entity entity) {
+    return ring().tracked.add(entity);
 }
 
 }  // namespace takt

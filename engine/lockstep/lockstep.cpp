@@ -23,6 +23,10 @@ void Lockstep::submit(Entity actor, ValueView action) {
     session().submit(actor, action);
 }
 
+Tracked Lockstep::track(Entity entity) {
+    return session().track(entity);
+}
+
 bool Lockstep::advance() {
     return session().advance();
 }

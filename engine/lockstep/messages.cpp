@@ -1,6 +1,5 @@
 #include "lockstep/messages.hpp"
 
-#include "format/blocks.hpp"
 #include "format/value_reader.hpp"
 #include "types/digest.hpp"
 
@@ -15,7 +14,7 @@ constexpr std::string_view place = "a lockstep message";
 
 Encoder begin(Sort sort, std::uint64_t fingerprint) {
     Encoder out;
-    out.number(format_version);
+    out.number(message_version);
     out.byte(sort);
     out.fixed(static_cast<std::uint32_t>(fingerprint));
     return out;
@@ -35,9 +34,10 @@ ValueReader unseal(std::string_view bytes, Sort sort, std::uint64_t fingerprint)
     }
     ValueReader in{nullptr};
     in.open(body, place, 0);
-    if (in.number() != format_version) {
-        throw Error{std::string{place} +
-                    " has another format version: all peers need one version of Takt"};
+    if (const std::uint64_t version = in.number(); version != message_version) {
+        throw Error{std::string{place} + " has format version " + std::to_string(version) +
+                    ", and this peer has version " + std::to_string(message_version) +
+                    ": all peers need one version of Takt"};
     }
     if (in.byte() != sort) {
         throw Error{"an invitation goes to Lockstep's constructor, and a message to receive"};
@@ -54,6 +54,33 @@ std::uint32_t read_player(ValueReader& in) {
     return static_cast<std::uint32_t>(in.number_up_to(max_players - 1));
 }
 
+std::uint32_t read_small(ValueReader& in) {
+    return static_cast<std::uint32_t>(in.number_up_to(UINT32_MAX));
+}
+
+void write_birth(Encoder& out, const Birth& birth) {
+    out.entity(birth.entity);
+    out.entity(birth.actor);
+    out.fixed(birth.cause);
+    out.fixed(birth.rows);
+    out.number(birth.links.size());
+    for (const Entity link : birth.links) {
+        out.entity(link);
+    }
+    out.byte(birth.is_input ? 1 : 0);
+}
+
+constexpr std::size_t least_birth_bytes = 22;
+
+Birth read_birth(ValueReader& in) {
+    Birth birth{in.entity(), in.entity(), in.fixed<std::uint64_t>(), in.fixed<std::uint64_t>()};
+    for (std::uint64_t left = in.number_up_to(max_links); left != 0; --left) {
+        birth.links.push_back(in.entity());
+    }
+    birth.is_input = in.flag();
+    return birth;
+}
+
 }  // namespace
 
 Wire::Wire(const Plan& plan) {
@@ -67,26 +94,46 @@ Wire::Wire(const Plan& plan) {
     std::ranges::sort(actions_, {}, &Type::name);
 }
 
-void Wire::add_action(InputFrame& frame, Entity actor, ValueView action) const {
+void Wire::add_action(InputFrame& frame, std::uint32_t player, const Input& input,
+                      const std::vector<Foreseen>& births) const {
     Encoder out;
-    out.number(
-        static_cast<std::size_t>(std::ranges::find(actions_, action.type()) - actions_.begin()));
-    out.entity(actor);
-    out.value(info_of(action), action.data());
+    out.number(player);
+    out.number(static_cast<std::size_t>(std::ranges::find(actions_, input.action.type()) -
+                                        actions_.begin()));
+    out.entity(input.actor);
+    out.value(info_of(input.action), input.action.data());
+    out.number(births.size());
+    for (const auto& [tick, seen] : births) {
+        out.number(tick);
+        write_birth(out, seen.birth);
+        for (const std::uint32_t number : {seen.twin, seen.rank, seen.kin}) {
+            out.number(number);
+        }
+    }
     frame.actions += out.bytes();
 }
 
-void Wire::read_actions(std::string_view actions, InputQueue& into) const {
+std::vector<SentAction> Wire::read_actions(std::string_view actions) const {
     ValueReader in{nullptr};
     in.open(actions, place, 0);
+    std::vector<SentAction> all;
     while (in.left() != 0) {
+        const std::string_view rest = actions.substr(actions.size() - in.left());
+        read_player(in);
         const std::uint64_t number = in.number();
         if (number >= actions_.size()) {
             in.fail("it names an action that does not exist");
         }
-        const Entity actor = in.entity();
-        into.add(actor, in.value(info_of(actions_[number]), info_of(actions_[number])));
+        SentAction& sent = all.emplace_back();
+        sent.actor = in.entity();
+        sent.action = in.value(info_of(actions_[number]), info_of(actions_[number]));
+        sent.births.resize(in.count(least_birth_bytes));
+        for (Foreseen& each : sent.births) {
+            each = {in.number(), {read_birth(in), read_small(in), read_small(in), read_small(in)}};
+        }
+        sent.identity = digest(rest.substr(0, rest.size() - in.left()));
     }
+    return all;
 }
 
 std::string Wire::encode(const Message& message) const {
@@ -104,6 +151,7 @@ std::string Wire::encode(const Message& message) const {
     for (const InputFrame& frame : message.frames) {
         out.text(frame.actions);
         out.byte(frame.leaves ? 1 : 0);
+        out.number(frame.reach);
         out.number(frame.admissions.size());
         for (const Admission& admission : frame.admissions) {
             out.number(admission.player);
@@ -129,12 +177,11 @@ Message Wire::decode(std::string_view bytes) const {
     }
     message.first_frame = in.number_up_to(INT64_MAX);
     message.frames.resize(in.count(3));
-    InputQueue checked;
     for (InputFrame& frame : message.frames) {
         frame.actions = in.text();
-        checked.clear();
-        read_actions(frame.actions, checked);
+        static_cast<void>(read_actions(frame.actions));
         frame.leaves = in.flag();
+        frame.reach = in.number();
         frame.admissions.resize(in.count(2));
         for (Admission& admission : frame.admissions) {
             admission = {read_player(in),
@@ -160,6 +207,14 @@ std::string Wire::encode(const Invitation& invitation) const {
         }
     }
     out.text(invitation.save);
+    out.number(invitation.births.size());
+    for (const auto& [tick, cohort] : invitation.births) {
+        out.number(tick);
+        out.number(cohort.births().size());
+        for (const Birth& birth : cohort.births()) {
+            write_birth(out, birth);
+        }
+    }
     return seal(out);
 }
 
@@ -171,6 +226,12 @@ Invitation Wire::decode_invitation(std::string_view bytes) const {
         invitation.seats[player] = {in.number(), in.number(), in.number()};
     }
     invitation.save = in.text();
+    for (std::size_t left = in.count(2); left != 0; --left) {
+        const std::uint64_t tick = in.number();
+        std::vector<Birth> births(in.count(least_birth_bytes));
+        std::ranges::generate(births, [&] { return read_birth(in); });
+        invitation.births[tick] = Cohort{std::move(births)};
+    }
     in.expect_end();
     return invitation;
 }

@@ -3,9 +3,12 @@
 // What peers send each other, as docs/format.md lays it out.
 
 #include <takt/detail/input.hpp>
+#include "lockstep/cohort.hpp"
 #include "rules/plan.hpp"
 
 namespace takt::detail {
+
+inline constexpr std::uint32_t message_version = 2;
 
 inline constexpr std::uint32_t max_players = 1024;
 
@@ -25,7 +28,24 @@ struct InputFrame {
     std::vector<Admission> admissions;
     bool leaves = false;
 
+    /// Neither this input nor a later one names a birth that is this many ticks before it, or more.
+    std::uint64_t reach = 0;
+
     friend bool operator==(const InputFrame&, const InputFrame&) = default;
+};
+
+/// A birth that was not confirmed when an action named it.
+struct Foreseen {
+    std::uint64_t tick = 0;
+    Sighting sighting;
+};
+
+/// An action as its player submitted it, with the handles of that player's predicted world.
+struct SentAction {
+    Entity actor;
+    Value action;
+    std::vector<Foreseen> births;  ///< Each comes after those that it names itself.
+    std::uint64_t identity = 0;    ///< A digest of the rest, and of the player.
 };
 
 /// The next frame and hash that the sender wants from a player. It has all before them.
@@ -55,6 +75,7 @@ struct Tenure {
 struct Invitation {
     std::map<std::uint32_t, Tenure> seats;
     std::string save;
+    std::map<std::uint64_t, Cohort> births{};  ///< By tick, those that inputs may still name.
 };
 
 /// Encodes and decodes for one set of action types. Decoding throws `Error` for any fault.
@@ -62,8 +83,9 @@ class Wire {
 public:
     explicit Wire(const Plan& plan);
 
-    void add_action(InputFrame& frame, Entity actor, ValueView action) const;
-    void read_actions(std::string_view actions, InputQueue& into) const;
+    void add_action(InputFrame& frame, std::uint32_t player, const Input& input,
+                    const std::vector<Foreseen>& births) const;
+    [[nodiscard]] std::vector<SentAction> read_actions(std::string_view actions) const;
 
     [[nodiscard]] std::string encode(const Message& message) const;
     [[nodiscard]] Message decode(std::string_view bytes) const;

@@ -24,8 +24,10 @@ Lockstep::Session::Session(Simulation sim, LockstepOptions options,
     if (invitation) {
         start = wire_.decode_invitation(*invitation);
         confirmed_.load(Archive::from_bytes(std::move(start.save), "the invitation"));
+        births_ = std::move(start.births);
     }
-    start_ = confirmed_tick();
+    names_after_ = start_ = confirmed_tick();
+    detail::state_of(confirmed_).notes_births = true;
     for (std::uint32_t player = 0; !invitation && player != options_.players; ++player) {
         start.seats[player] = {start_, start_ + 1};
     }
@@ -56,7 +58,7 @@ InputFrame& Lockstep::Session::open_frame() {
 
 void Lockstep::Session::submit(Entity actor, ValueView action) {
     detail::state_of(confirmed_).require_translated(detail::info_of(action));
-    wire_.add_action(open_frame(), actor, action);
+    wire_.add_action(open_frame(), options_.player, {actor, action}, foreseen_in({actor, action}));
 }
 
 void Lockstep::Session::admit(std::uint32_t player, std::uint32_t grace) {
@@ -117,15 +119,26 @@ std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
     return actions;
 }
 
-// Under the `stop` policy a tick keeps its queue when it throws, and the next try would add to it.
-const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& actions) const {
-    detail::InputQueue& queue = detail::state_of(sim).queue;
-    queue.clear();
-    if (sim.world().tick() == start_) {
-        queue = start_queue_;
+/// Runs the next tick, notes its births, and leaves its actions in `ran`.
+const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& actions,
+                                         detail::InputQueue& ran) {
+    const std::uint64_t tick = sim.world().tick() + 1;
+    ran = tick == start_ + 1 ? start_queue_ : detail::InputQueue{};
+    const std::size_t first_sent = ran.size();
+    std::vector<detail::SentAction> sent = wire_.read_actions(actions);
+    for (detail::SentAction& action : sent) {
+        add_as_meant(action, tick, ran);
     }
-    wire_.read_actions(actions, queue);
-    return sim.tick();
+    detail::SimulationState& state = detail::state_of(sim);
+    state.queue = ran;  // Under the `stop` policy, a tick that threw has kept its queue.
+    const TickReport& report = sim.tick();
+    if (!state.births.empty()) {
+        births_[tick] = detail::Cohort::of_tick(
+            std::exchange(state.births, {}), report, [&](std::size_t position) {
+                return position < first_sent ? position : sent[position - first_sent].identity;
+            });
+    }
+    return report;
 }
 
 bool Lockstep::Session::advance() {
@@ -137,16 +150,20 @@ bool Lockstep::Session::advance() {
     // Delay at the start is made of empty frames, so that no action lands sooner than it says.
     while (!has_left_ && sealed_ < next + options_.input_delay) {
         InputFrame& frame = players_[options_.player].frames[++sealed_];
+        const std::uint64_t reach = sealed_ - names_after_;
         if (sealed_ == next + options_.input_delay) {
             frame = std::exchange(open_, {});
+            names_after_ = confirmed_tick();
             has_left_ = frame.leaves;
         }
+        frame.reach = reach;
     }
     if (has_left_ && next > sealed_) {
         return false;
     }
     if (assumed_.empty() && is_known(next)) {
         confirm();
+        forget_births();
     } else if (assumed_.size() < options_.prediction) {
         predict();
     } else {
@@ -156,6 +173,20 @@ bool Lockstep::Session::advance() {
 }
 
 void Lockstep::Session::settle() {
+    Cohorts foreseen = take_foreseen();
+    try {
+        catch_up(foreseen);
+    } catch (...) {
+        follow_tracked(foreseen);
+        throw;
+    }
+    follow_tracked(foreseen);
+    forget_births();
+}
+
+/// Confirms and predicts up to the tick that it had reached. If the prediction was right, it takes
+/// its births back from `foreseen`.
+void Lockstep::Session::catch_up(Cohorts& foreseen) {
     const std::uint64_t reached = world().tick();
     std::deque<std::string> assumed = std::exchange(assumed_, {});
     std::optional<Simulation> ahead = std::exchange(predicted_, {});
@@ -171,6 +202,8 @@ void Lockstep::Session::settle() {
     if (!wrong && !assumed.empty()) {
         assumed_ = std::move(assumed);
         predicted_ = std::move(ahead);
+        births_.merge(foreseen);
+        foreseen.clear();
     }
     while (world().tick() != reached) {
         predict();
@@ -183,15 +216,17 @@ void Lockstep::Session::predict() {
         const detail::SimulationState& state = detail::state_of(confirmed_);
         predicted_ = detail::SimulationState::make(
             state.plan, state.world, detail::SimulationState::for_rerun(state.options));
+        detail::state_of(*predicted_).notes_births = true;
     }
-    run(*predicted_, actions);
+    detail::InputQueue ran;
+    run(*predicted_, actions, ran);
     assumed_.push_back(std::move(actions));
 }
 
 void Lockstep::Session::confirm() {
     const std::uint64_t tick = confirmed_tick() + 1;
-    std::string actions = actions_for(tick);
-    const TickReport& report = run(confirmed_, actions);
+    detail::InputQueue actions;
+    const TickReport& report = run(confirmed_, actions_for(tick), actions);
     past_.emplace(tick, Past{confirmed_.world(), confirmed_.hash(), std::move(actions)});
     change_players(tick);
     compare_hashes();
@@ -208,6 +243,7 @@ void Lockstep::Session::change_players(std::uint64_t tick) {
         }
         const InputFrame& frame = player.frames.at(tick);
         player.last_actions = frame.actions;
+        player.names_after = tick - std::min(frame.reach, tick);
         player.seat->last = frame.leaves ? tick : player.seat->last;
         for (const detail::Admission& admission : frame.admissions) {
             Player& joiner = players_[admission.player];
@@ -221,7 +257,7 @@ void Lockstep::Session::change_players(std::uint64_t tick) {
     if (invited.empty()) {
         return;
     }
-    detail::Invitation invitation{{}, confirmed_.save()};
+    detail::Invitation invitation{{}, confirmed_.save(), births_};
     for (const auto& [number, player] : players_) {
         if (player.seat) {
             invitation.seats.emplace(number, *player.seat);

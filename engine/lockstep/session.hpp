@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lockstep/messages.hpp"
+#include "lockstep/renaming.hpp"
 
 #include <takt/lockstep.hpp>
 
@@ -16,6 +17,7 @@ public:
 
     // session.cpp
     void submit(Entity actor, ValueView action);
+    Tracked track(Entity entity) { return tracked_.add(entity); }
     void admit(std::uint32_t player, std::uint32_t grace);
     void leave() { open_frame().leaves = true; }
     bool advance();
@@ -48,14 +50,18 @@ private:
         std::string last_actions;                       ///< Of its last confirmed frame.
         detail::Wants wants;                            ///< Of this peer.
         std::string invitation;
+        std::uint64_t names_after = 0;  ///< Its inputs name no birth of this tick or before.
     };
 
     /// A confirmed tick. It is kept until every peer has agreed on the one after it.
     struct Past {
         World after;
         std::uint64_t hash;
-        std::string actions;
+        detail::InputQueue actions;
     };
+
+    /// Births by tick. A tick that had none may be missing.
+    using Cohorts = std::map<std::uint64_t, detail::Cohort>;
 
     // session.cpp
     detail::InputFrame& open_frame();
@@ -63,10 +69,18 @@ private:
     [[nodiscard]] static bool plays(const Player& player, std::uint64_t tick);
     [[nodiscard]] bool is_known(std::uint64_t tick) const;
     [[nodiscard]] std::string actions_for(std::uint64_t tick) const;
-    const TickReport& run(Simulation& sim, const std::string& actions) const;
+    const TickReport& run(Simulation& sim, const std::string& actions, detail::InputQueue& ran);
+    void catch_up(Cohorts& foreseen);
     void confirm();
     void change_players(std::uint64_t tick);
     void predict();
+
+    // foresight.cpp
+    [[nodiscard]] std::vector<detail::Foreseen> foreseen_in(const detail::Input& input);
+    void add_as_meant(detail::SentAction& sent, std::uint64_t tick, detail::InputQueue& queue);
+    Cohorts take_foreseen();
+    void follow_tracked(Cohorts& foreseen);
+    void forget_births();
 
     // exchange.cpp
     void check(const detail::Message& message) const;
@@ -95,6 +109,9 @@ private:
     std::optional<Simulation> predicted_;
     std::deque<std::string> assumed_;  ///< The actions of each predicted tick.
     std::map<std::uint64_t, Past> past_;
+    Cohorts births_;  ///< Of the predicted ticks, and of the confirmed that inputs may still name.
+    detail::Trackers tracked_;
+    std::uint64_t names_after_ = 0;   ///< The last confirmed tick when `open_` was opened.
     detail::InputQueue start_queue_;  ///< Submitted before the session, for its first tick.
     detail::InputFrame open_;
     std::uint64_t origin_ = UINT64_MAX;  ///< The tick that the session started after.

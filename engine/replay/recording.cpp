@@ -22,9 +22,9 @@ public:
     Recorder(BlockWriter::Sink sink, const Plan& plan, const Start& start, RecordOptions options)
         : journal_{std::move(sink), plan, start, options.detail}, every_{options.keyframe_every} {}
 
-    void edited(const HostEdit& edit) override { journal_.edit(edit); }
+    void edited(SimulationState& /*unused*/, const HostEdit& edit) override { journal_.edit(edit); }
 
-    void ticked(const SimulationState& state, Duration elapsed, const TickReport& report) override {
+    void ticked(SimulationState& state, Duration elapsed, const TickReport& report) override {
         journal_.tick(elapsed, state.queue, state.world,
                       state.trace ? std::span{state.trace->writes} : std::span<TracedWrite>{});
         if (is_keyframe_due(*storage_of(state.world), report)) {
@@ -65,12 +65,21 @@ void start(SimulationState& state, BlockWriter::Sink sink, RecordOptions options
     state.trace = std::move(trace);
 }
 
-BlockWriter::Sink file_sink(const std::string& path, int flags) {
-    const auto file = std::make_shared<Descriptor>(Descriptor::open(path, O_WRONLY | flags, path));
+std::shared_ptr<Descriptor> open_to_record(const std::string& path, int flags) {
+    return std::make_shared<Descriptor>(Descriptor::open(path, O_WRONLY | flags, path));
+}
+
+BlockWriter::Sink sink_to(const std::shared_ptr<Descriptor>& file) {
     return [file](std::string_view bytes) { file->write(bytes); };
 }
 
 }  // namespace
+
+void lock_recording(const Descriptor& file) {
+    if (!file.try_lock()) {
+        throw Error{file.name() + ": another run is recording to it: give each a file of its own"};
+    }
+}
 
 void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
                       const std::string& path) {
@@ -79,7 +88,7 @@ void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
     Player player{index_of(replay), index_of(replay).keyframe_for(tick), nullptr};
     while (player.tick() != tick && player.next() != Section::end) {
     }
-    BlockWriter::Sink sink = file_sink(path, O_APPEND);
+    const std::shared_ptr<Descriptor> file = open_to_record(path, O_APPEND);
     std::unique_ptr<Witness> recorder = std::move(state.recorder);
     try {
         history.rewind(tick);
@@ -87,10 +96,12 @@ void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
         state.recorder = std::move(recorder);
         throw;
     }
+    recorder.reset();
+    lock_recording(*file);
     std::filesystem::resize_file(path, player.next_offset());
     const auto detail =
         player.has_writes() ? RecordOptions::Detail::full : RecordOptions::Detail::inputs;
-    state.recorder = std::make_unique<Recorder>(std::move(sink), *state.plan, player.next_offset(),
+    state.recorder = std::make_unique<Recorder>(sink_to(file), *state.plan, player.next_offset(),
                                                 RecordOptions{detail});
     if (state.trace) {
         state.trace->clear();
@@ -114,7 +125,12 @@ void Simulation::save(const std::string& path) const {
 
 void Simulation::record(const std::string& path, RecordOptions options) {
     state().require_not_recording("start a recording");
-    detail::start(state(), detail::file_sink(path, O_CREAT | O_TRUNC), options);
+    const std::shared_ptr<detail::Descriptor> file = detail::open_to_record(path, O_CREAT);
+    if (file->is_regular()) {
+        detail::lock_recording(*file);
+        file->truncate();
+    }
+    detail::start(state(), detail::sink_to(file), options);
 }
 
 void Simulation::record(std::ostream& out, RecordOptions options) {

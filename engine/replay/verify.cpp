@@ -1,3 +1,5 @@
+#include "replay/verify.hpp"
+
 #include "comparison/differences.hpp"
 #include "format/catalog.hpp"
 #include "replay/player.hpp"
@@ -9,13 +11,15 @@ namespace {
 
 class Verifier {
 public:
-    Verifier(const Archive& replay, const std::shared_ptr<const Plan>& plan, const Options& options)
+    Verifier(const Archive& replay, const std::shared_ptr<const Plan>& plan, const Options& options,
+             Oversight* oversight)
         : archive_{index_of(replay)},
-
+          oversight_{oversight},
           catalog_{plan, *storage_of(World{})},
           player_{archive_, archive_.keyframes.front(), &catalog_},
-          sim_{SimulationState::make(player_.plan(), player_.world().world,
-                                     SimulationState::for_rerun(options))} {
+          sim_{SimulationState::make(
+              player_.plan(), oversight != nullptr ? oversight->world : player_.world().world,
+              SimulationState::for_rerun(options))} {
         if (player_.has_writes()) {
             state_of(sim_).trace = std::make_unique<Trace>(false);
             state_of(sim_).keeps_trace = true;
@@ -24,6 +28,12 @@ public:
 
     void run(Comparison& result) {
         for (Section section = Section::world; section != Section::end; section = player_.next()) {
+            if (section != Section::world && oversight_ != nullptr) {
+                if (result.refusal = oversight_->objection(player_.inputs(), sim_.world());
+                    !result.refusal.empty()) {
+                    return;
+                }
+            }
             if (section != Section::world) {
                 player_.play(sim_);
             }
@@ -42,6 +52,8 @@ public:
             result.hash = player_.hash();
         }
     }
+
+    [[nodiscard]] const World& world() const { return sim_.world(); }
 
 private:
     [[nodiscard]] Readers readers() const { return readers_of(*state_of(sim_).plan); }
@@ -94,7 +106,7 @@ private:
     }
 
     const ArchiveIndex& archive_;
-
+    Oversight* oversight_;
     Catalog catalog_;
     Player player_;
     Simulation sim_;
@@ -102,22 +114,36 @@ private:
 };
 
 }  // namespace
+
+void require_replay(const Archive& archive) {
+    if (!archive.is_replay()) {
+        throw Error{archive.name() + " is a save, which has no ticks to verify: record a replay"};
+    }
+}
+
+Comparison verify_under(const Archive& replay, const std::shared_ptr<const Plan>& plan,
+                        const Options& options, Oversight* oversight) {
+    require_same_model(replay, *plan);
+    const About& recorded = index_of(replay).about;
+    const About now = About::of(*plan, recorded.content, 0);
+    Comparison result;
+    result.defect = replay.defect();
+    result.is_cut_off = replay.is_cut_off();
+    result.rule_differences = rule_differences(recorded, now);
+    result.builds = {recorded.build, now.build};
+    Verifier verifier{replay, plan, options, oversight};
+    verifier.run(result);
+    if (oversight != nullptr) {
+        oversight->world = verifier.world();
+    }
+    return result;
+}
+
 }  // namespace detail
 
 Comparison verify(const Archive& replay, const Schedule& rules, const Options& options) {
-    if (!replay.is_replay()) {
-        throw Error{replay.name() + " is a save, which has no ticks to verify: record a replay"};
-    }
-    const std::shared_ptr<const detail::Plan> plan = detail::plan_of(rules);
-    require_same_model(replay, *plan);
-    const detail::About& recorded = detail::index_of(replay).about;
-    const detail::About now = detail::About::of(*plan, recorded.content, 0);
-    Comparison result;
-    result.defect = replay.defect();
-    result.rule_differences = rule_differences(recorded, now);
-    result.builds = {recorded.build, now.build};
-    detail::Verifier{replay, plan, options}.run(result);
-    return result;
+    detail::require_replay(replay);
+    return detail::verify_under(replay, detail::plan_of(rules), options, nullptr);
 }
 
 }  // namespace takt

@@ -9,7 +9,7 @@ namespace takt::detail {
 std::vector<Touch> touches_of(const Rule& rule) {
     std::vector<Touch> touches;
     const auto add = [&](const Type& type, bool writes) {
-        const auto known = std::ranges::find(touches, &info_of(type), &Touch::type);
+        const auto known = std::ranges::find(touches, info_of(type), type_in);
         if (known == touches.end()) {
             touches.push_back({&info_of(type), writes});
         } else {
@@ -33,8 +33,8 @@ std::vector<Touch> touches_of(const Rule& rule) {
 
 Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{touches_of(rule)} {
     for (const Touch& touch : allowed_) {
-        ignored.set(*touch.type, true);
-        writable_.set(*touch.type, touch.writes);
+        ignored.set(touch.type->id, true);
+        writable_.set(touch.type->id, touch.writes);
     }
 }
 
@@ -46,7 +46,7 @@ void Access::on_read(const TypeInfo& type, StoreTag tag) const {
 
 void Access::require(const TypeInfo& type, bool writes, const char* deed) const {
     for (const Touch& touch : allowed_) {
-        if (touch.type == &type && (touch.writes || !writes)) {
+        if (*touch.type == type && (touch.writes || !writes)) {
             return;
         }
     }

@@ -14,7 +14,7 @@ bool is_undeclared(const Rule& rule) {
 
 /// Adds the rules that `rule` calls on through its parameters and its result.
 template <class Add>
-void for_each_callee(const Plan& plan, const Rule& rule, Add add) {
+void for_each_callee(const Plan& plan, const Rule& rule, bool guesses, Add add) {
     for (const Dependency& dependency : rule.dependencies) {
         if (dependency.provided) {
             add(static_cast<const Rule*>(dependency.found));
@@ -23,7 +23,7 @@ void for_each_callee(const Plan& plan, const Rule& rule, Add add) {
     for (const Type& action : rule.actions) {
         std::ranges::for_each(plan.of(info_of(action)).translators, add);
     }
-    for (std::size_t id = 0; rule.any_action && id != plan.rules.size(); ++id) {
+    for (std::size_t id = 0; guesses && rule.any_action && id != plan.rules.size(); ++id) {
         if (plan.rules[id].kind == RuleKind::translator || plan.rules[id].is_action) {
             add(&plan.rules[id]);
         }
@@ -65,7 +65,7 @@ private:
 
     void add(std::uint32_t position, const Touch& touch) {
         using Kind = Conflict::Kind;
-        Users& users = by_type_[touch.type];
+        Users& users = by_type_[touch.type->id];
         for (const std::uint32_t writer : users.writers) {
             pairs.push_back({writer, position, touch.type->name,
                              touch.writes ? Kind::write_write : Kind::write_read});
@@ -76,14 +76,14 @@ private:
         (touch.writes ? users.writers : users.readers).push_back(position);
     }
 
-    boost::unordered_flat_map<const TypeInfo*, Users> by_type_;
+    boost::unordered_flat_map<TypeId, Users> by_type_;
     std::vector<std::uint32_t> all_;
     std::vector<std::uint32_t> undeclared_;
 };
 
 }  // namespace
 
-Footprint footprint_of(const Plan& plan, const Rule& system) {
+Footprint footprint_of(const Plan& plan, const Rule& system, bool guesses) {
     Footprint footprint;
     std::vector<const Rule*> reached{&system};
     const auto reach = [&](const Rule* rule) {
@@ -96,12 +96,12 @@ Footprint footprint_of(const Plan& plan, const Rule& system) {
         if (footprint.undeclared == nullptr && is_undeclared(rule)) {
             footprint.undeclared = &rule;
         }
-        for_each_callee(plan, rule, reach);
+        for_each_callee(plan, rule, guesses, reach);
         for (const Touch& touch : touches_of(rule)) {
             if (const Rule* acceptor = plan.of(*touch.type).acceptor; acceptor && touch.writes) {
                 reach(acceptor);
             }
-            const auto known = std::ranges::find(footprint.touches, touch.type, &Touch::type);
+            const auto known = std::ranges::find(footprint.touches, *touch.type, type_in);
             if (known == footprint.touches.end()) {
                 footprint.touches.push_back(touch);
             } else {

@@ -12,7 +12,8 @@ struct Footprint {
     const Rule* undeclared = nullptr;  ///< The first of those rules that may touch anything.
 };
 
-Footprint footprint_of(const Plan& plan, const Rule& system);
+/// An agent that does not list its actions is taken to return any, unless `guesses` is false.
+Footprint footprint_of(const Plan& plan, const Rule& system, bool guesses = true);
 
 /// Its cost follows the number of systems and of conflicts, not of pairs.
 std::vector<Conflict> conflicts_of(const Plan& plan);

@@ -15,6 +15,11 @@ Game Game::secret(const Type& type, std::string_view field, Sees sees) {
     return *this;
 }
 
+Game Game::announces(const Type& event) {
+    book_->edit_settings().game.announcements.push_back(event);
+    return *this;
+}
+
 Game Game::candidates(const Type& action,
                       std::function<std::vector<Value>(const Reader&, Entity)> list) {
     return add_list(action, std::move(list), false);

@@ -19,6 +19,7 @@ struct GameRules {
     };
 
     std::vector<Secret> secrets;
+    std::vector<Type> announcements;
     std::vector<Lister> listers;
     std::vector<std::function<void(Simulation&, Entity)>> guesses;
     Game::Players players;

@@ -38,7 +38,7 @@ Plan::Plan(const RuleBook& book, Cycles cycles)
     index_rules();
     index_order(layout);
     for (const auto& [type, about] : by_type_) {
-        index_.set(*type, &about);
+        index_.set(type, &about);
     }
     check_index();
     plan_stages(layout);
@@ -53,13 +53,13 @@ std::vector<const TypeInfo*> Plan::types() const {
         all.push_back(&info_of(stored.type));
     }
     std::ranges::sort(all, {}, &TypeInfo::name);
-    all.erase(std::unique(all.begin(), all.end()), all.end());
+    all.erase(std::ranges::unique(all, {}, &TypeInfo::id).begin(), all.end());
     return all;
 }
 
 void Plan::check_name(const TypeInfo& type) const {
     const auto found = by_name_hash_.find(type.name_hash);
-    if (found != by_name_hash_.end() && found->second != &type) {
+    if (found != by_name_hash_.end() && *found->second != type) {
         throw_name_collision(type);
     }
 }
@@ -107,7 +107,7 @@ void Plan::claim(const Rule*& place, const Rule& rule, const char* relation, con
 }
 
 void Plan::index_rules() {
-    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&info_of(type)]; };
+    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[info_of(type).id]; };
     for (const Rule& rule : rules) {
         for (const Type& type : rule.owned) {
             if (entry(type).owner == nullptr) {
@@ -138,7 +138,7 @@ void Plan::index_watchers(const Rule& system) {
         if (use.watch == 0) {
             continue;
         }
-        std::vector<Watcher>& watchers = by_type_[&info_of(use.type)].watchers;
+        std::vector<Watcher>& watchers = by_type_[info_of(use.type).id].watchers;
         const StoreTag tag = backlog_tag(system.name_hash, info_of(use.type).name_hash);
         if (watchers.empty()) {
             watched.push_back(&info_of(use.type));
@@ -151,7 +151,7 @@ void Plan::index_watchers(const Rule& system) {
 }
 
 void Plan::index_order(Layout& layout) {
-    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[&info_of(type)]; };
+    const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[info_of(type).id]; };
     for (const Ordered& each : layout.translators) {
         if (entry(each.rule->subject).translators.empty()) {
             actions.push_back(each.rule->subject);

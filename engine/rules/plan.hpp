@@ -142,7 +142,7 @@ private:
     void claim(const Rule*& place, const Rule& rule, const char* relation, const Type& type);
     void plan_stages(Layout& layout);
 
-    boost::unordered_flat_map<const TypeInfo*, TypeRules> by_type_;
+    boost::unordered_flat_map<TypeId, TypeRules> by_type_;
     TypeMap<const TypeRules*> index_;  ///< Into `by_type_`, once that is whole.
     boost::unordered_flat_map<std::uint64_t, const TypeInfo*> by_name_hash_;
     TypeRules no_rules_;

@@ -81,7 +81,7 @@ void check_task_options(const Rule& system) {
                   system, "is not a pipeline, so it cannot have step, scatter or batch_size");
     }
     for (const Rule& sequel : system.sequels) {
-        refuse_if(sequel.item != system.item, system,
+        refuse_if(!is_same_class(sequel.item, system.item), system,
                   "returns " + (system.item == nullptr ? "nothing" : class_name(*system.item)) +
                       ", but what follows takes " + class_name(*sequel.item));
     }

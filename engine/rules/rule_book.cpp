@@ -93,9 +93,12 @@ void check_task_count(const Rule& system, std::int64_t count) {
 
 // The `T` in "... [with T = Prices; ...]" (GCC) or "... [T = Prices]" (Clang).
 std::string class_name(const ClassId& id) {
-    const std::size_t start = id.pretty_name.find("T = ") + 4;
-    const std::size_t end = std::min(id.pretty_name.find(';', start), id.pretty_name.size() - 1);
-    return std::string{id.pretty_name.substr(start, end - start)};
+    return std::string{spelling_in(id.pretty_name)};
+}
+
+bool is_same_class(const ClassId* a, const ClassId* b) {
+    return a == b || (a != nullptr && b != nullptr && a->size == b->size &&
+                      class_name(*a) == class_name(*b) && !is_file_local(class_name(*a)));
 }
 
 std::string label_of(const Rule& rule) {

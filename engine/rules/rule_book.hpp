@@ -108,6 +108,9 @@ void check_task_count(const Rule& system, std::int64_t count);
 /// A class's name as it is written in the source.
 std::string class_name(const ClassId& id);
 
+/// Each shared library may hold its own `ClassId` of a class. Either may be null.
+bool is_same_class(const ClassId* a, const ClassId* b);
+
 /// A rule as messages show it: `system "move"`.
 std::string label_of(const Rule& rule);
 

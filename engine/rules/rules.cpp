@@ -18,7 +18,7 @@ void settle_subject(Rule& rule, const Type& given) {
     rule.subject = given || rule.columns.empty() ? given : rule.columns.front().type;
     for (const detail::ColumnUse& row : std::exchange(rule.columns, {})) {
         const detail::TypeInfo& expected = detail::row_type(detail::info_of(rule.subject));
-        if (&detail::info_of(row.type) != &expected) {
+        if (detail::info_of(row.type) != expected) {
             throw Error{placed_label_of(rule) + " takes " + row.type.name() + ", but is given " +
                         expected.name + ": change its parameter"};
         }

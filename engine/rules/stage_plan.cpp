@@ -23,8 +23,7 @@ public:
         system.first_shadow = static_cast<ShadowId>(stage_.shadows.size());
         add_columns(system);
         for (const Type& resource : system.rule->slices) {
-            const auto same =
-                std::ranges::find(system.slices, &info_of(resource), &ColumnPlan::type);
+            const auto same = std::ranges::find(system.slices, info_of(resource), type_in);
             system.slices.push_back(same != system.slices.end()
                                         ? ColumnPlan{*same}
                                         : rewrite(system, info_of(resource), Role::resource));
@@ -57,7 +56,7 @@ private:
 
     /// The last shadow of a type so far. The system in hand must wait for its rewriter.
     ShadowId use_latest(const TypeInfo& type, Role role = Role::component) {
-        const auto found = latest_.find({&type, role});
+        const auto found = latest_.find({type.id, role});
         if (found == latest_.end()) {
             return no_shadow;
         }
@@ -73,7 +72,7 @@ private:
                                 static_cast<ShadowId>(stage_.shadows.size()),
                                 plan_.is_foreign(rules, system.rule->id) ? rules.owner : nullptr};
         stage_.shadows.push_back({&type, role, system.rule, column.source});
-        latest_[{&type, role}] = column.target;
+        latest_[{type.id, role}] = column.target;
         system.guarded = system.guarded || column.foreign_owner != nullptr;
         return column;
     }
@@ -100,7 +99,7 @@ private:
 
     StagePlan& stage_;
     const Plan& plan_;
-    boost::unordered_flat_map<std::pair<const TypeInfo*, Role>, ShadowId> latest_;
+    boost::unordered_flat_map<std::pair<TypeId, Role>, ShadowId> latest_;
     std::vector<std::uint32_t> system_waves_;
     std::vector<std::uint32_t> shadow_waves_;
     std::uint32_t wave_ = 0;
@@ -120,7 +119,7 @@ bool is_compared(const TypeRules& type) {
 /// judge sets, and to tell what changed. Where every system is self-contained there are no sets,
 /// and the readers are known.
 void allow_rewrites_in_place(StagePlan& stage, const Plan& plan) {
-    boost::unordered_flat_set<const TypeInfo*> needed;
+    boost::unordered_flat_set<TypeId> needed;
     for (const SystemPlan& system : stage.systems) {
         if (system.rule->callable && !is_self_contained(*system.rule)) {
             return;
@@ -128,13 +127,13 @@ void allow_rewrites_in_place(StagePlan& stage, const Plan& plan) {
         for (const ColumnPlan& column : system.columns) {
             if (column.target == no_shadow || system.guarded || !system.rule->never_throws ||
                 is_compared(plan.of(*column.type))) {
-                needed.insert(column.type);
+                needed.insert(column.type->id);
             }
         }
     }
     for (SystemPlan& system : stage.systems) {
         for (ColumnPlan& column : system.columns) {
-            column.in_place = !needed.contains(column.type);
+            column.in_place = !needed.contains(column.type->id);
         }
         system.all_in_place = std::ranges::all_of(system.columns, [](const ColumnPlan& column) {
             return column.in_place || column.target == no_shadow;

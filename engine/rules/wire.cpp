@@ -10,7 +10,7 @@ namespace {
 /// What `candidate` offers to meet `dependency`, or null.
 const void* offer(const Rule& candidate, const Dependency& dependency) {
     if (dependency.provided) {
-        return candidate.provides == dependency.wanted ? &candidate : nullptr;
+        return is_same_class(candidate.provides, dependency.wanted) ? &candidate : nullptr;
     }
     if (!candidate.object) {
         return nullptr;

@@ -39,7 +39,7 @@ void StageRunner::run_busy(const StagePlan& stage, Duration elapsed, std::span<c
 bool StageRunner::would_accept(const StagePlan& stage, const Input& input) {
     begin(stage, Duration::zero());
     gather({&input, 1}, true);
-    validator_.validate(order_.sets());
+    validate_round();
     const bool accepted = !outside_lane_.sets.front()->rejected();
     transaction_.drop_snapshot();
     validator_.abandon();
@@ -121,10 +121,17 @@ void StageRunner::settle(std::span<Receipt> receipts) {
     }
 }
 
+/// Gives the sets that it rejected.
+std::span<const SetRecord* const> StageRunner::validate_round() {
+    return resolver_lane_.joins.empty()
+               ? validator_.validate(order_.sets())
+               : validator_.validate(order_.sets(), std::exchange(resolver_lane_.joins, {}));
+}
+
 void StageRunner::validate() {
     const Stopwatch stopwatch{reporter_, "validate"};
     const std::span<SetRecord* const> sets = order_.sets();
-    const std::span<const SetRecord* const> rejected = validator_.validate(sets);
+    const std::span<const SetRecord* const> rejected = validate_round();
     reporter_.accepted(sets.size() - rejected.size());
     for (const SetRecord* set : rejected) {
         reporter_.rejected(*set->outcome, {set->origin, set->actor});

@@ -25,6 +25,7 @@ public:
 
     /// Null for none.
     void trace_to(Trace* trace) { moment_.trace = trace; }
+    void note_births_in(std::vector<Birth>* births) { moment_.births = births; }
 
     /// Runs one stage. Each of `inputs` gets the receipt at its position.
     void run(const StagePlan& stage, Duration elapsed, std::span<const Input> inputs,
@@ -66,6 +67,7 @@ private:
 
     // stage_runner.cpp
     void gather(std::span<const Input> inputs, bool keeps_old_rows);
+    std::span<const SetRecord* const> validate_round();
     void validate();
 
     // dispatch.cpp

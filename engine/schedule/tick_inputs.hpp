@@ -3,6 +3,8 @@
 #include <takt/detail/input.hpp>
 #include "transaction/deed.hpp"
 
+#include <takt/stage.hpp>
+
 namespace takt::detail {
 
 /// Something that the host did between two ticks: an accepted edit; if `system` is not empty,

@@ -57,7 +57,7 @@ public:
     Type parameters;
 
     /// For the components that their owners insert.
-    std::map<const TypeInfo*, std::function<void(UpdateSet&, Entity, ValueView)>> on_init;
+    std::map<TypeId, std::function<void(UpdateSet&, Entity, ValueView)>> on_init;
 
 private:
     struct Loan {

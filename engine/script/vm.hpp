@@ -85,7 +85,7 @@ public:
 
     /// The values that this call was given and that Lua's numbers cannot hold, by their type and
     /// the bits of what stands for them. So one that comes back unchanged is exact.
-    std::map<std::pair<const TypeInfo*, std::uint64_t>, Int128> exact;
+    std::map<std::pair<TypeId, std::uint64_t>, Int128> exact;
 
 private:
     /// In one call, garbage included.

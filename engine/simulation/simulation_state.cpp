@@ -60,7 +60,7 @@ void SimulationState::tell_witnesses(Message message) {
 }
 
 void SimulationState::tell(const HostEdit& edit) {
-    tell_witnesses([&](Witness& witness) { witness.edited(edit); });
+    tell_witnesses([&](Witness& witness) { witness.edited(*this, edit); });
 }
 
 void SimulationState::end_tick(Duration elapsed, const TickReport& report) {
@@ -100,6 +100,8 @@ SimulationState::Workspace& SimulationState::work() {
         workspace->runner.emplace(*plan, world, options);
     }
     workspace->runner->trace_to(trace.get());
+    births.clear();
+    workspace->runner->note_births_in(notes_births || !history.expired() ? &births : nullptr);
     return *workspace;
 }
 

@@ -3,6 +3,7 @@
 #include "reload/inbox.hpp"
 #include "schedule/stage_runner.hpp"
 #include "simulation/witness.hpp"
+#include "transaction/birth.hpp"
 #include "transaction/trace.hpp"
 
 namespace takt::detail {
@@ -99,6 +100,10 @@ struct SimulationState {
     std::unique_ptr<Witness> recorder;
     std::weak_ptr<Witness> history;
     std::shared_ptr<Understudy> understudy;  ///< Of a match, which shares it with its forks.
+
+    /// Those of the last tick or edit, if it has a history or `notes_births` is set.
+    std::vector<Birth> births;
+    bool notes_births = false;
 
     /// Holds what has happened since the last tick ended or, with `keeps_trace`, was last cleared.
     std::unique_ptr<Trace> trace;

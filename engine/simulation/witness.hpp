@@ -17,11 +17,10 @@ public:
     Witness& operator=(const Witness&) = delete;
     virtual ~Witness() = default;
 
-    virtual void edited(const HostEdit& edit) = 0;
+    virtual void edited(SimulationState& state, const HostEdit& edit) = 0;
 
     /// The queue still holds the tick's actions.
-    virtual void ticked(const SimulationState& state, Duration elapsed,
-                        const TickReport& report) = 0;
+    virtual void ticked(SimulationState& state, Duration elapsed, const TickReport& report) = 0;
 
     /// For a history: the simulation has been restored or loaded.
     virtual void jumped(const SimulationState& /*state*/) {}

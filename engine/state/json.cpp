@@ -3,6 +3,7 @@
 #include <takt/json.hpp>
 
 #include "state/json_object.hpp"
+#include "text/words.hpp"
 #include "types/children.hpp"
 
 #include <cmath>
@@ -10,25 +11,6 @@
 
 namespace takt {
 namespace {
-
-/// The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
-std::size_t sequence_length(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const auto length = static_cast<std::size_t>(std::countl_one(lead));
-    if (length < 2 || length > 4 || length > text.size()) {
-        return length == 0 ? 1 : 0;
-    }
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((static_cast<unsigned char>(next) & 0xC0U) != 0x80U) {
-            return 0;
-        }
-        code = (code << 6U) | (static_cast<unsigned char>(next) & 0x3FU);
-    }
-    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= least[length] && code <= 0x10FFFF && !surrogate ? length : 0;
-}
 
 void write_string(std::string& out, std::string_view text) {
     constexpr std::string_view hex = "0123456789abcdef";
@@ -39,7 +21,7 @@ void write_string(std::string& out, std::string_view text) {
         const std::size_t length =
             is_plain(text[0])
                 ? static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin())
-                : sequence_length(text);
+                : detail::utf8_length(text);
         if (lead == '"' || lead == '\\') {
             out += {'\\', text[0]};
         } else if (lead < 0x20U || length == 0) {  // A stray byte stands for its Latin-1 letter.

@@ -31,7 +31,7 @@ struct ViewCache::Built final : ReadObserver {
 
     void on_read(const TypeInfo& type, StoreTag tag) const override {
         const auto same = [&](const Input& input) {
-            return &info_of(input.type) == &type && input.tag == tag;
+            return info_of(input.type) == type && input.tag == tag;
         };
         if (std::ranges::none_of(inputs, same)) {
             inputs.push_back({Type{type}, tag, 0});

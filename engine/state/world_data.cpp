@@ -57,8 +57,7 @@ Slot WorldData::ensure(const TypeInfo& type, StoreTag tag, bool per_entity) {
 
 void WorldData::check_name(const TypeInfo& type) const {
     for (const Shared<Store>& store : stores_) {
-        if (store->size() != 0 && &info_of(store->type) != &type &&
-            store->type.name() == type.name) {
+        if (store->size() != 0 && info_of(store->type) != type && store->type.name() == type.name) {
             throw_name_collision(type);
         }
     }
@@ -69,11 +68,11 @@ void WorldData::reindex() {
     const std::size_t mask = index.size() - 1;
     for (std::size_t slot = 0; slot != stores_.size(); ++slot) {
         const Store& store = *stores_[slot];
-        std::size_t probe = info_of(store.type).name_hash + store.tag;
-        while (index[probe & mask].type != nullptr) {
+        std::size_t probe = info_of(store.type).id + store.tag;
+        while (index[probe & mask].type != 0) {
             ++probe;
         }
-        index[probe & mask] = {&info_of(store.type), store.tag, static_cast<Slot>(slot)};
+        index[probe & mask] = {info_of(store.type).id, store.tag, static_cast<Slot>(slot)};
     }
     index_ = std::make_shared<const std::vector<Entry>>(std::move(index));
     entries_ = index_->data();

@@ -1,24 +1,54 @@
 #include "text/words.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <numeric>
 
 namespace takt::detail {
 
+std::size_t utf8_length(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const auto length = static_cast<std::size_t>(std::countl_one(lead));
+    if (length < 2 || length > 4 || length > text.size()) {
+        return length == 0 ? 1 : 0;
+    }
+    std::uint32_t code = lead & (0x7FU >> length);
+    for (const char next : text.substr(1, length - 1)) {
+        if ((static_cast<unsigned char>(next) & 0xC0U) != 0x80U) {
+            return 0;
+        }
+        code = (code << 6U) | (static_cast<unsigned char>(next) & 0x3FU);
+    }
+    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+std::string well_formed(std::string_view text) {
+    std::string result;
+    result.reserve(text.size());
+    for (std::size_t length = 0; !text.empty();
+         text.remove_prefix(std::max<std::size_t>(length, 1))) {
+        length = utf8_length(text);
+        result += length == 0 ? "\uFFFD" : text.substr(0, length);
+    }
+    return result;
+}
+
 std::string visible(std::string_view text) {
     std::string result;
-    for (std::size_t i = 0; i != text.size(); ++i) {
-        const auto byte = [&](std::size_t at) {
-            return at < text.size() ? unsigned{static_cast<unsigned char>(text[at])} : 0U;
-        };
+    for (std::size_t length = 0; !text.empty();
+         text.remove_prefix(std::max<std::size_t>(length, 1))) {
+        length = utf8_length(text);
         // U+0080 to U+009F are controls too, and some terminals obey them.
-        const bool is_high_control = byte(i) == 0xC2U && (byte(i + 1) & 0xE0U) == 0x80U;
-        i += is_high_control ? 1 : 0;
-        if (is_high_control || byte(i) < 0x20U || byte(i) == 0x7FU) {
+        const auto last = static_cast<unsigned char>(text[length == 2 ? 1 : 0]);
+        const bool is_high_control = length == 2 && text[0] == '\xC2' && last < 0xA0U;
+        if (length == 0 || is_high_control || last < 0x20U || last == 0x7FU) {
             constexpr std::string_view hex = "0123456789abcdef";
-            result += {'\\', 'x', hex[byte(i) >> 4U], hex[byte(i) & 15U]};
+            result += {'\\', 'x', hex[last >> 4U], hex[last & 15U]};
         } else {
-            result += text[i];
+            result += text.substr(0, length);
         }
     }
     return result;

@@ -9,7 +9,14 @@
 
 namespace takt::detail {
 
-/// With each control character as `\xNN`, so that it stays on its line and leaves a terminal alone.
+/// The length of the well-formed UTF-8 sequence that a text starts with, or 0. It is not empty.
+std::size_t utf8_length(std::string_view text);
+
+/// With U+FFFD for each byte that is no part of such a sequence.
+std::string well_formed(std::string_view text);
+
+/// With each control character and each such byte as `\xNN`, so that it stays on its line and
+/// leaves a terminal alone.
 std::string visible(std::string_view text);
 
 /// The same in double quotes, and shortened if long.

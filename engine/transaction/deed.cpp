@@ -9,28 +9,12 @@ namespace {
 
 /// Swaps the provisional handles that `handles` knows. A set with any other is rejected anyway.
 void rename(Deed& deed, const Handles& handles) {
-    if (handles.spawned().empty()) {
-        return;
+    if (!handles.spawned().empty()) {
+        rename_handles(deed, [&](Entity entity) {
+            handles.resolve(entity);
+            return entity;
+        });
     }
-    const auto renamed = [&](ValueView view) {
-        Value copy{view};
-        handles.resolve(info_of(copy), copy.edit().data());
-        return copy;
-    };
-    handles.resolve(deed.entity);
-    if (deed.value && info_of(deed.value).has_entity) {
-        deed.value = renamed(deed.value);
-    }
-    if (!deed.address || deed.address->role() == Role::resource) {
-        return;
-    }
-    const Address& old = *deed.address;
-    Entity entity = old.entity();
-    handles.resolve(entity);
-    const Address row = old.role() == Role::table ? Address::table(old.type(), renamed(old.key()))
-                        : old.skips_if_gone()     ? Address::component(old.type(), if_alive(entity))
-                                                  : Address::component(old.type(), entity);
-    deed.address = old.field().empty() ? row : row.field(old.field());
 }
 
 void redo(UpdateSet& set, const Deed& deed) {
@@ -59,6 +43,23 @@ void redo(UpdateSet& set, const Deed& deed) {
 }
 
 }  // namespace
+
+void rename_handles(Deed& deed, const std::function<Entity(Entity)>& rename) {
+    deed.entity = rename(deed.entity);
+    if (deed.value && info_of(deed.value).has_entity) {
+        deed.value = with_handles(deed.value, rename);
+    }
+    if (!deed.address || deed.address->role() == Role::resource) {
+        return;
+    }
+    const Address& old = *deed.address;
+    const Entity entity = rename(old.entity());
+    const Address row = old.role() == Role::table
+                            ? Address::table(old.type(), with_handles(old.key(), rename))
+                        : old.skips_if_gone() ? Address::component(old.type(), if_alive(entity))
+                                              : Address::component(old.type(), entity);
+    deed.address = old.field().empty() ? row : row.field(old.field());
+}
 
 Deed deed_of(const Plan& plan, UpdateRecord& record) {
     const Update update{plan, record};

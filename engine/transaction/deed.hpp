@@ -2,6 +2,7 @@
 
 #include <takt/proposal.hpp>
 
+#include <functional>
 #include <optional>
 
 namespace takt::detail {
@@ -22,6 +23,9 @@ Deed deed_of(const Plan& plan, UpdateRecord& record);
 /// The updates of a set that has not been validated yet. Its provisional handles are numbered from
 /// 0, so equal sets give equal deeds.
 std::vector<Deed> deeds_of(const Plan& plan, const SetRecord& set);
+
+/// Makes each of its handles `rename(handle)`.
+void rename_handles(Deed& deed, const std::function<Entity(Entity)>& rename);
 
 /// Makes those updates again.
 void redo(UpdateSet& set, const std::vector<Deed>& deeds);

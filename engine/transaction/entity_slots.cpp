@@ -8,9 +8,6 @@
 namespace takt::detail {
 namespace {
 
-/// An index that has reached this generation is never used again, so no handle ever comes back.
-constexpr std::uint32_t retired = provisional_bit - 1;
-
 constexpr Living living;
 
 }  // namespace
@@ -24,7 +21,7 @@ constexpr Living living;
         if (page != nullptr && page->count == page_slots) {
             next = (next / page_slots + 1) * page_slots;
         } else if ((page != nullptr && page->present.test(index % page_slots)) || dying(index) ||
-                   world.generation(index) == retired) {
+                   world.generation(index) == retired_generation) {
             ++next;
         } else {
             return index;

@@ -1,15 +1,57 @@
 #pragma once
 
 #include <takt/detail/staged_writer.hpp>
+#include "types/children.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <algorithm>
 #include <span>
 
 namespace takt::detail {
 
 inline constexpr std::string_view foreign_handle_reason =
     "a provisional handle is valid only in the set that spawned it";
+
+/// Calls `edit(Entity&)` on each handle inside a value, until it gives false.
+template <class Edit>
+bool edit_handles(const TypeInfo& type, void* value, const Edit& edit) {
+    if (!type.has_entity || !type.entity_offsets.empty()) {
+        return std::ranges::all_of(type.entity_offsets, [&](std::size_t offset) {
+            return edit(*reinterpret_cast<Entity*>(static_cast<std::byte*>(value) + offset));
+        });
+    }
+    // A key that changes has another place in the order, so the map is filled anew.
+    if (type.kind == Kind::map && type.key->has_entity) {
+        const ValueRef target{type, value};
+        const Value source{target};
+        target.resize(0);
+        for (std::size_t i = 0; i != source.size(); ++i) {
+            Value key{source.key_at(i)};
+            if (!edit_handles(*type.key, key.edit().data(), edit)) {
+                return false;
+            }
+            target.emplace(key).assign(source.at(i));
+        }
+    }
+    for (std::size_t i = 0, count = child_count(type, value); i != count; ++i) {
+        if (!edit_handles(child_type(type, value, i), child_of(type, value, i), edit)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// A copy of a value in which each handle has become `rename(handle)`.
+template <class Rename>
+Value with_handles(ValueView value, const Rename& rename) {
+    Value copy{value};
+    edit_handles(info_of(copy), copy.edit().data(), [&](Entity& handle) {
+        handle = rename(handle);
+        return true;
+    });
+    return copy;
+}
 
 /// The entities that the set in hand has spawned, and the provisional handles that stood for them.
 class Handles {
@@ -44,7 +86,6 @@ public:
 
 private:
     bool make_real(Entity& entity) const;
-    bool resolve_keys(const TypeInfo& map, void* value) const;
 
     Pile<Entity> provisional_;
     Pile<Entity> spawned_;

@@ -5,6 +5,7 @@
 namespace takt::detail {
 
 class Trace;
+struct Birth;
 
 /// When a rule is running. With the rule's name and entity, it keys the rule's random draws.
 struct Moment {
@@ -16,6 +17,8 @@ struct Moment {
     std::uint64_t edit = 0;  ///< Tells apart the host edits between two ticks.
     std::uint32_t round = 0;
     Trace* trace = nullptr;
+    std::vector<Birth>* births =
+        nullptr;  ///< Gets those of accepted sets, if a rollback needs them.
 
     /// What sets the provisional handles of one lane apart from every other lane's.
     [[nodiscard]] std::uint64_t lane_signature(const Rule& rule, std::uint64_t task = 0) const {

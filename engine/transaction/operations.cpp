@@ -84,7 +84,10 @@ const Outcome* Validator::attempt(UpdateRecord& operation) {
     const Savepoint savepoint{transaction_.log().size(), emitted_.size(),
                               handles_.spawned().size()};
     const std::size_t traced = moment_.trace == nullptr ? 0 : moment_.trace->event_count();
-    if (apply(operation)) {
+    const bool may_defer = std::exchange(may_defer_, false);
+    const bool is_accepted = apply(operation);
+    may_defer_ = may_defer;
+    if (is_accepted) {
         return nullptr;
     }
     if (is_fault(set_->outcome->code)) {
@@ -102,3 +105,20 @@ const Outcome* attempt_now(Validator& validator, UpdateRecord& operation) {
 }
 
 }  // namespace takt::detail
+
+takt::Value takt::Staged::before_set(const Address& row) const {
+    static_cast<void>(Reader::try_get(row));  // It checks the rule's access.
+    const detail::WorldData& world = data();
+    const detail::TypeInfo& type = detail::info_of(row.type());
+    const detail::Slot slot = world.slot_of(type, detail::tag_of(row.role()));
+    const bool is_component = row.role() == Role::component;
+    if (slot == detail::no_slot || (is_component && !world.alive(row.entity()))) {
+        return {};
+    }
+    const void* const before = validator_->history().before_set(
+        slot, {is_component ? row.entity().index : 0, row.key().data()});
+    const std::uint32_t offset = detail::offset_of(row);
+    return before == nullptr ? Value{}
+                             : Value{ValueView{part_type(row_type(type), offset),
+                                               detail::part_of(before, offset)}};
+}

@@ -104,7 +104,7 @@ Proposal::Updates Proposal::updates() const {
 
 ValueView Proposal::operation(const Type& type) const {
     for (const UpdateRecord* update = set_->first; update != nullptr; update = update->next) {
-        if (update->verb == Verb::apply && update->type == &detail::info_of(type) &&
+        if (update->verb == Verb::apply && *update->type == detail::info_of(type) &&
             !update->mode.erased) {
             return {detail::info_of(type), update->value};
         }

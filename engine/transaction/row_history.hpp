@@ -21,6 +21,9 @@ public:
     /// The row in the snapshot, or null if it was absent. Good until the next call or write.
     const void* in_snapshot(Slot slot, RowId row);
 
+    /// The same for the row as the set in hand found it.
+    const void* before_set(Slot slot, RowId row) { return before_set(find(slot, row), slot, row); }
+
     /// If earlier sets or rewrites left the row or field different from the snapshot: the last of
     /// them to change it.
     std::optional<Writer> conflict(Slot slot, RowId row, std::uint32_t offset);

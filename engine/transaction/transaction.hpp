@@ -54,6 +54,9 @@ public:
         set_start_ = writer_.log.bytes();
     }
 
+    /// Counts all writes from a position in the log on as those of the set in hand.
+    void widen_set(std::size_t position) { set_start_ = position * sizeof(UndoEntry); }
+
     /// Between sets.
     void shorten_log() {
         if (!keeps_log_) {

@@ -80,7 +80,7 @@ UpdateRecord& UpdateSet::begin(Verb verb, const Address& address) {
 void* UpdateSet::operand(const Record& update, ValueView value) {
     const TypeInfo& wanted = detail::part_type(detail::row_type(*update.type), update.offset);
     const Kind given = detail::info_of(value).kind;
-    if (&detail::info_of(value) == &wanted || !detail::is_number(wanted.kind) ||
+    if (detail::info_of(value) == wanted || !detail::is_number(wanted.kind) ||
         !detail::is_number(given)) {
         return lane_->arena.copy(wanted, detail::data_as(value, wanted));
     }

@@ -1,5 +1,6 @@
 #include "transaction/validator.hpp"
 
+#include "transaction/birth.hpp"
 #include "transaction/exception_text.hpp"
 #include "transaction/staged_row.hpp"
 #include "transaction/trace.hpp"
@@ -125,10 +126,7 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
     return true;
 }
 
-std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
-    constexpr std::ptrdiff_t lookahead = 8;
-    constexpr std::ptrdiff_t batch = 128;
-
+void Validator::prepare_for(std::span<SetRecord* const> sets) {
     static constexpr Appliers tracing = [] {
         Appliers same{};
         for (auto& by_role : same.all) {
@@ -136,7 +134,6 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
         }
         return same;
     }();
-    rejected_.clear();
     Trace* const trace = moment_.trace;
     lane_.appliers = trace != nullptr ? &tracing : &appliers;
     lane_.traced = trace != nullptr;
@@ -144,6 +141,15 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
         transaction_.writer().forget_permits();  // A trace must see every update as a record.
         trace->proposed(moment_, sets);
     }
+}
+
+std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const> sets) {
+    constexpr std::ptrdiff_t lookahead = 8;
+    constexpr std::ptrdiff_t batch = 128;
+
+    rejected_.clear();
+    prepare_for(sets);
+    Trace* const trace = moment_.trace;
     Run run;
     run.constrained = !plan_.constraints.empty();
     SetRecord* const* const end = sets.data() + sets.size();
@@ -176,6 +182,9 @@ bool Validator::trace_and_apply(Validator& self, UpdateRecord& update) {
 }
 
 void Validator::keep_results() {
+    if (moment_.births != nullptr) {
+        note_births(moment_, *set_, handles_.spawned(), transaction_.staged());
+    }
     if (set_->wants_receipt) {
         const std::span<const Entity> spawned = handles_.spawned();
         auto* kept =

@@ -23,6 +23,10 @@ public:
     /// Validates `sets` in order, and leaves each one's outcome in it. Gives those it rejected.
     std::span<const SetRecord* const> validate(std::span<SetRecord* const> sets);
 
+    /// The same where resolvers have joined some of them.
+    std::span<const SetRecord* const> validate(std::span<SetRecord* const> sets,
+                                               std::span<const JoinedPair> joins);
+
     /// Replaces `events` with those since the last call: the constraints' first, then the sets'.
     void take_events(Pile<PendingEvent>& events);
     [[nodiscard]] bool has_events() const { return !raised_.empty() || !emitted_.empty(); }
@@ -38,6 +42,8 @@ public:
 
     // What an acceptor's Staged and a constraint's Check call.
     const Outcome* attempt(UpdateRecord& operation);
+    bool defer(const UpdateRecord& operation);
+    [[nodiscard]] RowHistory& history() { return history_; }
     void raise(ValueView event);
     [[nodiscard]] Transaction& transaction() { return transaction_; }
     bool reject(Code code, RuleId rule, std::string_view reason, std::string_view detail = {});
@@ -114,6 +120,7 @@ private:
     }
 
     // validator.cpp
+    void prepare_for(std::span<SetRecord* const> sets);
     bool validate(SetRecord& set, Run& run);
     bool apply_updates(const SetRecord& set, Run& run);
     bool apply_in_column(UpdateRecord& update, Run& run);
@@ -124,6 +131,11 @@ private:
 
     /// As `reject`, for a reason that lasts until commit.
     bool reject_as(Code code, RuleId rule, std::string_view reason);
+
+    // joined_sets.cpp
+    bool validate_joined(std::span<SetRecord* const> members);
+    bool apply_member(SetRecord& member, UpdateRecord* first);
+    bool finish_joined(std::span<SetRecord* const> members, std::size_t first_write);
 
     // judging.cpp
     bool invariants_hold();
@@ -235,6 +247,9 @@ private:
     SetRecord* set_ = nullptr;
     ValueView result_;  ///< For the receipt of the set in hand.
     std::size_t depth_ = 0;
+
+    std::vector<std::pair<SetRecord*, UpdateRecord*>> deferred_;  ///< Each with its set.
+    bool may_defer_ = false;
 };
 
 }  // namespace takt::detail

@@ -40,6 +40,8 @@ const TypeInfo* add_part(TypeInfo& whole, const Type& part) {
 Type publish(TypeInfo&& type) {
     detail::complete(type);
     const auto shared = std::make_shared<TypeInfo>(std::move(type));
+    shared->id =
+        detail::make_id(reinterpret_cast<std::uintptr_t>(shared.get()) >> 4U, shared->name_hash);
     shared->run_time = true;
     shared->self = shared;
     return Type{*shared};

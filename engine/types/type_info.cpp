@@ -182,8 +182,27 @@ void complete(TypeInfo& type) {
     }
 }
 
-const TypeInfo& keep_forever(TypeInfo&& type) {
+std::string_view spelling_in(std::string_view pretty) {
+    const std::size_t start = pretty.find("T = ") + 4;
+    return pretty.substr(start, std::min(pretty.find(';', start), pretty.size() - 1) - start);
+}
+
+bool is_file_local(std::string_view spelling) {
+    return spelling.find_first_of("({") != std::string_view::npos;
+}
+
+// Compilers spell a template's arguments differently, so its parts stand for those.
+const TypeInfo& keep_forever(TypeInfo&& type, std::string_view pretty, std::string_view file) {
     complete(type);
+    const std::string_view spelling = pretty.empty() ? "" : spelling_in(pretty);
+    const auto id_of = [](const TypeInfo* part) { return part == nullptr ? 0 : part->id; };
+    TypeId id = digest_words({digest(spelling.substr(0, spelling.find('<'))),
+                              digest(is_file_local(spelling) ? file : ""), type.shape_hash,
+                              type.size, id_of(type.key), id_of(type.element)});
+    for (const Member& member : type.members) {
+        id = digest_words({id, member.offset, id_of(member.type)});
+    }
+    type.id = make_id(id, type.name_hash);
     return *new TypeInfo{std::move(type)};
 }
 

@@ -34,7 +34,7 @@ void ValueView::throw_empty() {
 }
 
 const void* detail::data_as(const ValueView& value, const TypeInfo& expected) {
-    if (const TypeInfo& given = info_of(value); &given != &expected) {
+    if (const TypeInfo& given = info_of(value); given != expected) {
         throw Error{"expected a value of type " + expected.name + ", but got " + given.name};
     }
     return value.data();
@@ -66,7 +66,7 @@ bool operator==(const ValueView& a, const ValueView& b) {
     if (!a || !b) {
         return !a && !b;
     }
-    return a.type_ == b.type_ && detail::equal(*a.type_, a.data_, b.data_);
+    return *a.type_ == *b.type_ && detail::equal(*a.type_, a.data_, b.data_);
 }
 
 ValueRef ValueRef::operator[](std::string_view field) const {

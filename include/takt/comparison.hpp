@@ -58,8 +58,19 @@ struct Comparison {
     std::vector<std::string> rule_differences;
     std::array<std::string, 2> builds;
 
+    /// For `verify` and `judge`: the defect is only that the replay was cut off.
+    bool is_cut_off = false;
+
+    /// Why a replay was turned down unjudged: it is no fair play of its model, or passed a limit.
+    std::string refusal{};
+
+    /// Of a replay that has passed as a fair play of a model: the last world's metrics, in the
+    /// order of `Model::metric_names`, and the time that its ticks say has elapsed.
+    std::vector<Value> metrics{};
+    Duration elapsed{};
+
     /// Whether the two agree from start to end.
-    [[nodiscard]] bool ok() const { return !divergence && defect.empty(); }
+    [[nodiscard]] bool ok() const { return !divergence && defect.empty() && refusal.empty(); }
 };
 
 /// Runs a replay again from its start, and stops at the first tick that differs. It reproduces
@@ -69,6 +80,33 @@ struct Comparison {
 ///     const takt::Comparison result = takt::verify(takt::Archive::open("match.takt"), schedule);
 ///     if (!result.ok()) { std::cout << to_string(result); }
 Comparison verify(const Archive& replay, const Schedule& rules, const Options& options = {});
+
+/// What one replay may cost. 0 is no limit. With a limit on time or memory, the work is done on one
+/// thread of a forked process, so a lock that another thread holds at that moment stays held there.
+struct ReplayLimits {
+    std::uint64_t ticks = 0;
+    Duration time{};           ///< By the wall clock.
+    std::uint64_t memory = 0;  ///< In bytes, on top of what the program holds.
+};
+
+/// What `judge` expects of a replay.
+struct JudgeOptions {
+    Value parameters{};                 ///< By default, the model's.
+    std::optional<Seed> seed = Seed{};  ///< With nothing, the replay may choose it.
+    ReplayLimits limits{};
+    unsigned threads = 0;
+};
+
+/// Verifies a replay that a stranger has sent. It runs only the model's rules, from the model's own
+/// start, and refuses a replay that starts elsewhere, holds a host edit or a reload, or goes on
+/// after the model has ended. Throws `Error` if the file is no replay, or the parameters are bad.
+///
+///     const takt::Comparison result = takt::judge("sent.takt", game, {.limits = {.time = 5s}});
+///     if (result.ok()) { post_score(result.metrics[0]); }
+Comparison judge(const std::string& path, const Model& model, const JudgeOptions& options = {});
+
+/// The same for one that is open. The limits then do not cover its opening.
+Comparison judge(const Archive& replay, const Model& model, const JudgeOptions& options = {});
 
 /// Compares two saves, two replays, or a save and a replay at the save's tick. It needs no model,
 /// but with `rules` it can work out worlds that a replay has no keyframe for. A replay that goes on

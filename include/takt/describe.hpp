@@ -17,7 +17,7 @@
     [[maybe_unused]] constexpr auto takt_describe(::takt::detail::Tag<Type> /*unused*/) { \
         using TaktSelf [[maybe_unused]] = Type;                                           \
         constexpr auto takt_description = ::takt::detail::describe_record(                \
-            name TAKT_DETAIL_EACH(TAKT_DETAIL_FIELD, __VA_ARGS__));                       \
+            __FILE__, name TAKT_DETAIL_EACH(TAKT_DETAIL_FIELD, __VA_ARGS__));             \
         static_assert(takt_description.distinct(),                                        \
                       "TAKT_DESCRIBE(" #Type ") names a field twice");                    \
         static_assert(!::takt::detail::has_more_fields<Type, takt_description.count>,     \
@@ -36,7 +36,7 @@
     [[maybe_unused]] constexpr auto takt_describe(::takt::detail::Tag<Type> /*unused*/) { \
         using TaktSelf = Type;                                                            \
         constexpr auto takt_description = ::takt::detail::describe_record(                \
-            #Type TAKT_DETAIL_EACH(TAKT_DETAIL_ENUMERATOR, __VA_ARGS__));                 \
+            __FILE__, #Type TAKT_DETAIL_EACH(TAKT_DETAIL_ENUMERATOR, __VA_ARGS__));       \
         static_assert(takt_description.distinct(),                                        \
                       "TAKT_DESCRIBE_ENUM(" #Type ") names a value twice");               \
         return takt_description;                                                          \

@@ -8,7 +8,8 @@
 namespace takt {
 
 /// A handle to an entity. Once the entity is destroyed the handle is stale: it never comes to mean
-/// another entity. The default handle is null.
+/// another entity. The default handle is null. A rollback takes back the spawns of the ticks that
+/// it runs again, so to keep one of those across it, use a `Tracked`.
 ///
 ///     const takt::Entity ann = sim.spawn("ann", Purse{10});
 ///     if (sim.world().alive(ann)) { ... }
@@ -30,6 +31,9 @@ namespace detail {
 
 /// Marks the generation of a handle that `UpdateSet::spawn` gave out.
 inline constexpr std::uint32_t provisional_bit = 1U << 31U;
+
+/// An index that has reached this generation is never used again, so no handle ever comes back.
+inline constexpr std::uint32_t retired_generation = provisional_bit - 1;
 
 constexpr bool is_provisional(Entity entity) {
     return (entity.generation & provisional_bit) != 0;

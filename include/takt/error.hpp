@@ -7,7 +7,7 @@ namespace takt {
 
 /// A mistake in building a schedule or calling the API. The message names the thing and the mend.
 /// A rejected update set is never an `Error`: it is a `Receipt`.
-class Error : public std::runtime_error {
+class [[gnu::visibility("default")]] Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };

@@ -28,8 +28,16 @@ inline constexpr auto only_own = [](const Viewing& viewing, const auto& /*row*/)
     return viewing.viewer && viewing.viewer == viewing.entity;
 };
 
-/// Emit this where a rule answers from a secret without changing it, so that the action cannot be
-/// undone.
+/// Emit this where a rule is meant to tell some players a secret, as a peek does. The action cannot
+/// be undone, and `playtest` checks that it tells nobody else.
+///
+///     staged.emit(takt::RevealedTo{{player}});
+struct RevealedTo {
+    std::vector<Entity> viewers;
+};
+TAKT_DESCRIBE_AS(RevealedTo, "takt.RevealedTo", viewers)
+
+/// The same with no audience, so `playtest` can only warn of what spectators are told.
 struct Revealed {};
 TAKT_DESCRIBE_AS(Revealed, "takt.Revealed")
 
@@ -76,6 +84,14 @@ public:
 
     /// Through a run-time type. An empty `field` is the whole.
     Game secret(const Type& type, std::string_view field, Sees sees);
+
+    /// Says that an event is meant to tell everybody a secret, as a showdown does. An action that
+    /// sends it is a reveal to all.
+    template <class Event>
+    Game announces() {
+        return announces(type_of<Event>());
+    }
+    Game announces(const Type& event);
 
     /// Lists the actions worth trying: `std::vector<Action>(const Reader&, Entity player)`. Those
     /// that the rules accept are the legal ones. It reads the player's view. An action with at most

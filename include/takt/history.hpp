@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/simulation.hpp>
+#include <takt/tracked.hpp>
 
 namespace takt {
 
@@ -41,7 +42,13 @@ public:
     /// Runs again every tick from the earliest that has a late action, with the same elapsed times,
     /// actions and host edits, and hands `on_tick` each report. The queue is kept. Gives how many
     /// host edits are now rejected. If a tick or `on_tick` throws, nothing has changed.
+    ///
+    /// A late spawn shifts the ids of those after it. Each handle in an action, an edit or the
+    /// queue goes on meaning its entity, or is stale if that is not spawned any more.
     std::size_t resimulate(const std::function<void(const TickReport&)>& on_tick = {});
+
+    /// Follows an entity through `resimulate` and `rewind`. `restore` and `load` make it stale.
+    [[nodiscard]] Tracked track(Entity entity);
 
 private:
     class Ring;

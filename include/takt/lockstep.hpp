@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/simulation.hpp>
+#include <takt/tracked.hpp>
 
 namespace takt {
 
@@ -55,11 +56,16 @@ public:
     ~Lockstep();
 
     /// Adds an action to this player's next input. Peers are trusted to name only their own actors.
+    /// Each handle in it means the entity that it does in `world()` now, whatever id that gets once
+    /// it is confirmed. If its spawn is never confirmed, the handle is stale.
     template <detail::Described Action>
     void submit(Entity actor, const Action& action) {
         submit(actor, ValueView::of(action));
     }
     void submit(Entity actor, ValueView action);
+
+    /// Follows an entity of `world()` through rollbacks, which can give its handle to another.
+    [[nodiscard]] Tracked track(Entity entity);
 
     /// Settles, seals this player's input, and runs one tick of one fixed step. False if it must
     /// wait for other players, or there has been a desync.
@@ -73,7 +79,7 @@ public:
     [[nodiscard]] std::string message() const;
 
     /// Throws `Error`, having changed nothing, if the message is damaged, is from a peer with other
-    /// actions, or contradicts an earlier one.
+    /// actions or another version of Takt's messages, or contradicts an earlier one.
     void receive(std::string_view message);
 
     /// The newest world, which may rest on predictions, and the last that does not.

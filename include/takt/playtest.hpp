@@ -18,6 +18,9 @@ struct PlaytestReport {
     std::uint64_t actions = 0;
     /// The first of each match that has one, with its seed and tick.
     std::vector<std::string> problems;
+
+    /// One for each type of event that tells spectators a secret under a `Revealed`.
+    std::vector<std::string> warnings{};
 };
 
 /// The conformance kit for games. It plays seeded random matches, in which deadlines fall now and
@@ -27,7 +30,8 @@ struct PlaytestReport {
 /// - that a legal action is accepted, and a dry run, a fork and a loaded save all do the same;
 /// - that the replay verifies;
 /// - that a viewer gets the same bytes from a world that differs only in secrets, until its view
-/// differs.
+/// differs, and also when an action that no list has is refused;
+/// - that no secret is copied to a public field as it is dealt.
 ///
 ///     REQUIRE(takt::playtest(my_game()).problems.empty());
 PlaytestReport playtest(const Model& game, const PlaytestOptions& settings = {});

@@ -37,14 +37,14 @@ public:
     /// Whether its type is `T`.
     template <class T>
     [[nodiscard]] bool targets() const {
-        return record_->type == &detail::info_of<T>();
+        return record_->type != nullptr && *record_->type == detail::info_of<T>();
     }
 
     /// Whether it is about exactly this field.
     template <class T, class F>
     [[nodiscard]] bool targets(F T::*field) const {
         return record_->type != nullptr &&
-               &detail::row_type(*record_->type) == &detail::info_of<T>() &&
+               detail::row_type(*record_->type) == detail::info_of<T>() &&
                record_->offset == detail::offset_of<T>(field);
     }
 
@@ -120,6 +120,15 @@ public:
 
     /// Rejects the set.
     void drop(std::string_view reason) { refuse(Code::dropped, reason); }
+
+    /// Makes this set and another, with all that either is joined to, pass or fail as one. They are
+    /// applied one after another where the first of them stands, and invariants and constraints
+    /// check only the state after the last. Each keeps its receipt.
+    ///
+    ///     schedule.resolve_all<MoveTo>("at once", [](std::span<takt::Proposal> moves) {
+    ///         for (takt::Proposal& move : moves) { move.join(moves.front()); }
+    ///     });
+    void join(const Proposal& other) { lane_->joins.emplace_back(set_, other.set_); }
 
     /// Only the engine makes one.
     Proposal(const UpdateSet& set, const detail::Plan& plan) : UpdateSet{set}, plan_{&plan} {}

@@ -192,7 +192,7 @@ public:
     /// Starts a replay, with the present world. Each tick is written as it ends, so a crash loses
     /// only the one that was running. A fork does not record, and while this does, it cannot go
     /// back with `restore`, `load` or a `History`. If a write fails, `tick` throws after it has
-    /// run.
+    /// run. Throws `Error` if another simulation is recording to that file.
     void record(const std::string& path, RecordOptions options = {});
 
     /// The same to a stream, which must outlive the recording.

@@ -8,6 +8,9 @@ namespace detail {
 /// Runs an operation for `Staged::try_apply`. Gives why it was refused, or null.
 const Outcome* attempt_now(Validator& validator, UpdateRecord& operation);
 
+/// For `Staged::try_defer`.
+bool defer(Validator& validator, const UpdateRecord& operation);
+
 }  // namespace detail
 
 /// What became of a `Staged::try_apply`. It tests true if the operation was accepted.
@@ -80,6 +83,9 @@ public:
         return std::string{Reader::name_of(entity)};
     }
 
+    /// A row as this set found it. Empty if it was absent, or its entity is gone.
+    [[nodiscard]] Value before_set(const Address& row) const;
+
     /// Runs another operation within this set, and gives what its acceptor returned.
     template <class Operation>
     [[gnu::always_inline]] Value apply(Operation operation) {
@@ -104,6 +110,19 @@ public:
         }
         attempt.refusal_ = detail::attempt_now(*validator_, update);
         return attempt;
+    }
+
+    /// If a resolver has joined this set to others, has an operation run after the last of them,
+    /// and gives true. An acceptor that would refuse can so leave its check until all have moved.
+    /// It gives false within a `try_apply` or a deferred operation, which need their answer now.
+    template <class Operation>
+    [[nodiscard]] bool try_defer(Operation operation) {
+        Value unused;
+        const Record& update = nested(operation, unused);
+        if (UpdateSet::access_ != nullptr) {
+            UpdateSet::access_->check(update);
+        }
+        return detail::defer(*validator_, update);
     }
 
     /// Rejects the set. Return straight afterwards: that is cheaper than a failed `require`.

@@ -17,4 +17,5 @@
 #include <takt/random.hpp>
 #include <takt/schedule.hpp>
 #include <takt/simulation.hpp>
+#include <takt/tracked.hpp>
 #include <takt/world.hpp>

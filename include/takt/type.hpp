@@ -58,7 +58,9 @@ public:
 
     /// False for no type.
     explicit operator bool() const { return info_ != nullptr; }
-    friend bool operator==(const Type&, const Type&) = default;
+    friend bool operator==(const Type& a, const Type& b) {
+        return a.info_ == b.info_ || (a && b && *a.info_ == *b.info_);
+    }
 
 private:
     friend const detail::TypeInfo& detail::info_of(const Type& type);

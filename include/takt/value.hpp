@@ -44,7 +44,8 @@ public:
     /// The value if it is a `T`, else null.
     template <class T>
     [[nodiscard]] const T* try_as() const {
-        return type_ == &detail::info_of<T>() ? static_cast<const T*>(data_) : nullptr;
+        return type_ != nullptr && *type_ == detail::info_of<T>() ? static_cast<const T*>(data_)
+                                                                  : nullptr;
     }
 
     /// The value. Throws `Error` unless it is a `T`.

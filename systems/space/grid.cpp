@@ -17,6 +17,12 @@ using Strip = std::array<Entity, strip_length>;
 struct Occupants : Table<Occupants, Cell, Strip> {};
 TAKT_DESCRIBE(Occupants)
 
+/// Makes an entity the occupant of the cell that it stands on, once those joined to it have moved.
+struct Occupy {
+    Entity entity;
+};
+TAKT_DESCRIBE_AS(Occupy, "takt.GridOccupy", entity)
+
 /// A cell's place in that table.
 class Slot {
 public:
@@ -76,15 +82,27 @@ void move_to(Staged& staged, const MoveTo& move) {
     }
     if (grid.exclusive) {
         const Slot slot{staged, cell};
-        if (staged.try_get<Cell>(slot.occupant()) == cell) {
+        if (staged.try_get<Cell>(slot.occupant()) != cell) {
+            slot.put(move.entity);
+        } else if (!staged.try_defer(Occupy{move.entity})) {
             return staged.reject("the cell is taken");
         }
-        slot.put(move.entity);
         if (before && !keeps_stale_rows(grid)) {
-            Slot{staged, *before}.put({});
+            if (const Slot left{staged, *before}; left.occupant() == move.entity) {
+                left.put({});
+            }
         }
     }
     before ? staged.set(move.entity, cell) : staged.insert(move.entity, cell);
+}
+
+void occupy(Staged& staged, const Occupy& claim) {
+    if (const std::optional<Cell> cell = staged.try_get<Cell>(claim.entity)) {
+        const Slot slot{staged, *cell};
+        slot.occupant() != claim.entity&& staged.try_get<Cell>(slot.occupant()) == cell
+            ? staged.reject("the cell is taken")
+            : slot.put(claim.entity);
+    }
 }
 
 bool may_create_grid(const RowRequest& request, const Grid& grid) {
@@ -139,7 +157,8 @@ Neighbours neighbours_of(Entity self, const Context& ctx) {
 void add(Schedule& schedule) {
     SystemBuilder system = schedule.each("grid", Stage::fixed, step).reads<Grid>().writes<MoveTo>();
     system.owns<Grid>(may_create_grid).owns<Cell>(may_enter_or_leave).owns<Occupants>();
-    system.accept("move to", move_to).reads<Grid>().writes<Cell, Occupants>();
+    system.accept("move to", move_to).reads<Grid>().writes<Cell, Occupants, Occupy>();
+    system.accept("occupy cell", occupy).reads<Cell>().writes<Occupants>();
     system.provide("grid neighbours", neighbours_of).reads<Grid, Cell, Sight>();
     schedule.each("grid followers", Stage::late, follow).reads<Grid>().writes<MoveTo>();
     schedule.on_init<Cell>([](UpdateSet& set, Entity entity, const Cell& cell) {

@@ -18,7 +18,7 @@ double confined_to(double length, bool wraps, double at) {
     }
     const double rest = at >= 0 && at < length ? at : std::fmod(at, length);
     const double wrapped = rest < 0 ? rest + length : rest;
-    return wrapped == length ? 0 : wrapped;
+    return wrapped == length || wrapped == 0 ? 0 : wrapped;  // fmod can give -0.
 }
 
 double shortest(double length, bool wraps, double offset) {

@@ -79,7 +79,9 @@ void clear_deadlines(Staged& staged) {
 
 void add_deadlines(SystemBuilder& system) {
     system.owns<Deadlines>().reads<Deadlines>().writes<PassDeadline>();
-    system.accept("set deadline", set_deadline).writes<Deadlines>();
+    system.accept("set deadline", unless(has_just_ended, set_deadline))
+        .reads<Outcome>()
+        .writes<Deadlines>();
     system.accept("cancel deadline", cancel_deadline).writes<Deadlines>();
     system.accept("pass deadline", pass_deadline)
         .writes<Deadlines, CloseOrders>()

@@ -123,7 +123,7 @@ void stop_waiting_for(Staged& staged, Entity player) {
 
 void add_orders(SystemBuilder& system) {
     system.owns<Collection>();
-    system.accept("collect orders", begin_collecting);
+    system.accept("collect orders", unless(has_just_ended, begin_collecting));
     system.accept("give order", give_order);
     system.accept("ask again", ask_again);
     system.accept("close orders", close_orders);
@@ -155,9 +155,10 @@ void detail::add_sealed(Schedule& schedule, const Type& order, Resolve resolve,
         [resolve = std::move(resolve), order, shown](Staged& staged, ValueView /*unused*/) {
             reveal_and_resolve(staged, order, shown, resolve);
         });
-    schedule.game().secret(order, {}, only_own).guess([order](Simulation& view, Entity /*viewer*/) {
-        guess_orders(view, order);
-    });
+    schedule.game()
+        .secret(order, {}, only_own)
+        .announces(shown)
+        .guess([order](Simulation& view, Entity /*viewer*/) { guess_orders(view, order); });
 }
 
 }  // namespace takt::turns

@@ -12,6 +12,21 @@ inline bool is_among(const std::vector<Entity>& players, Entity player) {
     return std::ranges::find(players, player) != players.end();
 }
 
+/// An acceptor that does nothing where `is_moot` holds.
+template <class Order>
+auto unless(bool (*is_moot)(const Staged&), void (*accept)(Staged&, const Order&)) {
+    return [=](Staged& staged, const Order& order) {
+        if (!is_moot(staged)) {
+            accept(staged, order);
+        }
+    };
+}
+
+// turns.cpp
+
+/// Whether this set has ended the game. What it goes on to say of later turns has no effect.
+bool has_just_ended(const Staged& staged);
+
 // deadlines.cpp
 void pass_deadlines(Context& ctx);
 void clear_deadlines(Staged& staged);

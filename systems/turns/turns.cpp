@@ -19,7 +19,18 @@ const Turns* running(Staged& staged) {
     return turn;
 }
 
-/// The same, if `player` is in it.
+/// Whether this set has ended the turn already, by ending the game or by eliminating the player
+/// whose turn it was.
+bool has_cut_turn_short(const Staged& staged) {
+    const Turns* now = staged.Reader::try_resource<Turns>();
+    if (now == nullptr || (now->player && now->out.empty())) {
+        return false;
+    }
+    const Value before = staged.before_set(Address::resource(type_of<Turns>()));
+    return has_just_ended(staged) || (before && is_among(now->out, before.as<Turns>().player));
+}
+
+/// The same as `running`, if `player` is in the game.
 const Turns* running_with(Staged& staged, Entity player) {
     const Turns* turn = running(staged);
     if (turn != nullptr && (!is_among(turn->players, player) || is_among(turn->out, player))) {
@@ -114,7 +125,24 @@ void append_player(Staged& staged, std::vector<Entity> Turns::*list, Entity play
     }
 }
 
+void give_extra_turn(Staged& staged, const ExtraTurn& order) {
+    append_player(staged, &Turns::extra, order.player);
+}
+
+void skip_turn(Staged& staged, const SkipTurn& order) {
+    append_player(staged, &Turns::skipped, order.player);
+}
+
+void reverse_turns(Staged& staged, const Reverse& /*unused*/) {
+    if (const Turns* turn = running(staged)) {
+        staged.set(resource, &Turns::reversed, !turn->reversed);
+    }
+}
+
 void end_game(Staged& staged, const End& order) {
+    if (has_just_ended(staged) && staged.resource<Outcome>().winners == order.winners) {
+        return;
+    }
     if (running(staged) == nullptr) {
         return;
     }
@@ -172,6 +200,11 @@ double score_of(const Reader& world, Entity player) {
 
 }  // namespace
 
+bool has_just_ended(const Staged& staged) {
+    return staged.Reader::try_resource<Outcome>() != nullptr &&
+           !staged.before_set(Address::resource(type_of<Outcome>()));
+}
+
 std::vector<Entity> remaining(const Reader& world) {
     const Turns* turn = world.try_resource<Turns>();
     std::vector<Entity> players = turn == nullptr ? std::vector<Entity>{} : turn->players;
@@ -203,19 +236,11 @@ void add(Schedule& schedule) {
     system.accept("require turn", [](Staged& staged, const RequireTurn& order) {
         static_cast<void>(require_turn(staged, order.phase));
     });
-    system.accept("next phase", next_phase);
-    system.accept("end turn", end_turn);
-    system.accept("extra turn", [](Staged& staged, const ExtraTurn& order) {
-        append_player(staged, &Turns::extra, order.player);
-    });
-    system.accept("skip turn", [](Staged& staged, const SkipTurn& order) {
-        append_player(staged, &Turns::skipped, order.player);
-    });
-    system.accept("reverse turns", [](Staged& staged, const Reverse&) {
-        if (const Turns* turn = running(staged)) {
-            staged.set(resource, &Turns::reversed, !turn->reversed);
-        }
-    });
+    system.accept("next phase", unless(has_cut_turn_short, next_phase));
+    system.accept("end turn", unless(has_cut_turn_short, end_turn));
+    system.accept("extra turn", unless(has_just_ended, give_extra_turn));
+    system.accept("skip turn", unless(has_just_ended, skip_turn));
+    system.accept("reverse turns", unless(has_just_ended, reverse_turns));
     system.accept("eliminate", eliminate);
     system.accept("end game", end_game);
     system.constraint("the game is over", stay_frozen).reads<Outcome>();

@@ -60,6 +60,40 @@ TEST_CASE_METHOD(Round, "after extra turns, play goes on where it left off") {
     CHECK(next(10) == "bob ann cat ann bob cat ann bob cat dan");
 }
 
+/// Takes a player out, and then goes on as any move does.
+struct Strike {
+    Entity target;
+    bool by_phase = false;
+};
+TAKT_DESCRIBE(Strike, target, by_phase)
+
+TEST_CASE("a set that eliminates a player and ends the turn ends one turn, or the game") {
+    const bool by_phase = GENERATE(false, true);
+    Schedule rules = CardTable::rules();
+    rules.action("strike", [](Staged& staged, const Strike& strike) {
+        staged.apply(turns::Eliminate{strike.target});
+        strike.by_phase ? staged.apply(turns::NextPhase{}) : staged.apply(turns::EndTurn{});
+        staged.apply(turns::SetDeadline{"turn", 1000});
+        if (const std::vector<Entity> left = turns::remaining(staged); left.size() == 1) {
+            staged.apply(turns::ExtraTurn{left[0]});
+            staged.apply(turns::End{left});
+        }
+    });
+    CardTable table{rules};
+    table.play(turns::Begin{{table.ann, table.bob, table.cat, table.dan}});
+    const auto turn_after = [&](Entity target) {
+        CHECK(table.play(Strike{target, by_phase}).empty());
+        return table.names(table.match.to_act()) + ' ' +
+               std::to_string(table.match.world().resource<turns::Turns>().number);
+    };
+    CHECK(turn_after(table.ann) == "bob 2");
+    CHECK(turn_after(table.cat) == "dan 3");
+    CHECK(turn_after(table.bob) == " 3");
+    CHECK(table.names(table.match.world().resource<turns::Outcome>().winners) == "dan");
+    CHECK(!turns::next_deadline(table.match.world()));
+    CHECK_ERROR(table.match.sim().apply(turns::EndTurn{}), "the game is over");
+}
+
 TEST_CASE_METHOD(Round, "the last player who is not out has won, and the game is frozen") {
     play(turns::ExtraTurn{bob});
     play(turns::Eliminate{bob});

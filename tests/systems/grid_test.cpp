@@ -50,6 +50,37 @@ TEST_CASE("an exclusive cell goes to the first who moves there, and is free once
     CHECK_ERROR(on_grid({0, 5}), "from 1 to 1,000,000,000");
 }
 
+TEST_CASE("joined moves go round a ring of exclusive cells, but never share one") {
+    Schedule rules;
+    rules.resolve_all<MoveTo>("at once", [](std::span<takt::Proposal> moves) {
+        for (takt::Proposal& move : moves) {
+            move.join(moves.front());
+        }
+    });
+    Simulation sim = on_grid({GENERATE(4, 1000), 1000, false, true}, rules);
+    const std::array units{place(sim, {0}), place(sim, {1}), place(sim, {2})};
+    const auto columns_after = [&](const std::vector<std::int32_t>& targets,
+                                   std::string_view reason) {
+        for (std::size_t i = 0; i != targets.size(); ++i) {
+            sim.submit(MoveTo{units.at(i), {targets[i]}});
+        }
+        for (const takt::Receipt& receipt : sim.tick().receipts) {
+            CHECK(receipt.reason == reason);
+        }
+        std::string columns;
+        for (const Entity unit : units) {
+            columns += std::to_string(sim.world().get<Cell>(unit).x);
+            CHECK_ERROR(place(sim, sim.world().get<Cell>(unit)), "the cell is taken");
+        }
+        return columns;
+    };
+    CHECK(columns_after({1, 2, 0}, "") == "120");
+    CHECK(columns_after({2, 1}, "") == "210");
+    CHECK(columns_after({1, 0}, "the cell is taken") == "210");
+    CHECK(columns_after({1, 3, 1}, "the cell is taken") == "210");
+    CHECK(columns_after({0, 3, 1}, "") == "031");
+}
+
 TEST_CASE("on a line, velocity wraps around or stops at the end") {
     for (const bool wraps : {true, false}) {
         Simulation sim = on_grid({10, 1, wraps});

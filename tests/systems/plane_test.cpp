@@ -73,6 +73,11 @@ TEST_CASE("neighbours on a plane are those that a search of everyone finds, near
     }
 }
 
+TEST_CASE("a wrap by whole widths gives 0, and never -0") {
+    const Position wrapped = confined(plane::Plane{10, 4, true}, {-10, -8});
+    CHECK(takt::to_json(takt::ValueView::of(wrapped)) == R"({"x":0,"y":0})");
+}
+
 TEST_CASE("an agent on a plane sees the shortest way to each neighbour") {
     Schedule schedule;
     schedule.each("chase", Stage::update,

@@ -27,7 +27,7 @@ void push_exact_number(Lua lua, const TypeInfo& type, const void* value) {
     const double number = as_float(type, units);
     if (units >= always_comes_back || units <= -always_comes_back) {
         vm_of(lua).spend(4);
-        vm_of(lua).exact[{&type, std::bit_cast<std::uint64_t>(number)}] = units;
+        vm_of(lua).exact[{type.id, std::bit_cast<std::uint64_t>(number)}] = units;
     }
     lua_pushnumber(lua, number);
 }
@@ -35,7 +35,7 @@ void push_exact_number(Lua lua, const TypeInfo& type, const void* value) {
 /// Stores what the script was given as these bits, if it was given any.
 bool store_as_given(Lua lua, const TypeInfo& type, std::uint64_t bits, void* value) {
     const auto& exact = vm_of(lua).exact;
-    const auto given = exact.find({&type, bits});
+    const auto given = exact.find({type.id, bits});
     return given != exact.end() && store_units(type.kind, value, given->second);
 }
 
@@ -251,7 +251,7 @@ void push_any_value(Lua lua, const TypeInfo& type, const void* value) {
     if (is_integer(type.kind)) {
         const Int128 whole = load_units(type.kind, value);
         if (whole > LUA_MAXINTEGER) {
-            vm_of(lua).exact[{&type, static_cast<std::uint64_t>(whole)}] = whole;
+            vm_of(lua).exact[{type.id, static_cast<std::uint64_t>(whole)}] = whole;
         }
         return lua_pushinteger(lua, static_cast<lua_Integer>(whole));
     }

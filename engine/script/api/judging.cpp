@@ -87,6 +87,13 @@ int drop_set(Lua lua) {
     return 0;
 }
 
+int join_sets(Lua lua) {
+    Proposal& set = check_resolvable(lua);
+    lua_remove(lua, 1);
+    set.join(check_resolvable(lua));
+    return 0;
+}
+
 int reject_set(Lua lua) {
     const Frame& frame = check_frame(lua);
     const std::string_view reason = check_text(lua, 2);
@@ -127,6 +134,7 @@ void add_judging_methods(Lua lua) {
                         {"replace", bound<replace_update>},
                         {"erase", bound<erase_update>},
                         {"drop", bound<drop_set>},
+                        {"join", bound<join_sets>},
                         {"reject", bound<reject_set>},
                         {"raise", bound<raise_event>},
                         {"before", bound<row_in_snapshot>},

@@ -59,7 +59,7 @@ int write_row(Lua lua) {
 }
 
 void give_row(const Script& script, UpdateSet& set, const Address& address, ValueView row) {
-    const auto special = script.on_init.find(&info_of(address.type()));
+    const auto special = script.on_init.find(info_of(address.type()).id);
     special == script.on_init.end() || address.role() != Role::component
         ? set.insert(address, row)
         : special->second(set, address.entity(), row);

@@ -164,11 +164,12 @@ std::vector<Type> learn_types(Builder& builder) {
     }
     std::vector<Type> inherited;
     for (const Type& type : found) {
-        if ((!type.name().starts_with("takt.") || type == type_of<Revealed>()) &&
+        if ((!type.name().starts_with("takt.") || type == type_of<Revealed>() ||
+             type == type_of<RevealedTo>()) &&
             type.kind() != Kind::any && script.types.emplace(type.name(), type).second) {
             inherited.push_back(type);
             if (const auto& give = catalog.history_of(info_of(type)).on_init) {
-                script.on_init.emplace(&info_of(type), give);
+                script.on_init.emplace(info_of(type).id, give);
             }
         }
     }

@@ -29,6 +29,10 @@ void declare_secret(Builder& builder, const Declaration& call) {
                                    has_field ? call.arguments[1].text : "", std::move(sees));
 }
 
+void declare_announcement(Builder& builder, const Declaration& call) {
+    builder.schedule.game().announces(builder.script->type(call.arguments[0].as_text()));
+}
+
 /// Calls a function with the world and a player.
 template <class Take>
 void ask_about(Script& script, int function, const Frame& frame, Entity player, const Take& take) {
@@ -89,6 +93,7 @@ void declare_guess(Builder& builder, const Declaration& call) {
 std::vector<DeclarationKind> game_declarations() {
     constexpr auto phase = DeclarationKind::Phase::rules;
     return {{"secret", phase, declare_secret},
+            {"announces", phase, declare_announcement},
             {"candidates", phase, declare_list<&Game::candidates>},
             {"legal_actions", phase, declare_list<&Game::legal_actions>},
             {"score", phase, declare_score},

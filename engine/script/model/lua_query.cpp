@@ -83,7 +83,12 @@ void act_on_results(Lua lua, int first, Context& context) {
         if (lua_type(lua, at) != LUA_TSTRING) {
             throw Error{"an agent returns an action's name and then its fields, or nothing"};
         }
-        ContextAccess::act(context, read_value(lua, at + 1, check_type(lua, at)));
+        const Type& action = check_type(lua, at);
+        const Rule& agent = ContextAccess::rule(context);
+        if (!agent.any_action && std::ranges::count(agent.actions, action) == 0) {
+            throw Error{"the agent returned " + action.name() + ": add it to the option actions"};
+        }
+        ContextAccess::act(context, read_value(lua, at + 1, action));
     }
 }
 

@@ -32,7 +32,8 @@ std::string key_of(const Declaration& call) {
     if (family != families.end() && family->second.empty()) {
         return call.kind;
     }
-    if (call.kind != "use" && call.kind != "allow" && call.kind != "secret") {
+    if (call.kind != "use" && call.kind != "allow" && call.kind != "secret" &&
+        call.kind != "announces") {
         return (family == families.end() ? "rule" : family->second) + ' ' + call.arguments[0].text;
     }
     std::string key = call.kind;

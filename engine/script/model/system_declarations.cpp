@@ -68,7 +68,7 @@ void declare_query(Builder& builder, const Declaration& call) {
         system_options({"optional_writes", "optional_reads", "with", "without", "changed", "added",
                         "removed", "also"});
     if (is_agent) {
-        known.emplace_back("receipts");
+        known.insert(known.end(), {"receipts", "actions"});
     }
     options.allow_only(known);
     const Query query{builder.types(options["writes"]), builder.types(options["reads"]),
@@ -83,7 +83,8 @@ void declare_query(Builder& builder, const Declaration& call) {
         LuaQuery{builder.script, body.function, taken, parameters > taken});
     rule.run_batch = LuaQuery::run;
     rule.kind = is_agent ? RuleKind::agent : RuleKind::system;
-    rule.any_action = is_agent;
+    rule.actions = builder.types(options["actions"]);
+    rule.any_action = is_agent && !options["actions"];
     rule.reads_receipts = options["receipts"].is_true();
     rule.reaches_world = parameters > taken + 1;
     system.with(builder.types(options["with"])).without(builder.types(options["without"]));

@@ -29,6 +29,7 @@
 ---@field added? takt.Names
 ---@field removed? takt.Names
 ---@field also? { reads?: takt.Names, writes?: takt.Names } All else that it touches.
+---@field actions? string|string[] Those that an agent can return. By default, any.
 ---@field receipts? boolean For an agent that calls `ctx:receipts`.
 
 ---@class takt.Update
@@ -89,6 +90,7 @@
 ---@field replace fun(self: takt.Proposal, position_or_operation: integer|string, value: any)
 ---@field erase fun(self: takt.Proposal, position_or_operation: integer|string)
 ---@field drop fun(self: takt.Proposal, reason: string)
+---@field join fun(self: takt.Proposal, other: takt.Proposal)
 
 ---@class takt.Context: takt.World, takt.Draws
 ---@field elapsed number In seconds.
@@ -287,6 +289,10 @@ function takt.handle(name, type, options, body) end
 ---@param sees? takt.Sees
 ---@overload fun(type: string, sees?: takt.Sees)
 function takt.secret(type, field, sees) end
+
+---Says that an event is meant to tell everybody a secret.
+---@param event string
+function takt.announces(event) end
 
 ---Lists the fields of each action of a type that a player might take.
 ---@param action string

@@ -101,11 +101,6 @@ constexpr unsigned kind_of_parameter() {
     return std::is_same_v<P, T&> ? Takes::rewrite : Takes::row;
 }
 
-template <class T>
-constexpr std::string_view pretty_name() {
-    return __PRETTY_FUNCTION__;
-}
-
 // Throwing a pointer is the one way to ask, of a type that has been erased, what its bases are.
 // NOLINTBEGIN(misc-throw-by-value-catch-by-reference)
 template <class T>
@@ -127,7 +122,7 @@ const void* catch_pointer(void (*thrower)(const void*), const void* object) {
 // NOLINTEND(misc-throw-by-value-catch-by-reference)
 
 template <class T>
-inline constexpr ClassId class_id{pretty_name<T>(), catch_pointer<T>};
+inline constexpr ClassId class_id{pretty_name<T>(), sizeof(T), catch_pointer<T>};
 
 template <class Wrapper>
 struct Wrapped;

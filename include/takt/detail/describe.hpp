@@ -30,6 +30,7 @@ template <auto... What>
 struct Description {
     static constexpr std::size_t count = sizeof...(What);
 
+    std::string_view file;
     std::string_view name;
     std::array<std::string_view, count> spellings;
     std::array<std::string_view, count> names;
@@ -47,8 +48,9 @@ struct Description {
 };
 
 template <auto... What>
-constexpr Description<What...> describe_record(std::string_view name, Named<What>... members) {
-    return {name, {members.spelling...}, {members.name...}};
+constexpr Description<What...> describe_record(std::string_view file, std::string_view name,
+                                               Named<What>... members) {
+    return {file, name, {members.spelling...}, {members.name...}};
 }
 
 template <std::size_t>

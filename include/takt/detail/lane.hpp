@@ -116,6 +116,9 @@ struct Appliers {
     }
 };
 
+/// Two sets that a resolver has joined.
+using JoinedPair = std::pair<const SetRecord*, const SetRecord*>;
+
 /// The sets that one task proposed, in order. No two threads share a lane.
 struct Lane {
     Arena arena;
@@ -130,6 +133,8 @@ struct Lane {
     const Appliers* appliers = nullptr;
     StagedWriter* writer = nullptr;
     bool traced = false;
+
+    std::vector<JoinedPair> joins;  ///< Those that this round's resolvers have made.
 
     SetRecord& open(RuleId origin, Entity actor, std::int32_t priority) {
         void* place = arena.allocate(sizeof(SetRecord), alignof(SetRecord));

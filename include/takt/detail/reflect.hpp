@@ -288,8 +288,10 @@ template <class T>
     static const TypeInfo& type = []() -> const TypeInfo& {
         if constexpr (built_in_kind<T>() != Kind::any) {
             return built_in_info(built_in_kind<T>());
+        } else if constexpr (Described<T>) {
+            return keep_forever(build_info<T>(), pretty_name<T>(), takt_describe(Tag<T>{}).file);
         } else {
-            return keep_forever(build_info<T>());
+            return keep_forever(build_info<T>(), pretty_name<T>());
         }
     }();
     known_info<T>.store(&type, std::memory_order_release);

@@ -110,9 +110,10 @@ struct Cadence {
     std::uint64_t remainder;
 };
 
-/// A C++ class that is not described. Never part of any data: its name is for messages only.
+/// A C++ class that is not described. Never part of any data.
 struct ClassId {
     std::string_view pretty_name;
+    std::size_t size;
 
     /// Catches the pointer that `thrower` throws, if it points to this class or one derived from
     /// it.

@@ -68,8 +68,19 @@ struct KeyLayout {
     bool is_whole = false;  ///< The key has no other parts.
 };
 
-/// All that the engine knows of a type. Two types are the same when their addresses are.
+/// What makes a type itself. Never 0, and never part of any data.
+using TypeId = std::uint64_t;
+
+/// Its low 20 bits come from the name, so that types of one name lie together in a hash table.
+constexpr TypeId make_id(std::uint64_t unique, std::uint64_t name_hash) {
+    return (unique | 1U) << 20U | (name_hash & 0xFFFFFU);
+}
+
+/// All that the engine knows of a type. Each shared library of a program may hold its own
+/// description of a C++ type, so compare these with `==`. An address serves only to key a cache.
 struct TypeInfo {
+    friend bool operator==(const TypeInfo& a, const TypeInfo& b) { return a.id == b.id; }
+
     Kind kind = Kind::record;
     bool trivial = false;     ///< Copied with memcpy, and needs no destructor.
     bool is_small = false;    ///< Trivial, and of at most 16 bytes.
@@ -82,6 +93,7 @@ struct TypeInfo {
     std::size_t length = 0;  ///< Of an array.
     std::size_t size = 0;
     std::size_t alignment = 1;
+    TypeId id = 0;
     std::uint64_t name_hash = 0;
     std::uint64_t shape_hash = 0;  ///< Equal for types whose names and parts all are.
 
@@ -114,8 +126,24 @@ struct TypeInfo {
 /// Derives the name of an unnamed type and the flags, and refuses names that collide.
 void complete(TypeInfo& type);
 
-/// Completes a C++ type's description. It is never freed, so worlds may outlive `main`.
-const TypeInfo& keep_forever(TypeInfo&& type);
+template <class T>
+constexpr std::string_view pretty_name() {
+    return __PRETTY_FUNCTION__;
+}
+
+/// The type that a `pretty_name` is of, as the compiler spells it.
+std::string_view spelling_in(std::string_view pretty);
+
+/// Whether other files may have another type that is spelled so, as in an unnamed namespace.
+bool is_file_local(std::string_view spelling);
+
+/// Completes a C++ type's description, given its `pretty_name` and the file that describes it. It
+/// is never freed, so worlds may outlive `main`.
+const TypeInfo& keep_forever(TypeInfo&& type, std::string_view pretty = {},
+                             std::string_view file = {});
+
+/// A projection, to search a list of things that each point to a `type`.
+inline constexpr auto type_in = [](const auto& item) -> const TypeInfo& { return *item.type; };
 
 /// The offset that stands for a whole row rather than one field.
 inline constexpr std::uint32_t whole_row = UINT32_MAX;

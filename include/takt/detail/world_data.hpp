@@ -37,10 +37,9 @@ public:
     ~WorldData();
 
     [[nodiscard]] Slot slot_of(const TypeInfo& type, StoreTag tag) const {
-        for (std::size_t probe = type.name_hash + tag;; ++probe) {
+        for (std::size_t probe = type.id + tag;; ++probe) {
             const Entry& entry = entries_[probe & index_mask_];
-            if (__builtin_expect(entry.type == &type && entry.tag == tag, 1) ||
-                entry.type == nullptr) {
+            if (__builtin_expect(entry.type == type.id && entry.tag == tag, 1) || entry.type == 0) {
                 return entry.slot;
             }
         }
@@ -117,7 +116,7 @@ public:
 
 private:
     struct Entry {
-        const TypeInfo* type = nullptr;
+        TypeId type = 0;
         StoreTag tag = 0;
         Slot slot = no_slot;
     };

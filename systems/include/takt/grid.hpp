@@ -32,7 +32,8 @@ struct Cell {
 TAKT_DESCRIBE(Cell, x, y)
 
 /// Puts an entity on the grid, or moves it. Rejected if the cell is off a grid that does not wrap,
-/// or is taken on an exclusive one.
+/// or is taken on an exclusive one. In sets that a resolver has joined, a cell need be free only
+/// once all have moved, so entities can swap or go round in a ring.
 struct MoveTo {
     Entity entity;
     Cell cell;

@@ -55,7 +55,8 @@ struct NextPhase {
 };
 TAKT_DESCRIBE(NextPhase, phase)
 
-/// Starts the next turn, in its first phase.
+/// Starts the next turn, in its first phase. Like `NextPhase`, it does nothing in a set that has
+/// already ended the game, or eliminated the player whose turn it was.
 struct EndTurn {};
 TAKT_DESCRIBE(EndTurn)
 

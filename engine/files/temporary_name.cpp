@@ -1,0 +1,49 @@
+#include "files/temporary_name.hpp"
+
+#include "text/words.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <random>
+
+namespace takt::detail {
+namespace {
+
+// A signal handler can take no lock. A name that finds no place is removed only by its destructor.
+std::array<std::atomic<const char*>, 1024> temporary_paths;
+std::atomic<bool> is_ending = false;
+
+}  // namespace
+
+TemporaryName::TemporaryName(const std::string& folder) {
+    std::random_device entropy;
+    path_ = folder + "/.takt-" + hexadecimal(std::uint64_t{entropy()} << 32U | entropy());
+    for (std::atomic<const char*>& place : temporary_paths) {
+        if (const char* vacant = nullptr; place.compare_exchange_strong(vacant, path_.c_str())) {
+            listed_ = &place;
+            break;
+        }
+    }
+}
+
+TemporaryName::~TemporaryName() {
+    ::unlink(path_.c_str());
+    if (listed_ != nullptr) {
+        *listed_ = nullptr;
+    }
+    while (is_ending) {
+        ::pause();  // The handler, on another thread, may be reading the path.
+    }
+}
+
+void remove_temporary_files() noexcept {
+    is_ending = true;
+    for (const std::atomic<const char*>& place : temporary_paths) {
+        if (const char* path = place) {
+            ::unlink(path);
+        }
+    }
+}
+
+}  // namespace takt::detail
