@@ -22,6 +22,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
+include(cmake/libraries.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(systems)

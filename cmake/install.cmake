@@ -19,6 +19,19 @@ endif()
 install(DIRECTORY include/takt systems/include/takt DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT takt-targets NAMESPACE takt:: DESTINATION ${takt_package_dir})
 
+# Each component that was built, with the libraries that a program which links it needs.
+set(takt_components core systems)
+foreach(part IN ITEMS script input server cli)
+  if(TARGET takt_${part})
+    get_property(takt_needs_${part} TARGET takt_${part} PROPERTY TAKT_LIBRARIES)
+    list(APPEND takt_components ${part})
+  endif()
+endforeach()
+list(REMOVE_ITEM takt_components input)
+list(APPEND takt_needs_server ${takt_needs_input})
+list(APPEND takt_needs_cli ${takt_needs_script} ${takt_needs_server})
+
+install(FILES cmake/libraries.cmake DESTINATION ${takt_package_dir})
 configure_package_config_file(cmake/takt-config.cmake.in takt-config.cmake
                               INSTALL_DESTINATION ${takt_package_dir})
 write_basic_package_version_file(takt-config-version.cmake COMPATIBILITY AnyNewerVersion)

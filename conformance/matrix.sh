@@ -25,11 +25,11 @@ fetch_aarch64_libraries() {
 
 fetch_conda_toolchain() {
     conda=$root/.deps/conda
-    [[ -d $conda/lib/cmake/Catch2 && -f $conda/include/rapidcheck.h ]] && return
+    [[ -d $conda/lib/cmake/Catch2 && -f $conda/include/rapidcheck.h && -f $conda/include/zlib.h ]] && return
     say "installing GCC, Boost and Catch2 from conda-forge into .deps/"
     rm -rf "$conda"
     micromamba create -y -q -p "$conda" -c conda-forge gxx libboost-devel catch2 rapidcheck \
-        tbb-devel spdlog xxhash zstd cli11 libutf8proc >&2
+        tbb-devel spdlog xxhash zstd zlib cli11 libutf8proc >&2
     # conda-forge has no Random123, which is only headers.
     cp -r /usr/include/Random123 "$conda/include"
 }

@@ -11,6 +11,7 @@ target_link_libraries(takt_test_support PUBLIC takt::core Catch2::Catch2 TBB::tb
 # Tests are long and run briefly, so optimising them costs more than it saves. The programs in
 # conformance/ cover optimised code.
 target_compile_options(takt_test_support PUBLIC -O0)
+target_compile_definitions(takt_test_support PUBLIC $<$<BOOL:${TAKT_SANITIZE}>:TAKT_SANITIZED>)
 
 # One program for each folder.
 function(takt_test_folder folder)
@@ -53,6 +54,8 @@ takt_test_folder(cli takt::cli takt_models Boost::json)
 target_compile_definitions(test_cli PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 if(TARGET takt_script)
+  file(GLOB scripted_cli_sources CONFIGURE_DEPENDS cli/with_lua/*.cpp)
+  target_sources(test_cli PRIVATE ${scripted_cli_sources})
   takt_test_folder(script takt::script takt_models)
   target_compile_definitions(test_script PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}"
                              TAKT_LOCALES="${CMAKE_CURRENT_BINARY_DIR}")
@@ -74,6 +77,7 @@ endif()
 
 if(NOT TAKT_SANITIZE)
   add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
+  add_test(NAME files_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/files_test.sh $<TARGET_FILE:takt_command>)
   get_target_property(mpiexec takt_cli TAKT_MPIEXEC)
   add_test(NAME sweep_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_test.sh
            $<TARGET_FILE:takt_command> $<$<BOOL:${mpiexec}>:${mpiexec}> COMMAND_EXPAND_LISTS)

@@ -1,6 +1,7 @@
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
 add_library(takt_cli STATIC ${cli_sources})
@@ -13,7 +14,9 @@ target_include_directories(takt_cli PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(takt_cli SYSTEM PRIVATE $<TARGET_PROPERTY:CLI11::CLI11,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(takt_cli
   PUBLIC takt::core
-  PRIVATE takt_input spdlog::spdlog Threads::Threads)
+  PRIVATE takt_input spdlog::spdlog Threads::Threads zstd::libzstd_shared)
+target_include_directories(takt_cli SYSTEM PRIVATE ${ZLIB_INCLUDE_DIRS})
+takt_link_by_name(takt_cli ${ZLIB_LIBRARIES})
 
 if(TARGET takt_script)
   target_link_libraries(takt_cli PRIVATE takt::script)
@@ -30,8 +33,7 @@ if(TAKT_WITH_MPI)
   find_package(MPI COMPONENTS CXX)
 endif()
 if(TAKT_WITH_MPI AND MPI_CXX_FOUND)
-  # Linked by path, so that a user's project need not look for MPI itself.
-  target_link_libraries(takt_cli PRIVATE ${MPI_CXX_LIBRARIES})
+  takt_link_by_name(takt_cli ${MPI_CXX_LIBRARIES})
   target_include_directories(takt_cli SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
   set_source_files_properties(spread/ranks.cpp PROPERTIES
     COMPILE_DEFINITIONS "TAKT_WITH_MPI;${MPI_CXX_COMPILE_DEFINITIONS}")

@@ -4,6 +4,7 @@
 #include <takt/cli.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/signals.hpp"
 #include "text/words.hpp"
 
 #include <CLI/CLI.hpp>
@@ -76,6 +77,9 @@ void add_run_options(CLI::App& run, detail::RunArguments& arguments) {
         ->needs(inputs);
     add.optional("--batch-by", "COLUMN", arguments.batch_by,
                  "Make a tick of each run of rows that agree in this column")
+        ->needs(inputs);
+    add.optional("--bad-rows", "stop|skip", arguments.bad_rows,
+                 "With skip, go on past a row that cannot be read")
         ->needs(inputs);
     add.optional("--decimal-mark", "point|comma", arguments.decimal_mark,
                  "Say how the inputs and populations write numbers");
@@ -161,12 +165,26 @@ void add_sweep_options(CLI::App& sweep, detail::SweepArguments& arguments) {
     add.optional("--from", "SAVE", arguments.from, "Start each run from a save, reseeded");
 }
 
+void add_judging_options(CLI::App& verify, detail::ArchiveArguments& arguments) {
+    const Adder add{verify};
+    CLI::Option* model = add.optional("--model", "MODEL", arguments.model,
+                                      "Accept only actions, from this model's own start");
+    add.repeated("--set", "NAME=VALUE", arguments.settings, "Change a parameter of that start")
+        ->needs(model);
+    add.optional("--seed", "S|any", arguments.seed, "Its seed (default: 0)")->needs(model);
+    add.optional("--max-ticks", "N", arguments.max_ticks, "Refuse a replay with more ticks");
+    add.optional("--max-seconds", "S", arguments.max_seconds, "Refuse one that takes longer");
+    add.optional("--max-memory", "BYTES", arguments.max_memory,
+                 "Refuse one that takes more, such as 512M");
+}
+
 void add_archive_commands(CLI::App& app, detail::ArchiveArguments& arguments) {
     CLI::App& verify =
         *app.add_subcommand("verify", "Run replays again, and find where they differ");
     verify.add_option("REPLAY", arguments.files, "The replays")->type_name("")->required();
     Adder{verify}.threads(arguments.threads);
     verify.add_flag("--json", arguments.json, "Print one JSON object for each replay");
+    add_judging_options(verify, arguments);
     CLI::App& diff = *app.add_subcommand("diff", "Compare two saves or replays");
     diff.add_option("FILE", arguments.files, "The two files")
         ->type_name("")
@@ -335,7 +353,7 @@ int run_on(const std::vector<std::string>& arguments, const ModelShelf& models,
         }
         return status;
     } catch (const Error& error) {
-        console.err << program << ": " << error.what() << '\n';
+        console.err << program << ": " << detail::well_formed(error.what()) << '\n';
         return bad_usage;
     } catch (const std::bad_alloc&) {
         console.err << program << ": out of memory\n";
@@ -350,6 +368,7 @@ int run_on(const std::vector<std::string>& arguments, const ModelShelf& models,
 int run_command_line(int argc, const char* const* argv, const std::vector<Model>& models,
                      const std::vector<Library>& libraries) {
     fill_closed_descriptors();
+    detail::clean_up_on_signals();
     return run_on({argv, argv + argc}, ModelShelf{{models, libraries}},
                   {std::cout, std::cerr, ::isatty(STDERR_FILENO) == 1, true});
 }

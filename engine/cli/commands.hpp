@@ -30,6 +30,7 @@ struct RunArguments {
     std::optional<std::string> inputs;
     std::vector<std::string> mappings;
     std::optional<std::string> batch_by;
+    std::optional<std::string> bad_rows;
     std::optional<std::string> decimal_mark;
     std::optional<std::string> receipts;
     std::optional<std::string> rejections;
@@ -73,6 +74,12 @@ struct ArchiveArguments {
     std::string threads = "0";
     std::optional<std::string> tick;
     std::string page;
+    std::optional<std::string> model;
+    std::vector<std::string> settings;
+    std::optional<std::string> seed;
+    std::optional<std::string> max_ticks;
+    std::optional<std::string> max_seconds;
+    std::optional<std::string> max_memory;
     bool json = false;
 };
 

@@ -16,6 +16,9 @@ int playtest_model(const Model& model, const PlaytestArguments& arguments, const
     settings.parameters =
         with_settings(model.defaults(), parse_settings(model, arguments.settings));
     const PlaytestReport report = playtest(model, settings);
+    for (const std::string& warning : report.warnings) {
+        console.err << "warning: " << warning << '\n';
+    }
     for (const std::string& problem : report.problems) {
         console.out << problem << '\n';
     }

@@ -37,6 +37,39 @@ std::uint64_t parse_count(const char* option, const std::string& text, std::uint
     return count;
 }
 
+Duration parse_seconds(const char* option, const std::string& text) {
+    double seconds = 0;
+    try {
+        argument_decoder().decode({Datum::Form::cell, text}, {info_of<double>(), &seconds});
+    } catch (const Error&) {
+        seconds = 0;
+    }
+    if (seconds < 0.001 || seconds > 1e9) {
+        throw Error{std::string{option} + " takes seconds from 0.001 to 1e9, not " +
+                    in_quotes(text)};
+    }
+    return std::chrono::duration_cast<Duration>(std::chrono::duration<double>{seconds});
+}
+
+std::uint64_t parse_memory(const char* option, const std::string& text) {
+    const std::string lower = ascii_lower(text);
+    const std::size_t unit = std::min(lower.find_first_of("kmg"), lower.size());
+    const std::string rest = lower.substr(std::min(unit + 1, lower.size()));
+    const auto shift =
+        unit == lower.size() ? 0U : 10 * (std::string_view{"kmg"}.find(lower[unit]) + 1);
+    try {
+        if (rest.empty() || rest == "b" || rest == "ib") {
+            return parse_count(option, lower.substr(0, unit), (std::uint64_t{1} << 50U) >> shift,
+                               std::max<std::uint64_t>((std::uint64_t{1} << 20U) >> shift, 1))
+                   << shift;
+        }
+    } catch (const Error&) {
+        // The message below says what is wanted.
+    }
+    throw Error{std::string{option} + " takes at least 1M, as bytes or as in 512M or 2G, not " +
+                in_quotes(text)};
+}
+
 unsigned parse_threads(const std::string& text) {
     constexpr std::uint64_t max_threads = 4096;
     return static_cast<unsigned>(parse_count("--threads", text, max_threads));
@@ -55,6 +88,11 @@ InputLayout parse_layout(const RunArguments& arguments) {
     } else if (arguments.decimal_mark) {
         throw Error{"--decimal-mark is point or comma, not " + in_quotes(*arguments.decimal_mark)};
     }
+    const std::string bad_rows = arguments.bad_rows.value_or("stop");
+    if (bad_rows != "stop" && bad_rows != "skip") {
+        throw Error{"--bad-rows is stop or skip, not " + in_quotes(bad_rows)};
+    }
+    layout.skips_bad_rows = bad_rows == "skip";
     return layout;
 }
 

@@ -18,6 +18,12 @@ std::pair<std::string, std::string> split_assignment(const std::string& text, co
 std::uint64_t parse_count(const char* option, const std::string& text,
                           std::uint64_t most = UINT64_MAX, std::uint64_t least = 0);
 
+/// Above 0, with a fraction or not.
+Duration parse_seconds(const char* option, const std::string& text);
+
+/// Bytes, or a number and K, M or G. At least a mebibyte.
+std::uint64_t parse_memory(const char* option, const std::string& text);
+
 /// 0 means all.
 unsigned parse_threads(const std::string& text);
 

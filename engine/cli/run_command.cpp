@@ -1,9 +1,9 @@
 #include "cli/input/action_reader.hpp"
 #include "cli/input/population.hpp"
 #include "cli/live/live_run.hpp"
-#include "cli/output/csv_cell.hpp"
 #include "cli/output/observations.hpp"
 #include "cli/output/progress_bar.hpp"
+#include "cli/output/receipt_file.hpp"
 #include "cli/output/run_summary.hpp"
 #include "cli/output/trace_writer.hpp"
 #include "cli/run_arguments.hpp"
@@ -67,7 +67,22 @@ public:
         open_files(arguments);
     }
 
+    /// Only bad input takes the recording back.
     const RunSummary& run() {
+        try {
+            run_and_write();
+        } catch (const WriteFailure&) {
+            files_.keep_recording();
+            throw;
+        } catch (const std::bad_alloc&) {
+            files_.keep_recording();
+            throw;
+        }
+        return summary_;
+    }
+
+private:
+    void run_and_write() {
         keep_files_despite([&] { run_ticks(); });
         if (has_inputs() && !broke_off_) {
             logger_->warn(
@@ -80,6 +95,7 @@ public:
         if (const std::optional<std::uint64_t> tick = shocks_.next_tick()) {
             logger_->warn("--at {}: the run ended before that tick", *tick);
         }
+        report_bad_rows();
         warn(observations_->warnings());
         summary_.finish(model(), sim_.world());
         if (dump_ != nullptr) {
@@ -96,10 +112,8 @@ public:
             keep_until_exit(sim_.world());
         }
         files_.commit();
-        return summary_;
     }
 
-private:
     /// What has been done to a live run cannot be done again, so an error only ends it.
     template <class Step>
     void keep_files_despite(const Step& step) {
@@ -138,7 +152,8 @@ private:
         if (arguments.populations.empty()) {
             model_.run_population(sim);
         } else {
-            warn(load_population(sim, arguments, files_));
+            EntityNames names{sim, [this](const std::string& warning) { warn({warning}); }};
+            warn(load_population(sim, arguments, names, files_));
         }
         return sim;
     }
@@ -165,7 +180,9 @@ private:
 
     void open_files(const RunArguments& arguments) {
         if (arguments.inputs) {
-            inputs_.emplace(*arguments.inputs, model_, parse_layout(arguments), sim_);
+            const InputLayout layout = parse_layout(arguments);
+            inputs_.emplace(*arguments.inputs, model_, layout, sim_, names_);
+            summary_.bad_rows = layout.skips_bad_rows ? std::optional{0U} : std::nullopt;
             files_.protect_input(*arguments.inputs, "--inputs");
             warn(inputs_->warnings());
             skip_past_inputs();
@@ -180,11 +197,10 @@ private:
             save_ = &files_.open(*arguments.save, "--save");
         }
         if (arguments.receipts) {
-            receipts_ = &files_.open(*arguments.receipts, "--receipts");
-            *receipts_ << "line,tick,accepted,reason\n";
+            receipts_.emplace(files_.open(*arguments.receipts, "--receipts"));
         }
         Catalog catalog{state_of(sim_).plan, *storage_of(sim_.world())};
-        observations_.emplace(model_, arguments, catalog, files_);
+        observations_.emplace(model_, arguments, catalog, sim_.world(), files_);
         if (arguments.dump) {
             dump_ = &files_.open(*arguments.dump, "--dump");
         }
@@ -193,8 +209,8 @@ private:
         }
         if (arguments.record) {
             const RecordOptions::Detail detail = parse_detail(arguments);
-            files_.make_way(*arguments.record, "--record");
-            sim_.record(*arguments.record, {.detail = detail});
+            files_.record_to(*arguments.record, "--record",
+                             [&] { sim_.record(*arguments.record, {.detail = detail}); });
         }
     }
 
@@ -202,7 +218,7 @@ private:
     void skip_past_inputs() {
         std::uint64_t skipped = 0;
         for (; has_inputs() && inputs_->tick() <= first_tick_; ++skipped) {
-            inputs_->skip();
+            inputs_->advance();
         }
         const std::string last = std::to_string(first_tick_);
         if (first_tick_ != 0 && has_inputs() && !inputs_->has_ticks()) {
@@ -245,10 +261,14 @@ private:
         while (goes_on() && (!live_ || live_->wait_for_turn())) {
             const std::uint64_t tick = sim_.world().tick() + 1;
             shocks_.apply(sim_);
-            submit_inputs(tick);
+            if (!submit_inputs(tick) && !goes_on()) {
+                break;  // The last rows were all bad.
+            }
             const TickReport& report = run_tick();
             summary_.add(report);
-            write_receipts(report);
+            if (receipts_) {
+                receipts_->write(report);
+            }
             observations_->write(report, sim_.world(),
                                  [&] { return summary_.measure(model(), sim_.world()); });
             if (live_) {
@@ -270,32 +290,51 @@ private:
         return report;
     }
 
-    void submit_inputs(std::uint64_t tick) {
-        lines_.clear();
-        while (has_inputs() && inputs_->tick() == tick) {
-            lines_.push_back(inputs_->line());
-            inputs_->submit();
+    /// Whether there were any.
+    bool submit_inputs(std::uint64_t tick) {
+        const std::uint64_t before = submitted_;
+        for (; has_inputs() && inputs_->tick() == tick; inputs_->advance()) {
+            try {
+                inputs_->submit();
+            } catch (const BadRow& row) {
+                if (!summary_.bad_rows) {
+                    throw;
+                }
+                skip(row);
+                continue;
+            }
+            ++submitted_;
+            if (receipts_) {
+                receipts_->submitted(inputs_->line());
+            }
         }
         if (!ticks_ && has_inputs() && inputs_->tick() - tick > max_idle_ticks) {
             inputs_->fail("tick " + std::to_string(inputs_->tick()) +
                           " is over 100,000,000 ticks away: if these are times or ids, rename the "
                           "column and give it to --batch-by; to run that long, give --ticks");
         }
+        return submitted_ != before;
     }
 
-    void write_receipts(const TickReport& report) {
-        if (receipts_ == nullptr) {
+    void skip(const BadRow& row) {
+        if (++*summary_.bad_rows == 1) {
+            first_bad_row_ = row.what();
+        }
+        if (receipts_) {
+            receipts_->skipped(inputs_->line(), row.problem());
+        }
+    }
+
+    /// A file with no good row is not the one that was meant, or needs a `--map`.
+    void report_bad_rows() const {
+        if (summary_.bad_rows.value_or(0) == 0) {
             return;
         }
-        // The set-up may have submitted actions of its own, ahead of the file's.
-        const std::span<const Receipt> receipts = std::span{report.receipts}.last(lines_.size());
-        const std::string tick = ',' + std::to_string(report.tick);
-        std::string line;
-        for (std::size_t i = 0; i != receipts.size(); ++i) {
-            line = std::to_string(lines_[i]);
-            line.append(tick).append(receipts[i].accepted ? ",true," : ",false,");
-            *receipts_ << line.append(csv_text(receipts[i].reason)).append("\n");
+        if (submitted_ == 0 && !has_inputs()) {
+            throw Error{first_bad_row_ + ". No row of the file can be read"};
         }
+        logger_->warn("bad rows were skipped: {}. The first is {}", *summary_.bad_rows,
+                      visible(first_bad_row_));
     }
 
     const Model& model_;
@@ -309,9 +348,11 @@ private:
     bool outlasts_inputs_;
     bool broke_off_ = false;
     std::optional<LiveRun> live_;
+    EntityNames names_{sim_, [this](const std::string& warning) { warn({warning}); }};
     std::optional<ActionReader> inputs_;
-    std::vector<std::uint64_t> lines_;  // Of the actions submitted for this tick.
-    std::ostream* receipts_ = nullptr;
+    std::uint64_t submitted_ = 0;
+    std::string first_bad_row_;
+    std::optional<ReceiptFile> receipts_;
     std::optional<Observations> observations_;
     std::ostream* dump_ = nullptr;
     std::ostream* save_ = nullptr;

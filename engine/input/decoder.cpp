@@ -6,6 +6,7 @@
 #include <takt/error.hpp>
 
 #include <algorithm>
+#include <limits>
 
 namespace takt::detail {
 namespace {
@@ -23,6 +24,19 @@ std::string normalised(std::string_view name) {
     return std::ranges::all_of(name, [](char c) { return is_visible_ascii(c); })
                ? std::string{name}
                : composed(single_spaced(name));
+}
+
+bool store_non_finite(std::string_view text, ValueRef into) {
+    const std::string word = ascii_lower(text);
+    if (!is_float(info_of(into).kind) || (word != "nan" && word != "inf" && word != "-inf")) {
+        return false;
+    }
+    using Limits = std::numeric_limits<float>;
+    const float number = word == "nan"   ? Limits::quiet_NaN()
+                         : word == "inf" ? Limits::infinity()
+                                         : -Limits::infinity();
+    into.assign(info_of(into).kind == Kind::f32 ? Value::of(number) : Value::of(double{number}));
+    return true;
 }
 
 /// Adds the part of a composite value that an error is about.
@@ -72,10 +86,14 @@ void Decoder::decode(const DatumView& datum, ValueRef into) const {
 void Decoder::interpret(const DatumView& datum, ValueRef into) const {
     const TypeInfo& type = info_of(into);
     if (type.kind == Kind::optional) {
-        into.resize(is_blank(datum) ? 0 : 1);
-        if (!is_blank(datum)) {
+        // A cell that holds only spaces has had them in quotes.
+        const bool is_spaces = datum.form == Form::cell && !datum.text.empty();
+        into.resize(!is_blank(datum) || (is_spaces && type.element->kind == Kind::string) ? 1 : 0);
+        if (into.size() != 0) {
             decode(datum, into.at(0));
         }
+    } else if (type.kind == Kind::entity && datum.form == Form::null && takes_null_entity) {
+        into.as<Entity>() = {};
     } else if (is_blank(datum) || (datum.form == Form::string && trimmed(datum.text).empty())) {
         throw Error{std::string{"there is nothing here, but "} +
                     (type.kind == Kind::entity ? "a name"
@@ -102,6 +120,9 @@ void Decoder::interpret(const DatumView& datum, ValueRef into) const {
 }
 
 void Decoder::decode_number(const DatumView& datum, ValueRef into) const {
+    if (takes_non_finite && store_non_finite(datum.text, into)) {
+        return;
+    }
     const WrittenNumber number{datum.text};
     std::optional<DecimalMark> mark = chosen_mark ? chosen_mark : number.evidence();
     if (!mark && number.ambiguous()) {
@@ -153,7 +174,8 @@ void Decoder::decode_record(const Datum& datum, ValueRef into) const {
                 throw Error{"the key is given twice"};
             }
             const auto position = static_cast<std::size_t>(key - datum.keys.begin());
-            const Datum missing{Form::null};
+            // An entity that is left out is a slip, even where null would be taken.
+            const Datum missing{field.type->kind == Kind::entity ? Form::cell : Form::null};
             decode(key == datum.keys.end() ? missing : datum.items[position], into[field.name]);
         });
     }

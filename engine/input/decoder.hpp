@@ -29,6 +29,12 @@ struct Decoder {
     /// The entity with a name. May throw.
     std::function<Entity(const std::string& name)> find_entity;
 
+    /// Whether a JSON null is the null entity, as a program means it. In a file it is a gap.
+    bool takes_null_entity = false;
+
+    /// Whether a float may be NaN or infinite, as Takt writes those. Elsewhere NaN marks a gap.
+    bool takes_non_finite = false;
+
     void decode(const DatumView& datum, ValueRef into) const;
 
 private:

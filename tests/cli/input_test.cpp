@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Workspace, "broken input exits with 2, naming file, line, colum
         {header + "a,b,-\n", R"("-" is not a number)"},
         {header + "a,b,.\n", R"("." is not a number)"},
         {header + "a,b,nan\n", R"("nan" is not a number)"},
-        {header + "a,b,$5\n", R"("$5" is not a number)"},
+        {header + "a,b,5%\n", R"("5%" is not a number)"},
         {header + "a,b,0.000000001\n", "more than 8 decimal places"},
         {header + "\x1b[32ma,b,1\n", R"(the name "\x1b[32ma" holds a control character)"},
         {header + "a,b,1e40\n", "too large"},

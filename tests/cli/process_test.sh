@@ -34,15 +34,6 @@ script -qec "timeout 1 '$takt' run bank --ticks 1e12 --metrics m.csv || true" /d
 expect '%  tick ' <out
 [[ $(find . -type f | wc -l) == 4 ]]
 
-# With a standard descriptor closed, no output file takes its place.
-echo 'takt.system("talk", function() print("hello") end)' >talk.lua
-"$takt" run talk.lua --ticks 3 --record talk.takt --metrics talk.csv >/dev/null <&- 2>&-
-"$takt" verify talk.takt | expect 'ok, 3 ticks agree'
-[[ $(<talk.csv) == $'tick\n1\n2\n3' ]]
-"$takt" run talk.lua --ticks 3 --record talk.takt 2>err >&- && exit 1
-expect 'cannot write to standard output' <err
-"$takt" verify talk.takt | expect 'ok, 3 ticks agree'
-
 # A million ticks are recorded and verified in the same 16 MB.
 payments 1000000 >million.csv
 (ulimit -d 16384 && "$takt" run bank --inputs million.csv --record million.takt --threads 1) >/dev/null

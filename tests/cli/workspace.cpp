@@ -2,6 +2,8 @@
 
 #include "models.hpp"
 
+#include <takt/bundled_libraries.hpp>
+
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
@@ -110,8 +112,8 @@ Result Workspace::takt(const std::string& arguments) {
     models.insert(models.end(), {game(), herd()});
     std::ostringstream out;
     std::ostringstream err;
-    const int status =
-        takt::run_command_line({std::istream_iterator<std::string>{words}, {}}, models, out, err);
+    const int status = takt::run_command_line({std::istream_iterator<std::string>{words}, {}},
+                                              models, out, err, takt::bundled_libraries());
     return {status, out.str(), err.str()};
 }
 

@@ -21,11 +21,19 @@ check_programs() {
     cmake --build "$work/$1" --parallel 2 >/dev/null
     "$work/$1/first" | diff - "$source/conformance/first.expected"
     "$work/$1/own_command" run clock --ticks 7 --json | grep -q '"metrics":{"now":7}'
+    [[ $("$work/$1/hidden_user") == '1 a 8 3 no overdraft 3 1 caught' ]]
 }
 
 configure find_package -DCMAKE_PREFIX_PATH="$work/moved" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}"
 check_programs find_package
 grep -q -- '-ffp-contract=off' "$work/find_package/compile_commands.json"
+
+# The package names no library by its path, and no component that it lacks.
+if grep -rE '[" ;:]/[^" ;]*\.(so|a)\b' "$work"/moved/lib*/cmake; then
+    exit 1
+fi
+refusal=$(configure find_package -DMORE_COMPONENTS=nonsense 2>&1 || true)
+[[ $refusal == *"Takt has no component nonsense"* ]]
 
 # The source as it stands, committed or not.
 git init -q -b main "$work/takt.git" --bare

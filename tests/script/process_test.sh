@@ -63,3 +63,12 @@ takt.system("eat", function() pcall(string.rep, "x", 200 * 1024 * 1024) end)
 END
 starved=$(ulimit -v 200000 && "$takt" run hungry.lua --ticks 1 --threads 1 2>&1) && exit 1
 [[ $starved == *"out of memory"* && $starved != *"256 MiB"* ]]
+
+# With a standard descriptor closed, no output file takes its place.
+echo 'takt.system("talk", function() print("hello") end)' >talk.lua
+"$takt" run talk.lua --ticks 3 --record talk.takt --metrics talk.csv >/dev/null <&- 2>&-
+"$takt" verify talk.takt | grep -qF 'ok, 3 ticks agree'
+[[ $(<talk.csv) == $'tick\n1\n2\n3' ]]
+"$takt" run talk.lua --ticks 3 --record talk.takt 2>err >&- && exit 1
+grep -qF 'cannot write to standard output' err
+"$takt" verify talk.takt | grep -qF 'ok, 3 ticks agree'

@@ -61,7 +61,39 @@ ExplainedConflict explain(const Plan& plan, const Conflict& conflict, const Rule
         "add, subtract, an operation or a merge avoids that; to be rid of the finding, " + move};
 }
 
-UndeclaredSystem explain(const Rule& system, const Rule& culprit) {
+/// Whether a system is known to touch a type, whichever actions it returns.
+bool surely_touches(const Plan& plan, const Rule& system, const std::string& key) {
+    return std::ranges::any_of(footprint_of(plan, system, false).touches,
+                               [&](const Touch& touch) { return touch.type->name == key; });
+}
+
+constexpr const char* mend_for_any_action =
+    "list those that it returns: with actions = {...} in Lua, or by its return type in C++";
+
+/// A conflict that rests on a guess at an agent's actions may be none at all.
+ExplainedConflict explain_or_doubt(const Plan& plan, const Conflict& conflict, const Rule& first,
+                                   const Rule& second) {
+    for (const Rule* system : {&first, &second}) {
+        if (system->any_action && conflict.kind != Conflict::Kind::undeclared &&
+            !surely_touches(plan, *system, conflict.key)) {
+            return {
+                conflict,
+                in_quotes(system->name) + " may return any action, and some touch " + conflict.key,
+                mend_for_any_action};
+        }
+    }
+    return explain(plan, conflict, first, second);
+}
+
+UndeclaredSystem explain_undeclared(const Plan& plan, const Rule& system) {
+    const Rule* const known = footprint_of(plan, system, false).undeclared;
+    if (known == nullptr) {
+        return {system.name, system.stage,
+                placed_label_of(system) +
+                    " may return any action, and the rules of some may touch anything: " +
+                    mend_for_any_action};
+    }
+    const Rule& culprit = *known;
     const std::string through = &culprit == &system ? "" : " through " + placed_label_of(culprit);
     return {system.name, system.stage,
             placed_label_of(system) + " may touch anything" + through +
@@ -88,13 +120,13 @@ Diagnosis::Diagnosis(const Model& examined) : model{examined.name()} {
                 by_name.emplace(system.rule->name, system.rule);
                 const Rule* culprit = footprint_of(plan, *system.rule).undeclared;
                 if (system.rule->callable && culprit != nullptr) {
-                    undeclared.push_back(explain(*system.rule, *culprit));
+                    undeclared.push_back(explain_undeclared(plan, *system.rule));
                 }
             }
         }
         for (const Conflict& each : conflicts_of(plan)) {
             conflicts.push_back(
-                explain(plan, each, *by_name.at(each.first), *by_name.at(each.second)));
+                explain_or_doubt(plan, each, *by_name.at(each.first), *by_name.at(each.second)));
         }
     } catch (const Error& error) {
         refusal = error.what();

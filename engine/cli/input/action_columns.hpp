@@ -11,6 +11,7 @@ struct InputLayout {
     std::vector<std::pair<std::string, std::string>> mapping;  ///< From field to column.
     std::optional<std::string> batch_by;
     std::optional<DecimalMark> decimal_mark;
+    bool skips_bad_rows = false;
 };
 
 /// The columns that a model's actions are read from. Numbers here are positions in `wanted`.

@@ -7,8 +7,10 @@
 namespace takt::detail {
 
 ActionDecoder::ActionDecoder(const Descriptor& file, const ActionColumns& columns,
-                             std::optional<DecimalMark> mark, std::uint64_t ticks_run)
-    : BatchDecoder{file, columns.wanted, mark}, columns_{columns}, ticks_run_{ticks_run} {
+                             const InputLayout& layout, std::uint64_t ticks_run)
+    : BatchDecoder{file, columns.wanted, layout.decimal_mark},
+      columns_{columns},
+      ticks_run_{ticks_run} {
     for (const ActionColumns::Action& action : columns.actions) {
         Known& known = actions_.emplace_back(Known{Value{action.type}});
         for (std::size_t i = 0; action.type.kind() == Kind::record && i != action.fields.size();
@@ -16,27 +18,39 @@ ActionDecoder::ActionDecoder(const Descriptor& file, const ActionColumns& column
             known.fields.emplace_back(action.fields[i], known.fresh, known.fresh.at(i));
         }
     }
-    const bool has_rows = rows().next();
-    had_first_row_ = has_rows;
-    if (!has_rows) {
-        warnings_ = {file.name() + ": the file holds no actions"};
-        return;
+    skips_bad_rows = layout.skips_bad_rows;
+    has_row_ = read_row();
+    warnings_ = *has_row_ || !bad_rows_.empty()
+                    ? find_slips(file.name())
+                    : std::vector{file.name() + ": the file holds no actions"};
+}
+
+/// Goes on to the next row whose tick can be read. False at the end of the file.
+inline bool ActionDecoder::read_row() {
+    for (;;) {
+        try {
+            if (!rows().next()) {
+                return false;
+            }
+            if (!std::exchange(has_read_any_, true)) [[unlikely]] {
+                has_ticks_ = rows().cell(ActionColumns::tick) != nullptr;
+                tick_ = has_ticks_ ? 0 : ticks_run_;
+            }
+            find_tick();
+            return true;
+        } catch (const BadRow&) {
+            if (!skips_bad_rows) {
+                throw;
+            }
+            bad_rows_.emplace_back(rows().line(), std::current_exception());
+        }
     }
-    has_ticks_ = rows().cell(ActionColumns::tick) != nullptr;
-    tick_ = has_ticks_ ? 0 : ticks_run;
-    find_tick();
-    warnings_ = find_slips(file.name());
 }
 
 bool ActionDecoder::next_row() {
-    if (const std::optional<bool> first = std::exchange(had_first_row_, std::nullopt)) {
-        return *first;
-    }
-    if (!rows().next()) {
-        return false;
-    }
-    find_tick();
-    return true;
+    const bool has_row = has_row_ ? *has_row_ : read_row();
+    has_row_ = bad_rows_.empty() ? std::nullopt : std::optional{has_row};
+    return has_row || !bad_rows_.empty();
 }
 
 void ActionDecoder::find_tick() {
@@ -45,7 +59,7 @@ void ActionDecoder::find_tick() {
         fail_at(ActionColumns::tick, "either every row has a tick or none has");
     }
     if (has_ticks_ && columns_.batch) {
-        fail_at(ActionColumns::tick, "the file gives its own ticks, so leave out --batch-by");
+        fail_file("the file gives its own ticks, so leave out --batch-by");
     }
     if (has_ticks_) {
         if (tick_ == 0 || tick->text != tick_cell_.text || tick->form != tick_cell_.form) {
@@ -72,16 +86,31 @@ void ActionDecoder::read_tick(const DatumView& cell) {
         fail_at(ActionColumns::tick, "ticks count from 1, and this is " + std::to_string(tick));
     }
     if (static_cast<std::uint64_t>(tick) < tick_) {
-        fail_at(ActionColumns::tick, "tick " + std::to_string(tick) + " comes after tick " +
-                                         std::to_string(tick_) + ": sort the rows by tick");
+        fail_file("tick " + std::to_string(tick) + " comes after tick " + std::to_string(tick_) +
+                  ": sort the rows by tick");
     }
     tick_ = static_cast<std::uint64_t>(tick);
     tick_cell_.form = cell.form;
     tick_cell_.text = cell.text;
 }
 
+/// For a fault of the tick column that skipping a row would not mend.
+void ActionDecoder::fail_file(const std::string& problem) const {
+    rows().lines().fail(
+        rows().line(),
+        "column " + in_quotes(columns_.wanted[ActionColumns::tick].column) + ": " + problem);
+}
+
 void ActionDecoder::decode_row(DecodedRow& row, RowBatch& batch) {
     row.tick = tick_;
+    if (!bad_rows_.empty()) [[unlikely]] {
+        // It goes with the row after it, or else with the last.
+        row.tick = std::max(tick_, has_ticks_ ? 1 : ticks_run_ + 1);
+        const auto [line, error] = bad_rows_.front();
+        bad_rows_.pop_front();
+        row.line = line;
+        std::rethrow_exception(error);
+    }
     if (tick_ <= ticks_run_) {
         return;
     }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "cli/input/action_decoder.hpp"
+#include "cli/input/entity_names.hpp"
 #include "cli/input/row_queue.hpp"
+#include "cli/input/unpacking.hpp"
 
 namespace takt::detail {
 
@@ -10,30 +12,34 @@ namespace takt::detail {
 class ActionReader {
 public:
     ActionReader(const std::string& path, const Model& model, const InputLayout& layout,
-                 Simulation& sim)
+                 Simulation& sim, EntityNames& names)
         : sim_{sim},
           columns_{model, layout},
-          file_{Descriptor::open_to_read(path)},
-          decoder_{file_, columns_, layout.decimal_mark, sim.world().tick()},
-          rows_{decoder_, sim} {}
+          file_{open_unpacked(path)},
+          decoder_{file_, columns_, layout, sim.world().tick()},
+          rows_{decoder_, sim,
+                [&names](const std::string& name) { return names.find_or_spawn(name); }},
+          has_tick_per_row_{!decoder_.has_ticks() && !layout.batch_by},
+          next_tick_{sim.world().tick() + 1} {}
 
     [[nodiscard]] bool at_end() const { return rows_.at_end(); }
 
     [[nodiscard]] bool has_ticks() const { return decoder_.has_ticks(); }
 
     /// The tick and the line of the row in hand.
-    [[nodiscard]] std::uint64_t tick() const { return rows_.row().tick; }
+    [[nodiscard]] std::uint64_t tick() const {
+        return has_tick_per_row_ ? next_tick_ : rows_.row().tick;
+    }
     [[nodiscard]] std::uint64_t line() const { return rows_.line(); }
 
-    /// Submits the row in hand, and takes the next.
+    /// Submits the row in hand. Throws `BadRow` if it cannot be read, and it then takes no tick.
     void submit() {
         rows_.complete();
         sim_.submit(rows_.row().entity, rows_.row().value);
-        rows_.advance();
+        ++next_tick_;
     }
 
-    /// Only for a row whose tick had run before the file was opened.
-    void skip() { rows_.advance(); }
+    void advance() { rows_.advance(); }
 
     [[nodiscard]] double progress() const { return rows_.progress(); }
 
@@ -48,6 +54,8 @@ private:
     Descriptor file_;
     ActionDecoder decoder_;
     RowQueue rows_;
+    bool has_tick_per_row_;
+    std::uint64_t next_tick_;
 };
 
 }  // namespace takt::detail

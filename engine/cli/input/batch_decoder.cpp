@@ -24,7 +24,9 @@ BatchDecoder::BatchDecoder(const Descriptor& file, const std::vector<WantedColum
                {}} {}
 
 Decoder BatchDecoder::decoder(std::function<Entity(const std::string&)> find_entity) const {
-    return {decoder_.chosen_mark, decoder_.infer_mark, std::move(find_entity)};
+    Decoder copy = decoder_;
+    copy.find_entity = std::move(find_entity);
+    return copy;
 }
 
 bool BatchDecoder::fill(RowBatch& batch) noexcept {
@@ -56,7 +58,7 @@ void BatchDecoder::add_rows(RowBatch& batch) {
             }
             unfinished = &batch.rows.emplace_back();
             unfinished->line = rows_->line();
-            decode_row(*unfinished, batch);
+            skips_bad_rows ? decode_or_skip(*unfinished, batch) : decode_row(*unfinished, batch);
             prefetch_to_write(unfinished, bytes_claimed_ahead);
             prefetch_to_write(unfinished->value.data(), bytes_claimed_ahead);
             std::exchange(unfinished, nullptr)->end_of_waiting = batch.waiting.size();
@@ -67,6 +69,25 @@ void BatchDecoder::add_rows(RowBatch& batch) {
         if (unfinished != nullptr) {
             unfinished->end_of_waiting = batch.waiting.size();
         }
+    }
+}
+
+// A name is checked now, so that a bad one cannot follow a good one that has been spawned.
+void BatchDecoder::decode_or_skip(DecodedRow& row, RowBatch& batch) {
+    const std::size_t waiting = batch.waiting.size();
+    try {
+        decode_row(row, batch);
+        for (std::size_t i = waiting; i != batch.waiting.size(); ++i) {
+            try {
+                name_in(batch.names[i]);
+            } catch (const Error& error) {
+                fail_at(batch.waiting[i].column, error.what());
+            }
+        }
+    } catch (const BadRow&) {
+        batch.skipped[batch.rows.size() - 1] = std::current_exception();
+        batch.waiting.resize(waiting);
+        batch.names.resize(waiting);
     }
 }
 
@@ -120,7 +141,7 @@ void BatchDecoder::number_names(RowBatch& batch) {
 }
 
 void BatchDecoder::fail(std::uint64_t line, const std::string& problem) const {
-    rows_->lines().fail(line, problem);
+    rows_->lines().fail_row(line, problem);
 }
 
 void BatchDecoder::fail(std::uint64_t line, std::size_t column, const std::string& problem) const {

@@ -20,7 +20,7 @@ public:
     /// A decoder that reads numbers as this file writes them.
     [[nodiscard]] Decoder decoder(std::function<Entity(const std::string&)> find_entity) const;
 
-    /// Each throws `Error`.
+    /// Each throws `BadRow`.
     [[noreturn]] void fail(std::uint64_t line, const std::string& problem) const;
     [[noreturn]] void fail(std::uint64_t line, std::size_t column,
                            const std::string& problem) const;
@@ -47,6 +47,14 @@ protected:
     BatchDecoder(const Descriptor& file, const std::vector<WantedColumn>& wanted,
                  std::optional<DecimalMark> mark);
 
+    /// Whether a `BadRow` of `decode_row` goes into the batch as a row, and the file goes on.
+    bool skips_bad_rows = false;
+
+    /// Has it read null entities and numbers that are not finite, as Takt writes them.
+    void takes_own_output(bool takes) {
+        decoder_.takes_null_entity = decoder_.takes_non_finite = takes;
+    }
+
     /// Moves to the next row. False at the end of the file.
     virtual bool next_row() = 0;
 
@@ -70,7 +78,7 @@ protected:
         return {column, ValueView::of(entity), ValueView::of(entity)};
     }
 
-    /// Throws `Error` for a cell of the row in hand.
+    /// Throws `BadRow` for a cell of the row in hand.
     [[noreturn]] void fail_at(std::size_t column, const std::string& problem) const;
 
     [[nodiscard]] RowSource& rows() const { return *rows_; }
@@ -78,6 +86,7 @@ protected:
 private:
     static void put_off(const DatumView& cell, const Part& part, void* whole, RowBatch& batch);
     void add_rows(RowBatch& batch);
+    void decode_or_skip(DecodedRow& row, RowBatch& batch);
     void number_names(RowBatch& batch);
 
     const std::vector<WantedColumn>& wanted_;

@@ -53,17 +53,20 @@ std::string_view CsvReader::read_quoted(std::string_view rest) {
             joined->clear();
         }
         *joined += rest.substr(0, quote);
-        *joined += quote == std::string_view::npos ? '\n' : '"';
         rest = quote == std::string_view::npos ? next_line_of_cell() : rest.substr(quote + 2);
+        *joined += quote == std::string_view::npos ? lines_.end_before() : "\"";
     }
     const std::string_view last_part = rest.substr(0, quote);
     cells_.push_back(joined == nullptr ? last_part : joined->append(last_part));
     rest.remove_prefix(quote + 1);
     const std::string_view after = rest.substr(0, rest.find(separator_));
     if (!trimmed(after).empty()) {
-        lines_.fail(first_line_,
-                    "column " + std::to_string(cells_.size()) + ": " + in_quotes(after) +
-                        " follows the closing quote: write a quote inside a cell as \"\"");
+        const std::string problem =
+            "column " + std::to_string(cells_.size()) + ": " + in_quotes(after) +
+            " follows the closing quote: write a quote inside a cell as \"\"";
+        // A stray quote that has run over several lines may have swallowed good rows.
+        lines_.number() == first_line_ ? lines_.fail_row(first_line_, problem)
+                                       : lines_.fail(first_line_, problem);
     }
     return rest.substr(after.size());
 }

@@ -1,4 +1,5 @@
 #include "cli/input/csv_header.hpp"
+#include "input/currency.hpp"
 #include "input/unicode.hpp"
 #include "text/words.hpp"
 
@@ -8,6 +9,12 @@
 
 namespace takt::detail {
 namespace {
+
+/// False for most numbers, at the cost of two comparisons.
+bool may_have_currency(std::string_view cell) {
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    return !cell.empty() && !(is_digit(cell.back()) && is_digit(cell.front()));
+}
 
 class CsvSource final : public RowSource {
 public:
@@ -31,7 +38,8 @@ public:
                 fail(missing_column(wanted, i, names_));
             }
             if (positions[i] != SIZE_MAX) {
-                present_.push_back({positions[i], &cells_[i].emplace(), wanted[i].numeric});
+                present_.push_back({positions[i], &cells_[i].emplace(), wanted[i].numeric,
+                                    wanted[i].numeric && wanted[i].takes_currency});
             }
         }
     }
@@ -44,14 +52,18 @@ public:
         // A separator inside an unquoted cell shifts those after it, which must not pass unseen.
         for (std::size_t i = names_.size(); i < cells.size(); ++i) {
             if (!trimmed(cells[i]).empty()) {
-                fail("column " + std::to_string(i + 1) + ": " + in_quotes(cells[i]) +
-                     " lies past the header's " + std::to_string(names_.size()) +
-                     " columns: put quotes around a cell that holds " +
-                     in_quotes(std::string(1, records_.separator())));
+                lines().fail_row(line(), "column " + std::to_string(i + 1) + ": " +
+                                             in_quotes(cells[i]) + " lies past the header's " +
+                                             std::to_string(names_.size()) +
+                                             " columns: put quotes around a cell that holds " +
+                                             in_quotes(std::string(1, records_.separator())));
             }
         }
-        for (const Present& column : present_) {
+        for (Present& column : present_) {
             column.cell->text = column.position < cells.size() ? cells[column.position] : "";
+            if (column.takes_currency && may_have_currency(column.cell->text)) [[unlikely]] {
+                strip_currency(column);
+            }
         }
         return true;
     }
@@ -78,17 +90,37 @@ private:
         std::size_t position;
         DatumView* cell;
         bool numeric;
+        bool takes_currency;
+        Priced amount{};  ///< The last that had a currency.
     };
+
+    void strip_currency(Present& column) const {
+        std::optional<Priced> amount = split_currency(column.cell->text);
+        if (!amount) {
+            return;
+        }
+        if (!column.amount.currency.empty() && amount->currency != column.amount.currency) {
+            lines().fail_row(line(), "column " + in_quotes(names_[column.position]) + ": " +
+                                         in_quotes(column.cell->text) +
+                                         " is in another currency than the earlier rows' " +
+                                         column.amount.currency + ": convert them to one");
+        }
+        column.amount = std::move(*amount);
+        column.cell->text = column.amount.number;
+    }
 
     [[noreturn]] void fail(const std::string& problem) const { lines().fail(line(), problem); }
 
-    /// A broken record ends the survey. It is reported, with its own place, when the run gets
-    /// there.
+    /// A broken record is reported, with its own place, when the run gets there.
     bool next_to_survey() {
-        try {
-            return body_.next();
-        } catch (const Error&) {
-            return false;
+        for (;;) {
+            try {
+                return body_.next();
+            } catch (const BadRow&) {
+                continue;
+            } catch (const Error&) {
+                return false;
+            }
         }
     }
 
@@ -99,7 +131,9 @@ private:
             const std::span<const std::string_view> cells = body_.cells();
             for (const Present& column : present_) {
                 if (column.numeric && column.position < cells.size()) {
-                    const auto evidence = WrittenNumber{cells[column.position]}.evidence();
+                    const std::string_view cell = cells[column.position];
+                    const auto amount = column.takes_currency ? split_currency(cell) : std::nullopt;
+                    const auto evidence = WrittenNumber{amount ? amount->number : cell}.evidence();
                     saw_point_ = saw_point_ || evidence == DecimalMark::point;
                     saw_comma_ = saw_comma_ || evidence == DecimalMark::comma;
                 }

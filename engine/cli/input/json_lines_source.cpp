@@ -23,7 +23,7 @@ public:
         try {
             read_row();
         } catch (const Error& error) {
-            lines_.fail(line(), error.what());
+            lines_.fail_row(line(), error.what());
         }
         return true;
     }

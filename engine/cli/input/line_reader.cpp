@@ -28,7 +28,9 @@ void LineReader::detect_encoding() {
     head.resize(file_->read_at(0, head.data(), head.size()));
     for (const auto& [magic, what] : {std::pair{"PK\3\4"sv, "a workbook or zip archive"},
                                       {"\xD0\xCF\x11\xE0"sv, "an Excel workbook"},
-                                      {"\x1F\x8B"sv, "compressed"},
+                                      {"\x1F\x8B"sv, "packed twice"},
+                                      {"\xFD\x37zXZ"sv, "packed with xz"},
+                                      {"BZh91AY"sv, "packed with bzip2"},
                                       {"\xFF\xFE\0\0"sv, "UTF-32"},
                                       {"\0\0\xFE\xFF"sv, "UTF-32"}}) {
         if (head.starts_with(magic)) {
@@ -111,9 +113,11 @@ inline std::size_t LineReader::line_end() {
 
 bool LineReader::next(std::string_view& line) {
     copied_.clear();
+    end_before_ = after_carriage_return_ ? "\r" : "\n";
     bool ended = false;
     while (!ended && (position_ != buffer_.size() || refill())) {
         if (std::exchange(after_carriage_return_, false) && buffer_[position_] == '\n') {
+            end_before_ = "\r\n";
             ++position_;
             continue;
         }
@@ -167,6 +171,10 @@ double LineReader::progress() const {
 
 void LineReader::fail(std::uint64_t line, const std::string& problem) const {
     throw Error{file_->name() + ':' + std::to_string(line) + ": " + problem};
+}
+
+void LineReader::fail_row(std::uint64_t line, const std::string& problem) const {
+    throw BadRow{file_->name() + ':' + std::to_string(line) + ": ", problem};
 }
 
 }  // namespace takt::detail

@@ -1,7 +1,9 @@
 #include "cli/input/population.hpp"
 
+#include "cli/input/panel_ids.hpp"
 #include "cli/input/population_decoder.hpp"
 #include "cli/input/row_queue.hpp"
+#include "cli/input/unpacking.hpp"
 #include "cli/run_arguments.hpp"
 #include "format/catalog.hpp"
 #include "simulation/simulation_state.hpp"
@@ -21,15 +23,19 @@ public:
           type_{type},
           is_operation_{catalog.plan()->of(info_of(type)).acceptor != nullptr},
           on_init_{catalog.history_of(info_of(type)).on_init},
-          columns_{type, !is_operation_ && type.kind() != Kind::table},
-          file_{Descriptor::open_to_read(path)} {
+          file_{open_unpacked(path)},
+          columns_{PopulationColumns::of_file(file_, type,
+                                              !is_operation_ && type.kind() != Kind::table)} {
         if (columns_.is_component && sim.world().try_get(Address::resource(type))) {
             throw Error{"--init: " + type.name() + " is a resource, not a population"};
         }
     }
 
-    /// Spawns the entities that the rows name, and checks the columns.
-    void read_names(std::vector<std::string>& warnings) {
+    [[nodiscard]] bool is_panel() const { return columns_.is_panel; }
+
+    /// Spawns the entities that the rows name, notes those that they give ids, and checks the
+    /// columns.
+    void read_names(EntityNames& entities, PanelIds& ids, std::vector<std::string>& warnings) {
         const std::unique_ptr<RowSource> rows = read_rows(file_, columns_.wanted);
         Spellings names;
         std::vector<std::uint64_t> lines;  // By the number of a name.
@@ -39,34 +45,42 @@ public:
                 check_columns(*rows, warnings);
                 checked = rows->changes_of_names();
             }
-            const std::string name = columns_.name_in_row(*rows);
-            if (name.empty()) {
+            std::string name = columns_.name_in_row(*rows);
+            const Entity id = columns_.id_in_row(*rows);
+            if (name.empty() && !id) {
                 continue;
             }
-            if (const std::size_t number = names.number_of(name); number != lines.size()) {
-                rows->lines().fail(rows->line(), "the name " + in_quotes(name) + " is on line " +
-                                                     std::to_string(lines[number]) + " too");
+            const std::size_t number = names.number_of(name.empty() ? to_string(id) : name);
+            if (number != lines.size()) {
+                rows->lines().fail(
+                    rows->line(),
+                    (name.empty() ? "the id " + to_string(id) : "the name " + in_quotes(name)) +
+                        " is on line " + std::to_string(lines[number]) + " too" +
+                        (id ? ": keep only one tick of a panel" : ""));
             }
             lines.push_back(rows->line());
+            if (id) {
+                ids.add(id, std::move(name));
+                continue;
+            }
             if (const std::string word = folded(name);
                 word == "total" || word == "grandtotal" || word == "sum") {
                 warnings.push_back(
                     file_.name() + ':' + std::to_string(rows->line()) + ": " + in_quotes(name) +
                     " is loaded like any other name: if this row sums the others, remove it");
             }
-            if (!sim_.world().find(name)) {
-                sim_.spawn(name);
-            }
+            entities.find_or_add(name);
         }
         if (!checked) {
             throw Error{file_.name() + ": the file holds no rows"};
         }
     }
 
-    void load(std::optional<DecimalMark> mark) {
+    void load(std::optional<DecimalMark> mark,
+              const std::function<Entity(const std::string&)>& find_entity) {
         PopulationDecoder decoder{file_, columns_, mark};
         const bool together = may_insert_together();
-        for (RowQueue queue{decoder, sim_}; !queue.at_end(); queue.advance()) {
+        for (RowQueue queue{decoder, sim_, find_entity}; !queue.at_end(); queue.advance()) {
             const DecodedRow* first = &queue.row();
             if (first->given != nullptr) {
                 load_named(queue, decoder);
@@ -177,25 +191,37 @@ private:
     Type type_;
     bool is_operation_;
     std::function<void(UpdateSet&, Entity, ValueView)> on_init_;
-    PopulationColumns columns_;
     Descriptor file_;
+    PopulationColumns columns_;
 };
 
 }  // namespace
 
 std::vector<std::string> load_population(Simulation& sim, const RunArguments& arguments,
-                                         OutputFiles& files) {
+                                         EntityNames& names, OutputFiles& files) {
     Catalog catalog{state_of(sim).plan, *storage_of(sim.world())};
     std::vector<std::string> warnings;
     std::list<PopulationFile> loading;
+    const World set_up = sim.world();
+    PanelIds ids;
     for (const std::string& argument : arguments.populations) {
         const auto [name, path] = split_assignment(argument, "--init TYPE=FILE.csv");
         files.protect_input(path, "--init");
         loading.emplace_back(parse_type(catalog, "--init", name), path, catalog, sim);
-        loading.back().read_names(warnings);
+        loading.back().read_names(names, ids, warnings);
     }
+    ids.spawn_all(sim, set_up, names);
     for (PopulationFile& file : loading) {
-        file.load(parse_layout(arguments).decimal_mark);
+        file.load(parse_layout(arguments).decimal_mark, [&](const std::string& name) {
+            const Entity id = file.is_panel() ? PanelIds::parse(name) : Entity{};
+            return id ? ids.find(id, set_up) : names.find_or_spawn(name);
+        });
+    }
+    if (ids.unknown()) {
+        warnings.push_back(
+            "--init: a panel names " + to_string(ids.unknown()) +
+            ", which has no row in any, so it is taken to be gone: if it lives, load "
+            "a panel that has it too");
     }
     return warnings;
 }

@@ -1,5 +1,8 @@
 #include "cli/input/population_decoder.hpp"
 
+#include "cli/input/panel_ids.hpp"
+#include "cli/output/csv_cell.hpp"
+#include "cli/output/flat_rows.hpp"
 #include "text/words.hpp"
 #include "types/numbers.hpp"
 
@@ -7,13 +10,39 @@
 
 namespace takt::detail {
 
-PopulationColumns::PopulationColumns(Type stored, bool per_entity)
-    : type{std::move(stored)}, is_component{per_entity}, fields{flat_fields(type)} {
+PopulationColumns::PopulationColumns(Type stored, bool per_entity, bool of_panel)
+    : type{std::move(stored)},
+      is_component{per_entity},
+      is_panel{of_panel},
+      fields{of_panel ? FlatRows{type}.fields() : flat_fields(type)} {
     for (const FlatField& field : fields) {
         const Type& bare = field.type.kind() == Kind::optional ? field.type.element() : field.type;
         wanted.push_back({field.name, field.name, false, is_number(bare.kind()), true});
     }
     wanted.push_back({"name", "name", false, false, is_component});
+    if (is_panel && is_component) {
+        wanted.push_back({"id", "id"});
+    }
+}
+
+PopulationColumns PopulationColumns::of_file(const Descriptor& file, const Type& stored,
+                                             bool per_entity) {
+    PopulationColumns panel{stored, per_entity, true};
+    std::vector<std::string> header = FlatRows{stored}.columns();
+    header.insert(header.begin(), "tick");
+    try {
+        if (read_rows(file, panel.wanted)->names() == header) {
+            return panel;
+        }
+    } catch (const Error&) {
+        return {stored, per_entity, false};  // The fault is reported when the rows are read.
+    }
+    return {stored, per_entity, false};
+}
+
+Entity PopulationColumns::id_in_row(const RowSource& rows) const {
+    return is_panel && is_component ? PanelIds::parse(rows.cell(fields.size() + 1)->text)
+                                    : Entity{};
 }
 
 std::string PopulationColumns::name_in_row(const RowSource& rows) const {
@@ -22,7 +51,9 @@ std::string PopulationColumns::name_in_row(const RowSource& rows) const {
         return {};
     }
     try {
-        return name_in(cell->text);
+        return id_in_row(rows) ? unescaped_text(cell->text)
+               : is_panel      ? name_in(unescaped_text(cell->text))
+                               : name_in(cell->text);
     } catch (const Error& error) {
         rows.lines().fail(rows.line(), std::string{"column \"name\": "} + error.what());
     }
@@ -35,6 +66,7 @@ PopulationDecoder::PopulationDecoder(const Descriptor& file, const PopulationCol
       fresh_key_{columns.type.kind() == Kind::table ? Value{columns.type.key()} : Value{}},
       fresh_row_{fresh_key_ ? columns.type.element() : columns.type},
       name_{entity_in(columns.fields.size())} {
+    takes_own_output(columns.is_panel);
     for (const FlatField& field : columns.fields) {
         const ValueView whole = field.in_key ? fresh_key_ : fresh_row_;
         fields_.emplace_back(fields_.size(), whole, field.within(whole));
@@ -43,7 +75,8 @@ PopulationDecoder::PopulationDecoder(const Descriptor& file, const PopulationCol
 
 void PopulationDecoder::decode_row(DecodedRow& row, RowBatch& batch) {
     bool* given = nullptr;
-    if (const std::string name = columns_.name_in_row(rows()); !name.empty()) {
+    const Entity id = columns_.id_in_row(rows());
+    if (const std::string name = id ? to_string(id) : columns_.name_in_row(rows()); !name.empty()) {
         decode({Datum::Form::string, name}, name_, &row.entity, batch);
         row.given = given = static_cast<bool*>(batch.values.allocate(fields_.size() + 1, 1));
     }
@@ -59,9 +92,19 @@ void PopulationDecoder::decode_row(DecodedRow& row, RowBatch& batch) {
             given[field.column] = has_cell;
         }
         if (has_cell) {
-            decode(*cell, field, columns_.fields[field.column].in_key ? key : value, batch);
+            void* const whole = columns_.fields[field.column].in_key ? key : value;
+            columns_.is_panel ? decode_from_panel(*cell, field, whole, batch)
+                              : decode(*cell, field, whole, batch);
         }
     }
+}
+
+void PopulationDecoder::decode_from_panel(const DatumView& cell, const Part& field, void* whole,
+                                          RowBatch& batch) {
+    const Kind kind = (field.type->kind == Kind::optional ? field.type->element : field.type)->kind;
+    const std::string text = unescaped_text(cell.text);
+    const bool is_text = kind == Kind::string && !cell.text.empty();
+    decode({is_text ? Datum::Form::string : cell.form, text}, field, whole, batch);
 }
 
 }  // namespace takt::detail

@@ -7,15 +7,23 @@ namespace takt::detail {
 
 /// The columns that the rows of one type are read from.
 struct PopulationColumns {
-    PopulationColumns(Type stored, bool per_entity);
+    PopulationColumns(Type stored, bool per_entity, bool of_panel);
+
+    /// Those of a panel if the file has a panel's header, and else the plain ones.
+    static PopulationColumns of_file(const Descriptor& file, const Type& stored, bool per_entity);
+
+    /// The id in the row that `rows` has in hand. Null unless it is a row of a component's panel.
+    [[nodiscard]] Entity id_in_row(const RowSource& rows) const;
 
     /// The name in the row that `rows` has in hand, or else nothing. Throws `Error` if it is bad.
     [[nodiscard]] std::string name_in_row(const RowSource& rows) const;
 
     Type type;
     bool is_component;
+    bool is_panel;
     std::vector<FlatField> fields;
-    std::vector<WantedColumn> wanted;  ///< The fields, and then the entity's name.
+    std::vector<WantedColumn>
+        wanted;  ///< The fields, and then the entity's name and, in a panel, its id.
 };
 
 /// Makes each row of a file a component, a table's row or an operation. A field that a row does not
@@ -28,6 +36,7 @@ public:
 private:
     bool next_row() override { return rows().next(); }
     void decode_row(DecodedRow& row, RowBatch& batch) override;
+    void decode_from_panel(const DatumView& cell, const Part& field, void* whole, RowBatch& batch);
 
     const PopulationColumns& columns_;
     Value fresh_key_;  // Empty unless the type is a table.

@@ -7,6 +7,7 @@
 #include <takt/value.hpp>
 
 #include <exception>
+#include <map>
 
 namespace takt::detail {
 
@@ -68,6 +69,7 @@ struct RowBatch {
         waiting.clear();
         names.clear();
         composites.clear();
+        skipped.clear();
         values.reset();
         texts.reset();
     }
@@ -76,6 +78,7 @@ struct RowBatch {
     std::vector<Waiting> waiting;         ///< In the order of the rows and their fields.
     std::vector<std::string_view> names;  ///< As they are written. Parallel to `waiting`.
     std::vector<Composite> composites;
+    std::map<std::size_t, std::exception_ptr> skipped;  ///< By position, the errors of bad rows.
     Arena values;
     Arena texts;
     bool renumbered = false;  ///< The spellings of earlier batches have lost their numbers.

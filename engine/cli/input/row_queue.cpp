@@ -1,18 +1,17 @@
 #include "cli/input/row_queue.hpp"
 
-#include "cli/input/entity_names.hpp"
 #include "schedule/task_pool.hpp"
 #include "simulation/simulation_state.hpp"
 
 namespace takt::detail {
 
-RowQueue::RowQueue(BatchDecoder& file, Simulation& sim)
+RowQueue::RowQueue(BatchDecoder& file, Simulation& sim,
+                   std::function<Entity(const std::string&)> find_entity)
     : batches_{[&file](RowBatch& batch) { return file.fill(batch); },
                usable_threads(state_of(sim).options.threads) > 1},
       file_{file},
-      sim_{sim},
       world_{sim.world()},
-      decoder_{file.decoder([&sim](const std::string& name) { return find_or_spawn(sim, name); })} {
+      decoder_{file.decoder(std::move(find_entity))} {
     take_batch();
 }
 
@@ -80,6 +79,13 @@ void RowQueue::complete() {
     }
     if (is_bad(row_)) {
         std::rethrow_exception(batch_->error);
+    }
+    if (!batch_->skipped.empty()) [[unlikely]] {
+        const auto error =
+            batch_->skipped.find(static_cast<std::size_t>(row_ - batch_->rows.data()));
+        if (error != batch_->skipped.end()) {
+            std::rethrow_exception(error->second);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ namespace takt::detail {
 /// Gives the rows of a file one by one. They are decoded ahead, but nothing shows it: a row's names
 /// are looked up only when that is asked for, and its error is thrown only when its turn has come.
 ///
-///     for (RowQueue queue{file, sim}; !queue.at_end(); queue.advance()) {
+///     for (RowQueue queue{file, sim, find}; !queue.at_end(); queue.advance()) {
 ///         queue.complete();
 ///         sim.submit(queue.row().entity, queue.row().value);
 ///     }
@@ -18,7 +18,8 @@ class RowQueue {
 public:
     /// Unless the simulation is to have one thread, another thread decodes. Both must outlive this,
     /// and the simulation must not go back to an earlier world.
-    RowQueue(BatchDecoder& file, Simulation& sim);
+    RowQueue(BatchDecoder& file, Simulation& sim,
+             std::function<Entity(const std::string&)> find_entity);
     RowQueue(const RowQueue&) = delete;
     RowQueue& operator=(const RowQueue&) = delete;
     ~RowQueue() = default;
@@ -64,7 +65,6 @@ private:
 
     ReadAhead<RowBatch, batches_ahead> batches_;
     const BatchDecoder& file_;
-    Simulation& sim_;
     const World& world_;
     Decoder decoder_;
 

@@ -14,6 +14,7 @@ struct WantedColumn {
     bool required = false;
     bool numeric = false;
     bool expected = false;  ///< A line without it is the header only if no later one does better.
+    bool takes_currency = true;  ///< If it is numeric.
 };
 
 /// Where each wanted column is among `names`, or SIZE_MAX. Throws if two names could be one column.

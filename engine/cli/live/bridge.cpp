@@ -182,7 +182,8 @@ JsonObject Bridge::submit(Client& client, const std::string& id, const Datum& re
     read_action(type, fields, [](const std::string&) { return Entity{}; });
 
     const auto find = [&](const std::string& name) {
-        return name.starts_with('#') ? entity_called(sim.world(), name) : find_or_spawn(sim, name);
+        return name.starts_with('#') ? entity_called(sim.world(), name)
+                                     : EntityNames::find_or_spawn(sim, name);
     };
     const std::string actor = name_in(request.text_at("actor", ""));
     const Entity by = actor.empty() ? Entity{} : find(actor);

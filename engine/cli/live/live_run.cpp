@@ -1,5 +1,6 @@
 #include "cli/live/live_run.hpp"
 
+#include "cli/signals.hpp"
 #include "simulation/simulation_state.hpp"
 
 #include <spdlog/logger.h>
@@ -44,9 +45,12 @@ LiveRun::LiveRun(Simulation& sim, const RunArguments& arguments, spdlog::logger&
     }
     interrupted = false;
     struct sigaction handler {};
-    handler.sa_handler = [](int) { interrupted = true; };
-    handler.sa_flags =
-        static_cast<int>(SA_RESETHAND) | SA_RESTART;  // A second signal does not wait.
+    handler.sa_handler = [](int signal) {
+        if (interrupted.exchange(true)) {
+            end_by_signal(signal);  // A second signal does not wait.
+        }
+    };
+    handler.sa_flags = SA_RESTART;
     for (std::size_t i = 0; i != ending_signals.size(); ++i) {
         ::sigaction(ending_signals[i], &handler, &handlers_[i]);
     }

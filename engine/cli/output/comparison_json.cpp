@@ -27,6 +27,9 @@ void add_comparison(JsonObject& object, const Comparison& comparison,
     if (!comparison.defect.empty()) {
         object.add("error", comparison.defect);
     }
+    if (!comparison.refusal.empty()) {
+        object.add("refusal", comparison.refusal);
+    }
     if (!comparison.divergence) {
         return;
     }

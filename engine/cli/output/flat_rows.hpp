@@ -16,6 +16,7 @@ public:
     explicit FlatRows(Type type);
 
     [[nodiscard]] std::vector<std::string> columns() const;
+    [[nodiscard]] const std::vector<FlatField>& fields() const { return fields_; }
 
     /// Visits the first `most` rows.
     void each(const World& world, const std::function<void(std::span<const ValueView>)>& visit,

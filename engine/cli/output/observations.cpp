@@ -2,6 +2,8 @@
 
 #include "cli/output/csv_cell.hpp"
 #include "cli/run_arguments.hpp"
+#include "format/catalog.hpp"
+#include "rules/access.hpp"
 
 namespace takt::detail {
 namespace {
@@ -29,10 +31,24 @@ std::string actor_cell(const World& world, Entity actor) {
     return name.empty() ? csv_value(ValueView::of(actor)) : csv_text(name);
 }
 
+/// Whether the world holds no rows of a type, and no rule says that it could.
+bool has_no_place(const Type& type, const Plan& plan, const World& world) {
+    const auto names_it = [&](const Rule& rule) {
+        return std::ranges::count(rule.owned, type) != 0 ||
+               std::ranges::count(touches_of(rule), info_of(type), type_in) != 0;
+    };
+    return FlatRows{type}.count(world) == 0 && std::ranges::none_of(plan.rules, names_it);
+}
+
+[[noreturn]] void refuse_event(const std::string& name) {
+    throw Error{"--panel: " + name + " is an event, which has no rows: write it with --events " +
+                name + "=FILE.csv"};
+}
+
 }  // namespace
 
 Observations::Observations(const Model& model, const RunArguments& arguments, Catalog& catalog,
-                           OutputFiles& files)
+                           const World& world, OutputFiles& files)
     : every_{parse_count("--every", arguments.every.value_or("1"), UINT64_MAX, 1)} {
     if (arguments.every && !arguments.metrics && arguments.panels.empty()) {
         throw Error{"--every needs --metrics or --panel"};
@@ -43,8 +59,14 @@ Observations::Observations(const Model& model, const RunArguments& arguments, Ca
     }
     for (const std::string& argument : arguments.panels) {
         const auto [name, path] = split_assignment(argument, "--panel TYPE=FILE.csv");
-        panels_.push_back({name, FlatRows{parse_type(catalog, "--panel", name)},
-                           &files.open(path, "--panel " + name)});
+        const Type type = parse_type(catalog, "--panel", name);
+        const TypeRules& rules = catalog.plan()->of(info_of(type));
+        const bool may_be_event = has_no_place(type, *catalog.plan(), world);
+        if (may_be_event && !(rules.handlers.empty() && rules.readers.empty())) {
+            refuse_event(name);
+        }
+        panels_.push_back(
+            {type, FlatRows{type}, &files.open(path, "--panel " + name), may_be_event});
         write_header(*panels_.back().out, panels_.back().rows.columns());
     }
     if (arguments.rejections) {
@@ -82,7 +104,7 @@ void Observations::write_rejections(const TickReport& report, const World& world
 void Observations::write_events(const TickReport& report, const World& world) const {
     for (const EventFile& file : events_) {
         for (const Event& event : report.events) {
-            if (&info_of(event.value) != &info_of(file.type)) {
+            if (info_of(event.value) != info_of(file.type)) {
                 continue;
             }
             std::string line = std::to_string(report.tick) + ',' + actor_cell(world, event.actor);
@@ -100,6 +122,14 @@ void Observations::write(const TickReport& report, const World& world,
         write_rejections(report, world);
     }
     write_events(report, world);
+    for (Panel& panel : panels_) {
+        panel.may_be_event = panel.may_be_event && panel.rows.count(world) == 0;
+        if (panel.may_be_event && std::ranges::any_of(report.events, [&](const Event& event) {
+                return event.value.type() == panel.type;
+            })) {
+            refuse_event(panel.type.name());
+        }
+    }
     const std::uint64_t tick = world.tick();
     if (tick % every_ != 0) {
         return;
@@ -119,7 +149,7 @@ std::vector<std::string> Observations::warnings() const {
     std::vector<std::string> found;
     for (const Panel& panel : panels_) {
         if (!panel.has_rows) {
-            found.push_back("--panel " + panel.name +
+            found.push_back("--panel " + panel.type.name() +
                             ": there were no rows to write; if it is an event, use --events");
         }
     }

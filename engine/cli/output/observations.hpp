@@ -12,9 +12,10 @@ class Catalog;
 class Observations {
 public:
     Observations(const Model& model, const RunArguments& arguments, Catalog& catalog,
-                 OutputFiles& files);
+                 const World& world, OutputFiles& files);
 
-    /// Writes the rows for the tick that has just run. `measure` gives its metrics.
+    /// Writes the rows for the tick that has just run. `measure` gives its metrics. Throws `Error`
+    /// if a panel turns out to be of an event.
     void write(const TickReport& report, const World& world,
                const std::function<std::vector<Value>()>& measure);
 
@@ -23,9 +24,10 @@ public:
 
 private:
     struct Panel {
-        std::string name;
+        Type type;
         FlatRows rows;
         std::ostream* out;
+        bool may_be_event;  ///< Nothing has shown yet that the type is stored.
         bool has_rows = false;
     };
 

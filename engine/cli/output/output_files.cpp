@@ -1,6 +1,7 @@
 #include "cli/output/output_files.hpp"
 
 #include "files/replacement.hpp"
+#include "replay/recording.hpp"
 
 #include <takt/error.hpp>
 
@@ -9,19 +10,46 @@
 
 #include <array>
 #include <optional>
+#include <thread>
 
 namespace takt::detail {
 namespace fs = std::filesystem;
 
 namespace {
 
-/// The standard stream that `path` means, or -1. Writing through the stream itself keeps its place
-/// when it has been redirected to a file.
-int standard_stream(const std::string& path) {
-    if (path == "-" || path == "/dev/stdout") {
-        return STDOUT_FILENO;
+/// What `path` stands for if that is no file to be replaced: a pipe, a device, or a descriptor that
+/// the process was given. Writing through the last keeps its place in a file that it is sent to.
+std::optional<Descriptor> stream_behind(const std::string& path) {
+    if (std::optional<Descriptor> given = Descriptor::inherited(path, STDOUT_FILENO)) {
+        return given;
     }
-    return path == "/dev/stderr" ? STDERR_FILENO : -1;
+    if (std::error_code ignored; !fs::exists(path, ignored)) {
+        return std::nullopt;
+    }
+    // Opening shows now, not after the run, whether it may be written.
+    Descriptor existing = Descriptor::open(path, O_WRONLY | O_APPEND, path);
+    return existing.is_regular() ? std::nullopt : std::optional{std::move(existing)};
+}
+
+bool is_stream(const std::string& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    return Descriptor::inherited(path, STDOUT_FILENO) ||
+           (fs::exists(status) && !fs::is_regular_file(status));
+}
+
+/// Makes two runs that start to record in one folder take turns. It is a courtesy, so a lock that
+/// cannot be had within a second is done without.
+Descriptor lock_folder(const fs::path& folder) {
+    try {
+        Descriptor opened = Descriptor::open(folder, O_RDONLY, folder);
+        for (int tries = 0; tries != 200 && !opened.try_lock(); ++tries) {
+            std::this_thread::sleep_for(std::chrono::milliseconds{5});
+        }
+        return opened;
+    } catch (const Error&) {
+        return {};
+    }
 }
 
 }  // namespace
@@ -29,18 +57,7 @@ int standard_stream(const std::string& path) {
 /// Gathers its contents in a scratch file.
 class OutputFiles::File : private std::streambuf {
 public:
-    explicit File(const std::string& path) : stream_{this} {
-        std::error_code ignored;
-        const fs::file_status status = fs::status(path, ignored);
-        if (standard_stream(path) >= 0) {
-            device_ = Descriptor::duplicate(standard_stream(path), path);
-        } else if (fs::exists(status)) {
-            // Opening shows now, not after the run, whether it may be written.
-            Descriptor existing = Descriptor::open(path, O_WRONLY, path);
-            if (!existing.is_regular()) {
-                device_ = std::move(existing);
-            }
-        }
+    explicit File(const std::string& path) : device_{stream_behind(path)}, stream_{this} {
         scratch_ = Descriptor::scratch_in(
             device_ ? fs::temp_directory_path() : resolved(path).parent_path(), path);
         setp(buffer_.data(), buffer_.data() + buffer_.size());
@@ -97,37 +114,45 @@ OutputFiles::OutputFiles() = default;
 
 OutputFiles::~OutputFiles() {
     std::error_code ignored;
-    for (const auto& [path, old] : moved_aside_) {
-        old.empty() ? void(fs::remove(path, ignored)) : fs::rename(old, path, ignored);
+    if (set_aside_) {
+        fs::rename(set_aside_->path(), recording_, ignored);
+    } else if (!recording_.empty()) {
+        fs::remove(recording_, ignored);
     }
 }
 
 void OutputFiles::require_file(const std::string& path, const std::string& option) {
-    if (path.empty() || standard_stream(path) >= 0) {
+    const std::optional<Descriptor> given = Descriptor::inherited(path, STDOUT_FILENO);
+    if (path.empty() || (given && given->is_standard_output())) {
         throw Error{option + " needs a file of its own, which nothing else is printed to"};
     }
 }
 
-void OutputFiles::make_way(const std::string& path, const std::string& option) {
+void OutputFiles::record_to(const std::string& path, const std::string& option,
+                            const std::function<void()>& start) {
     require_file(path, option);
     protect(path, option);
-    std::error_code error;
-    const fs::file_status status = fs::status(path, error);
-    if (fs::exists(status) && !fs::is_regular_file(status)) {
-        return;
+    if (is_stream(path)) {
+        return start();
     }
     const fs::path real = resolved(path);
-    std::string old;
-    if (fs::exists(status)) {
-        Descriptor::open(path, O_WRONLY, path);  // Shows whether it may be written.
-        Descriptor::create_in(real.parent_path(), path, old, 0600);
-        if (fs::rename(real, old, error); error) {
-            ::unlink(old.c_str());
+    const Descriptor turn = lock_folder(real.parent_path());
+    if (std::error_code error; fs::exists(real, error)) {
+        lock_recording(Descriptor::open(path, O_WRONLY, path));
+        if (fs::rename(real, set_aside_.emplace(real.parent_path()).path(), error); error) {
+            set_aside_.reset();
             throw Error{path + ": cannot replace it: " + error.message()};
         }
     }
-    moved_aside_.emplace_back(real, old);
-    Descriptor::open(real, O_WRONLY | O_CREAT, path).copy_permissions(old);
+    recording_ = real;
+    Descriptor::open(real, O_WRONLY | O_CREAT, path)
+        .copy_permissions(set_aside_ ? set_aside_->path() : "");
+    start();
+}
+
+void OutputFiles::keep_recording() {
+    recording_.clear();
+    set_aside_.reset();
 }
 
 void OutputFiles::protect_input(const std::string& path, const std::string& option) {
@@ -135,11 +160,10 @@ void OutputFiles::protect_input(const std::string& path, const std::string& opti
 }
 
 void OutputFiles::protect(const std::string& path, const std::string& option) {
-    std::error_code ignored;
-    const fs::file_status status = fs::status(path, ignored);
-    if (standard_stream(path) >= 0 || (fs::exists(status) && !fs::is_regular_file(status))) {
+    if (is_stream(path)) {
         return;
     }
+    std::error_code ignored;
     const fs::path real = resolved(path);
     for (const auto& [other, other_option] : claimed_) {
         if (other == real || fs::equivalent(other, real, ignored)) {
@@ -165,9 +189,7 @@ void OutputFiles::commit() {
     for (const auto& file : files_) {
         file->put_in_place();
     }
-    for (const auto& [path, old] : std::exchange(moved_aside_, {})) {
-        ::unlink(old.c_str());
-    }
+    keep_recording();
 }
 
 }  // namespace takt::detail

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "files/descriptor.hpp"
+#include "files/temporary_name.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <ostream>
 #include <vector>
@@ -31,9 +33,13 @@ public:
     /// Refuses a standard stream, for what would be spoilt by text around it.
     static void require_file(const std::string& path, const std::string& option);
 
-    /// Clears the way for a file that is written as the run goes, so that a crash leaves its start.
-    /// Any old one is moved aside, to be deleted by `commit` or else put back.
-    void make_way(const std::string& path, const std::string& option);
+    /// Calls `start`, which opens a file that is written as the run goes, so that a crash leaves
+    /// its beginning. Any old one is moved aside. It is put back unless the new one is kept.
+    void record_to(const std::string& path, const std::string& option,
+                   const std::function<void()>& start);
+
+    /// Keeps what has been recorded, though nothing else may be committed.
+    void keep_recording();
 
     /// Writes each file in full beside its place, and only then renames them all into place.
     void commit();
@@ -44,8 +50,8 @@ private:
     std::vector<std::pair<std::filesystem::path, std::string>> claimed_;
     std::vector<std::unique_ptr<File>> files_;
 
-    /// Each file that has been made way for, and where its old one is, if it had one.
-    std::vector<std::pair<std::filesystem::path, std::string>> moved_aside_;
+    std::filesystem::path recording_;         ///< Empty if there is none to take back.
+    std::optional<TemporaryName> set_aside_;  ///< The file that it has replaced.
 };
 
 }  // namespace takt::detail

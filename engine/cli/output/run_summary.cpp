@@ -118,6 +118,9 @@ void RunSummary::print(std::ostream& out) const {
     if (unlisted != 0) {
         table.push_back({"", fmt::format("  {} for other reasons", unlisted)});
     }
+    if (bad_rows) {
+        table.push_back({"bad rows", std::to_string(*bad_rows)});
+    }
     table.push_back({"failures", std::to_string(failures)});
     table.push_back({"hash", hash});
     if (!metrics.empty()) {
@@ -137,6 +140,9 @@ void RunSummary::print_json(std::ostream& out) const {
     JsonObject summary;
     summary.add("model", model).add("seed", seed).add("ticks", ticks).add("hash", hash);
     summary.add("accepted", accepted).add("rejected", rejected).add("failures", failures);
+    if (bad_rows) {
+        summary.add("bad_rows", *bad_rows);
+    }
     out << summary.add_json("metrics", measured.text()).text() << '\n';
 }
 

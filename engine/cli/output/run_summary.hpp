@@ -41,6 +41,7 @@ struct RunSummary {
     std::uint64_t accepted = 0;
     std::uint64_t rejected = 0;
     std::uint64_t failures = 0;
+    std::optional<std::uint64_t> bad_rows;  ///< Counted only if they are skipped.
     std::string first_failure;
     std::string hash;
     ReasonCounts reasons;

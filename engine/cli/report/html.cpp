@@ -1,5 +1,7 @@
 #include "cli/report/html.hpp"
 
+#include "text/words.hpp"
+
 #include <spdlog/fmt/fmt.h>
 
 #include <cmath>
@@ -51,7 +53,7 @@ summary { cursor: pointer; padding: 3px 0 }
 
 std::string escaped(std::string_view text) {
     std::string html;
-    for (const char letter : text) {
+    for (const char letter : well_formed(text)) {
         if (std::string_view{"&<>\"'"}.find(letter) != std::string_view::npos) {
             html += "&#" + std::to_string(int{letter}) + ';';
         } else {

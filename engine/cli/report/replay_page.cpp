@@ -45,9 +45,9 @@ std::vector<std::pair<std::string, std::string>> fields_of(ValueView record) {
     return fields;
 }
 
-class Rerun {
+class PlottedRun {
 public:
-    Rerun(const Model& model, const Archive& replay)
+    PlottedRun(const Model& model, const Archive& replay)
         : replay_{replay},
           catalog_{plan_of(model.rules()), *storage_of(World{})},
           player_{index_of(replay), index_of(replay).keyframes.front(), &catalog_},
@@ -71,13 +71,17 @@ public:
         }
     }
 
+    [[nodiscard]] std::string divergence() const {
+        return agrees_ ? ""
+                       : "Tick " + std::to_string(player_.tick()) +
+                             " comes out differently with this program, so metrics and rejections "
+                             "stop before it. Verify the replay to see why.";
+    }
+
     [[nodiscard]] std::string html() const {
         std::string html = facts(fields_of(first_parameters_));
         if (!agrees_) {
-            html +=
-                warning("Tick " + std::to_string(player_.tick()) +
-                        " comes out differently with this program, so metrics and rejections stop "
-                        "before it. Verify the replay to see why.");
+            html += warning(divergence());
         }
         if (summary_.failures != 0) {
             html += warning("Failures: " + std::to_string(summary_.failures) +
@@ -244,7 +248,7 @@ std::string timeline_section(const ArchiveIndex& archive) {
 
 }  // namespace
 
-std::string replay_page(const ModelShelf& models, const Archive& replay) {
+ReplayPage replay_page(const ModelShelf& models, const Archive& replay) {
     if (!replay.is_replay()) {
         throw Error{replay.name() + " is a save, which has no ticks to plot: record a replay"};
     }
@@ -257,13 +261,15 @@ std::string replay_page(const ModelShelf& models, const Archive& replay) {
     if (!replay.defect().empty()) {
         html += warning(replay.defect());
     }
-    html += model ? Rerun{*model, replay}.html()
+    std::optional<PlottedRun> rerun;
+    html += model ? rerun.emplace(*model, replay).html()
                   : warning(
                         "This program lacks the model, so there are no metrics or "
                         "rejections. Use the one that made the recording.");
-    return page(
-        replay.model().empty() ? "A replay" : "A run of " + replay.model(),
-        html + schedule_section(model ? &*model : nullptr) + timeline_section(index_of(replay)));
+    return {page(replay.model().empty() ? "A replay" : "A run of " + replay.model(),
+                 html + schedule_section(model ? &*model : nullptr) +
+                     timeline_section(index_of(replay))),
+            rerun ? rerun->divergence() : ""};
 }
 
 }  // namespace takt::detail

@@ -8,8 +8,13 @@
 
 namespace takt::detail {
 
+struct ReplayPage {
+    std::string html;
+    std::string divergence;  ///< Empty unless a tick came out differently when it was run again.
+};
+
 // Each is in the file of its name.
-std::string replay_page(const ModelShelf& models, const Archive& replay);
+ReplayPage replay_page(const ModelShelf& models, const Archive& replay);
 std::string sweep_page(const ModelShelf& models, const std::vector<Descriptor>& files);
 
 std::string rejections_section(const ReasonCounts& reasons, std::uint64_t rejected);

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/input/row_source.hpp"
+#include "cli/output/csv_cell.hpp"
 #include "cli/sweep/sweep_row.hpp"
 #include "input/unicode.hpp"
 #include "text/words.hpp"
@@ -85,7 +86,7 @@ private:
 
     [[nodiscard]] std::string text(std::size_t column) const {
         const DatumView* cell = rows_->cell(column);
-        return cell == nullptr ? "" : std::string{trimmed(cell->text)};
+        return cell == nullptr ? "" : unescaped_text(trimmed(cell->text));
     }
 
     // The model tells parameters from metrics, wherever the columns stand. Without it, the
@@ -121,7 +122,7 @@ private:
         rows_.reset();
         for (const auto& names : {names_of(table_.parameters), table_.metrics}) {
             for (const std::string& column : names) {
-                wanted_.push_back({"", column, true, true});
+                wanted_.push_back({"", column, true, true, false, false});
             }
         }
     }
