@@ -56,18 +56,33 @@ Slot WorldData::ensure(const TypeInfo& type, StoreTag tag, bool per_entity) {
 }
 
 void WorldData::check_name(const TypeInfo& type) const {
-    for (const Shared<Store>& store : stores_) {
-        if (store->size() != 0 && &info_of(store->type) != &type &&
-            store->type.name() == type.name) {
-            throw_name_collision(type);
+    // The stores of one name and tag lie in one run of the index. A mailbox has a type of the
+    // plan's, which makes its own check.
+    for (StoreTag tag = 0; tag <= own_tag; ++tag) {
+        for (std::size_t probe = type.name_hash + tag;
+             entries_[probe & index_mask_].type != nullptr; ++probe) {
+            const Entry& entry = entries_[probe & index_mask_];
+            if (entry.type != &type && entry.type->name == type.name &&
+                stores_[entry.slot]->size() != 0) {
+                throw_name_collision(type);
+            }
         }
     }
 }
 
+// Follows the addition of one store. The index is always a new object, as it stands for the layout,
+// but it takes over the old entries if they have room and no other world shares them.
 void WorldData::reindex() {
-    std::vector<Entry> index(std::bit_ceil(4 * stores_.size() + 1));
-    const std::size_t mask = index.size() - 1;
-    for (std::size_t slot = 0; slot != stores_.size(); ++slot) {
+    const std::size_t size = std::bit_ceil(4 * stores_.size() + 1);
+    const bool takes_over = index_.use_count() == 1 && index_->size() == size;
+    const auto fresh = std::make_shared<std::vector<Entry>>(takes_over ? 0 : size);
+    std::vector<Entry>& index = *fresh;
+    if (takes_over) {
+        index.swap(const_cast<std::vector<Entry>&>(*index_));
+    }
+    index_ = fresh;
+    const std::size_t mask = size - 1;
+    for (std::size_t slot = takes_over ? stores_.size() - 1 : 0; slot != stores_.size(); ++slot) {
         const Store& store = *stores_[slot];
         std::size_t probe = info_of(store.type).name_hash + store.tag;
         while (index[probe & mask].type != nullptr) {
@@ -75,7 +90,6 @@ void WorldData::reindex() {
         }
         index[probe & mask] = {&info_of(store.type), store.tag, static_cast<Slot>(slot)};
     }
-    index_ = std::make_shared<const std::vector<Entry>>(std::move(index));
     entries_ = index_->data();
     index_mask_ = mask;
 }

@@ -213,7 +213,7 @@ void Validator::abandon() {
 
 void Validator::rebind() {
     entities_.rebind();
-    if (transaction_.staged().has_layout(layout_)) {
+    if (transaction_.staged().has_layout(layout_.lock())) {
         return;
     }
     bindings_ = {};

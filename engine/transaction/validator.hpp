@@ -225,7 +225,7 @@ private:
     Pile<PendingEvent>& emitted_;
     std::vector<PendingEvent> raised_;
     std::array<Binding, 32> bindings_;
-    std::shared_ptr<const void> layout_;  ///< Of the world that they are good for.
+    std::weak_ptr<const void> layout_;  ///< Of the world that they are good for.
     std::vector<Invariants> invariants_by_slot_;
     Slot guarded_slots_ = 0;  ///< Its size.
 
