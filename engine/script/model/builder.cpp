@@ -11,6 +11,7 @@
 #include "text/words.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace takt {
 namespace detail {
@@ -97,44 +98,73 @@ const std::vector<DeclarationKind>& all_kinds() {
     return kinds;
 }
 
-/// Gives those that failed, each with its error.
-std::vector<std::pair<const Declaration*, std::string>> try_declarations(
-    Builder& builder, Phase phase, const std::vector<const Declaration*>& calls) {
-    std::vector<std::pair<const Declaration*, std::string>> failed;
-    for (const Declaration* call : calls) {
-        const DeclarationKind& kind =
-            *std::ranges::find(all_kinds(), call->kind, &DeclarationKind::name);
-        try {
-            if (kind.phase == phase) {
-                kind.take(builder, *call);
-            }
-        } catch (const Error& error) {
-            failed.emplace_back(call, std::string{call->where.file} + ':' +
-                                          std::to_string(call->where.line) + ": takt." +
-                                          call->kind + ": " + error.what());
-        }
+const DeclarationKind& kind_of(const Declaration& call) {
+    return *std::ranges::find(all_kinds(), call.kind, &DeclarationKind::name);
+}
+
+/// Names the declaration and its place in any `Error`.
+template <class Step>
+void within_declaration(const Declaration& call, const Step& step) {
+    try {
+        step();
+    } catch (const Error& error) {
+        throw Error{std::string{call.where.file} + ':' + std::to_string(call.where.line) +
+                    ": takt." + call.kind + ": " + error.what()};
     }
-    return failed;
 }
 
 /// Those of one root, or of all.
 void take_declarations(Builder& builder, Phase phase, std::optional<std::size_t> root = {}) {
-    std::vector<const Declaration*> calls;
     for (const Declaration& call : builder.script->declarations) {
-        if (call.root == root.value_or(call.root)) {
-            calls.push_back(&call);
+        if (call.root == root.value_or(call.root) && kind_of(call).phase == phase) {
+            within_declaration(call, [&] { kind_of(call).take(builder, call); });
         }
     }
-    while (!calls.empty()) {
-        const auto failed = try_declarations(builder, phase, calls);
-        if (!failed.empty() && (phase != Phase::types || failed.size() == calls.size())) {
-            throw Error{failed.front().second};
-        }
-        calls.clear();
-        for (const auto& [call, error] : failed) {
-            calls.push_back(call);
+}
+
+/// Throws the error of the earliest, if there is any.
+void throw_first(const Builder& builder,
+                 const std::map<std::size_t, std::exception_ptr>& failures) {
+    try {
+        failures.empty() ? void() : std::rethrow_exception(failures.begin()->second);
+    } catch (const UndeclaredType& missing) {
+        within_declaration(builder.script->declarations[failures.begin()->first],
+                           [&] { static_cast<void>(builder.script->type(missing.name)); });
+    }
+}
+
+/// Goes through the declarations in rounds, which fix the order of parameters and resources. One
+/// that lacks a type is tried again once that is declared, and any other failure after any success.
+void take_types(Builder& builder) {
+    const std::vector<Declaration>& calls = builder.script->declarations;
+    std::set<std::pair<std::size_t, std::size_t>> ready;      // By round, and then by position.
+    std::map<std::string, std::vector<std::size_t>> waiting;  // For a type, or "" for anything.
+    std::map<std::size_t, std::exception_ptr> failures;
+    for (std::size_t position = 0; position != calls.size(); ++position) {
+        if (kind_of(calls[position]).phase == Phase::types) {
+            ready.emplace(0, position);
         }
     }
+    while (!ready.empty()) {
+        const auto [round, position] = ready.extract(ready.begin()).value();
+        const Declaration& call = calls[position];
+        try {
+            within_declaration(call, [&] { kind_of(call).take(builder, call); });
+            failures.erase(position);
+            for (const std::string& name : {call.arguments[0].text, std::string{}}) {
+                for (const std::size_t waiter : std::exchange(waiting[name], {})) {
+                    ready.emplace(waiter > position ? round : round + 1, waiter);
+                }
+            }
+        } catch (const UndeclaredType& missing) {
+            failures[position] = std::current_exception();
+            waiting[missing.name].push_back(position);
+        } catch (const Error&) {
+            failures[position] = std::current_exception();
+            waiting[""].push_back(position);
+        }
+    }
+    throw_first(builder, failures);
 }
 
 /// A reload may replace a rule in C++. The model's own file may not, as that is more likely a slip.
@@ -221,7 +251,7 @@ struct Compiler {
         take_declarations(builder, Phase::base);
         take_declarations(builder, Phase::libraries);
         std::vector<Type> inherited = learn_types(builder);
-        take_declarations(builder, Phase::types);
+        take_types(builder);
         const Value defaults = default_parameters(builder);
         script.parameters = defaults.type();
         if (defaults) {

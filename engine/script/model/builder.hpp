@@ -40,6 +40,13 @@ struct Builder {
     [[nodiscard]] Type kept(const Type& type) const;
 };
 
+/// Thrown by a declaration in the phase of types that names one which is not there yet.
+struct UndeclaredType : std::exception {
+    explicit UndeclaredType(std::string type) : name{std::move(type)} {}
+
+    std::string name;
+};
+
 /// What a function of `takt` does. Declarations are taken phase by phase, and then as they were
 /// made, but one of a type waits for its parts.
 struct DeclarationKind {

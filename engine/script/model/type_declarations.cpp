@@ -1,5 +1,6 @@
 // Types, resources and parameters.
 
+#include "rules/rule_book.hpp"
 #include "script/api/convert.hpp"
 #include "script/model/builder.hpp"
 #include "text/words.hpp"
@@ -52,7 +53,8 @@ private:
         expect(depth != 32);
         const std::string name = word();
         if (!skip('<')) {
-            return script_.type(name);
+            const auto found = script_.types.find(name);
+            return found != script_.types.end() ? found->second : throw UndeclaredType{name};
         }
         Type type = name == "decimal" ? Type::decimal(number()) : container(name, depth + 1);
         expect(skip('>'));
@@ -103,7 +105,8 @@ void define(Builder& builder, const Type& declared) {
     if (!builder.script->types.emplace(type.name(), type).second) {
         throw Error{"there is a type " + in_quotes(type.name()) + " already: rename one"};
     }
-    builder.schedule.migrate(type);
+    // `Schedule::migrate` would first search all the others for it.
+    book_of(builder.schedule).edit_settings().storage.types.push_back({type});
 }
 
 ValueRef part_for(const Literal& table, std::size_t item, ValueRef whole) {
