@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
+#include <vector>
 
 namespace takt::detail {
 namespace {
@@ -16,6 +15,36 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
 
 utf8proc_ssize_t size_of(std::string_view text) {
     return static_cast<utf8proc_ssize_t>(text.size());
+}
+
+constexpr auto normal_form_c = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+
+/// The code points of valid UTF-8, with each composed letter in its parts.
+std::vector<utf8proc_int32_t> decomposed(std::string_view text) {
+    std::vector<utf8proc_int32_t> points;
+    while (!text.empty()) {
+        utf8proc_int32_t point = 0;
+        text.remove_prefix(
+            static_cast<std::size_t>(utf8proc_iterate(bytes_of(text), size_of(text), &point)));
+        std::array<utf8proc_int32_t, 4> parts{};  // Unicode's longest canonical decomposition.
+        const utf8proc_ssize_t count =
+            utf8proc_decompose_char(point, parts.data(), std::ssize(parts), normal_form_c, nullptr);
+        points.insert(points.end(), parts.begin(),
+                      parts.begin() + std::min(count, std::ssize(parts)));
+    }
+    return points;
+}
+
+/// Unicode's canonical ordering: a stable sort of each run of marks by combining class.
+void put_marks_in_order(std::vector<utf8proc_int32_t>& points) {
+    const auto class_of = [](utf8proc_int32_t point) {
+        return utf8proc_get_property(point)->combining_class;
+    };
+    for (auto run = points.begin(); run != points.end();) {
+        const auto end = std::ranges::find(run, points.end(), 0, class_of);
+        std::ranges::stable_sort(run, end, {}, class_of);
+        run = end == points.end() ? end : end + 1;
+    }
 }
 
 }  // namespace
@@ -66,16 +95,21 @@ std::string from_windows_1252(std::string_view bytes) {
     return text;
 }
 
+// These are the steps of `utf8proc_map`, which would put the marks in order with a bubble sort.
 std::string composed(std::string_view text) {
-    if (is_ascii(text)) {
+    if (is_ascii(text) || !is_utf8(text)) {
         return std::string{text};
     }
-    utf8proc_uint8_t* mapped = nullptr;
-    const utf8proc_ssize_t length =
-        utf8proc_map(bytes_of(text), size_of(text), &mapped,
-                     static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
-    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner{mapped, std::free};
-    return length < 0 ? std::string{text} : std::string{mapped, mapped + length};
+    std::vector<utf8proc_int32_t> points = decomposed(text);
+    put_marks_in_order(points);
+    const utf8proc_ssize_t count =
+        utf8proc_normalize_utf32(points.data(), std::ssize(points), normal_form_c);
+    points.resize(static_cast<std::size_t>(count));
+    std::string result;
+    for (const utf8proc_int32_t point : points) {
+        append_utf8(result, static_cast<std::uint32_t>(point));
+    }
+    return result;
 }
 
 std::string_view without_blanks(std::string_view text) {
