@@ -20,6 +20,9 @@ public:
 
     [[nodiscard]] const Descriptor& file() const { return file_; }
 
+    /// Where the new file is until it is put in place, for a library that opens files by name.
+    [[nodiscard]] const std::string& path() const { return temporary_; }
+
     /// Call `file().finish()` first, or a power cut could leave an empty file in place. Gives the
     /// file, still open.
     Descriptor put_in_place();
