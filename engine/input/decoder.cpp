@@ -76,6 +76,8 @@ void Decoder::interpret(const DatumView& datum, ValueRef into) const {
         if (!is_blank(datum)) {
             decode(datum, into.at(0));
         }
+    } else if (type.kind == Kind::entity && datum.form == Form::null && takes_null_entity) {
+        into.as<Entity>() = {};
     } else if (is_blank(datum) || (datum.form == Form::string && trimmed(datum.text).empty())) {
         throw Error{std::string{"there is nothing here, but "} +
                     (type.kind == Kind::entity ? "a name"
@@ -153,7 +155,8 @@ void Decoder::decode_record(const Datum& datum, ValueRef into) const {
                 throw Error{"the key is given twice"};
             }
             const auto position = static_cast<std::size_t>(key - datum.keys.begin());
-            const Datum missing{Form::null};
+            // An entity that is left out is a slip, even where null would be taken.
+            const Datum missing{field.type->kind == Kind::entity ? Form::cell : Form::null};
             decode(key == datum.keys.end() ? missing : datum.items[position], into[field.name]);
         });
     }

@@ -29,6 +29,9 @@ struct Decoder {
     /// The entity with a name. May throw.
     std::function<Entity(const std::string& name)> find_entity;
 
+    /// Whether a JSON null is the null entity, as a program means it. In a file it is a gap.
+    bool takes_null_entity = false;
+
     void decode(const DatumView& datum, ValueRef into) const;
 
 private:
