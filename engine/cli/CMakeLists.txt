@@ -22,7 +22,8 @@ endif()
 
 if(TARGET takt_server)
   target_link_libraries(takt_cli PRIVATE takt::server)
-  set_source_files_properties(serve_command.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_WITH_SERVER)
+  set_source_files_properties(serve_command.cpp backup_command.cpp
+    PROPERTIES COMPILE_DEFINITIONS TAKT_WITH_SERVER)
 endif()
 
 if(TAKT_WITH_MPI)

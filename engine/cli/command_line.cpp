@@ -137,6 +137,19 @@ void add_serve_options(CLI::App& serve, detail::ServeArguments& arguments) {
                  "How far a stream may fall behind (default: 1048576)");
     add.optional("--idle", "SECONDS", arguments.idle,
                  "When a silent connection or match is let go (default: 60)");
+    add.optional("--max-match", "BYTES", arguments.max_match,
+                 "The largest stored world of a match (default: 8388608)");
+}
+
+void add_backup_commands(CLI::App& app, detail::BackupArguments& arguments) {
+    for (const auto& [name, help] :
+         {std::pair{"backup", "Copy a server's matches to a file, even while it runs"},
+          {"restore", "Replace a stopped server's matches with a backup"}}) {
+        const Adder add{*app.add_subcommand(name, help)};
+        add.required("FILE", "", arguments.file, "The backup");
+        add.optional("--data", "DIR", arguments.data,
+                     "The folder for the matches (default: takt-data)");
+    }
 }
 
 void add_console_options(CLI::App& console, detail::ConsoleArguments& arguments) {
@@ -266,6 +279,8 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     CLI::App& serve = *app.add_subcommand("serve", "Serve matches over HTTP and WebSocket");
     detail::ServeArguments serve_arguments;
     add_serve_options(serve, serve_arguments);
+    detail::BackupArguments backup_arguments;
+    add_backup_commands(app, backup_arguments);
 
     CLI::App& attach = *app.add_subcommand("console", "Talk to a run that is --live");
     detail::ConsoleArguments console_arguments;
@@ -286,6 +301,12 @@ int dispatch(const std::string& program, std::span<const std::string> words,
     }
     if (serve.parsed()) {
         return detail::serve_models(models, serve_arguments, console);
+    }
+    if (app.got_subcommand("backup")) {
+        return detail::back_up_matches(backup_arguments, console);
+    }
+    if (app.got_subcommand("restore")) {
+        return detail::restore_matches(backup_arguments, console);
     }
     if (attach.parsed()) {
         return detail::run_console(console_arguments, console);

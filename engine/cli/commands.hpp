@@ -87,7 +87,14 @@ struct ServeArguments {
     std::optional<std::string> create_rate;
     std::optional<std::string> send_queue;
     std::optional<std::string> idle;
+    std::optional<std::string> max_match;
     bool watch = false;
+};
+
+/// The arguments of `backup` and `restore`.
+struct BackupArguments {
+    std::string file;
+    std::optional<std::string> data;
 };
 
 struct PlaytestArguments {
@@ -120,6 +127,8 @@ int examine_model(const Model& model, const DoctorArguments& arguments, const Co
 int sweep_model(const Model& model, const SweepArguments& arguments, const Console& console);
 int playtest_model(const Model& model, const PlaytestArguments& arguments, const Console& console);
 int serve_models(const ModelShelf& shelf, const ServeArguments& arguments, const Console& console);
+int back_up_matches(const BackupArguments& arguments, const Console& console);
+int restore_matches(const BackupArguments& arguments, const Console& console);
 int run_console(const ConsoleArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 

@@ -36,6 +36,8 @@ ServerOptions server_options(const ServeArguments& arguments, const Console& con
     read("--create-rate", arguments.create_rate, options.create_rate, 1'000'000'000);
     read("--send-queue", arguments.send_queue, options.send_queue, UINT32_MAX);
     read("--idle", arguments.idle, options.idle, 1'000'000);
+    // SQLite stores at most 1,000,000,000 bytes in a row.
+    read("--max-match", arguments.max_match, options.max_match, 900'000'000);
     if (arguments.admin_token_file) {
         const std::string text = Descriptor::open_to_read(*arguments.admin_token_file).read_all();
         options.admin_token =
@@ -131,7 +133,7 @@ int serve_models(const ModelShelf& shelf, const ServeArguments& arguments, const
             server.reload(loaded);
             models = std::move(loaded);
             options.logger->info("reloaded the models");
-        } catch (const Error& error) {
+        } catch (const std::exception& error) {
             options.logger->error("could not reload, so nothing has changed: {}",
                                   visible(error.what()));
             applied = false;

@@ -3,6 +3,8 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_path(TAKT_SODIUM_INCLUDE_DIR sodium.h REQUIRED)
 find_library(TAKT_SODIUM_LIBRARY sodium REQUIRED)
+find_path(TAKT_PSL_INCLUDE_DIR libpsl.h REQUIRED)
+find_library(TAKT_PSL_LIBRARY psl REQUIRED)
 
 foreach(kind IN ITEMS html css js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/play.${kind})
@@ -19,6 +21,8 @@ takt_batch(takt_server)
 set_source_files_properties(network.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(takt_server PROPERTIES EXPORT_NAME server)
 target_include_directories(takt_server PRIVATE ${PROJECT_SOURCE_DIR}/engine)
-target_include_directories(takt_server SYSTEM PRIVATE ${SQLite3_INCLUDE_DIRS} ${TAKT_SODIUM_INCLUDE_DIR})
+target_include_directories(takt_server SYSTEM
+  PRIVATE ${SQLite3_INCLUDE_DIRS} ${TAKT_SODIUM_INCLUDE_DIR} ${TAKT_PSL_INCLUDE_DIR})
 target_link_libraries(takt_server PUBLIC takt::core
-  PRIVATE takt_input spdlog::spdlog Threads::Threads ${SQLite3_LIBRARIES} ${TAKT_SODIUM_LIBRARY})
+  PRIVATE takt_input spdlog::spdlog Threads::Threads ${SQLite3_LIBRARIES} ${TAKT_SODIUM_LIBRARY}
+          ${TAKT_PSL_LIBRARY})

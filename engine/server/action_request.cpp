@@ -5,6 +5,25 @@
 #include "server/reply.hpp"
 
 namespace takt::detail {
+namespace {
+
+/// Empty if there is none. An error of the rules may hold a secret, so it is not passed on.
+Value listed_action(const std::function<std::vector<Value>()>& legal, const Type& type,
+                    const Datum& fields, const World& world) {
+    try {
+        for (Value& action : legal()) {
+            if (action.type() == type &&
+                says_the_same(parse_json(action_json(action, world)), fields)) {
+                return std::move(action);
+            }
+        }
+    } catch (const Error&) {
+        return {};
+    }
+    return {};
+}
+
+}  // namespace
 
 ActionRequest::ActionRequest(std::string_view body) : fields_{Datum::Form::object} {
     constexpr std::size_t longest_id = 128;
@@ -32,16 +51,25 @@ ActionRequest::ActionRequest(std::string_view body) : fields_{Datum::Form::objec
     });
 }
 
-Value ActionRequest::read(const std::vector<Type>& actions, const World& world) const {
+Value ActionRequest::read(const std::vector<Type>& actions, const World& world,
+                          const std::function<std::vector<Value>()>& legal) const {
     return reading_request([&] {
         if (actions.empty()) {
-            action_called({Type::record(std::string{wait_action}, {})}, action_);
+            const std::string wait{wait_action};
+            action_called({Type::record(wait, {})}, action_.empty() ? wait : action_);
             return Value{};
         }
         const Type type = action_.empty() && actions.size() == 1 ? actions.front()
                                                                  : action_called(actions, action_);
-        return read_action(type, fields_,
-                           [&](const std::string& name) { return entity_called(world, name); });
+        try {
+            return read_action(type, fields_,
+                               [&](const std::string& name) { return entity_called(world, name); });
+        } catch (const Error&) {
+            if (Value listed = listed_action(legal, type, fields_, world)) {
+                return listed;
+            }
+            throw;
+        }
     });
 }
 

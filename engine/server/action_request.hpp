@@ -4,6 +4,8 @@
 
 #include <takt/world.hpp>
 
+#include <functional>
+
 namespace takt::detail {
 
 /// An action as a client sends it. Both steps throw `Refusal`.
@@ -14,8 +16,11 @@ public:
     /// Empty if it has none.
     [[nodiscard]] const std::string& id() const { return id_; }
 
-    /// One of `actions`. If there are none, it must be the wait, and gives nothing.
-    [[nodiscard]] Value read(const std::vector<Type>& actions, const World& world) const;
+    /// One of `actions`. If there are none, it must be the wait, and gives nothing. Fields that
+    /// cannot be read, such as an entity that is gone, are still good if they are those of one of
+    /// the actions that `legal` gives.
+    [[nodiscard]] Value read(const std::vector<Type>& actions, const World& world,
+                             const std::function<std::vector<Value>()>& legal) const;
 
 private:
     std::string id_;

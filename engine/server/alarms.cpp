@@ -1,15 +1,19 @@
 #include "server/alarms.hpp"
 
+#include "server/memory.hpp"
+
 namespace takt::detail {
 
 void Alarms::set(const std::string& name, std::int64_t time) {
     const std::lock_guard lock{mutex_};
-    std::int64_t& held = by_name_.emplace(name, time).first->second;
-    by_time_.erase({held, name});
-    held = std::min(held, time);
-    if (const auto entry = by_time_.emplace(held, name).first; entry == by_time_.begin()) {
-        changed_.notify_one();
-    }
+    retry_until_allocated([&] {
+        std::int64_t& held = by_name_.emplace(name, time).first->second;
+        by_time_.erase({held, name});
+        held = std::min(held, time);
+        if (const auto entry = by_time_.emplace(held, name).first; entry == by_time_.begin()) {
+            changed_.notify_one();
+        }
+    });
 }
 
 void Alarms::run() {
@@ -19,13 +23,13 @@ void Alarms::run() {
             changed_.wait(lock);
             continue;
         }
-        const auto [time, name] = *by_time_.begin();
+        const std::int64_t time = by_time_.begin()->first;
         const std::chrono::system_clock::time_point due{std::chrono::milliseconds{time}};
         if (std::chrono::system_clock::now() < due) {
             changed_.wait_until(lock, due);
             continue;
         }
-        by_time_.erase(by_time_.begin());
+        const std::string name = std::move(by_time_.extract(by_time_.begin()).value().second);
         by_name_.erase(name);
         lock.unlock();
         ring_(name);

@@ -19,7 +19,7 @@ public:
     Alarms& operator=(const Alarms&) = delete;
     ~Alarms() { stop(); }
 
-    /// Keeps the earlier, if the name has one already.
+    /// Keeps the earlier, if the name has one already. It does not throw, and nor may `ring`.
     void set(const std::string& name, std::int64_t time);
 
     void stop();

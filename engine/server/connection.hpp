@@ -2,10 +2,10 @@
 
 #pragma once
 
+#include "server/memory.hpp"
 #include "server/network.hpp"
 #include "server/routes.hpp"
-
-#include <takt/server.hpp>
+#include "server/services.hpp"
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -30,8 +30,8 @@ class Connection;
 
 struct Network::Hub {
     Lobby& lobby;
-    const ServerOptions& options;
-    Counts counts;
+    Services& services;
+    const ServerOptions& options = services.options;
 
     /// A connection's last holder may be on any thread.
     std::mutex mutex{};
@@ -39,14 +39,12 @@ struct Network::Hub {
     std::map<const Connection*, std::weak_ptr<Connection>> connections{};
 
     asio::io_context context{1};
-    asio::basic_socket_acceptor<asio::ip::tcp, Executor> acceptor{context};
-    asio::steady_timer pause{context};
-    std::uint16_t port = 0;
     std::thread thread{};
 
     std::vector<std::shared_ptr<Connection>> open_connections() {
         std::vector<std::shared_ptr<Connection>> open;
         const std::lock_guard lock{mutex};
+        open.reserve(connections.size());  // One that was let go here would need the lock.
         for (const auto& [key, connection] : connections) {
             if (auto held = connection.lock()) {
                 open.push_back(std::move(held));
@@ -65,19 +63,21 @@ public:
     virtual ~Connection() {
         const std::lock_guard lock{hub_.mutex};
         hub_.connections.erase(this);
-        hub_.counts.connections = hub_.connections.size();
+        hub_.services.connections = hub_.connections.size();
         hub_.emptied.notify_all();
     }
 
-    /// The server is stopping.
+    /// The server is stopping, or needs the descriptor.
     virtual void hang_up() = 0;
 
 protected:
+    using Clock = std::chrono::steady_clock;
+
     /// Gives how many there are now.
     std::size_t enrol(const std::shared_ptr<Connection>& self) {
         const std::lock_guard lock{hub_.mutex};
         hub_.connections.emplace(this, self);
-        return hub_.counts.connections = hub_.connections.size();
+        return hub_.services.connections = hub_.connections.size();
     }
 
     Network::Hub& hub_;

@@ -3,6 +3,7 @@
 #include "input/decoder.hpp"
 #include "server/hosted_match.hpp"
 #include "server/reply.hpp"
+#include "server/size_limit.hpp"
 #include "server/tokens.hpp"
 #include "simulation/simulation_state.hpp"
 
@@ -94,7 +95,7 @@ void seat_bots(std::vector<Seat>& seats, const Datum& request) {
 
 }  // namespace
 
-NewMatch set_up_match(const Editions& editions, std::string_view body) {
+NewMatch set_up_match(const Editions& editions, std::string_view body, std::size_t max_match) {
     return reading_request([&] {
         const Datum request = parse_json_object(body);
         request.allow_only({"model", "parameters", "players", "bots"});
@@ -102,8 +103,10 @@ NewMatch set_up_match(const Editions& editions, std::string_view body) {
         const Model& model = edition->model();
         Simulation sim = SimulationState::make(edition->plan, World{random_seed()},
                                                SimulationState::for_rerun({.threads = 1}));
-        model.run_setup(sim, parameters_asked_for(model, request));
-        model.run_population(sim);
+        set_up_within(max_match, sim, [&] {
+            model.run_setup(sim, parameters_asked_for(model, request));
+            model.run_population(sim);
+        });
         Match match{std::move(sim)};
 
         MatchRecord record{0, random_hex(12), model.name(), wall_clock(),

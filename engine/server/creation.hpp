@@ -12,6 +12,6 @@ struct NewMatch {
 };
 
 /// Sets up the match that a request asks for. Throws `Refusal`.
-NewMatch set_up_match(const Editions& editions, std::string_view body);
+NewMatch set_up_match(const Editions& editions, std::string_view body, std::size_t max_match);
 
 }  // namespace takt::detail

@@ -23,10 +23,22 @@ struct Blob {
     std::string_view bytes;
 };
 
-/// One SQLite connection, for one thread at a time. A damaged file throws `Error`, and every other
-/// failure `StoreFailure`.
+/// One SQLite connection, for one thread at a time. A damaged file throws `Error`, a lack of memory
+/// `std::bad_alloc`, and every other failure `StoreFailure`.
 class Database {
 public:
+    enum class Open : std::uint8_t {
+        or_create,
+        existing,
+        file_alone,  ///< Only to read, with no locks, and without its write-ahead log.
+    };
+
+    enum class Checkpoint : std::uint8_t {
+        keep_space,  ///< The log's file is written over from its start.
+        free_space,  ///< The log's file is emptied, unless it is being read.
+        wait_and_free_space,
+    };
+
     /// A statement while it runs. It is reset when this goes.
     class Rows {
     public:
@@ -45,12 +57,18 @@ public:
         sqlite3_stmt* statement_;
     };
 
-    explicit Database(std::string path);
+    /// `path` is absolute.
+    Database(std::string path, Open how);
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
     ~Database();
 
+    [[nodiscard]] const std::string& path() const { return path_; }
+
     void run_script(const char* sql);
+
+    /// The first column of the first row, or 0.
+    std::int64_t number(const char* sql);
 
     /// `sql` is a literal, and is prepared once. The values must outlive the rows.
     template <class... Value>
@@ -69,6 +87,22 @@ public:
     /// Ends a transaction that has failed, unless SQLite has done so itself.
     void roll_back();
 
+    /// Whether the header on disk says that the file goes with a write-ahead log.
+    bool is_marked_for_log();
+
+    /// Stops SQLite's own checkpoints, and keeps `log_pages` up to date.
+    void take_over_checkpoints();
+    [[nodiscard]] int log_pages() const { return log_pages_; }
+
+    /// Copies the log into the file. Gives whether it has done all that was asked.
+    bool checkpoint(Checkpoint how);
+
+    /// Closing the last connection would otherwise make a checkpoint, and delete the log.
+    void keep_log_on_close();
+
+    /// Takes the disk space that the file will need once the open transaction is copied into it.
+    void reserve_space();
+
 private:
     sqlite3_stmt* prepared(const char* sql);
     void bind(sqlite3_stmt* statement, int position, std::int64_t value);
@@ -80,6 +114,8 @@ private:
     std::string path_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
     std::map<const char*, sqlite3_stmt*> statements_;
+    int log_pages_ = 0;
+    std::int64_t page_size_ = 0;  ///< Once it is known.
 };
 
 }  // namespace takt::detail

@@ -1,6 +1,7 @@
 #include "server/documents.hpp"
 
 #include "format/value_reader.hpp"
+#include "input/json_action.hpp"
 #include "simulation/simulation_state.hpp"
 #include "state/json_object.hpp"
 
@@ -22,6 +23,8 @@ std::string metrics_seen(const Match& match, Entity viewer) {
     for (std::size_t i = 0; i != model->metric_names().size(); ++i) {
         try {
             metrics.add(model->metric_names()[i], model->measure(seen, i));
+        } catch (const std::bad_alloc&) {
+            throw;
         } catch (const std::exception&) {
             metrics.add(model->metric_names()[i], ValueView{});
         }
@@ -93,8 +96,10 @@ std::string view_document(const MatchRecord& record, const Match& match, std::si
     view.add("to_act", names_in(world, match.to_act()));
     view.add("deadline", deadline_of(record, match));
     view.add_list("legal", viewer == spectator ? std::vector<Value>{} : match.legal_actions(self),
-                  [](const Value& action) {
-                      return JsonObject{}.add("action", info_of(action).name).add("fields", action);
+                  [&](const Value& action) {
+                      return JsonObject{}
+                          .add("action", info_of(action).name)
+                          .add_json("fields", action_json(action, world));
                   });
     return view.add_json("metrics", metrics_seen(match, self))
         .add_json("world", match.view_json(self))
@@ -175,6 +180,12 @@ std::string events_message(const LogEntry& entry, std::size_t viewer) {
 
 std::string as_message(std::string_view type, std::string_view object) {
     return std::string{R"({"type":")"}.append(type).append("\",").append(object.substr(1));
+}
+
+std::string error_message(const Reply& reply, const std::string& id) {
+    JsonObject head;
+    head.add("type", "error").add("status", reply.status);
+    return '{' + (id.empty() ? head : head.add("id", id)).members() + ',' + reply.body->substr(1);
 }
 
 }  // namespace takt::detail

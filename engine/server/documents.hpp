@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/editions.hpp"
+#include "server/reply.hpp"
 
 #include <takt/match.hpp>
 
@@ -37,5 +38,8 @@ std::string events_message(const LogEntry& entry, std::size_t viewer);
 
 /// An object as a message of a stream.
 std::string as_message(std::string_view type, std::string_view object);
+
+/// The same for an error. `id` is that of the action, or empty.
+std::string error_message(const Reply& reply, const std::string& id);
 
 }  // namespace takt::detail

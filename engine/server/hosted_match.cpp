@@ -1,6 +1,7 @@
 #include "server/hosted_match.hpp"
 
 #include "server/reply.hpp"
+#include "server/size_limit.hpp"
 #include "server/tokens.hpp"
 #include "simulation/simulation_state.hpp"
 #include "types/digest.hpp"
@@ -30,7 +31,7 @@ HostedMatch::HostedMatch(std::shared_ptr<const MatchRecord> record,
       world_{world},
       ids_by_seat_(record_->seats.size()) {
     journal_.emplace(sink(), *edition_->plan, world_, RecordOptions::Detail::inputs);
-    opening = take_stock(match());
+    opening = take_stock(match(), stored_form(world_, *edition_->plan));
     opening.creates = true;
 }
 
@@ -115,7 +116,10 @@ Commit HostedMatch::act(std::size_t seat, const ActionRequest& request, const Wa
     if (ids_by_seat_[seat] == most_ids_for_a_seat) {
         throw Refusal{429, "this seat has reached the limit of 100,000 actions in a match"};
     }
-    return act(seat, request.id(), request.read(edition_->plan->actions, world_), warn);
+    const auto legal = [&] {
+        return match().legal_actions(entity_at_seat(*record_, world_, seat));
+    };
+    return act(seat, request.id(), request.read(edition_->plan->actions, world_, legal), warn);
 }
 
 Commit HostedMatch::act(std::size_t seat, const std::string& id, const Value& action,
@@ -155,9 +159,16 @@ Commit HostedMatch::after_tick(const Match& match, const Played& played, Duratio
     if (match.world().tick() > most_ticks) {
         throw Error{"it has reached the limit of 1,000,000 ticks"};
     }
+    std::string stored = stored_form(match.world(), *edition_->plan);
+    if (size_ <= max_size_ && stored.size() > max_size_) {
+        const std::string problem =
+            "this tick would take the match past " + size_limit_text(max_size_);
+        warn(problem);
+        throw Refusal{409, problem};
+    }
     world_ = match.world();
     journal().tick(elapsed, actions, world_, {});
-    Commit commit = take_stock(match);
+    Commit commit = take_stock(match, std::move(stored));
     commit.entries.back().events = pack_events(*record_, match, played.events);
     return commit;
 }
@@ -173,7 +184,7 @@ std::vector<std::size_t> HostedMatch::bots_to_act(const Match& match) const {
     return seats;
 }
 
-Commit HostedMatch::take_stock(const Match& match) {
+Commit HostedMatch::take_stock(const Match& match, std::string stored) {
     standing_.over = match.is_over();
     if (standing_.over) {
         journal().finish(world_);
@@ -186,9 +197,8 @@ Commit HostedMatch::take_stock(const Match& match) {
         commit.about = edition_->about;
     }
     commit.standing = standing_;
-    Encoder out;
-    write_world(out, world_, readers_of(*edition_->plan));
-    commit.world = out.bytes();
+    size_ = stored.size();
+    commit.world = std::move(stored);
     return commit;
 }
 

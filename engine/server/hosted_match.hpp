@@ -47,6 +47,10 @@ public:
 
     [[nodiscard]] std::optional<std::int64_t> deadline() const { return deadline_; }
 
+    /// From now on, a tick that would take the stored world past this size throws `Refusal`. One
+    /// that was stored larger, under another limit, goes on.
+    void limit_size(std::size_t most) { max_size_ = most; }
+
     Commit pass_deadline(const Warn& warn);
 
     /// The receipt is in the commit's entry, which is all that it has if nothing happened. Then,
@@ -68,7 +72,7 @@ private:
 
     Commit after_tick(const Match& match, const Played& played, Duration elapsed,
                       std::span<const Input> actions, const Warn& warn);
-    Commit take_stock(const Match& match);
+    Commit take_stock(const Match& match, std::string stored);
     LogEntry next_entry();
 
     // resume.cpp
@@ -80,6 +84,8 @@ private:
     std::shared_ptr<const MatchRecord> record_;
     std::shared_ptr<const Edition> edition_;
     World world_;
+    std::size_t size_ = 0;  ///< Of the world, as it is stored.
+    std::size_t max_size_ = SIZE_MAX;
     Standing standing_;
     std::optional<std::int64_t> deadline_;
     std::string unstored_;  ///< Of the replay.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/request_head.hpp"
 #include "server/stream_connection.hpp"
 
 namespace takt::detail {
@@ -11,14 +12,21 @@ public:
     HttpConnection(Network::Hub& hub, TcpSocket socket)
         : Connection{hub}, socket_{std::move(socket)}, timer_{hub.context} {}
 
-    void start() {
+    /// Gives false if it has turned the client away. `has_room` says whether the process can spare
+    /// the descriptor.
+    bool start(bool has_room) {
         watch();
-        if (enrol(shared_from_this()) > hub_.options.max_connections) {
-            return respond(Reply::error(503, "over the limit of " +
-                                                 std::to_string(hub_.options.max_connections) +
-                                                 " connections"));
+        const bool is_within_limit = enrol(shared_from_this()) <= hub_.options.max_connections;
+        if (!is_within_limit) {
+            respond(Reply::error(503, "over the limit of " +
+                                          std::to_string(hub_.options.max_connections) +
+                                          " connections"));
+        } else if (!has_room) {
+            respond(Reply::error(503, "the server has no descriptors left for more connections"));
+        } else {
+            read();
         }
-        read();
+        return is_within_limit && has_room;
     }
 
     void hang_up() override {
@@ -29,8 +37,6 @@ public:
     }
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     static constexpr std::uint32_t max_headers = 16'384;
 
     /// One timer serves many requests: it only looks at `limit_` when it runs out.
@@ -38,9 +44,21 @@ private:
         timer_.expires_at(std::min(limit_, Clock::now() + hub_.options.idle));
         timer_.async_wait([weak = weak_from_this()](beast::error_code cancelled) {
             if (const auto self = cancelled ? nullptr : weak.lock()) {
-                self->limit_ <= Clock::now() ? beast::close_socket(self->socket_) : self->watch();
+                self->check_time();
             }
         });
+    }
+
+    /// A client that is still taking its reply is not silent, however long that takes.
+    void check_time() {
+        if (const auto now = Clock::now(); limit_ <= now) {
+            limit_ =
+                now - sending_on(socket_.native_handle()).quiet_for.value_or(patience_) + patience_;
+            if (limit_ <= now) {
+                return beast::close_socket(socket_);
+            }
+        }
+        retry_until_allocated([&] { watch(); });
     }
 
     void read() {
@@ -52,14 +70,25 @@ private:
         http::async_read_header(
             socket_, received_, *parser_,
             [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
-                failed || self->parser_->is_done() ? self->after_reading(failed)
-                                                   : self->read_body();
+                failed ? self->after_reading(failed) : self->after_head();
             });
+    }
+
+    void after_head() {
+        is_head_ = parser_->get().method() == http::verb::head;
+        try {
+            check_head(parser_->get());
+        } catch (const Refusal& refusal) {
+            keep_alive_ = false;
+            return respond(Reply::error(refusal));
+        }
+        parser_->is_done() ? after_reading({}) : read_body();
     }
 
     void read_body() {
         beast::error_code early;
-        if (beast::iequals(parser_->get()[http::field::expect], "100-continue")) {
+        if (parser_->get().version() >= 11 &&
+            beast::iequals(parser_->get()[http::field::expect], "100-continue")) {
             socket_.non_blocking(true, early);
             asio::write(socket_, asio::buffer(std::string_view{"HTTP/1.1 100 Continue\r\n\r\n"}),
                         early);
@@ -95,67 +124,41 @@ private:
         }
     }
 
-    /// A browser cannot put a header on a WebSocket, so there the token may be a subprotocol.
-    static std::string token_in(const HttpRequest& request) {
-        if (const beast::string_view given = request[http::field::authorization]; !given.empty()) {
-            const std::size_t start = given.find_first_not_of(' ', 6);
-            if (!beast::iequals(given.substr(0, 7), "Bearer ") ||
-                start == beast::string_view::npos) {
-                throw Refusal{401, "expected Authorization: Bearer TOKEN"};
-            }
-            return given.substr(start);
-        }
-        for (const beast::string_view offered :
-             http::token_list{request[http::field::sec_websocket_protocol]}) {
-            if (offered.starts_with("bearer.")) {
-                return offered.substr(7);
-            }
-        }
-        return {};
-    }
-
     void handle(HttpRequest& message) {
         limit_ = Clock::time_point::max();
         answering_ = true;
-        is_head_ = message.method() == http::verb::head;
         try {
-            Request request{is_head_ ? "GET" : std::string{message.method_string()},
-                            message.target(), token_in(message), std::move(message.body())};
+            Request request = request_in(message);
             if (websocket::is_upgrade(message)) {
                 Stream stream{hub_.lobby, request};
                 return std::make_shared<StreamConnection>(hub_, std::move(socket_),
                                                           std::move(stream))
                     ->start(message);
             }
-            // All else needs a token or a match's id, which another site's page does not have.
-            if (request.target.substr(0, request.target.find('?')) == "/v1/matches" &&
-                message["Sec-Fetch-Site"] == "cross-site") {
-                throw Refusal{403, "another site's page cannot create a match"};
-            }
-            route(hub_.lobby, std::move(request), [self = shared_from_this()](Reply reply) {
-                asio::post(self->hub_.context,
-                           [self, reply = std::move(reply)] { self->respond(reply); });
+            route(hub_.lobby, std::move(request), [self = shared_from_this()](const Reply& reply) {
+                retry_until_allocated([&] {
+                    asio::post(self->hub_.context, [self, reply] { self->respond(reply); });
+                });
             });
-        } catch (const Refusal& refusal) {
-            respond(Reply::error(refusal.status, refusal.what()));
+        } catch (...) {
+            respond(hub_.services.reply_to_failure("a request has failed",
+                                                   {500, "see the server's log"}));
         }
     }
 
     void respond(const Reply& reply) {
-        hub_.counts.refused += reply.status >= 400 ? 1U : 0U;
+        hub_.services.refused += reply.status >= 400 ? 1U : 0U;
         limit_ = Clock::now() + hub_.options.idle;
         write_head(reply);
-        response_ += is_head_ ? std::string_view{} : reply.body;
-        asio::async_write(
-            socket_, asio::buffer(response_),
-            [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
-                if (self->response_.size() > max_body) {
-                    std::string{}.swap(self->response_);
-                }
-                if (!failed) {
-                    self->keep_alive_ ? self->read() : self->finish();
-                }
-            });
+        const std::array parts{asio::buffer(std::string_view{response_}),
+                               asio::buffer(is_head_ ? std::string_view{} : *reply.body)};
+        asio::async_write(socket_, parts,
+                          [self = shared_from_this(), body = reply.body](beast::error_code failed,
+                                                                         std::size_t /*size*/) {
+                              if (!failed) {
+                                  self->keep_alive_ ? self->read() : self->finish();
+                              }
+                          });
     }
 
     /// It holds nothing of the client's. Beast's serializer would take as long as the move itself.
@@ -163,10 +166,15 @@ private:
         response_.assign("HTTP/1.1 ").append(std::to_string(reply.status)).append(" ");
         response_ += http::obsolete_reason(http::int_to_status(reply.status));
         response_.append("\r\nContent-Type: ").append(reply.content_type);
-        response_.append("\r\nContent-Length: ").append(std::to_string(reply.body.size()));
+        response_.append("\r\nContent-Length: ").append(std::to_string(reply.body->size()));
+        response_.append("\r\nDate: ").append(http_date());
         response_ += "\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff";
         response_ += keep_alive_ ? "\r\nConnection: keep-alive" : "\r\nConnection: close";
-        if (std::string_view{reply.content_type}.starts_with("text/html")) {
+        if (reply.status == 426) {
+            response_ += ", Upgrade\r\nUpgrade: websocket";
+        } else if (reply.allow != nullptr) {
+            response_.append("\r\nAllow: ").append(reply.allow);
+        } else if (std::string_view{reply.content_type}.starts_with("text/html")) {
             response_ +=
                 "\r\nContent-Security-Policy: default-src 'self'; img-src data:; frame-ancestors "
                 "'none'";
@@ -183,7 +191,8 @@ private:
     void finish() {
         beast::error_code ignored;
         socket_.shutdown(asio::socket_base::shutdown_send, ignored);
-        limit_ = Clock::now() + std::chrono::seconds{1};
+        patience_ = std::chrono::seconds{1};
+        limit_ = Clock::now() + patience_;
         watch();
         received_.clear();
         discard();
@@ -200,10 +209,11 @@ private:
     TcpSocket socket_;
     asio::steady_timer timer_;
     Clock::time_point limit_ = Clock::time_point::max();
+    Clock::duration patience_ = hub_.options.idle;  ///< With a client that takes nothing.
     // The parser's limits leave out the lines between chunks, and the trailers.
     beast::flat_buffer received_{max_headers + max_body};
     std::optional<http::request_parser<http::string_body>> parser_;
-    std::string response_;
+    std::string response_;  ///< Its head.
     bool keep_alive_ = false;
     bool answering_ = false;
     bool is_head_ = false;

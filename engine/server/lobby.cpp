@@ -1,8 +1,8 @@
 #include "server/lobby.hpp"
 
 #include "server/creation.hpp"
+#include "server/memory.hpp"
 #include "server/tokens.hpp"
-#include "transaction/exception_text.hpp"
 
 namespace takt::detail {
 namespace {
@@ -54,28 +54,30 @@ void Lobby::create(const std::string& token, std::string body, Answer answer) {
         throw Refusal{429, "over the limit of " + std::to_string(options.create_rate) +
                                " new matches a second"};
     }
+    const Answer finish = [this, answer = std::move(answer)](const Reply& reply) {
+        answer(reply);
+        services_.end_work();
+    };
+    std::function<void()> job = [this, body = std::move(body), finish] {
+        try {
+            set_up(body, finish);
+        } catch (...) {
+            finish(retry_until_allocated([&] {
+                return services_.reply_to_failure(
+                    "a match cannot be set up",
+                    {500, "the match cannot be set up: see the server's log"});
+            }));
+        }
+    };
     if (!services_.begin_work()) {
         throw Refusal{503, "the server is stopping"};
     }
-    const Answer finish = [this, answer = std::move(answer)](Reply reply) {
-        answer(std::move(reply));
-        services_.end_work();
-    };
-    services_.workers.post([this, body = std::move(body), finish] {
-        try {
-            set_up(body, finish);
-        } catch (const Refusal& refusal) {
-            finish(Reply::error(refusal.status, refusal.what()));
-        } catch (...) {
-            services_.warn("a match cannot be set up: " + exception_text());
-            finish(Reply::error(500, "the match cannot be set up: see the server's log"));
-        }
-    });
+    services_.workers.post(std::move(job));
 }
 
 void Lobby::set_up(const std::string& body, const Answer& answer) {
     const std::shared_ptr<Editions> editions = services_.editions();
-    NewMatch made = set_up_match(*editions, body);
+    NewMatch made = set_up_match(*editions, body, services_.options.max_match);
     made.record.number = services_.store.new_number();
     const auto record = std::make_shared<const MatchRecord>(std::move(made.record));
     Commit opening;
@@ -83,22 +85,23 @@ void Lobby::set_up(const std::string& body, const Answer& answer) {
         std::make_unique<HostedMatch>(record, made.edition, made.world, services_.store, opening);
     const std::optional<std::int64_t> due = match->standing().due;
     const auto room = std::make_shared<Room>(services_, record, std::move(match));
-    services_.store.commit(
-        std::move(opening), [=, this, reply = std::move(made.reply)](const std::string& error) {
-            if (!error.empty()) {
-                services_.warn("a new match cannot be stored: " + error);
-                return answer(Reply::error(507, "the server cannot write to its disk"));
-            }
-            admit(record->id, room);
-            if (editions != services_.editions()) {
-                room->refresh();
-            }
-            if (due) {
-                services_.alarms.set(record->id, *due);
-            }
-            ++services_.created;
-            answer({200, reply});
-        });
+    const Reply reply{200, std::move(made.reply)};
+    services_.store.commit(std::move(opening), [=, this](const std::exception_ptr& failure) {
+        if (failure) {
+            return answer(retry_until_allocated([&] {
+                return services_.reply_to_failed_commit(failure, "a new match cannot be stored");
+            }));
+        }
+        retry_until_allocated([&] { admit(record->id, room); });
+        if (editions != services_.editions()) {
+            room->refresh();
+        }
+        if (due) {
+            services_.alarms.set(record->id, *due);
+        }
+        ++services_.created;
+        answer(reply);
+    });
 }
 
 std::shared_ptr<Room> Lobby::room(const std::string& id) {
@@ -132,8 +135,10 @@ void Lobby::ring(const std::string& name) {
         if (refusal.status == 503) {
             services_.try_later(name);
         }
+    } catch (const std::bad_alloc&) {
+        services_.try_later(name);
     } catch (...) {
-        services_.warn("match " + name + ": " + exception_text());
+        retry_until_allocated([&] { services_.warn("match " + name + ": " + failure_text()); });
     }
 }
 

@@ -1,27 +1,18 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
+#include <cstdint>
 #include <memory>
-
-namespace takt {
-struct ServerOptions;
-}
 
 namespace takt::detail {
 
 class Lobby;
+class Services;
 
 /// Sockets, HTTP and WebSocket, on one thread that never runs a rule or writes to disk.
 class Network {
 public:
-    struct Counts {
-        std::atomic<std::uint64_t>& connections;
-        std::atomic<std::uint64_t>& refused;
-    };
-
     /// Throws `Error` if it cannot listen.
-    Network(Lobby& lobby, const ServerOptions& options, Counts counts);
+    Network(Lobby& lobby, Services& services);
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
 
@@ -33,7 +24,10 @@ public:
     struct Hub;
 
 private:
+    class Entrance;
+
     std::unique_ptr<Hub> hub_;
+    std::unique_ptr<Entrance> entrance_;
 };
 
 }  // namespace takt::detail

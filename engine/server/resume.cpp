@@ -5,6 +5,7 @@
 #include "format/catalog.hpp"
 #include "reload/reload.hpp"
 #include "server/hosted_match.hpp"
+#include "server/size_limit.hpp"
 
 #include <takt/comparison.hpp>
 
@@ -25,6 +26,7 @@ HostedMatch::HostedMatch(std::shared_ptr<const MatchRecord> record, Editions& ed
     ValueReader in{&catalog};
     in.open(stored, "its world", 0);
     world_ = read_world(in).world;
+    size_ = stored.size();
     if (standing_.over) {
         return;
     }
@@ -40,7 +42,7 @@ HostedMatch::HostedMatch(std::shared_ptr<const MatchRecord> record, Editions& ed
     reload(lineage, warn);
     deadline_ = deadline_of(*record_, match());
     if (closing || edition_->digest != standing_.rules) {
-        upgrade = take_stock(match());
+        upgrade = take_stock(match(), stored_form(world_, *edition_->plan));
         if (closing) {
             upgrade->entries.insert(upgrade->entries.begin(), std::move(*closing));
         }

@@ -2,8 +2,8 @@
 
 #include "server/room.hpp"
 
+#include "server/memory.hpp"
 #include "server/tokens.hpp"
-#include "transaction/exception_text.hpp"
 
 namespace takt::detail {
 namespace {
@@ -16,7 +16,10 @@ constexpr std::int64_t milliseconds_to_catch_up = 1000;
 Room::Room(Services& services, std::shared_ptr<const MatchRecord> record,
            std::unique_ptr<HostedMatch> match)
     : services_{services}, record_{std::move(record)}, match_{std::move(match)} {
-    services_.in_memory += match_ ? 1U : 0U;
+    if (match_) {
+        match_->limit_size(services_.options.max_match);
+        ++services_.in_memory;
+    }
 }
 
 std::size_t Room::viewer_for(const std::string& token) const {
@@ -30,9 +33,12 @@ std::size_t Room::viewer_for(const std::string& token) const {
     return static_cast<std::size_t>(seat - record_->seats.begin());
 }
 
+// If it throws, nothing has been queued.
 void Room::post(Job job) {
+    std::list<Job> place;
+    const Job& added = place.emplace_back(std::move(job));
     const std::lock_guard lock{mutex_};
-    Allowance* allowance = job.viewer ? &allowances_[*job.viewer] : nullptr;
+    Allowance* allowance = added.viewer ? &allowances_[*added.viewer] : nullptr;
     if (allowance != nullptr && allowance->waiting == most_waiting) {
         throw Refusal{429, "1,000 requests are waiting already"};
     }
@@ -46,12 +52,17 @@ void Room::post(Job job) {
     if (allowance != nullptr) {
         ++allowance->waiting;
     }
-    was_used_ = was_used_ || job.needs_match;
-    jobs_.push_back(std::move(job));
+    was_used_ = was_used_ || added.needs_match;
+    jobs_.splice(jobs_.end(), place);
     if (jobs_.size() == 1) {
         job_ = &jobs_.front();
-        services_.workers.post([self = shared_from_this()] { self->run_next(); });
+        run_soon();
     }
+}
+
+void Room::run_soon() {
+    retry_until_allocated(
+        [&] { services_.workers.post([self = shared_from_this()] { self->run_next(); }); });
 }
 
 void Room::run_next() {
@@ -59,21 +70,32 @@ void Room::run_next() {
         if ((job_->needs_match && !prepare()) || job_->run()) {
             return;
         }
+    } catch (...) {
+        return fail_job(retry_until_allocated([&] { return recover(); }));
+    }
+    end_job();
+}
+
+/// Deals with the exception being handled, and gives the job's answer.
+Reply Room::recover() {
+    try {
+        throw;
     } catch (const Refusal& refusal) {
-        return fail_job(Reply::error(refusal.status, refusal.what()));
+        return Reply::error(refusal);
     } catch (const StoreFailure& failure) {
         drop();
         services_.try_later(record_->id);
-        const Refusal refusal = services_.cannot_read(record_->id, failure);
-        return fail_job(Reply::error(refusal.status, refusal.what()));
-    } catch (...) {
-        warner()(exception_text());
+        return Reply::error(services_.cannot_read(record_->id, failure));
+    } catch (const std::bad_alloc&) {
         drop();
-        return fail_job(Reply::error(
-            500,
-            "the rules of this match have failed, and nothing has changed: see the server's log"));
+        services_.try_later(record_->id);
+    } catch (...) {
+        drop();
     }
-    end_job();
+    return services_.reply_to_failure(
+        "match " + record_->id,
+        {500,
+         "the rules of this match have failed, and nothing has changed: see the server's log"});
 }
 
 /// False if a commit must come first. The job is then started again.
@@ -91,6 +113,7 @@ bool Room::prepare() {
                           "match " + record_->id +
                               " cannot be resumed, and is set aside: the server's log says why"};
         }
+        match_->limit_size(services_.options.max_match);
         ++services_.in_memory;
     }
     // Deadlines may fall faster than they can be passed.
@@ -105,29 +128,32 @@ bool Room::prepare() {
     return !commit;
 }
 
+// `then` must not throw.
 void Room::store(Commit commit, std::function<void()> then) {
-    const auto done = [this, self = shared_from_this(), news = news_of(commit),
-                       due = match_->standing().due,
-                       then = std::move(then)](const std::string& error) {
-        if (!error.empty()) {
-            warner()("cannot be stored: " + error);
+    texts_.clear();
+    MatchStore::Done done = [this, self = shared_from_this(), news = news_of(commit),
+                             due = match_->standing().due,
+                             then = std::move(then)](const std::exception_ptr& failure) {
+        if (failure) {
             drop();
-            services_.alarms.set(record_->id, wall_clock() + milliseconds_to_retry);
-            return fail_job(Reply::error(
-                507, "the server cannot write to its disk: send the same action again later"));
+            services_.try_later(record_->id);
+            return fail_job(retry_until_allocated([&] {
+                return services_.reply_to_failed_commit(
+                    failure, "match " + record_->id + ": cannot be stored");
+            }));
         }
         then ? then() : void();
         for (const auto& [subscriber, message] : news) {
-            if (const auto listener = subscriber.listener.lock()) {
+            if (const auto listener = subscriber.lock()) {
                 listener->send(message);
             }
         }
         if (due) {
             services_.alarms.set(record_->id, *due);
         }
-        then ? end_job() : services_.workers.post([self] { self->run_next(); });
+        then ? end_job() : run_soon();
     };
-    services_.store.commit(std::move(commit), done);
+    services_.store.commit(std::move(commit), std::move(done));
 }
 
 void Room::fail_job(const Reply& reply) {
@@ -147,7 +173,7 @@ void Room::end_job() {
         }
         if (!jobs_.empty()) {
             job_ = &jobs_.front();
-            services_.workers.post([self = shared_from_this()] { self->run_next(); });
+            run_soon();
         }
     }
     ended.clear();
@@ -157,6 +183,7 @@ void Room::end_job() {
 void Room::drop() {
     services_.in_memory -= match_ ? 1U : 0U;
     match_.reset();
+    texts_.clear();
 }
 
 HostedMatch::Warn Room::warner() const {
@@ -165,7 +192,8 @@ HostedMatch::Warn Room::warner() const {
 }
 
 void Room::refresh() {
-    post({.run = [this] { return drop(), false; }, .needs_match = false});
+    retry_until_allocated(
+        [&] { post({.run = [this] { return drop(), false; }, .needs_match = false}); });
     advance();
 }
 

@@ -5,6 +5,7 @@
 #include "server/rate_limit.hpp"
 #include "server/reply.hpp"
 #include "server/services.hpp"
+#include "server/text_cache.hpp"
 
 #include <list>
 
@@ -13,6 +14,7 @@ namespace takt::detail {
 /// Takes one match's requests in turn, on the workers. Any thread may make them.
 /// Invariant: a request starts only once the one before it is on disk, so nobody ever sees a state
 /// that could be lost.
+/// Invariant: a job that has been queued is ended and answered, even if memory runs out.
 class Room : public std::enable_shared_from_this<Room> {
 public:
     /// With no `match`, it comes from the store when it is needed.
@@ -27,12 +29,12 @@ public:
     [[nodiscard]] std::size_t viewer_for(const std::string& token) const;
 
     // Each throws `Refusal` at once if the viewer is over a limit.
-    void view(std::size_t viewer, Answer answer);
+    void view(std::size_t viewer, Numbers numbers, Answer answer);
     void act(std::size_t viewer, ActionRequest request, Answer answer);
     void replay(std::size_t viewer, std::optional<std::int64_t> part, Answer answer);
 
     /// Sends the events after a tick, then the view, and from then on each change.
-    void subscribe(std::size_t viewer, std::int64_t since,
+    void subscribe(std::size_t viewer, Numbers numbers, std::int64_t since,
                    const std::shared_ptr<Listener>& listener);
 
     /// Passes the deadlines that are due, and lets a bot move.
@@ -57,14 +59,19 @@ private:
 
     struct Subscriber {
         std::size_t viewer;
+        Numbers numbers;
         std::weak_ptr<Listener> listener;
     };
 
+    using News = std::vector<std::pair<std::weak_ptr<Listener>, SharedText>>;
+
     // room.cpp
     void post(Job job);
+    void run_soon();
     void run_next();
     [[nodiscard]] bool prepare();
     void end_job();
+    [[nodiscard]] Reply recover();
     void fail_job(const Reply& reply);
     void store(Commit commit, std::function<void()> then);
     void drop();
@@ -72,12 +79,14 @@ private:
 
     // room_requests.cpp
     void catch_up(const Subscriber& subscriber, std::int64_t since, bool is_first);
-    [[nodiscard]] std::string view_message(std::size_t viewer) const;
-    [[nodiscard]] std::vector<std::pair<Subscriber, std::string>> news_of(const Commit& commit);
+    [[nodiscard]] SharedText view_message(const Subscriber& subscriber);
+    [[nodiscard]] News news_of(const Commit& commit);
 
     // room_bots.cpp
     void let_bots_think();
     void think(const Match& match, const std::vector<std::pair<std::size_t, Entity>>& seats);
+    bool play_for_bot(std::size_t seat, const Value& action, std::uint64_t seen,
+                      const std::shared_ptr<const Model>& rules);
 
     Services& services_;
     const std::shared_ptr<const MatchRecord> record_;
@@ -96,6 +105,7 @@ private:
     Job* job_ = nullptr;
     std::unique_ptr<HostedMatch> match_;
     std::vector<Subscriber> subscribers_;
+    TextCache texts_;
     bool thinking_ = false;
 };
 

@@ -1,9 +1,9 @@
 // A bot thinks on threads of its own, over a copy of the match, so the match goes on meanwhile. Its
 // move is played if it is still legal.
 
+#include "server/memory.hpp"
 #include "server/room.hpp"
 #include "server/tokens.hpp"
-#include "transaction/exception_text.hpp"
 
 namespace takt::detail {
 
@@ -11,15 +11,17 @@ void Room::advance() {
     if (will_advance_.exchange(true)) {
         return;
     }
-    post({.run = [this] { return will_advance_ = false; }, .needs_match = false});
-    post({[this] {
+    const auto begin = [this] { return will_advance_ = false; };
+    const auto run = [this] {
         let_bots_think();
         // An alarm may ring early, as a deadline can have been put back.
         if (const std::optional<std::int64_t> deadline = match_->deadline()) {
             services_.alarms.set(record_->id, *deadline);
         }
         return false;
-    }});
+    };
+    retry_until_allocated([&] { post({.run = begin, .needs_match = false}); });
+    retry_until_allocated([&] { post({run}); });
 }
 
 void Room::let_bots_think() {
@@ -28,18 +30,21 @@ void Room::let_bots_think() {
     for (const std::size_t seat : match_->bots_to_act(match)) {
         seats.emplace_back(seat, entity_at_seat(*record_, match.world(), seat));
     }
-    if (!seats.empty() && !match_->standing().over && !std::exchange(thinking_, true)) {
+    if (!seats.empty() && !match_->standing().over && !thinking_) {
         services_.bots.post([self = shared_from_this(),
                              copy = std::make_shared<Match>(match.fork()),
                              seats] { self->think(*copy, seats); });
+        thinking_ = true;
     }
 }
 
 void Room::think(const Match& match, const std::vector<std::pair<std::size_t, Entity>>& seats) {
     Value action;
     std::size_t mover = 0;
-    Rng rng{random_seed()};
+    std::uint64_t seen = 0;
     try {
+        Rng rng{random_seed()};
+        seen = match.world().hash();
         for (std::size_t i = 0; i != seats.size() && !action; ++i) {
             mover = seats[i].first;
             const Bot bot =
@@ -52,25 +57,35 @@ void Room::think(const Match& match, const std::vector<std::pair<std::size_t, En
             warner()(
                 "a bot has no legal action: list some with Game::candidates, or takt.candidates");
         }
+    } catch (const std::bad_alloc&) {
+        services_.try_later(record_->id);
     } catch (...) {
-        warner()("a bot has failed: " + exception_text());
+        retry_until_allocated([&] { warner()("a bot has failed: " + failure_text()); });
     }
     const auto stop_thinking = [this] { return thinking_ = false; };
-    post({.run = stop_thinking, .needs_match = false});
-    post({[this, action, mover, seen = match.world().hash(), rules = match.sim().model()] {
-        const Match& now = match_->match();
-        const bool has_changed = now.world().hash() != seen || now.sim().model() != rules;
-        const bool may_move = action && now.sim().model() == rules &&
-                              std::ranges::count(match_->bots_to_act(now), mover) != 0;
-        Commit commit = may_move ? match_->act(mover, {}, action, warner()) : Commit{};
-        if (!commit.standing) {
-            has_changed ? let_bots_think() : void();
-            return false;
-        }
-        ++services_.accepted;
-        store(std::move(commit), [] {});
-        return true;
-    }});
+    retry_until_allocated([&] { post({.run = stop_thinking, .needs_match = false}); });
+    retry_until_allocated([&] {
+        post({[this, mover, action, seen, rules = match.sim().model()] {
+            return play_for_bot(mover, action, seen, rules);
+        }});
+    });
+}
+
+/// `seen` is the hash of the world that the bot thought about.
+bool Room::play_for_bot(std::size_t seat, const Value& action, std::uint64_t seen,
+                        const std::shared_ptr<const Model>& rules) {
+    const Match& now = match_->match();
+    const bool has_changed = now.world().hash() != seen || now.sim().model() != rules;
+    const bool may_move = action && now.sim().model() == rules &&
+                          std::ranges::count(match_->bots_to_act(now), seat) != 0;
+    Commit commit = may_move ? match_->act(seat, {}, action, warner()) : Commit{};
+    if (!commit.standing) {
+        has_changed ? let_bots_think() : void();
+        return false;
+    }
+    ++services_.accepted;
+    store(std::move(commit), [] {});
+    return true;
 }
 
 }  // namespace takt::detail

@@ -1,12 +1,16 @@
 // What clients ask of a room.
 
+#include "server/memory.hpp"
 #include "server/room.hpp"
 
 namespace takt::detail {
 
-void Room::view(std::size_t viewer, Answer answer) {
-    const auto run = [this, viewer] {
-        job_->answer({200, view_document(*record_, match_->match(), viewer)});
+using TextForm = TextCache::Key::Form;
+
+void Room::view(std::size_t viewer, Numbers numbers, Answer answer) {
+    const auto run = [this, viewer, numbers] {
+        const auto make = [&] { return view_document(*record_, match_->match(), viewer); };
+        job_->answer({200, texts_.find_or_make({TextForm::view, viewer, numbers}, make)});
         return false;
     };
     post({run, std::move(answer), viewer});
@@ -23,13 +27,14 @@ void Room::act(std::size_t viewer, ActionRequest request, Answer answer) {
             return false;
         }
         Commit commit = match_->act(viewer, request, warner());
-        Reply reply{200, commit.entries.back().receipt};
-        ++(reply.body.starts_with(R"({"accepted":true)") ? services_.accepted : services_.rejected);
+        const Reply reply{200, commit.entries.back().receipt};
+        ++(reply.body->starts_with(R"({"accepted":true)") ? services_.accepted
+                                                          : services_.rejected);
         if (!commit.standing && request.id().empty()) {
-            job_->answer(std::move(reply));
+            job_->answer(reply);
             return false;
         }
-        store(std::move(commit), [this, reply = std::move(reply)] { job_->answer(reply); });
+        store(std::move(commit), [this, reply] { job_->answer(reply); });
         return true;
     };
     post({run, std::move(answer), viewer});
@@ -45,16 +50,17 @@ void Room::replay(std::size_t viewer, std::optional<std::int64_t> part, Answer a
         if (part && (*part < 1 || *part > standing.part)) {
             throw Refusal{404, "the replay has parts 1 to " + std::to_string(standing.part)};
         }
-        job_->answer({200, services_.store.replay(record_->number, part.value_or(standing.part)),
-                      "application/octet-stream"});
+        const TextCache::Key key{.form = TextForm::replay, .number = part.value_or(standing.part)};
+        const auto make = [&] { return services_.store.replay(record_->number, key.number); };
+        job_->answer({200, texts_.find_or_make(key, make), "application/octet-stream"});
         return false;
     };
     post({run, std::move(answer), viewer, false});
 }
 
-void Room::subscribe(std::size_t viewer, std::int64_t since,
+void Room::subscribe(std::size_t viewer, Numbers numbers, std::int64_t since,
                      const std::shared_ptr<Listener>& listener) {
-    catch_up({viewer, listener}, since, true);
+    catch_up({viewer, numbers, listener}, since, true);
 }
 
 // The past goes out a page at a time, as fast as the client reads it.
@@ -68,10 +74,12 @@ void Room::catch_up(const Subscriber& subscriber, std::int64_t since, bool is_fi
         std::size_t count = 0;
         std::size_t bytes = 0;
         for (const HostedMatch::Eventful& past : match_->eventful_after(since)) {
-            std::string message =
-                events_message(services_.store.entry(past.entry), subscriber.viewer);
-            bytes += message.size();
-            message.empty() ? void() : listener->send(std::move(message));
+            const SharedText message = texts_.find_or_make(
+                {TextForm::events_message, subscriber.viewer, subscriber.numbers, past.entry}, [&] {
+                    return events_message(services_.store.entry(past.entry), subscriber.viewer);
+                });
+            bytes += message->size();
+            message->empty() ? void() : listener->send(message);
             if (bytes > services_.options.send_queue / 4 || ++count == page) {
                 listener->when_drained([self = shared_from_this(), subscriber, past] {
                     self->catch_up(subscriber, past.tick, false);
@@ -79,45 +87,49 @@ void Room::catch_up(const Subscriber& subscriber, std::int64_t since, bool is_fi
                 return false;
             }
         }
-        listener->send(view_message(subscriber.viewer));
+        listener->send(view_message(subscriber));
         std::erase_if(subscribers_, [](const Subscriber& each) { return each.listener.expired(); });
         subscribers_.push_back(subscriber);
         return false;
     };
     const auto fail = [subscriber](const Reply& reply) {
         if (const std::shared_ptr<Listener> listener = subscriber.listener.lock()) {
-            listener->close_with(as_message("error", reply.body));
+            listener->close_with(retry_until_allocated(
+                [&] { return shared_text(as_message("error", *reply.body)); }));
         }
     };
     post({run, fail, is_first ? std::optional{subscriber.viewer} : std::nullopt});
 }
 
 // Whether an action stands must not depend on who is listening.
-std::string Room::view_message(std::size_t viewer) const {
-    try {
-        return as_message("view", view_document(*record_, match_->match(), viewer));
-    } catch (const std::exception& error) {
-        warner()(error.what());
-        const char* problem = "the rules have failed to make this view: see the server's log";
-        return as_message("error", JsonObject{}.add("status", 500).add("error", problem).text());
-    }
+SharedText Room::view_message(const Subscriber& subscriber) {
+    const auto make = [&] {
+        try {
+            return as_message("view", view_document(*record_, match_->match(), subscriber.viewer));
+        } catch (...) {
+            const Reply reply = services_.reply_to_failure(
+                "match " + record_->id,
+                {500, "the rules have failed to make this view: see the server's log"});
+            return error_message(reply, {});
+        }
+    };
+    return texts_.find_or_make({TextForm::view_message, subscriber.viewer, subscriber.numbers},
+                               make);
 }
 
-std::vector<std::pair<Room::Subscriber, std::string>> Room::news_of(const Commit& commit) {
+Room::News Room::news_of(const Commit& commit) {
     std::erase_if(subscribers_, [](const Subscriber& each) { return each.listener.expired(); });
-    std::vector<std::pair<Subscriber, std::string>> news;
-    std::map<std::size_t, std::array<std::string, 2>> by_viewer;
+    News news;
+    const LogEntry& entry = commit.entries.back();
     for (std::size_t i = 0; commit.standing && i != subscribers_.size(); ++i) {
-        const std::size_t viewer = subscribers_[i].viewer;
-        if (!by_viewer.contains(viewer)) {
-            by_viewer[viewer] = {events_message(commit.entries.back(), viewer),
-                                 view_message(viewer)};
+        const Subscriber& each = subscribers_[i];
+        if (!entry.events.empty()) {
+            SharedText events = texts_.find_or_make(
+                {TextForm::events_message, each.viewer, each.numbers, entry.number},
+                [&] { return events_message(entry, each.viewer); });
+            events->empty() ? void() : void(news.emplace_back(each.listener, std::move(events)));
         }
-        for (const std::string& message : by_viewer[viewer]) {
-            if (!message.empty()) {
-                news.emplace_back(subscribers_[i], message);
-            }
-        }
+        news.emplace_back(each.listener, view_message(each));
     }
     return news;
 }

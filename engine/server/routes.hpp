@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "server/exact_numbers.hpp"
 #include "server/listener.hpp"
 #include "server/reply.hpp"
 
@@ -16,9 +17,10 @@ inline constexpr std::size_t max_body = 65'536;
 
 struct Request {
     std::string method;
-    std::string target;
+    std::string target;  ///< A path, and maybe a query.
     std::string token;
-    std::string body;
+    bool is_from_another_site = false;  ///< A browser has sent it for another site's page.
+    std::string body{};
 };
 
 /// Every request gets its answer, now or later.
@@ -36,6 +38,7 @@ public:
 private:
     std::shared_ptr<Room> room_;
     std::size_t viewer_;
+    Numbers numbers_;
     std::int64_t since_;
 };
 

@@ -7,10 +7,7 @@ namespace takt {
 
 struct Server::Parts {
     Parts(const std::vector<Model>& models, const ServerOptions& options)
-        : lobby{models, options},
-          network{lobby,
-                  lobby.services().options,
-                  {lobby.services().connections, lobby.services().refused}} {}
+        : lobby{models, options}, network{lobby, lobby.services()} {}
 
     detail::Lobby lobby;
     detail::Network network;
@@ -18,8 +15,9 @@ struct Server::Parts {
 
 Server::Server(const std::vector<Model>& models, const ServerOptions& options) {
     if (options.idle <= std::chrono::seconds::zero() || options.rate == 0 ||
-        options.create_rate == 0 || options.max_connections == 0) {
-        throw Error{"a server's idle time, rates and connections must be above zero"};
+        options.create_rate == 0 || options.max_connections == 0 || options.max_match == 0) {
+        throw Error{
+            "a server's idle time, rates, connections and size of a match must be above zero"};
     }
     parts_ = std::make_unique<Parts>(models, options);
 }

@@ -2,6 +2,7 @@
 
 #include "schedule/log.hpp"
 #include "text/words.hpp"
+#include "transaction/exception_text.hpp"
 
 namespace takt::detail {
 
@@ -30,6 +31,30 @@ void Services::warn(const std::string& text) const {
 Refusal Services::cannot_read(const std::string& match, const StoreFailure& failure) const {
     warn("match " + in_quotes(match) + " cannot be read: " + failure.what());
     return Refusal{503, "the server cannot read its database for now: try again"};
+}
+
+Reply Services::reply_to_failure(std::string_view place, const Refusal& otherwise) const {
+    try {
+        throw;
+    } catch (const Refusal& refusal) {
+        return Reply::error(refusal);
+    } catch (const std::bad_alloc&) {
+        warn(std::string{place} + ": out of memory");
+        return Reply::error(503, "the server is out of memory for now: try again");
+    } catch (...) {
+        warn(std::string{place} + ": " + exception_text());
+        return Reply::error(otherwise);
+    }
+}
+
+Reply Services::reply_to_failed_commit(const std::exception_ptr& failure,
+                                       std::string_view place) const {
+    try {
+        std::rethrow_exception(failure);
+    } catch (...) {
+        return reply_to_failure(
+            place, {507, "the server cannot write to its disk: send the same request again later"});
+    }
 }
 
 void Services::try_later(const std::string& match) {

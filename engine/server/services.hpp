@@ -9,7 +9,7 @@
 
 namespace takt::detail {
 
-/// After the store has failed a match.
+/// After the store, or a lack of memory, has failed a match.
 inline constexpr std::int64_t milliseconds_to_retry = 5000;
 
 /// What all matches share. Any thread may use it.
@@ -29,7 +29,16 @@ public:
     /// Logs it, and gives what a client is told.
     [[nodiscard]] Refusal cannot_read(const std::string& match, const StoreFailure& failure) const;
 
-    /// Sets an alarm, so that a match that could not be read misses no deadline.
+    /// What a client is told of the exception being handled. Unless that is a `Refusal`, it is
+    /// logged after `place`. `otherwise` is for any but a lack of memory.
+    [[nodiscard]] Reply reply_to_failure(std::string_view place, const Refusal& otherwise) const;
+
+    /// The same for a commit that has failed.
+    [[nodiscard]] Reply reply_to_failed_commit(const std::exception_ptr& failure,
+                                               std::string_view place) const;
+
+    /// Sets an alarm, so that a match that could not be read, stored or held in memory misses no
+    /// deadline.
     void try_later(const std::string& match);
 
     /// Logs it the first time.

@@ -1,58 +1,10 @@
 #include "server/store.hpp"
 
+#include "server/schema.hpp"
 #include "server/tokens.hpp"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-
-#include <filesystem>
 
 namespace takt::detail {
 namespace {
-
-constexpr std::int64_t takt_application = 0x54414B54;
-constexpr std::int64_t schema_version = 1;
-
-// A commit writes whole pages, so the entries of all matches go at the end of one table. Each names
-// the one before it, as an index by match would cost every action another page.
-const char* const schema = R"(
-BEGIN;
-CREATE TABLE matches (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, model TEXT NOT NULL,
-    created INTEGER NOT NULL);
-CREATE TABLE seats (match INTEGER, seat INTEGER, name TEXT NOT NULL, token_hash BLOB NOT NULL,
-    bot TEXT NOT NULL, PRIMARY KEY (match, seat)) WITHOUT ROWID;
-CREATE TABLE standings (match INTEGER PRIMARY KEY, last INTEGER NOT NULL, rules INTEGER NOT NULL,
-    run INTEGER NOT NULL, part INTEGER NOT NULL, part_size INTEGER NOT NULL,
-    at_keyframe INTEGER NOT NULL, over INTEGER NOT NULL, due INTEGER, world BLOB NOT NULL);
-CREATE TABLE entries (number INTEGER PRIMARY KEY, previous INTEGER NOT NULL, match INTEGER NOT NULL,
-    part INTEGER NOT NULL, tick INTEGER NOT NULL, seat INTEGER NOT NULL, action_id TEXT NOT NULL,
-    receipt TEXT NOT NULL, events BLOB NOT NULL, replay BLOB NOT NULL);
-CREATE TABLE rules (digest INTEGER PRIMARY KEY, about BLOB NOT NULL);
-PRAGMA application_id = 0x54414B54;
-PRAGMA user_version = 1;
-COMMIT;
-)";
-
-// The folder holds seeds and secrets, so a new one is its owner's alone.
-Descriptor lock_folder(const std::string& folder) {
-    std::error_code failed;
-    if (std::filesystem::create_directories(folder, failed)) {
-        ::chmod(folder.c_str(), S_IRWXU);
-        Descriptor::open(folder + "/..", O_RDONLY, folder + "/..").finish();
-    } else if (failed) {
-        throw Error{folder + ": cannot make the folder: " + failed.message()};
-    }
-    Descriptor lock = Descriptor::open(folder + "/lock", O_RDWR | O_CREAT, folder + "/lock");
-    if (!lock.try_lock()) {
-        throw Error{folder + " is in use by another server"};
-    }
-    return lock;
-}
-
-std::int64_t number_of(Database& database, const char* sql) {
-    Database::Rows rows = database.query(sql);
-    return rows.next() ? rows.number(0) : 0;
-}
 
 void require_row(Database::Rows& rows) {
     if (!rows.next()) {
@@ -64,16 +16,31 @@ std::optional<std::int64_t> time_in(const Database::Rows& rows, int column) {
     return rows.number(column) == 0 ? std::nullopt : std::optional{rows.number(column)};
 }
 
+/// Checks the database, or fills a new one.
+Database& ready_to_write(Database& writer) {
+    require_own_log(writer.path());
+    const bool is_new = is_empty(writer);
+    if (!is_new) {
+        require_known_format(writer);
+    }
+    // With FULL, a commit waits until the log is on disk, so it outlives a power cut too.
+    writer.run_script(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000");
+    if (is_new) {
+        create_tables(writer);
+    }
+    return writer;
+}
+
 }  // namespace
 
 MatchStore::MatchStore(const std::string& folder)
     : run{std::stoll(random_hex(7), nullptr, 16)},
-      path_{std::filesystem::absolute(folder + "/matches.db").lexically_normal()},
-      lock_{lock_folder(folder)},
-      writer_{path_} {
-    open_tables();
-    last_number_ = number_of(writer_, "SELECT max(number) FROM matches");
-    last_entry_ = number_of(writer_, "SELECT max(number) FROM entries");
+      folder_{folder},
+      writer_{folder_.database(), Database::Open::existing},
+      log_{ready_to_write(writer_)} {
+    last_number_ = writer_.number("SELECT max(number) FROM matches");
+    last_entry_ = writer_.number("SELECT max(number) FROM entries");
     thread_ = std::thread{[this] { write_on(); }};
 }
 
@@ -85,25 +52,6 @@ void MatchStore::stop() {
     wake_.notify_one();
     if (thread_.joinable()) {
         thread_.join();
-    }
-}
-
-void MatchStore::open_tables() {
-    const bool is_new = number_of(writer_, "SELECT count(*) FROM sqlite_schema") == 0;
-    if (!is_new && number_of(writer_, "PRAGMA application_id") != takt_application) {
-        throw Error{path_ + " is not a database of Takt's"};
-    }
-    if (const std::int64_t version = number_of(writer_, "PRAGMA user_version");
-        version > schema_version) {
-        throw Error{path_ + " is of version " + std::to_string(version) +
-                    ", and needs a later Takt"};
-    }
-    // With FULL, a commit waits until the log is on disk, so it outlives a power cut too.
-    writer_.run_script(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
-        "PRAGMA wal_autocheckpoint = 16000");
-    if (is_new) {
-        writer_.run_script(schema);
     }
 }
 
@@ -125,28 +73,27 @@ void MatchStore::write_on() {
             return;
         }
         // If they fail together, each is tried alone, so that one match cannot fail another.
-        const std::string error = try_writing(batch);
+        const std::exception_ptr failure = try_writing(batch);
         for (const Queued& each : batch) {
-            each.done(error.empty() || batch.size() == 1 ? error : try_writing({&each, 1}));
+            each.done(!failure || batch.size() == 1 ? failure : try_writing({&each, 1}));
         }
     }
 }
 
-std::string MatchStore::try_writing(std::span<const Queued> batch) {
+std::exception_ptr MatchStore::try_writing(std::span<const Queued> batch) {
     try {
-        writer_.run("BEGIN IMMEDIATE");
-        for (const Queued& each : batch) {
-            write(each.commit);
-        }
-        writer_.run("COMMIT");
+        log_.commit([&] {
+            for (const Queued& each : batch) {
+                write(each.commit);
+            }
+        });
         ++transactions;
         failed_at = std::chrono::steady_clock::time_point{};
         return {};
-    } catch (const std::exception& error) {
-        writer_.roll_back();
+    } catch (...) {
         ++failures;
         failed_at = std::chrono::steady_clock::now();
-        return error.what();
+        return std::current_exception();
     }
 }
 
@@ -193,7 +140,8 @@ auto MatchStore::reading(const Read& read) {
         readers_.pop_back();
     }
     lock.unlock();
-    database = database ? std::move(database) : std::make_unique<Database>(path_);
+    database = database ? std::move(database)
+                        : std::make_unique<Database>(folder_.database(), Database::Open::existing);
     auto result = read(*database);
     lock.lock();
     readers_.push_back(std::move(database));

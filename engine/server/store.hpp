@@ -1,8 +1,8 @@
 #pragma once
 
-#include "files/descriptor.hpp"
-#include "server/database.hpp"
+#include "server/data_folder.hpp"
 #include "server/records.hpp"
+#include "server/write_ahead_log.hpp"
 
 #include <atomic>
 #include <condition_variable>
@@ -17,9 +17,9 @@ namespace takt::detail {
 /// transaction goes into the next, so matches share its wait for the disk.
 class MatchStore {
 public:
-    /// Gets the error, or "" once the commit is durable. It runs on the writing thread, so it must
-    /// be brief.
-    using Done = std::function<void(const std::string& error)>;
+    /// Gets the exception, or null once the commit is durable. It runs on the writing thread, so it
+    /// must be brief, and must not throw.
+    using Done = std::function<void(const std::exception_ptr& failure)>;
 
     struct Unfinished {
         std::string id;
@@ -51,6 +51,8 @@ public:
     /// From the first on.
     void visit_entries(std::int64_t match, const std::function<void(const LogEntry&)>& visit);
 
+    bool is_file_replaced() { return log_.is_file_replaced(); }
+
     /// A random number for this start of the server.
     const std::int64_t run;
 
@@ -69,14 +71,13 @@ private:
     template <class Read>
     auto reading(const Read& read);
 
-    void open_tables();
     void write_on();
-    std::string try_writing(std::span<const Queued> batch);
+    std::exception_ptr try_writing(std::span<const Queued> batch);
     void write(const Commit& commit);
 
-    std::string path_;
-    Descriptor lock_;
+    DataFolder folder_;
     Database writer_;
+    WriteAheadLog log_;
     std::atomic<std::int64_t> last_number_ = 0;
     std::atomic<std::int64_t> last_entry_ = 0;
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "server/connection.hpp"
+#include "server/http_date.hpp"
+#include "server/sending.hpp"
 
 #include <boost/beast/websocket.hpp>
 
@@ -10,50 +12,53 @@ namespace takt::detail {
 
 namespace websocket = beast::websocket;
 
+/// Invariant: a client gets every message in order, or its connection ends.
 class StreamConnection final : public Connection,
                                public Listener,
                                public std::enable_shared_from_this<StreamConnection> {
 public:
     StreamConnection(Network::Hub& hub, TcpSocket socket, Stream stream)
-        : Connection{hub}, socket_{std::move(socket)}, stream_{std::move(stream)} {}
+        : Connection{hub},
+          socket_{std::move(socket)},
+          timer_{hub.context},
+          stream_{std::move(stream)} {}
 
     void start(const HttpRequest& request) {
         enrol(shared_from_this());
-        socket_.set_option(
-            websocket::stream_base::timeout{hub_.options.idle, hub_.options.idle, true});
+        // Beast's own check for silence would cut off a client whose ping waits behind a long view.
+        socket_.set_option(websocket::stream_base::timeout{hub_.options.idle,
+                                                           websocket::stream_base::none(), false});
+        socket_.control_callback(
+            [this](websocket::frame_type, beast::string_view) { heard_at_ = Clock::now(); });
         socket_.read_message_max(max_body);
         socket_.auto_fragment(false);
         const bool offers_takt =
             http::token_list{request[http::field::sec_websocket_protocol]}.exists("takt");
         socket_.set_option(
             websocket::stream_base::decorator([offers_takt](websocket::response_type& response) {
-                response.set(http::field::server, "takt");
-                if (offers_takt) {
-                    response.set(http::field::sec_websocket_protocol, "takt");
-                }
+                complete(response, offers_takt);
             }));
-        socket_.async_accept(request, [self = shared_from_this()](beast::error_code failed) {
-            if (!failed) {
-                self->stream_.start(self);
-                self->read();
-            }
-        });
+        socket_.async_accept(request, then([](StreamConnection& self) {
+                                 self.watch(self.half_idle());
+                                 self.stream_.start(self.shared_from_this());
+                                 self.read();
+                             }));
     }
 
-    void send(std::string message) override {
-        on_own_thread([message = std::move(message)](StreamConnection& self) mutable {
-            self.queue(std::move(message));
-        });
+    void send(SharedText message) override {
+        on_own_thread([message](StreamConnection& self) { self.queue(message); });
     }
 
     void when_drained(std::function<void()> more) override {
-        on_own_thread([more = std::move(more)](StreamConnection& self) {
-            self.unsent_.empty() ? more() : void(self.more_ = more);
+        retry_until_allocated([&] {
+            on_own_thread([more](StreamConnection& self) {
+                self.unsent_.empty() ? more() : void(self.more_ = more);
+            });
         });
     }
 
-    void close_with(std::string message) override {
-        send(std::move(message));
+    void close_with(SharedText message) override {
+        send(message);
         on_own_thread([](StreamConnection& self) {
             self.close({websocket::close_code::policy_error, "see the last message"});
         });
@@ -64,30 +69,63 @@ public:
     }
 
 private:
+    /// For a client that takes nothing while more than the send queue waits for it.
+    static constexpr std::chrono::seconds short_patience{5};
+
+    static void complete(websocket::response_type& response, bool offers_takt) {
+        response.set(http::field::server, "takt");
+        response.set(http::field::date, http_date());
+        if (offers_takt) {
+            response.set(http::field::sec_websocket_protocol, "takt");
+        }
+        if (response.result() == http::status::upgrade_required) {
+            response.set(http::field::upgrade, "websocket");
+            response.set(http::field::connection, "Upgrade, close");
+        }
+    }
+
+    /// The handler that runs `step`. If the operation fails or the step throws, it cuts the stream.
     template <class Step>
-    void on_own_thread(Step step) {
-        asio::post(hub_.context,
-                   [self = shared_from_this(), step = std::move(step)]() mutable { step(*self); });
+    struct Then {
+        void operator()(beast::error_code failed = {}, std::size_t /*size*/ = 0) const {
+            try {
+                failed ? self->cut() : step(*self);
+            } catch (const std::exception&) {
+                self->cut();
+            }
+        }
+
+        std::shared_ptr<StreamConnection> self;
+        Step step;
+    };
+
+    template <class Step>
+    Then<Step> then(const Step& step) {
+        return {shared_from_this(), step};
+    }
+
+    template <class Step>
+    void on_own_thread(const Step& step) {
+        retry_until_allocated([&] { asio::post(hub_.context, then(step)); });
     }
 
     void read() {
-        socket_.async_read(
-            received_, [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
-                if (failed) {
-                    return;
-                }
-                if (!self->closing_) {
-                    self->stream_.hear({static_cast<const char*>(self->received_.data().data()),
-                                        self->received_.size()},
-                                       self);
-                }
-                self->received_.clear();
-                self->read();
-            });
+        socket_.async_read(received_, then([](StreamConnection& self) { self.after_reading(); }));
     }
 
-    /// One message may be of any size, so the one being written and the newest do not count.
-    void queue(std::string message) {
+    void after_reading() {
+        heard_at_ = Clock::now();
+        if (!closing_) {
+            stream_.hear({static_cast<const char*>(received_.data().data()), received_.size()},
+                         shared_from_this());
+        }
+        received_.clear();
+        read();
+    }
+
+    /// One message may be of any size, so the one being written and the newest do not count here.
+    /// `check_time` counts them all.
+    void queue(const SharedText& message) {
         if (closing_) {
             return;
         }
@@ -97,34 +135,75 @@ private:
             return close(
                 {websocket::close_code::policy_error, "too far behind: connect again with since"});
         }
-        behind_ += unsent_.empty() ? 0 : message.size();
-        unsent_.push_back(std::move(message));
+        behind_ += unsent_.empty() ? 0 : message->size();
+        unsent_.push_back(message);
         if (unsent_.size() == 1) {
             write();
+        }
+        if (patience() < hub_.options.idle && timer_.expiry() > Clock::now() + patience()) {
+            watch(patience());
         }
     }
 
     void write() {
-        socket_.async_write(
-            asio::buffer(unsent_.front()),
-            [self = shared_from_this()](beast::error_code failed, std::size_t /*size*/) {
-                if (failed) {
-                    return beast::close_socket(self->socket_.next_layer());
-                }
-                self->unsent_.pop_front();
-                self->after_writing();
-            });
+        socket_.async_write(asio::buffer(*unsent_.front()), then([](StreamConnection& self) {
+                                self.unsent_.pop_front();
+                                self.after_writing();
+                            }));
     }
 
     void after_writing() {
         if (!unsent_.empty()) {
-            behind_ -= unsent_.front().size();
+            behind_ -= unsent_.front()->size();
             write();
         } else if (closing_) {
             socket_.async_close(*closing_, [self = shared_from_this()](beast::error_code) {});
         } else if (more_) {
             std::exchange(more_, {})();
         }
+    }
+
+    [[nodiscard]] Clock::duration half_idle() const {
+        return Clock::duration{hub_.options.idle} / 2;
+    }
+
+    /// How long the client may take nothing of what waits for it.
+    [[nodiscard]] Clock::duration patience() const {
+        const bool holds_much =
+            !unsent_.empty() && unsent_.front()->size() + behind_ > hub_.options.send_queue;
+        return holds_much ? std::min(hub_.options.idle, short_patience) : hub_.options.idle;
+    }
+
+    void watch(Clock::duration wait) {
+        timer_.expires_after(wait);
+        timer_.async_wait([weak = weak_from_this()](beast::error_code cancelled) {
+            if (const auto self = cancelled ? nullptr : weak.lock()) {
+                self->then([](StreamConnection& same) { same.check_time(); })();
+            }
+        });
+    }
+
+    /// While something waits for the client, it must go on taking that. Otherwise it must be heard
+    /// from, if only in answer to a ping.
+    void check_time() {
+        const Clock::time_point now = Clock::now();
+        const Sending sending = sending_on(socket_.next_layer().native_handle());
+        if (!unsent_.empty() || sending.has_backlog) {
+            const Clock::duration quiet = sending.quiet_for.value_or(now - heard_at_);
+            heard_at_ = std::max(heard_at_, now - quiet);
+            return quiet >= patience() ? cut() : watch(std::min(patience() - quiet, half_idle()));
+        }
+        const Clock::duration silence = now - heard_at_;
+        if (silence < half_idle()) {
+            return watch(half_idle() - silence);
+        }
+        if (silence >= hub_.options.idle) {
+            return cut();
+        }
+        if (!closing_ && !std::exchange(is_pinging_, true)) {
+            socket_.async_ping({}, then([](StreamConnection& self) { self.is_pinging_ = false; }));
+        }
+        watch(hub_.options.idle - silence);
     }
 
     void close(const websocket::close_reason& reason) {
@@ -134,13 +213,22 @@ private:
         }
     }
 
+    /// Ends it at once. A close frame could not get past a message that is half written.
+    void cut() {
+        closing_.emplace();
+        beast::close_socket(socket_.next_layer());
+    }
+
     websocket::stream<TcpSocket, false> socket_;
+    asio::steady_timer timer_;
     Stream stream_;
     beast::flat_buffer received_;
-    std::deque<std::string> unsent_;  ///< The first is being written.
-    std::size_t behind_ = 0;
+    std::deque<SharedText> unsent_;  ///< The first is being written.
+    std::size_t behind_ = 0;         ///< The size of the others.
     std::function<void()> more_;
     std::optional<websocket::close_reason> closing_;
+    Clock::time_point heard_at_ = Clock::now();
+    bool is_pinging_ = false;
 };
 
 }  // namespace takt::detail

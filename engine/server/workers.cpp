@@ -1,5 +1,7 @@
 #include "server/workers.hpp"
 
+#include "server/memory.hpp"
+
 #include <utility>
 
 namespace takt::detail {
@@ -11,24 +13,28 @@ void Workers::post(std::function<void()> job) {
     if (stopping_) {
         return;
     }
-    jobs_.emplace_back(Clock::now(), std::move(job));
-    if (awake_ == 0) {
-        summon();
-    } else if (!std::exchange(watching_, true)) {
+    retry_until_allocated([&] { jobs_.emplace_back(); });
+    jobs_.back() = {Clock::now(), std::move(job)};
+    if ((awake_ != 0 || !summon()) && !std::exchange(watching_, true)) {
         has_backlog_.notify_one();
     }
 }
 
-void Workers::summon() {
+bool Workers::summon() {
     if (awake_ == most_) {
-        return;
+        return false;
+    }
+    try {
+        if (awake_ == threads_.size()) {
+            threads_.emplace_back([this] { work(); });
+        }
+    } catch (const std::exception&) {
+        return false;  // The system has no room for another thread, so the watchman tries later.
     }
     ++awake_;
     ++summoned_;
-    if (awake_ > threads_.size()) {
-        threads_.emplace_back([this] { work(); });
-    }
     has_job_.notify_one();
+    return true;
 }
 
 void Workers::work() {
@@ -68,7 +74,6 @@ void Workers::stop() {
     if (std::exchange(stopping_, true)) {
         return;
     }
-    const auto dropped = std::exchange(jobs_, {});
     lock.unlock();
     has_job_.notify_all();
     has_backlog_.notify_all();
@@ -76,6 +81,7 @@ void Workers::stop() {
     for (std::thread& thread : threads_) {
         thread.join();
     }
+    jobs_.clear();
 }
 
 }  // namespace takt::detail

@@ -20,7 +20,7 @@ public:
     Workers& operator=(const Workers&) = delete;
     ~Workers() { stop(); }
 
-    /// A job must not throw.
+    /// It does not throw, and nor may a job.
     void post(std::function<void()> job);
 
     /// Waits for the jobs that are running, and drops the rest.
@@ -31,7 +31,7 @@ private:
 
     void work();
     void watch();
-    void summon();
+    bool summon();
 
     std::size_t most_;
     std::mutex mutex_;

@@ -28,6 +28,10 @@ struct ServerOptions {
     std::chrono::seconds idle{60};
 
     std::shared_ptr<spdlog::logger> logger{};  ///< By default, standard error.
+
+    /// The bytes that a match's world may take when it is stored. A match is not created larger,
+    /// and a move that would make it so is refused.
+    std::size_t max_match = std::size_t{8} << 20U;
 };
 
 /// Serves from its own threads, from when it is made until it is destroyed. Then it answers what it

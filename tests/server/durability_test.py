@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from harness import TAKT, Match, ServerTest, read_until
+from harness import TAKT, Match, Server, ServerTest, read_until
 
 
 class Client:
@@ -94,6 +94,35 @@ class Durability(ServerTest):
         match.drop("2121")
         self.assertIn("ok, 7 ticks agree", match.verify())
 
+    def test_a_log_that_reaches_the_limit_on_a_files_size_is_emptied(self) -> None:
+        self.start("tally.lua --rate 100000")
+        resource.prlimit(self.server.process.pid, resource.RLIMIT_FSIZE, (500_000, 500_000))
+        match = Match(self)
+        for _ in range(300):  # Each commit adds at least 8 KB to the log.
+            match.act(n=1)
+        self.server.stop(signal.SIGKILL)
+        self.start("tally.lua")
+        self.assertEqual(match.view()["metrics"]["sum"], 300)
+
+    def test_a_small_disk_fills_with_matches_and_not_with_the_log(self) -> None:
+        mount = "mkdir -p disk; mount -t tmpfs -o size=2m none disk"
+        if subprocess.run(["unshare", "-rm", "sh", "-c", mount], capture_output=True).returncode:
+            self.skipTest("this user may not mount a file system")
+        Path("mounted").write_text(
+            f"#!/bin/sh\nexec unshare -rm sh -c '{mount}; exec \"$@\"' sh '{TAKT}' \"$@\"")
+        Path("mounted").chmod(0o700)
+        self.start("tally.lua --rate 100000", program="./mounted", data="disk/data")
+        filler = Path(f"/proc/{self.server.process.pid}/cwd/disk/filler")
+        filler.write_bytes(bytes(500_000))
+        match, count = Match(self), 0
+        while (reply := match.send("player", n=1, note=os.urandom(500).hex()))[0] == 200:
+            count += 1
+        self.refused(reply, 507, "disk")
+        self.assertGreater((filler.parent / "data/matches.db").stat().st_size, 1_200_000)
+        filler.unlink()
+        self.assertEqual(match.act(n=1)["tick"], count + 1)
+        self.assertEqual(self.server.ask("/healthz")[0], 200)
+
     def test_sigterm_says_goodbye_and_leaves_one_sound_file(self) -> None:
         self.start("connect4")
         stream = Match(self).stream()
@@ -105,16 +134,34 @@ class Durability(ServerTest):
         with closing(sqlite3.connect("data/matches.db")) as database:
             self.assertEqual(database.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
 
-    def refusal_to_start(self, arguments: str = "--port 0 --data data") -> str:
-        done = subprocess.run([TAKT, "serve", "connect4", *arguments.split()], text=True,
-                              capture_output=True, timeout=60)
-        self.assertEqual(done.returncode, 2)
-        return done.stderr
-
     def test_a_folder_or_port_that_is_not_free_is_refused(self) -> None:
         self.start("connect4")
         self.assertIn("in use by another server", self.refusal_to_start())
         self.assertIn("cannot listen", self.refusal_to_start(f"--port {self.server.port}"))
+
+    def test_no_link_lets_two_servers_share_a_database(self) -> None:
+        self.start("connect4", data="app/data")
+        match = Match(self)
+        for folder, link in ("soft", os.symlink), ("hard", os.link):
+            os.mkdir(folder)
+            link(os.path.abspath("app/data/matches.db"), folder + "/matches.db")
+            self.assertIn("in use", self.refusal_to_start("--port 0 --data " + folder))
+        os.makedirs("elsewhere/deep")
+        os.symlink("../elsewhere/deep", "app/link")
+        other = Server("connect4", data="app/link/../data")
+        self.addCleanup(other.stop)
+        self.refused(other.ask(match.path), 404, "no match")
+        self.assertTrue(Path("elsewhere/data/matches.db").exists())
+
+    def test_a_database_that_was_left_apart_from_its_lock_is_found(self) -> None:
+        self.start("connect4", data="app/data")
+        match = Match(self)
+        os.makedirs("elsewhere/data")
+        Path("elsewhere/data/lock").touch()
+        os.symlink("../elsewhere/data", "app/link")
+        self.assertIn("in use", self.refusal_to_start("--port 0 --data app/link/../data"))
+        self.start("connect4", data="app/link/../data")
+        match.drop("1")
 
     def test_a_database_that_is_not_understood_is_left_alone(self) -> None:
         self.start("connect4")

@@ -9,6 +9,8 @@ import tempfile
 import time
 import unittest
 from pathlib import Path
+from socket import SO_RCVBUF, SOL_SOCKET
+from socket import socket as Socket
 from typing import Any, Callable, Optional
 
 import websocket
@@ -29,6 +31,14 @@ takt.ends_when(function(world) return world:resource("Tally").sum >= 1000000000 
 """
 
 
+# For a client that leaves what it does not read with the server.
+SMALL_BUFFER = (SOL_SOCKET, SO_RCVBUF, 4096)
+
+
+def takt(arguments: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([TAKT, *arguments.split()], text=True, capture_output=True, timeout=60)
+
+
 def wait_until(holds: Callable[[], Any]) -> Any:
     give_up = time.monotonic() + 60
     while not (result := holds()):
@@ -38,8 +48,9 @@ def wait_until(holds: Callable[[], Any]) -> Any:
 
 
 class Server:
-    def __init__(self, arguments: str, port: int = 0, program: str = TAKT, **env: str) -> None:
-        command = [program, "serve", *arguments.split(), "--port", str(port), "--data", "data"]
+    def __init__(self, arguments: str, port: int = 0, program: str = TAKT, data: str = "data",
+                 **env: str) -> None:
+        command = [program, "serve", *arguments.split(), "--port", str(port), "--data", data]
         with open("log", "a") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log,
                                             env={**os.environ, **env}, text=True)
@@ -144,7 +155,20 @@ class ServerTest(unittest.TestCase):
 
     def stop(self) -> None:
         if hasattr(self, "server") and self.server.process.returncode is None:
-            self.assertEqual(self.server.stop(), 0, Path("log").read_text())
+            self.assertEqual(self.server.stop(), 0, Path("log").read_text(errors="replace"))
+
+    def socket(self, request: bytes = b"") -> Socket:
+        raw = self.enterContext(Socket())
+        raw.setsockopt(*SMALL_BUFFER)
+        raw.settimeout(60)
+        raw.connect(("127.0.0.1", self.server.port))
+        raw.sendall(request)
+        return raw
+
+    def refusal_to_start(self, arguments: str = "--port 0 --data data") -> str:
+        done = takt("serve connect4 " + arguments)
+        self.assertEqual(done.returncode, 2)
+        return done.stderr
 
     def refused(self, reply: tuple[int, Any], status: int, part: str) -> None:
         self.assertEqual(reply[0], status, reply[1])

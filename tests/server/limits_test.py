@@ -1,12 +1,11 @@
 """Limits, idleness, and clients and matches that must not hold up others."""
 
 import json
-import socket
 import time
 from pathlib import Path
 
 import websocket
-from harness import TALLY, Match, ServerTest, read_until, wait_until
+from harness import SMALL_BUFFER, TALLY, Match, ServerTest, read_until, wait_until
 
 
 CLOCKED = """
@@ -26,11 +25,20 @@ takt.action("pass", "Pass", function(staged)
 end)
 """
 
+HOARD = """
+takt.param("bytes", 0, "")
+takt.resource("Hoard", { text = "string" })
+takt.record("Keep", { bytes = "i64" })
+takt.setup(function(world)
+  world:set(takt.resource, "Hoard", "text", string.rep("x", world.params.bytes))
+end)
+takt.action("keep", "Keep", function(staged, keep)
+  staged:set(takt.resource, "Hoard", "text", string.rep("x", keep.bytes))
+end)
+"""
+
 
 class Limits(ServerTest):
-    def socket(self) -> socket.socket:
-        return self.enterContext(socket.create_connection(("127.0.0.1", self.server.port), 60))
-
     def test_bodies_and_headers(self) -> None:
         self.start("connect4")
         self.assertEqual(self.server.ask("/v1/matches", "{}".ljust(65536))[0], 200)
@@ -97,7 +105,7 @@ class Limits(ServerTest):
     def test_a_client_that_reads_nothing_is_dropped_and_can_catch_up(self) -> None:
         self.start("tally.lua --send-queue 100000")
         match = Match(self)
-        slow = match.stream(sockopt=[(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)])
+        slow = match.stream(sockopt=[SMALL_BUFFER])
         read_until(slow, "view")
         for _ in range(150):
             match.act(n=1, note="x" * 60000)
@@ -106,6 +114,57 @@ class Limits(ServerTest):
         self.assertIn(b"too far behind", frame[1])
         rest = read_until(match.stream(query=f"?since={seen}"), "view")
         self.assertEqual([each["tick"] for each in rest], [*range(seen + 1, 151), 150])
+
+    def start_hoard(self, options: str, size: int) -> Match:
+        Path("hoard.lua").write_text(HOARD)
+        self.start("hoard.lua " + options)
+        return Match(self, parameters={"bytes": size})
+
+    def test_a_match_is_neither_created_nor_grown_past_its_size(self) -> None:
+        match = self.start_hoard("--max-match 10000", 9000)
+        self.refused(self.server.ask("/v1/matches", {"parameters": {"bytes": 10000}}), 400,
+                     "limit of 10000 bytes")
+        self.refused(match.send("player", id="a", bytes=10000), 409, "limit of 10000 bytes")
+        self.assertEqual(match.act(id="a", bytes=9500)["tick"], 1)
+        self.start("hoard.lua --max-match 5000")
+        self.assertEqual(match.act(bytes=9600)["tick"], 2)
+
+    def test_a_set_up_that_would_never_end_is_stopped_at_the_size(self) -> None:
+        Path("endless.lua").write_text("""
+            takt.setup(function(world) while true do pcall(world.spawn, world, {}) end end)""")
+        self.start("endless.lua --max-match 10000")
+        self.refused(self.server.ask("/v1/matches", {}), 400, "limit of 10000 bytes")
+
+    def test_a_download_that_goes_on_outlasts_the_idle_time(self) -> None:
+        match = self.start_hoard("--idle 2", 7_000_000)
+        request = f"GET {match.path} HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n".encode()
+        plain, stopped = self.socket(request), self.socket(request)
+        stream = match.stream("player", sockopt=[SMALL_BUFFER])
+        assert stream.sock is not None
+        taken = {plain: b"", stream.sock: b""}
+        for _ in range(100):
+            time.sleep(0.05)
+            for each in taken:
+                taken[each] += each.recv(4096)
+        for each, start in taken.items():
+            rest = bytearray(start)
+            while b'"tables":{}}}' not in rest[-20:]:
+                rest += (part := each.recv(1 << 20))
+                self.assertTrue(part)
+            self.assertGreater(len(rest), 7_000_000)
+        self.assertLess(len(stopped.makefile("rb").read()), 7_000_000)
+
+    def test_a_stream_stays_only_while_it_answers_pings(self) -> None:
+        self.start("connect4 --idle 2")
+        match = Match(self)
+        answering, silent = match.stream("red"), match.stream()
+        read_until(answering, "view")
+        for _ in range(4):
+            self.assertEqual(answering.recv_data(True)[0], websocket.ABNF.OPCODE_PING)
+        answering.send('{"column":1}')
+        self.assertTrue(read_until(answering, "receipt")[-1]["accepted"])
+        with self.assertRaises((websocket.WebSocketConnectionClosedException, ConnectionError)):
+            read_until(silent, "view", 1)
 
     def test_a_match_whose_rules_are_slow_or_fail_holds_up_no_other(self) -> None:
         Path("slow.lua").write_text(TALLY + """

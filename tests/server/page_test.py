@@ -13,7 +13,7 @@ from selenium.webdriver.support.select import Select
 
 class Page:
     def __init__(self, test: ServerTest, url: str) -> None:
-        self.browser = open_chromium()
+        self.browser = open_chromium("host-resolver-rules=MAP *.test 127.0.0.1", "no-proxy-server")
         test.addCleanup(self.browser.quit)
         self.browser.get(url)
 
@@ -63,6 +63,19 @@ class Pages(ServerTest):
             self.assertEqual(len(page.find("#events li")), 7)
         urllib.request.urlretrieve(red.find("#replay")[0].get_attribute("href"), "match.takt")
         self.assertIn(b"ok, 7 ticks", subprocess.check_output([TAKT, "verify", "match.takt"]))
+
+    def test_at_a_plain_http_name_only_the_same_site_creates_matches(self) -> None:
+        self.start("connect4")
+        url = f"http://api.games.test:{self.server.port}/"
+        page = Page(self, url)
+        page.browser.get(page.create("connect4")[0])
+        page.shows("#status", "Your move")
+        post = """fetch(arguments[0], { method: 'POST', mode: 'no-cors', body: '{}' })
+                  .then(() => arguments[1]())"""
+        for name, created in ("other.test", 1), ("www.games.test", 2):
+            page.browser.get(f"http://{name}:{self.server.port}/healthz")
+            page.browser.execute_async_script(post, url + "v1/matches")
+            self.assertEqual(self.server.metric("matches_created_total"), created)
 
     def test_any_model_gets_forms_and_its_text_stays_text(self) -> None:
         self.start("tally.lua kuhn")

@@ -17,13 +17,16 @@ function complain(text) {
   byId('problem').textContent = text;
 }
 
-// A number with more digits than a double holds is kept as it was written, where the browser can.
+// A number with more digits than a double holds is kept as it was typed, where the browser can.
 const parse = (text) => JSON.parse(text, (key, value, context) =>
   (typeof value === 'number' && context && context.source.length > 15 ? context.source : value));
 
-async function request(path, options) {
-  const response = await fetch(path, options);
-  const body = parse(await response.text());
+// Another site's page cannot send Takt-Page, so the server knows its own behind any proxy.
+// Authorization is left to the browser, which may need it to log in to that proxy.
+async function request(path, token, options) {
+  const headers = { 'Takt-Page': '1', 'Takt-Token': token || '' };
+  const response = await fetch(path, { headers, ...options });
+  const body = await response.json();
   if (!response.ok) throw Object.assign(new Error(body.error), { status: response.status });
   return body;
 }
@@ -77,8 +80,7 @@ async function create(model) {
   const body = { model: model.name, parameters: valuesIn(byId('parameters'), model.parameters) };
   if (byId('bots').value) body.bots = byId('bots').value;
   const admin = byId('admin-token').value.trim();
-  const headers = admin ? { Authorization: `Bearer ${admin}` } : {};
-  const made = await request('v1/matches', { method: 'POST', headers, body: JSON.stringify(body) });
+  const made = await request('v1/matches', admin, { method: 'POST', body: JSON.stringify(body) });
   const link = (name, fragment) => {
     const href = new URL(`#${new URLSearchParams({ match: made.id, ...fragment })}`, location).href;
     return row(name, element('a', { href, target: '_blank' }, href));
@@ -163,10 +165,10 @@ class Seat {
   }
 
   connect() {
-    const url = new URL(`${this.path}/stream?since=${this.seen}`, location);
+    const url = new URL(`${this.path}/stream?numbers=exact&since=${this.seen}`, location);
     url.protocol = url.protocol.replace('http', 'ws');
     this.socket = new WebSocket(url, this.token ? ['takt', `bearer.${this.token}`] : ['takt']);
-    this.socket.onmessage = (event) => this.take(parse(event.data));
+    this.socket.onmessage = (event) => this.take(JSON.parse(event.data));
     this.socket.onopen = () => {
       byId('connection').textContent = '';
       this.unanswered.forEach((message) => this.socket.send(message));
@@ -238,11 +240,11 @@ class Seat {
 
 async function start() {
   const link = new URLSearchParams(location.hash.slice(1));
-  const { models } = await request('v1/models');
+  const { models } = await request('v1/models?numbers=exact');
   if (!link.has('match')) return showLobby(models);
   // A WebSocket that is refused does not say why.
   const token = link.get('token');
-  await request(`v1/matches/${encodeURIComponent(link.get('match'))}`, { headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  await request(`v1/matches/${encodeURIComponent(link.get('match'))}`, token);
   return new Seat(models, link.get('match'), token);
 }
 
