@@ -15,8 +15,8 @@ class SizeObserver final : public Witness {
 public:
     SizeObserver(const Simulation& sim, std::size_t most) : sim_{sim}, most_{most} {}
 
-    void edited(const HostEdit& /*edit*/) override { count_change(); }
-    void ticked(const SimulationState& /*state*/, Duration /*elapsed*/,
+    void edited(SimulationState& /*state*/, const HostEdit& /*edit*/) override { count_change(); }
+    void ticked(SimulationState& /*state*/, Duration /*elapsed*/,
                 const TickReport& /*report*/) override {
         count_change();
     }
