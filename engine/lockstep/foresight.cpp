@@ -23,7 +23,8 @@ std::vector<Foreseen> Lockstep::Session::foreseen_in(const detail::Input& input)
             !met.insert(detail::bits_of(entity)).second) {
             return true;
         }
-        for (auto& [tick, cohort] : std::ranges::subrange{predicted, births_.end()}) {
+        for (auto entry = predicted; entry != births_.end(); ++entry) {
+            auto& [tick, cohort] = *entry;
             if (const detail::Sighting* seen = cohort.sighting_of(entity)) {
                 add(seen->birth.actor);
                 std::ranges::for_each(seen->birth.links, std::cref(add));

@@ -53,7 +53,8 @@ std::vector<const TypeInfo*> Plan::types() const {
         all.push_back(&info_of(stored.type));
     }
     std::ranges::sort(all, {}, &TypeInfo::name);
-    all.erase(std::ranges::unique(all, {}, &TypeInfo::id).begin(), all.end());
+    const auto same = [](const TypeInfo* a, const TypeInfo* b) { return *a == *b; };
+    all.erase(std::unique(all.begin(), all.end(), same), all.end());
     return all;
 }
 

@@ -14,7 +14,7 @@ public:
     static Entity parse(std::string_view cell);
 
     /// Notes the id and name of a row.
-    void add(Entity id, std::string name) { rows_.try_emplace(id, std::move(name), Entity{}); }
+    void add(Entity id, const std::string& name) { rows_.try_emplace(id, name, Entity{}); }
 
     /// Spawns them in the order of their ids. One that the set-up has made is taken as it is.
     void spawn_all(Simulation& sim, const World& set_up, EntityNames& names);

@@ -45,7 +45,7 @@ public:
                 check_columns(*rows, warnings);
                 checked = rows->changes_of_names();
             }
-            std::string name = columns_.name_in_row(*rows);
+            const std::string name = columns_.name_in_row(*rows);
             const Entity id = columns_.id_in_row(*rows);
             if (name.empty() && !id) {
                 continue;
@@ -60,7 +60,7 @@ public:
             }
             lines.push_back(rows->line());
             if (id) {
-                ids.add(id, std::move(name));
+                ids.add(id, name);
                 continue;
             }
             if (const std::string word = folded(name);
