@@ -1,4 +1,4 @@
 std = "lua54"
 read_globals = { "takt" }
 max_line_length = 110
-files["engine/script/stubs"] = { globals = { "takt" }, unused = false }
+files["frontends/lua/stubs"] = { globals = { "takt" }, unused = false }

@@ -162,7 +162,7 @@ template <KeyOrder Order>
 class ArticlesOnTakt final : public FileReader {
 public:
     ArticlesOnTakt() : FileReader{write_articles<Order>} {
-        model_.schedule().stores<Articles>();
+        model_.schedule().register_types<Articles>();
         model_.metric("found", [](const takt::World& world) {
             return static_cast<std::int64_t>(world.table<Articles>().size()) +
                    world.try_get(Articles::row(last_article))->stock;

@@ -101,7 +101,7 @@ void add_rules(takt::Schedule& schedule, Form form) {
         });
     } else if (form == Form::tried) {
         schedule.action("send", [](takt::Staged& staged, takt::Entity payer, const Send& send) {
-            staged.pass_on(staged.try_apply(ledger::Transfer{payer, send.to, send.coins}));
+            staged.propagate(staged.try_apply(ledger::Transfer{payer, send.to, send.coins}));
         });
     }
 }

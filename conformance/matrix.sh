@@ -3,7 +3,7 @@
 # also writes a save and two replays, and must then read every other's.
 # shellcheck disable=SC2154 # root and the lists of packages come from ./dev
 
-matrix_builds=(gcc-O0 gcc-v3 clang-libc++ aarch64 conda)
+matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda)
 
 # Unpacks the libraries that an aarch64 program needs, leaving the system's own packages alone.
 fetch_aarch64_libraries() {
@@ -25,11 +25,11 @@ fetch_aarch64_libraries() {
 
 fetch_conda_toolchain() {
     conda=$root/.deps/conda
-    [[ -d $conda/lib/cmake/Catch2 && -f $conda/include/rapidcheck.h && -f $conda/include/zlib.h ]] && return
+    [[ -d $conda/lib/cmake/Catch2 && -f $conda/include/rapidcheck.h && -f $conda/include/unicode/ucnv.h ]] && return
     say "installing GCC, Boost and Catch2 from conda-forge into .deps/"
     rm -rf "$conda"
     micromamba create -y -q -p "$conda" -c conda-forge gxx libboost-devel catch2 rapidcheck \
-        tbb-devel spdlog xxhash zstd zlib cli11 libutf8proc >&2
+        tbb-devel spdlog xxhash zstd zlib icu cli11 libutf8proc >&2
     # conda-forge has no Random123, which is only headers.
     cp -r /usr/include/Random123 "$conda/include"
 }
@@ -42,6 +42,7 @@ matrix_options() {
             grep -qw avx2 /proc/cpuinfo || return 1
             options=(-DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_FLAGS=-march=x86-64-v3)
             ;;
+        one-thread) options=(-DCMAKE_CXX_COMPILER=g++ -DTAKT_WITH_TBB=OFF -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON) ;;
         clang-libc++)
             # libc++ has the range algorithms from version 16.
             need clang-16 libc++-16-dev libc++abi-16-dev

@@ -1,3 +1,6 @@
+if(NOT TAKT_WITH_TBB)
+  message(FATAL_ERROR "The tests need oneTBB: without it, set TAKT_BUILD_CONFORMANCE instead")
+endif()
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
 find_package(Catch2 REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -13,16 +16,17 @@ target_link_libraries(takt_test_support PUBLIC takt::core Catch2::Catch2 TBB::tb
 target_compile_options(takt_test_support PUBLIC -O0)
 target_compile_definitions(takt_test_support PUBLIC $<$<BOOL:${TAKT_SANITIZE}>:TAKT_SANITIZED>)
 
-# One program for each folder.
+# One program for each folder, named after the last part of its path.
 function(takt_test_folder folder)
+  cmake_path(GET folder FILENAME name)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(REMOVE_ITEM sources ${reference_sources})
-  add_executable(test_${folder} ${sources})
-  takt_own_code(test_${folder})
-  takt_batch(test_${folder})
-  target_link_libraries(test_${folder} PRIVATE takt_test_support ${ARGN})
-  add_test(NAME ${folder} COMMAND test_${folder})
-  set_tests_properties(${folder} PROPERTIES TIMEOUT 900
+  add_executable(test_${name} ${sources})
+  takt_own_code(test_${name})
+  takt_batch(test_${name})
+  target_link_libraries(test_${name} PRIVATE takt_test_support ${ARGN})
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900
     ENVIRONMENT "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp")
 endfunction()
 
@@ -36,8 +40,8 @@ target_link_libraries(takt_reference PUBLIC takt_test_support rapidcheck)
 takt_test_folder(reference takt_reference)
 takt_test_folder(systems takt_models rapidcheck)
 target_include_directories(test_systems PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
-foreach(folder IN ITEMS numeric types state rules transaction schedule replay lockstep)
-  takt_test_folder(${folder})
+foreach(folder IN ITEMS base/numeric base/types state rules transaction tick persistence lockstep)
+  takt_test_folder(engine/${folder})
 endforeach()
 # ThreadSanitizer's own operator new cannot be replaced.
 if(NOT TAKT_SANITIZE MATCHES "thread")
@@ -49,25 +53,26 @@ if(NOT TAKT_SANITIZE MATCHES "thread")
     set_tests_properties(faults PROPERTIES COST 100)
   endif()
 endif()
-takt_test_folder(game takt_models)
-takt_test_folder(cli takt::cli takt_models Boost::json)
+takt_test_folder(engine/game takt_models)
+takt_test_folder(frontends/experiment takt::experiment takt_models)
+takt_test_folder(frontends/cli takt::cli takt_models Boost::json)
 target_compile_definitions(test_cli PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 if(TARGET takt_script)
-  file(GLOB scripted_cli_sources CONFIGURE_DEPENDS cli/with_lua/*.cpp)
+  file(GLOB scripted_cli_sources CONFIGURE_DEPENDS frontends/cli/with_lua/*.cpp)
   target_sources(test_cli PRIVATE ${scripted_cli_sources})
-  takt_test_folder(script takt::script takt_models)
-  target_compile_definitions(test_script PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}"
+  takt_test_folder(frontends/lua takt::script takt_models)
+  target_compile_definitions(test_lua PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}"
                              TAKT_LOCALES="${CMAKE_CURRENT_BINARY_DIR}")
   # A locale with another order of strings, and a decimal comma.
   add_custom_command(OUTPUT de_DE/LC_COLLATE COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
-  target_sources(test_script PRIVATE de_DE/LC_COLLATE)
+  target_sources(test_lua PRIVATE de_DE/LC_COLLATE)
 endif()
 
 # Debian's own, since that is where its packages for pandas and Selenium go.
 find_program(TAKT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 if(TARGET takt_server AND TARGET takt_script)
-  add_subdirectory(server)
+  add_subdirectory(frontends/server)
 endif()
 
 if(TARGET takt_script AND NOT TAKT_SANITIZE)
@@ -76,17 +81,17 @@ if(TARGET takt_script AND NOT TAKT_SANITIZE)
 endif()
 
 if(NOT TAKT_SANITIZE)
-  add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.sh $<TARGET_FILE:takt_command>)
-  add_test(NAME files_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/files_test.sh $<TARGET_FILE:takt_command>)
-  get_target_property(mpiexec takt_cli TAKT_MPIEXEC)
-  add_test(NAME sweep_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_test.sh
+  add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/frontends/cli/process_test.sh $<TARGET_FILE:takt_command>)
+  add_test(NAME files_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/frontends/cli/files_test.sh $<TARGET_FILE:takt_command>)
+  get_target_property(mpiexec takt_experiment TAKT_MPIEXEC)
+  add_test(NAME sweep_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/frontends/cli/sweep_test.sh
            $<TARGET_FILE:takt_command> $<$<BOOL:${mpiexec}>:${mpiexec}> COMMAND_EXPAND_LISTS)
   add_test(NAME outside_tools COMMAND ${TAKT_TEST_PYTHON} -B
-           ${CMAKE_CURRENT_SOURCE_DIR}/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
+           ${CMAKE_CURRENT_SOURCE_DIR}/frontends/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
   set_tests_properties(outside_tools PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
   if(TARGET takt_script)
-    add_test(NAME script_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script/process_test.sh $<TARGET_FILE:takt_command>)
-    add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/script/live_test.py
+    add_test(NAME lua_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/frontends/lua/process_test.sh $<TARGET_FILE:takt_command>)
+    add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/frontends/lua/live_test.py
              $<TARGET_FILE:takt_command>)
   endif()
   add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
@@ -99,4 +104,4 @@ if(NOT TAKT_SANITIZE)
   add_subdirectory(docs)
 endif()
 # Some tests write files that lie, with the engine's own encoder.
-target_include_directories(test_replay PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+target_include_directories(test_persistence PRIVATE ${PROJECT_SOURCE_DIR}/engine)

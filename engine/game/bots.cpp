@@ -1,11 +1,11 @@
-// The search is single-observer information set MCTS (Cowling, Powley and Whitehouse, 2012): one
-// tree of actions, walked in another guessed world each time, where a child counts only the walks
-// that offered it.
+// The search is single-observer information set MCTS (Cowling, Powley and Whitehouse, 2012). All
+// playouts share one tree of actions, but each runs in a new guess of the hidden state. A node's
+// exploration term counts only the playouts in which its action was available.
 
+#include "base/types/canonical.hpp"
+#include "base/types/digest.hpp"
 #include "game/moves.hpp"
 #include "simulation/simulation_state.hpp"
-#include "types/canonical.hpp"
-#include "types/digest.hpp"
 
 #include <takt/math.hpp>
 
@@ -47,7 +47,7 @@ public:
 
 private:
     struct Node {
-        Entity player;  ///< Who acted to come here.
+        Entity player;  ///< The player whose action leads to this node.
         double total = 0;
         double visits = 0;
         double offered = 0;
@@ -68,7 +68,7 @@ private:
         }
     }
 
-    /// False if nobody can act.
+    /// Plays one action of the playout. Returns false if nobody can act.
     bool move(bool is_first, bool& in_tree) {
         for (const Entity player : is_first ? std::vector{self_} : match_.to_act()) {
             std::vector<Value> options =
@@ -95,7 +95,7 @@ private:
         return false;
     }
 
-    /// By UCB1, with the scores brought between 0 and 1. Those not tried yet come first.
+    /// Sorts `options` by UCB1, with scores scaled to [0, 1]. Untried actions come first.
     void rank(Entity player, std::vector<Value>& options) {
         const auto& children = nodes_[path_.back()].children;
         std::vector<std::pair<double, Value>> ranked;

@@ -1,7 +1,7 @@
 #include "game/copied_secret.hpp"
 
+#include "base/numeric/draws.hpp"
 #include "game/leaves.hpp"
-#include "numeric/draws.hpp"
 
 #include <takt/json.hpp>
 
@@ -10,13 +10,13 @@
 namespace takt::detail {
 namespace {
 
-// Two fields that have nothing to do with each other agree in all 64 deals, of which 12 differ from
-// the commonest, less than once in 10^12.
+// The chance that two unrelated fields agree in all 64 deals, when 12 of the deals differ from the
+// commonest value, is below 1 in 10^12.
 constexpr std::size_t first_deals = 8;
 constexpr std::size_t all_deals = 64;
 constexpr std::size_t least_unusual = 12;
 
-/// What each place held in each of some deals, and which places a spectator could not see.
+/// Records each leaf's value in a series of deals, and which leaves a spectator could not see.
 class Deals {
 public:
     void add(Match dealt) {
@@ -35,7 +35,8 @@ public:
 
     [[nodiscard]] std::size_t size() const { return matches_.size(); }
 
-    /// Among the places that left their commonest value in at least `unusual` deals.
+    /// Returns the hidden and public leaves that were equal in every deal. Skips a leaf that
+    /// differed from its commonest value in fewer than `unusual` deals.
     std::vector<CopiedSecret> copies(std::size_t unusual) {
         std::map<Series, std::vector<std::string>> secrets;
         for (auto& [place, series] : series_) {

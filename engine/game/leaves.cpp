@@ -1,7 +1,7 @@
 #include "game/leaves.hpp"
 
+#include "base/types/children.hpp"
 #include "state/own_stores.hpp"
-#include "types/children.hpp"
 
 #include <takt/json.hpp>
 
@@ -22,10 +22,6 @@ void add_leaves(Leaves& leaves, ValueView value, const std::string& path, const 
     }
 }
 
-bool is_whole_number(Kind kind) {
-    return kind >= Kind::i8 && kind <= Kind::u64;
-}
-
 }  // namespace
 
 Leaves leaves_of(const World& world) {
@@ -39,27 +35,27 @@ Leaves leaves_of(const World& world) {
         for_each_row(*store, [&](RowId id, const void* value) {
             const std::string row =
                 store->per_entity   ? " of " + label_of(data, {id.index, data.generation(id.index)})
-                : id.key != nullptr ? " at " + to_json({*type.key, id.key})
+                : id.key != nullptr ? " at " + to_json(view_of(*type.key, id.key))
                                     : "";
-            add_leaves(leaves, {row_type(type), value}, type.name, row);
+            add_leaves(leaves, view_of(row_type(type), value), type.name, row);
         });
     }
     return leaves;
 }
 
-// Long numbers are times or amounts, which make a poor card, square or count.
-Variation::Variation(const World& world, Rng& rng) : world_{world}, rng_{rng} {
+// Skips integers over three characters: they are times or amounts, not cards, squares or counts.
+ValueMutator::ValueMutator(const World& world, Rng& rng) : world_{world}, rng_{rng} {
     for (const auto& [place, leaf] : leaves_of(world)) {
         const Kind kind = info_of(leaf).kind;
-        if (std::string text = to_string(leaf); !is_whole_number(kind) || text.size() <= 3) {
-            texts_[is_whole_number(kind) ? Kind::i64 : kind].push_back(std::move(text));
+        if (std::string text = to_string(leaf); !is_integer(kind) || text.size() <= 3) {
+            texts_[is_integer(kind) ? Kind::i64 : kind].push_back(std::move(text));
         }
     }
     entities_.emplace_back();
     world.each([&](Entity entity) { entities_.push_back(entity); });
 }
 
-void Variation::vary(ValueRef value) {
+void ValueMutator::vary(ValueRef value) {
     const TypeInfo& type = info_of(value);
     if (!has_children(type.kind)) {
         return rng_.chance(0.5) ? vary_leaf(value) : void();
@@ -72,7 +68,7 @@ void Variation::vary(ValueRef value) {
     }
 }
 
-void Variation::vary_leaf(ValueRef leaf) {
+void ValueMutator::vary_leaf(ValueRef leaf) {
     const TypeInfo& type = info_of(leaf);
     const auto any_of = [&](const auto& options) {
         return options[rng_.uniform(0U, options.size() - 1)];
@@ -81,20 +77,19 @@ void Variation::vary_leaf(ValueRef leaf) {
         leaf.as<Entity>() = any_of(entities_);
         return;
     }
-    const std::vector<std::string>& met =
-        texts_[is_whole_number(type.kind) ? Kind::i64 : type.kind];
+    const std::vector<std::string>& met = texts_[is_integer(type.kind) ? Kind::i64 : type.kind];
     try {
         leaf.parse(type.kind == Kind::enumeration     ? any_of(type.members).name
                    : type.kind == Kind::boolean       ? (leaf.as<bool>() ? "false" : "true")
                    : !met.empty() && rng_.chance(0.5) ? any_of(met)
                                                       : std::to_string(rng_.uniform(-1, 12)));
     } catch (const Error&) {
-        return;  // That value does not fit the field, which keeps its own.
+        return;  // The new value does not fit, so the field keeps its old value.
     }
 }
 
 // A hidden field holds its default in a view, and a hidden row is absent.
-void Variation::vary_hidden(ValueRef value, ValueView seen) {
+void ValueMutator::vary_hidden(ValueRef value, ValueView seen) {
     if (seen == value) {
         return;
     }
@@ -106,7 +101,7 @@ void Variation::vary_hidden(ValueRef value, ValueView seen) {
     }
 }
 
-World Variation::with_other_secrets(const World& view) {
+World ValueMutator::with_other_secrets(const World& view) {
     World other = world_;
     WorldData& copy = writable(storage_of(other));
     RetiredRows retired;
@@ -118,7 +113,8 @@ World Variation::with_other_secrets(const World& view) {
         const TypeInfo& type = row_type(info_of(real.type));
         const Store* const seen = storage_of(view)->find(info_of(real.type), real.tag);
         for_each_row(real, [&](RowId id, const void* /*value*/) {
-            vary_hidden({type, copy.write(slot).write(id, retired)}, {type, seen->find(id)});
+            vary_hidden(ref_of(type, copy.write(slot).write(id, retired)),
+                        view_of(type, seen->find(id)));
         });
     }
     return other;

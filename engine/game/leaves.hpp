@@ -1,4 +1,4 @@
-// A world as its single numbers, texts and handles, which the kit compares and varies.
+// Flattens a world into leaves (numbers, strings, handles), which `playtest` compares and mutates.
 
 #pragma once
 
@@ -8,20 +8,20 @@
 
 namespace takt::detail {
 
-/// By place, such as `Hand.cards[0] of "ann"`. They are views of the world.
+/// Maps a path, such as `Hand.cards[0] of "ann"`, to a view into the world.
 using Leaves = std::map<std::string, ValueView>;
 
 Leaves leaves_of(const World& world);
 
-/// Makes up values that are like those of a world.
-class Variation {
+/// Generates random values that resemble those in a world.
+class ValueMutator {
 public:
-    Variation(const World& world, Rng& rng);
+    ValueMutator(const World& world, Rng& rng);
 
     /// Changes about half of a value's leaves.
     void vary(ValueRef value);
 
-    /// The world with other values where `view` hides them. It need not be one that play can reach.
+    /// Returns the world with the values that `view` hides mutated. Play may never reach it.
     World with_other_secrets(const World& view);
 
 private:
@@ -30,7 +30,7 @@ private:
 
     const World& world_;
     Rng& rng_;
-    std::map<Kind, std::vector<std::string>> texts_;  ///< Of the world's leaves.
+    std::map<Kind, std::vector<std::string>> texts_;  ///< The world's leaf values, as text.
     std::vector<Entity> entities_;
 };
 

@@ -1,9 +1,9 @@
 #include <takt/match.hpp>
 
+#include "base/numeric/draws.hpp"
 #include "game/moves.hpp"
 #include "game/secrets.hpp"
-#include "game/understudy.hpp"
-#include "numeric/draws.hpp"
+#include "game/trial_simulation.hpp"
 #include "simulation/simulation_state.hpp"
 
 namespace takt {
@@ -17,9 +17,9 @@ const detail::GameRules& game_of(const Simulation& sim) {
 
 Match::Match(Simulation sim) : sim_{std::move(sim)} {
     detail::SimulationState& state = detail::state_of(sim_);
-    state.options.threads = 1;  // So that its draws can be seen from this one.
-    if (!state.understudy) {
-        state.understudy = std::make_shared<detail::Understudy>();
+    state.options.threads = 1;  // Random draws are counted per thread.
+    if (!state.trial_simulation) {
+        state.trial_simulation = std::make_shared<detail::TrialSimulation>();
     }
     if (!state.queue.empty()) {
         sim_.tick(Duration::zero());
@@ -36,8 +36,16 @@ std::vector<Entity> Match::to_act() const {
                                   : players();
 }
 
+bool Match::has_players() const {
+    return static_cast<bool>(game_of(sim_).players);
+}
+
+bool Match::has_secrets() const {
+    return !game_of(sim_).secrets.empty();
+}
+
 bool Match::is_over() const {
-    const auto& model = detail::state_of(sim_).plan->settings.storage.model;
+    const auto& model = detail::state_of(sim_).plan->settings.persistence.model;
     return (game_of(sim_).is_over && game_of(sim_).is_over(world())) ||
            (model && model->has_ended(world()));
 }
@@ -54,12 +62,12 @@ std::optional<Duration> Match::time_left() const {
                : due;
 }
 
-Played Match::dry_run(Entity player, ValueView action) const {
+PlayResult Match::dry_run(Entity player, ValueView action) const {
     Match trial{detail::quiet_fork(sim_)};
     return trial.act(player, action);
 }
 
-Played Match::act(Entity player, ValueView action, Duration elapsed) {
+PlayResult Match::act(Entity player, ValueView action, Duration elapsed) {
     detail::SimulationState& state = detail::state_of(sim_);
     if (state.inbox.has_any()) {
         state.apply_reloads();
@@ -67,22 +75,22 @@ Played Match::act(Entity player, ValueView action, Duration elapsed) {
     }
     state.require_translated(detail::info_of(action));
     if (is_over()) {
-        Played played;
+        PlayResult played;
         played.code = Code::refused;
         played.reason = "the game is over";
         played.actor = player;
         return played;
     }
-    // A witness would learn of a tick that is then taken back.
-    if (state.is_witnessed()) {
+    // Try the action on a fork first, so that no tick observer sees a tick that is then undone.
+    if (state.is_observed()) {
         Simulation trial = detail::quiet_fork(sim_);
-        if (Played tried = detail::attempt(trial, player, action, elapsed); !tried.ticked) {
+        if (PlayResult tried = detail::attempt(trial, player, action, elapsed); !tried.ticked) {
             return tried;
         }
     }
     const World before = world();
     const std::uint64_t drawn = detail::blocks_drawn();
-    Played played = detail::attempt(sim_, player, action, elapsed);
+    PlayResult played = detail::attempt(sim_, player, action, elapsed);
     if (played.ticked) {
         constexpr std::size_t most_undone = 100;
         const bool follows = !moves_.empty() && moves_.back().player == player &&
@@ -96,10 +104,10 @@ Played Match::act(Entity player, ValueView action, Duration elapsed) {
     return played;
 }
 
-Played Match::wait(Duration elapsed) {
-    Played played;
+PlayResult Match::wait(Duration elapsed) {
+    PlayResult played;
     played.accepted = played.ticked = true;
-    // A deadline that its tick has left standing is not tried again and again.
+    // If a deadline is still due after its tick, skip past it rather than loop forever.
     bool stood_still = false;
     do {
         const Duration next = std::min(elapsed, time_left().value_or(elapsed));
@@ -122,7 +130,7 @@ std::vector<Value> Match::legal_actions(Entity player) const {
     const detail::Plan& plan = *state.plan;
     std::vector<Value> legal =
         options_in(plan, detail::Viewpoint{plan, world(), player}.masked(), player);
-    std::optional<detail::Understudy::Turn> trial;
+    std::optional<detail::TrialSimulation::Lease> trial;
     std::erase_if(legal, [&](const Value& action) {
         state.require_translated(detail::info_of(action));
         if (is_listed_exactly(plan, detail::info_of(action))) {
@@ -155,9 +163,8 @@ std::size_t Match::play_out(Rng& rng, std::size_t most) {
 
 Match Match::view(Entity viewer) const {
     const detail::SimulationState& state = detail::state_of(sim_);
-    Simulation seen = detail::SimulationState::make(
-        state.plan, detail::Viewpoint{*state.plan, world(), viewer}.masked(),
-        detail::SimulationState::for_rerun(state.options));
+    Simulation seen = detail::SimulationState::make_quiet(
+        state.plan, detail::Viewpoint{*state.plan, world(), viewer}.masked(), state.options);
     seen.disable_agents();
     return Match{std::move(seen)};
 }

@@ -1,15 +1,15 @@
 #include "game/moves.hpp"
 
 #include "simulation/simulation_state.hpp"
-#include "text/words.hpp"
 
 #include <takt/json.hpp>
+#include <takt/text.hpp>
 
 namespace takt::detail {
 namespace {
 
-/// Every value of a record of booleans and enumerations. None if it is anything else, or there are
-/// too many.
+/// Returns every possible value of a record of booleans and enumerations. Returns no values if the
+/// record has any other field, or if there would be more than 256.
 std::vector<Value> all_values(const Type& action) {
     constexpr std::size_t most = 256;
     std::vector<Value> values{Value{action}};
@@ -30,8 +30,8 @@ std::vector<Value> all_values(const Type& action) {
     return values;
 }
 
-const GameRules::Lister* lister_of(const Plan& plan, const TypeInfo& action) {
-    for (const GameRules::Lister& lister : plan.settings.game.listers) {
+const GameRules::ActionLister* lister_of(const Plan& plan, const TypeInfo& action) {
+    for (const GameRules::ActionLister& lister : plan.settings.game.listers) {
         if (info_of(lister.action) == action) {
             return &lister;
         }
@@ -57,7 +57,7 @@ std::vector<Entity> players_in(const Plan& plan, const World& world) {
 std::vector<Value> options_in(const Plan& plan, const World& world, Entity player) {
     std::vector<Value> options;
     for (const Type& action : plan.actions) {
-        const GameRules::Lister* lister = lister_of(plan, info_of(action));
+        const GameRules::ActionLister* lister = lister_of(plan, info_of(action));
         std::vector<Value> more =
             lister == nullptr ? all_values(action) : lister->list(world, player);
         if (options.empty()) {
@@ -70,7 +70,7 @@ std::vector<Value> options_in(const Plan& plan, const World& world, Entity playe
 }
 
 bool is_listed_exactly(const Plan& plan, const TypeInfo& action) {
-    const GameRules::Lister* lister = lister_of(plan, action);
+    const GameRules::ActionLister* lister = lister_of(plan, action);
     return lister != nullptr && lister->is_exact;
 }
 
@@ -90,12 +90,12 @@ bool play_if_legal(Simulation& sim, Entity player, ValueView action) {
     return receipt.accepted;
 }
 
-Played attempt(Simulation& sim, Entity player, ValueView action, Duration elapsed) {
+PlayResult attempt(Simulation& sim, Entity player, ValueView action, Duration elapsed) {
     const World before = sim.world();
     sim.submit(player, action);
     const TickReport& report = sim.tick(elapsed);
     const bool ticked = report.accepted_sets != 0 || !report.events.empty();
-    Played played{report.receipts.back(), ticked, report.events, report.failures};
+    PlayResult played{report.receipts.back(), ticked, report.events, report.failures};
     if (!ticked) {
         state_of(sim).go_back_to(before);
     }

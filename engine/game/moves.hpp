@@ -8,23 +8,23 @@
 
 namespace takt::detail {
 
-/// As `Match::players`.
+/// Implements `Match::players`.
 std::vector<Entity> players_in(const Plan& plan, const World& world);
 
-/// All that the rules list for a player, or can list by themselves, given this world.
+/// Returns a player's candidate actions: from the game's listers, or else by enumerating the type.
 std::vector<Value> options_in(const Plan& plan, const World& world, Entity player);
 
-/// Whether the rules' list for a type of action is of exactly the legal ones.
+/// Returns whether the game lists exactly the legal actions of this type, not just candidates.
 bool is_listed_exactly(const Plan& plan, const TypeInfo& action);
 
-/// Ticks with one of a player's options, unless it would be rejected. Throws `Error` if it is
-/// rejected though it was listed as legal.
+/// Runs a tick with `action` unless it would be rejected, and returns whether it was accepted.
+/// Throws `Error` if the action is rejected although the game listed it as legal.
 bool play_if_legal(Simulation& sim, Entity player, ValueView action);
 
-/// Ticks with one action, and goes back if nothing at all came of it.
-Played attempt(Simulation& sim, Entity player, ValueView action, Duration elapsed);
+/// Runs a tick with one action. Undoes the tick if it accepted no set and emitted no event.
+PlayResult attempt(Simulation& sim, Entity player, ValueView action, Duration elapsed);
 
-/// A fork that logs nothing.
+/// Returns a fork that logs nothing.
 Simulation quiet_fork(const Simulation& sim);
 
 }  // namespace takt::detail

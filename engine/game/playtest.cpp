@@ -2,11 +2,11 @@
 
 #include "game/moves.hpp"
 #include "game/secrecy.hpp"
-#include "schedule/log.hpp"
 #include "simulation/simulation_state.hpp"
-#include "text/words.hpp"
+#include "tick/log.hpp"
 
 #include <takt/comparison.hpp>
+#include <takt/text.hpp>
 
 #include <deque>
 #include <sstream>
@@ -16,13 +16,12 @@ namespace {
 
 using detail::spelled_action;
 
-/// One match. Each check throws `Error`.
+/// Plays and checks one random match. A check that fails throws `Error`.
 class TestMatch {
 public:
     TestMatch(const Model& game, const PlaytestOptions& settings, std::uint64_t seed,
               std::set<std::string>& warnings)
-        : match_{game.start({.seed = seed, .logger = detail::silent_logger()},
-                            settings.parameters)},
+        : match_{game.start({.seed = seed, .logger = takt::silent_logger()}, settings.parameters)},
           rng_{{seed, 1}},
           secrecy_{match_, {seed, 2}, warnings} {
         match_.sim().record(replay_);
@@ -30,7 +29,7 @@ public:
 
     void check_start(const Model& game, ValueView parameters) {
         secrecy_.check_start([&](Seed seed) {
-            return Match{game.start({.seed = seed, .logger = detail::silent_logger()}, parameters)};
+            return Match{game.start({.seed = seed, .logger = takt::silent_logger()}, parameters)};
         });
     }
 
@@ -81,7 +80,7 @@ private:
         }
     }
 
-    static void require_no_failure(const Played& played) {
+    static void require_no_failure(const PlayResult& played) {
         require(played.failures.empty(),
                 played.failures.empty() ? "" : to_string(played.failures.front()));
     }
@@ -91,8 +90,8 @@ private:
                           player);
     }
 
-    /// An exact list must hold no action that is rejected, and each that is accepted. Those tried
-    /// are all that such lists have held lately, for any player.
+    /// Checks that an exact list holds every accepted action and no rejected action. Tries each
+    /// action that any player's exact list has held recently.
     void check_exact_lists() {
         constexpr std::size_t most_remembered = 256;
         const detail::Plan& plan = *detail::state_of(match_.sim()).plan;
@@ -100,7 +99,7 @@ private:
             return detail::is_listed_exactly(plan, detail::info_of(action));
         };
         if (std::ranges::none_of(plan.settings.game.listers,
-                                 &detail::GameRules::Lister::is_exact)) {
+                                 &detail::GameRules::ActionLister::is_exact)) {
             return;
         }
         for (const Entity player : match_.players()) {
@@ -111,9 +110,9 @@ private:
                 }
             }
             for (const Value& action : once_listed_) {
-                const Played played = match_.dry_run(player, action);
-                const std::string whose = spelled_action(action) + " by " +
-                                          detail::in_quotes(match_.world().name_of(player));
+                const PlayResult played = match_.dry_run(player, action);
+                const std::string whose =
+                    spelled_action(action) + " by " + in_quotes(match_.world().name_of(player));
                 require(played.accepted == (std::ranges::count(listed, action) != 0),
                         whose + (played.accepted
                                      ? " is accepted, but is not listed as legal"
@@ -125,8 +124,8 @@ private:
         }
     }
 
-    /// Whatever is not legal must be rejected, not throw. Each player also tries the move that is
-    /// about to be made.
+    /// Checks that no rule throws on an illegal action. Each player tries their own candidates and
+    /// the move that is about to be made.
     void check_rejections() const {
         for (const Entity player : match_.players()) {
             std::vector<Value> tried = options_of(player);
@@ -139,17 +138,17 @@ private:
 
     void act() {
         const auto& [player, action] = last_;
-        Simulation loaded{match_.sim().rules(), {.logger = detail::silent_logger()}};
+        Simulation loaded{match_.sim().rules(), {.logger = takt::silent_logger()}};
         loaded.load(Archive::from_bytes(match_.sim().save()));
         std::array<Match, 2> copies{match_.fork(), Match{std::move(loaded)}};
-        const Played foreseen = match_.dry_run(player, action);
-        const Played played = match_.act(player, action);
+        const PlayResult foreseen = match_.dry_run(player, action);
+        const PlayResult played = match_.act(player, action);
         require(played.accepted,
                 spelled_action(action) + " is legal, but was rejected: " + played.reason);
-        require(
-            detail::told_to(match_, player, foreseen) == detail::told_to(match_, player, played),
-            "a dry run of " + spelled_action(action) +
-                " did something else: a rule keeps state outside the world");
+        require(detail::observations_of(match_, player, foreseen) ==
+                    detail::observations_of(match_, player, played),
+                "a dry run of " + spelled_action(action) +
+                    " did something else: a rule keeps state outside the world");
         for (Match& copy : copies) {
             copy.act(player, action);
             require(copy.world().hash() == match_.world().hash(),

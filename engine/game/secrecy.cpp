@@ -4,9 +4,9 @@
 #include "game/leaves.hpp"
 #include "game/moves.hpp"
 #include "simulation/simulation_state.hpp"
-#include "text/words.hpp"
 
 #include <takt/json.hpp>
+#include <takt/text.hpp>
 
 namespace takt::detail {
 namespace {
@@ -15,7 +15,7 @@ std::string spelled_move(const NextMove& move) {
     return move.action ? spelled_action(move.action) : "the next deadline";
 }
 
-Played play(Match& match, const NextMove& move) {
+PlayResult play(Match& match, const NextMove& move) {
     return move.action ? match.act(move.player, move.action)
                        : match.wait(match.time_left().value_or(Duration::zero()));
 }
@@ -26,10 +26,10 @@ std::string spelled_actions(const std::vector<Value>& actions) {
     return '[' + join(texts) + ']';
 }
 
-/// Those of one type of event or, for no type, the receipt.
-std::string texts_of(const std::vector<Told>& told, const Type& event) {
+/// Joins the texts observed for one event type, or for the receipt if `event` is empty.
+std::string texts_of(const std::vector<Observation>& told, const Type& event) {
     std::vector<std::string> texts;
-    for (const Told& each : told) {
+    for (const Observation& each : told) {
         if (each.event == event) {
             texts.push_back(each.text);
         }
@@ -37,11 +37,11 @@ std::string texts_of(const std::vector<Told>& told, const Type& event) {
     return texts.empty() ? "nothing" : join(texts);
 }
 
-/// The part of a long text that lies round a position.
+/// Returns the part of a long text that surrounds `position`.
 std::string excerpt(std::string_view text, std::size_t position) {
     constexpr std::size_t most = 60;
     const std::size_t start = text.size() <= most ? 0 : position - std::min(position, most * 2 / 3);
-    return (start == 0 ? "" : "...") + visible(text.substr(start, most)) +
+    return (start == 0 ? "" : "...") + escape_controls(text.substr(start, most)) +
            (start + most < text.size() ? "..." : "");
 }
 
@@ -55,7 +55,7 @@ SecrecyCheck::SecrecyCheck(const Match& match, Seed seed, std::set<std::string>&
     : match_{match}, plan_{*state_of(match.sim()).plan}, rng_{seed}, warnings_{warnings} {}
 
 std::string SecrecyCheck::worded(const std::string& cpp, const std::string& lua) const {
-    return plan_.settings.storage.sources.has_main ? lua : cpp;
+    return plan_.settings.persistence.sources.has_main ? lua : cpp;
 }
 
 std::vector<Value> SecrecyCheck::options_of(Entity player) const {
@@ -103,8 +103,8 @@ void SecrecyCheck::check_copies(const std::string& when, const std::function<Mat
     }
 }
 
-// One twin has other secrets and the same seed, so that open dice fall alike. The other has only
-// another seed, for the secrets that are about to be drawn.
+// Compares the match with two variants. The first has other secrets but the same seed, so public
+// dice rolls agree. The second has only another seed, to vary the secrets about to be drawn.
 void SecrecyCheck::check(const NextMove& next, Rng& rng) {
     std::vector<Entity> viewers = match_.players();
     viewers.emplace_back();
@@ -119,7 +119,7 @@ void SecrecyCheck::check(const NextMove& next, Rng& rng) {
     Match after = match_.fork();
     Audience audience;
     audience.add(plan_, play(after, next).events);
-    if (!audience.is_all && !audience.is_unsaid) {
+    if (!audience.is_all && !audience.has_revealed) {
         check_copies(spelled_move(next), [&](Seed seed) {
             Match dealt{match_.sim().fork(seed)};
             play(dealt, next);
@@ -128,7 +128,7 @@ void SecrecyCheck::check(const NextMove& next, Rng& rng) {
     }
 }
 
-/// Tries the next move, the viewer's own, and letting the next deadline pass.
+/// Compares outcomes in `twin` for the next move, the viewer's own moves and the next deadline.
 void SecrecyCheck::compare(Entity viewer, const NextMove& next, const Match& twin) {
     require_same(viewer, "the view", match_.view_json(viewer), twin.view_json(viewer),
                  "Have " + worded("game().guess", "takt.guess") + " change only what is hidden");
@@ -157,27 +157,27 @@ void SecrecyCheck::compare(Entity viewer, const NextMove& next, const Match& twi
 void SecrecyCheck::compare_move(Entity viewer, const NextMove& move, const Match& twin) {
     Match real = match_.fork();
     Match other = twin.fork();
-    const Played played = play(real, move);
-    const Played instead = play(other, move);
+    const PlayResult played = play(real, move);
+    const PlayResult instead = play(other, move);
     const bool differ_in_secret =
         real.sim().fork(0).hash() != other.sim().fork(0).hash() || !played.ticked;
     if (!differ_in_secret || played.ticked != instead.ticked ||
         real.view_json(viewer) != other.view_json(viewer)) {
         return;
     }
-    const std::vector<Told> told = told_to(real, viewer, played);
-    const std::vector<Told> otherwise = told_to(other, viewer, instead);
+    const std::vector<Observation> told = observations_of(real, viewer, played);
+    const std::vector<Observation> otherwise = observations_of(other, viewer, instead);
     Audience audience;
     audience.add(plan_, played.events);
     if (told == otherwise || audience.is_all || std::ranges::count(audience.viewers, viewer) != 0) {
         return;
     }
-    if (audience.is_unsaid && !audience.is_chosen) {
+    if (audience.has_revealed && !audience.has_revealed_to) {
         return viewer ? void() : warn_of_events(told, otherwise);
     }
     const std::string what = "what comes of " + spelled_move(move);
-    for (const std::vector<Told>* side : {&told, &otherwise}) {
-        for (const Told& each : *side) {
+    for (const std::vector<Observation>* side : {&told, &otherwise}) {
+        for (const Observation& each : *side) {
             const std::string name = each.event ? each.event.name() + ' ' : "the receipt ";
             require_same(viewer, what, name + texts_of(told, each.event),
                          name + texts_of(otherwise, each.event), mend_for(each.event));
@@ -186,8 +186,9 @@ void SecrecyCheck::compare_move(Entity viewer, const NextMove& move, const Match
     require_same(viewer, what, "one order of events", "another", "Send them in a fixed order");
 }
 
-void SecrecyCheck::warn_of_events(const std::vector<Told>& real, const std::vector<Told>& other) {
-    for (const std::vector<Told>* side : {&real, &other}) {
+void SecrecyCheck::warn_of_events(const std::vector<Observation>& real,
+                                  const std::vector<Observation>& other) {
+    for (const std::vector<Observation>* side : {&real, &other}) {
         for (const auto& [event, text] : *side) {
             if (event == type_of<Revealed>() || texts_of(real, event) == texts_of(other, event)) {
                 continue;
@@ -203,13 +204,13 @@ void SecrecyCheck::warn_of_events(const std::vector<Told>& real, const std::vect
     }
 }
 
-// Anybody can send an action that no list has. A game with no guess has no twin in which a rule
-// could read another secret, so there the secrets are varied blindly.
+// Checks that rejection reasons leak no secret, since a player can send unlisted actions too. If
+// the game has no guess function to supply other secrets, the secrets are mutated at random.
 void SecrecyCheck::compare_refusals(Entity player, const Match& guessed) {
     constexpr int tries = 12;
-    Variation variation{match_.world(), rng_};
+    ValueMutator mutator{match_.world(), rng_};
     Match varied = match_.fork();
-    varied.sim().restore(variation.with_other_secrets(match_.view(player).world()));
+    varied.sim().restore(mutator.with_other_secrets(match_.view(player).world()));
     const Match& twin = plan_.settings.game.guesses.empty() ? varied : guessed;
     if (twin.view_json(player) != match_.view_json(player)) {
         return;
@@ -221,12 +222,12 @@ void SecrecyCheck::compare_refusals(Entity player, const Match& guessed) {
     for (int tried = 0; tried != tries && !patterns.empty(); ++tried) {
         const std::size_t among = tried % 2 == 0 ? patterns.size() : plan_.actions.size();
         Value action = patterns[rng_.uniform(0U, among - 1)];
-        variation.vary(action.edit());
-        const Played played = match_.dry_run(player, action);
+        mutator.vary(action.edit());
+        const PlayResult played = match_.dry_run(player, action);
         if (played.accepted || !played.failures.empty()) {
             continue;
         }
-        if (const Played instead = twin.dry_run(player, action);
+        if (const PlayResult instead = twin.dry_run(player, action);
             !instead.accepted && instead.failures.empty()) {
             require_same(player, "the refusal of " + spelled_action(action),
                          '"' + played.reason + '"', '"' + instead.reason + '"',

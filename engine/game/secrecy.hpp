@@ -1,33 +1,33 @@
 #pragma once
 
-#include "game/outsider.hpp"
+#include "game/observation.hpp"
 
 #include <set>
 
 namespace takt::detail {
 
-/// A player's action or, with none, letting the next deadline pass.
+/// A player's action. An empty action means waiting for the next deadline.
 struct NextMove {
     Entity player;
     Value action;
 };
 
-/// An action as messages show it.
+/// Formats an action for an error message.
 std::string spelled_action(const Value& action);
 
-/// The kit's search for leaks in one match. Each check throws `Error`, with the mend.
+/// Searches one match for leaked secrets. A check that fails throws `Error` and suggests a fix.
 class SecrecyCheck {
 public:
-    /// The match and the warnings must outlive it.
+    /// `match` and `warnings` must outlive this object.
     SecrecyCheck(const Match& match, Seed seed, std::set<std::string>& warnings);
 
-    /// Of two wordings, the one for the language that the game is written in.
+    /// Returns `cpp` or `lua`, according to the language that the game is written in.
     [[nodiscard]] std::string worded(const std::string& cpp, const std::string& lua) const;
 
-    /// `start` sets the game up with a seed.
+    /// Checks that the set-up copies no secret to a public field. `start` runs it with a seed.
     void check_start(const std::function<Match(Seed)>& start);
 
-    /// Before a move is made. The twins' seeds come from `rng`.
+    /// Checks for leaks before `next` is played. `rng` seeds the variant matches for comparison.
     void check(const NextMove& next, Rng& rng);
 
 private:
@@ -35,7 +35,8 @@ private:
     void compare(Entity viewer, const NextMove& next, const Match& twin);
     void compare_move(Entity viewer, const NextMove& move, const Match& twin);
     void compare_refusals(Entity player, const Match& guessed);
-    void warn_of_events(const std::vector<Told>& real, const std::vector<Told>& other);
+    void warn_of_events(const std::vector<Observation>& real,
+                        const std::vector<Observation>& other);
     [[nodiscard]] std::vector<Value> options_of(Entity player) const;
     [[nodiscard]] std::string mend_for(const Type& event) const;
     [[nodiscard]] std::string advice_to_hide(const Type& event) const;

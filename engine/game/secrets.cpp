@@ -1,9 +1,9 @@
 #include "game/secrets.hpp"
 
+#include "base/types/children.hpp"
 #include "game/moves.hpp"
-#include "state/json_object.hpp"
+#include "state/json_parts.hpp"
 #include "state/own_stores.hpp"
-#include "types/children.hpp"
 
 namespace takt::detail {
 
@@ -11,10 +11,10 @@ Viewpoint::Row Viewpoint::row_of(const Store& store, RowId id, const void* value
     const TypeInfo& type = info_of(store.type);
     return {
         type,
-        {row_type(type), value},
+        view_of(row_type(type), value),
         {world_, viewer_,
          store.per_entity ? Entity{id.index, storage_of(world_)->generation(id.index)} : Entity{},
-         id.key == nullptr ? ValueView{} : ValueView{*type.key, id.key}}};
+         id.key == nullptr ? ValueView{} : view_of(*type.key, id.key)}};
 }
 
 bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Viewing& viewing,
@@ -29,7 +29,7 @@ bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Viewing&
             return secret.sees && secret.sees({world_, viewer, viewing.entity, viewing.key}, value);
         };
         try {
-            // A spectator is null too, and would pass for the one whose it is.
+            // A spectator is the null entity, and must not pass as the owner of an unowned row.
             return !sees(viewer_) || (!viewer_ && is_nobodys &&
                                       !std::ranges::all_of(players_in(plan_, world_), sees));
         } catch (...) {
@@ -50,7 +50,7 @@ bool Viewpoint::has_secret_fields(const TypeInfo& type) const {
            (type.element != nullptr && has_secret_fields(*type.element));
 }
 
-// Each rule is asked about the original, so that one secret can say who sees another.
+// Visibility rules read the unmasked value, so that one secret field can decide who sees another.
 void Viewpoint::blank(ValueView original, ValueRef copy, const Viewing& viewing) const {
     const TypeInfo& type = info_of(original);
     if (!has_children(type.kind) || !has_secret_fields(type)) {
@@ -59,7 +59,7 @@ void Viewpoint::blank(ValueView original, ValueRef copy, const Viewing& viewing)
     for (std::size_t i = 0; i != original.size(); ++i) {
         if (type.kind == Kind::record &&
             hides(type, static_cast<std::uint32_t>(type.members[i].offset), viewing, original)) {
-            copy.at(i).assign(Value{Type{type}}.at(i));
+            copy.at(i).assign(Value{type_from(type)}.at(i));
         } else {
             blank(original.at(i), copy.at(i), viewing);
         }
@@ -77,7 +77,7 @@ void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) co
         if (hides(row)) {
             copy.write(slot).erase(id, retired);
         } else if (has_fields) {
-            blank(row.value, {info_of(row.value), copy.write(slot).write(id, retired)},
+            blank(row.value, ref_of(info_of(row.value), copy.write(slot).write(id, retired)),
                   row.viewing);
         }
     });
@@ -87,7 +87,7 @@ World Viewpoint::masked() const {
     World view = world_;
     WorldData& copy = writable(storage_of(view));
     copy.seed = {};
-    copy.clock.drawing_edits = 0;
+    copy.clock.random_edit_count = 0;
     for (std::size_t slot = 0; slot != copy.stores().size(); ++slot) {
         const Store& store = *storage_of(world_)->stores()[slot];
         if (store.tag < own_tag) {
@@ -136,7 +136,7 @@ std::string Viewpoint::entities_json() const {
     return '[' + join(entities, ",") + ']';
 }
 
-// A table whose rows are all secret is left out, as an empty one is.
+// A table whose rows are all secret is omitted, so it looks like an empty table.
 std::string Viewpoint::json() const {
     std::array<JsonObject, 2> parts;
     for (const Role role : {Role::resource, Role::table}) {

@@ -1,4 +1,4 @@
-// What one viewer may see of a world. Nothing else decides that.
+// Decides what one viewer may see of a world. No other code makes that decision.
 
 #pragma once
 
@@ -10,7 +10,7 @@ namespace takt::detail {
 
 class Viewpoint {
 public:
-    /// Both must outlive it.
+    /// `plan` and `world` must outlive this object.
     Viewpoint(const Plan& plan, const World& world, Entity viewer)
         : plan_{plan}, secrets_{plan.settings.game.secrets}, world_{world}, viewer_{viewer} {}
 

@@ -1,13 +1,13 @@
-// An action has revealed something if it would have looked different to anybody, had the secrets
-// been others.
+// Returns why the last move cannot be undone, or null. A move has revealed a secret if any viewer
+// would have observed something different, had the secrets been different.
 
 #include "game/moves.hpp"
-#include "game/outsider.hpp"
+#include "game/observation.hpp"
 #include "simulation/simulation_state.hpp"
 
 namespace takt {
 
-const char* Match::why_last_move_stands(Entity player) const {
+const char* Match::why_cannot_undo(Entity player) const {
     if (moves_.empty() || moves_.back().tick != world().tick()) {
         return moves_.empty() ? "there is no action to undo" : "time has passed since";
     }
@@ -22,7 +22,7 @@ const char* Match::why_last_move_stands(Entity player) const {
     Match earlier{detail::quiet_fork(sim_)};
     earlier.sim_.restore(move.before);
     Match real = earlier.fork();
-    const Played played = real.act(player, move.action, move.elapsed);
+    const PlayResult played = real.act(player, move.action, move.elapsed);
     detail::Audience audience;
     audience.add(*detail::state_of(sim_).plan, played.events);
     bool reveals = audience.is_any();
@@ -33,10 +33,10 @@ const char* Match::why_last_move_stands(Entity player) const {
     for (std::uint64_t seed = 0; seed != guesses && !reveals; ++seed) {
         for (const Entity viewer : viewers) {
             Match other = earlier.guess(viewer, seed);
-            const Played instead = other.act(player, move.action, move.elapsed);
-            reveals =
-                reveals || other.view_json(viewer) != real.view_json(viewer) ||
-                detail::told_to(other, viewer, instead) != detail::told_to(real, viewer, played);
+            const PlayResult instead = other.act(player, move.action, move.elapsed);
+            reveals = reveals || other.view_json(viewer) != real.view_json(viewer) ||
+                      detail::observations_of(other, viewer, instead) !=
+                          detail::observations_of(real, viewer, played);
         }
     }
     return reveals ? "the action revealed a secret" : nullptr;
@@ -46,7 +46,7 @@ Receipt Match::undo(Entity player) {
     detail::state_of(sim_).require_not_recording("undo an action");
     Receipt receipt;
     receipt.actor = player;
-    if (const char* reason = why_last_move_stands(player)) {
+    if (const char* reason = why_cannot_undo(player)) {
         receipt.code = Code::refused;
         receipt.reason = reason;
         return receipt;

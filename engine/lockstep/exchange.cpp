@@ -1,4 +1,4 @@
-// What a session tells its peers, and what it makes of their messages.
+// Builds the messages that a session sends to its peers, and handles the messages it receives.
 
 #include "lockstep/session.hpp"
 
@@ -7,7 +7,7 @@
 namespace takt {
 
 using detail::Message;
-using detail::Wants;
+using detail::NextNeeded;
 
 std::uint64_t Lockstep::Session::next_frame_of(const Player& player) const {
     std::uint64_t next = std::max(confirmed_tick() + 1, player.seat->first_frame);
@@ -17,10 +17,10 @@ std::uint64_t Lockstep::Session::next_frame_of(const Player& player) const {
     return next;
 }
 
-/// The earliest frame and hash of this player's that a peer may still need. A player who is
-/// admitted in a tick that is not confirmed here yet will need all that follows it.
-Wants Lockstep::Session::least_wanted() const {
-    Wants least{options_.player, confirmed_tick() + 1, confirmed_tick() + 1};
+/// Returns the earliest local frame and hash that some peer may still need. A player admitted in a
+/// tick that is not yet confirmed here will need everything after that tick.
+NextNeeded Lockstep::Session::least_wanted() const {
+    NextNeeded least{options_.player, confirmed_tick() + 1, confirmed_tick() + 1};
     for (const auto& [number, player] : players_) {
         if (number == options_.player || !player.seat || is_overdue(player)) {
             continue;
@@ -50,7 +50,7 @@ std::string Lockstep::Session::message() const {
     message.origin = origin_;
     for (const auto& [number, player] : players_) {
         if (number != options_.player && player.seat) {
-            Wants wants{number, next_frame_of(player), player.next_hash};
+            NextNeeded wants{number, next_frame_of(player), player.next_hash};
             while (player.hashes.contains(wants.hash)) {
                 ++wants.hash;
             }
@@ -58,7 +58,7 @@ std::string Lockstep::Session::message() const {
             message.wants.push_back(wants);
         }
     }
-    const Wants least = least_wanted();
+    const NextNeeded least = least_wanted();
     const auto& frames = players_.at(options_.player).frames;
     for (auto frame = frames.lower_bound(least.frame); frame != frames.end(); ++frame) {
         message.first_frame = message.frames.empty() ? frame->first : message.first_frame;
@@ -68,7 +68,7 @@ std::string Lockstep::Session::message() const {
         message.first_hash = message.hashes.empty() ? past->first : message.first_hash;
         message.hashes.push_back(past->second.hash);
     }
-    return wire_.encode(message);
+    return codec_.encode(message);
 }
 
 void Lockstep::Session::check(const Message& message) const {
@@ -97,14 +97,14 @@ void Lockstep::Session::check(const Message& message) const {
 }
 
 void Lockstep::Session::receive(std::string_view bytes) {
-    Message message = wire_.decode(bytes);
+    Message message = codec_.decode(bytes);
     check(message);
     if (message.sender == options_.player) {
         return;
     }
     Player& player = players_[message.sender];
     player.invitation.clear();
-    for (const Wants& wants : message.wants) {
+    for (const NextNeeded& wants : message.wants) {
         if (wants.player == options_.player) {
             player.wants.frame = std::max(player.wants.frame, wants.frame);
             player.wants.hash = std::max(player.wants.hash, wants.hash);
@@ -123,7 +123,7 @@ void Lockstep::Session::receive(std::string_view bytes) {
     compare_hashes();
 }
 
-// Each peer's hashes are compared in order, so the first to differ is where the two parted.
+// Each peer's hashes are compared in tick order, so the first mismatch is where the desync began.
 void Lockstep::Session::compare_hashes() {
     std::uint64_t unsettled = confirmed_tick() + 1;
     for (auto& [number, player] : players_) {
@@ -149,7 +149,7 @@ void Lockstep::Session::compare_hashes() {
 }
 
 void Lockstep::Session::forget_settled() {
-    const Wants least = least_wanted();
+    const NextNeeded least = least_wanted();
     for (auto& [number, player] : players_) {
         const std::uint64_t needed = number == options_.player ? least.frame : confirmed_tick() + 1;
         player.frames.erase(player.frames.begin(), player.frames.lower_bound(needed));

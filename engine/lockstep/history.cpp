@@ -1,7 +1,7 @@
 #include <takt/history.hpp>
 
 #include "lockstep/rerun.hpp"
-#include "reload/reload.hpp"
+#include "simulation/reload/reload.hpp"
 #include "simulation/simulation_state.hpp"
 
 #include <algorithm>
@@ -9,16 +9,16 @@
 
 namespace takt {
 
-using detail::Cohort;
+using detail::BirthIndex;
 using detail::HostEdit;
 using detail::InputQueue;
 using detail::PastEdit;
 using detail::PastTick;
 
-/// Of the ticks that are run again only the first keeps its world, since copying their pages would
-/// cost more than they do. One that is needed later is worked out from the last world before it.
-/// Invariant: the first entry has its world, and each stands for the tick after the one before it.
-class History::Ring final : public detail::Witness {
+/// After a rollback, only the first rerun tick keeps its world, because copying pages costs more
+/// than running a tick. Any other world is recomputed on demand from the last one kept before it.
+/// Invariant: the first entry has its world, and the entries are for consecutive ticks.
+class History::Ring final : public detail::TickObserver {
 public:
     struct Entry {
         PastTick inputs;
@@ -36,7 +36,7 @@ public:
     }
 
     void edited(detail::SimulationState& state, const HostEdit& edit) override {
-        pending.push_back({edit, Cohort::of_edit(std::exchange(state.births, {}))});
+        pending.push_back({edit, BirthIndex::of_edit(std::exchange(state.births, {}))});
     }
 
     void ticked(detail::SimulationState& state, Duration elapsed,
@@ -46,7 +46,7 @@ public:
              {},
              state.world,
              state.plan});
-        // Late actions hold on to their ticks until they have been run.
+        // Drop old entries, but keep every tick whose late actions have not been run yet.
         std::size_t old = 0;
         for (std::size_t i = 1; i + capacity < entries.size() && entries[i].late.empty(); ++i) {
             old = entries[i].after ? i : old;
@@ -69,7 +69,7 @@ public:
         return tick - first;
     }
 
-    /// Makes `sim` stand after the entry at `position`.
+    /// Puts `sim` in the state that followed the entry at `position`.
     void wind(Simulation& sim, std::size_t position) const {
         std::size_t known = position;
         while (!entries[known].after) {
@@ -86,31 +86,31 @@ public:
         }
     }
 
-    /// A simulation to run ticks again in. It is kept for its memory.
+    /// Returns a simulation for rerunning ticks. It is cached to reuse its memory.
     Simulation take_spare(const detail::SimulationState& like) {
         Simulation sim =
             spare ? std::move(*spare) : detail::SimulationState::make(like.plan, empty, {});
         spare.reset();
         detail::state_of(sim).options = quiet;
-        detail::state_of(sim).notes_births = false;
+        detail::state_of(sim).records_births = false;
         return sim;
     }
 
     void keep_spare(Simulation sim) {
-        sim.restore(empty);  // Or the next tick would have to copy every page that it writes.
+        sim.restore(empty);  // Unshare the pages, or the next tick would copy each one it writes.
         spare = std::move(sim);
     }
 
-    /// Makes stale all that was spawned after the entry at `position`.
-    void withdraw_after(std::size_t position, detail::Renaming& renaming) const {
+    /// Marks as stale the handle of every entity spawned after the entry at `position`.
+    void withdraw_after(std::size_t position, detail::HandleMap& handle_map) const {
         const auto withdraw_edits = [&](const std::vector<PastEdit>& edits) {
             for (const PastEdit& past : edits) {
-                renaming.withdraw(past.born);
+                handle_map.withdraw(past.born);
             }
         };
         while (++position != entries.size()) {
             withdraw_edits(entries[position].inputs.edits);
-            renaming.withdraw(entries[position].inputs.born);
+            handle_map.withdraw(entries[position].inputs.born);
         }
         withdraw_edits(pending);
     }
@@ -118,8 +118,8 @@ public:
     std::size_t capacity;
     std::uint64_t first = 0;
     std::deque<Entry> entries;
-    std::vector<PastEdit> pending;  ///< Since the last tick.
-    detail::Trackers tracked;
+    std::vector<PastEdit> pending;  ///< The host edits since the last tick.
+    detail::TrackedHandles tracked;
     std::optional<Simulation> spare;
     World empty;
     Options quiet;
@@ -169,7 +169,7 @@ void History::rewind(std::uint64_t tick) {
     if (InputQueue none; plan != state.plan) {
         carry_over(carried, none, *plan, state.plan);
     }
-    detail::Renaming taken_back;
+    detail::HandleMap taken_back;
     ring_->withdraw_after(ring_->position_of(tick), taken_back);
     ring_->tracked.rename(std::cref(taken_back));
     ring_->entries.resize(ring_->position_of(tick) + 1);
@@ -211,7 +211,7 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
     detail::state_of(again).options = state.options;
     detail::state_of(again).has_waited = state.has_waited;
     detail::Rerun rerun{again};
-    ring_->withdraw_after(before, rerun.renaming);
+    ring_->withdraw_after(before, rerun.handle_map);
     std::optional<World> after_start;
     std::deque<PastTick> ticks;
     for (auto entry = start; entry != entries.end(); ++entry) {
@@ -224,7 +224,7 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
         }
     }
     std::vector<PastEdit> pending = rerun.redo_all(ring_->pending);
-    state.queue = rerun.renaming.renamed(state.queue);
+    state.queue = rerun.handle_map.renamed(state.queue);
 
     ring_->pending = std::move(pending);
     for (auto entry = start; entry != entries.end(); ++entry, ticks.pop_front()) {
@@ -232,8 +232,8 @@ std::size_t History::resimulate(const std::function<void(const TickReport&)>& on
         entry->late.clear();
         entry->after.reset();
     }
-    start->after = after_start;  // The next late action is most likely for the tick after it.
-    ring_->tracked.rename(std::cref(rerun.renaming));
+    start->after = after_start;  // The next rollback most likely starts here.
+    ring_->tracked.rename(std::cref(rerun.handle_map));
     state.go_back_to(again.world());
     ring_->keep_spare(std::move(again));
     return rerun.rejected;

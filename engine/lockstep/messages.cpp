@@ -1,7 +1,7 @@
 #include "lockstep/messages.hpp"
 
-#include "format/value_reader.hpp"
-#include "types/digest.hpp"
+#include "base/types/digest.hpp"
+#include "persistence/value_reader.hpp"
 
 #include <algorithm>
 
@@ -83,7 +83,7 @@ Birth read_birth(ValueReader& in) {
 
 }  // namespace
 
-Wire::Wire(const Plan& plan) {
+MessageCodec::MessageCodec(const Plan& plan) {
     for (const Rule& rule : plan.rules) {
         if ((rule.kind == RuleKind::translator || rule.is_action) &&
             std::ranges::count(actions_, rule.subject) == 0) {
@@ -94,8 +94,8 @@ Wire::Wire(const Plan& plan) {
     std::ranges::sort(actions_, {}, &Type::name);
 }
 
-void Wire::add_action(InputFrame& frame, std::uint32_t player, const Input& input,
-                      const std::vector<Foreseen>& births) const {
+void MessageCodec::add_action(InputFrame& frame, std::uint32_t player, const Input& input,
+                              const std::vector<PredictedBirth>& births) const {
     Encoder out;
     out.number(player);
     out.number(static_cast<std::size_t>(std::ranges::find(actions_, input.action.type()) -
@@ -106,14 +106,14 @@ void Wire::add_action(InputFrame& frame, std::uint32_t player, const Input& inpu
     for (const auto& [tick, seen] : births) {
         out.number(tick);
         write_birth(out, seen.birth);
-        for (const std::uint32_t number : {seen.twin, seen.rank, seen.kin}) {
+        for (const std::uint32_t number : {seen.twin, seen.rank, seen.siblings}) {
             out.number(number);
         }
     }
     frame.actions += out.bytes();
 }
 
-std::vector<SentAction> Wire::read_actions(std::string_view actions) const {
+std::vector<SentAction> MessageCodec::read_actions(std::string_view actions) const {
     ValueReader in{nullptr};
     in.open(actions, place, 0);
     std::vector<SentAction> all;
@@ -128,7 +128,7 @@ std::vector<SentAction> Wire::read_actions(std::string_view actions) const {
         sent.actor = in.entity();
         sent.action = in.value(info_of(actions_[number]), info_of(actions_[number]));
         sent.births.resize(in.count(least_birth_bytes));
-        for (Foreseen& each : sent.births) {
+        for (PredictedBirth& each : sent.births) {
             each = {in.number(), {read_birth(in), read_small(in), read_small(in), read_small(in)}};
         }
         sent.identity = digest(rest.substr(0, rest.size() - in.left()));
@@ -136,12 +136,12 @@ std::vector<SentAction> Wire::read_actions(std::string_view actions) const {
     return all;
 }
 
-std::string Wire::encode(const Message& message) const {
+std::string MessageCodec::encode(const Message& message) const {
     Encoder out = begin(of_message, fingerprint_);
     out.number(message.sender);
     out.number(message.origin);
     out.number(message.wants.size());
-    for (const Wants& wants : message.wants) {
+    for (const NextNeeded& wants : message.wants) {
         out.number(wants.player);
         out.number(wants.frame);
         out.number(wants.hash);
@@ -166,13 +166,13 @@ std::string Wire::encode(const Message& message) const {
     return seal(out);
 }
 
-Message Wire::decode(std::string_view bytes) const {
+Message MessageCodec::decode(std::string_view bytes) const {
     ValueReader in = unseal(bytes, of_message, fingerprint_);
     Message message;
     message.sender = read_player(in);
     message.origin = in.number();
     message.wants.resize(in.count(3));
-    for (Wants& wants : message.wants) {
+    for (NextNeeded& wants : message.wants) {
         wants = {read_player(in), in.number(), in.number()};
     }
     message.first_frame = in.number_up_to(INT64_MAX);
@@ -197,7 +197,7 @@ Message Wire::decode(std::string_view bytes) const {
     return message;
 }
 
-std::string Wire::encode(const Invitation& invitation) const {
+std::string MessageCodec::encode(const Invitation& invitation) const {
     Encoder out = begin(of_invitation, fingerprint_);
     out.number(invitation.seats.size());
     for (const auto& [player, seat] : invitation.seats) {
@@ -208,17 +208,17 @@ std::string Wire::encode(const Invitation& invitation) const {
     }
     out.text(invitation.save);
     out.number(invitation.births.size());
-    for (const auto& [tick, cohort] : invitation.births) {
+    for (const auto& [tick, birth_index] : invitation.births) {
         out.number(tick);
-        out.number(cohort.births().size());
-        for (const Birth& birth : cohort.births()) {
+        out.number(birth_index.births().size());
+        for (const Birth& birth : birth_index.births()) {
             write_birth(out, birth);
         }
     }
     return seal(out);
 }
 
-Invitation Wire::decode_invitation(std::string_view bytes) const {
+Invitation MessageCodec::decode_invitation(std::string_view bytes) const {
     ValueReader in = unseal(bytes, of_invitation, fingerprint_);
     Invitation invitation;
     for (std::size_t left = in.count(4); left != 0; --left) {
@@ -230,7 +230,7 @@ Invitation Wire::decode_invitation(std::string_view bytes) const {
         const std::uint64_t tick = in.number();
         std::vector<Birth> births(in.count(least_birth_bytes));
         std::ranges::generate(births, [&] { return read_birth(in); });
-        invitation.births[tick] = Cohort{std::move(births)};
+        invitation.births[tick] = BirthIndex{std::move(births)};
     }
     in.expect_end();
     return invitation;

@@ -3,7 +3,7 @@
 // What peers send each other, as docs/format.md lays it out.
 
 #include <takt/detail/input.hpp>
-#include "lockstep/cohort.hpp"
+#include "lockstep/birth_index.hpp"
 #include "rules/plan.hpp"
 
 namespace takt::detail {
@@ -12,7 +12,7 @@ inline constexpr std::uint32_t message_version = 2;
 
 inline constexpr std::uint32_t max_players = 1024;
 
-/// How far past the last confirmed tick an input may be for.
+/// How many ticks past the last confirmed tick an input may be.
 inline constexpr std::uint64_t max_lead = 100'000;
 
 struct Admission {
@@ -28,28 +28,28 @@ struct InputFrame {
     std::vector<Admission> admissions;
     bool leaves = false;
 
-    /// Neither this input nor a later one names a birth that is this many ticks before it, or more.
+    /// No frame from this one on refers to a birth `reach` or more ticks before this frame.
     std::uint64_t reach = 0;
 
     friend bool operator==(const InputFrame&, const InputFrame&) = default;
 };
 
-/// A birth that was not confirmed when an action named it.
-struct Foreseen {
+/// A birth that was still unconfirmed when an action referred to its entity.
+struct PredictedBirth {
     std::uint64_t tick = 0;
-    Sighting sighting;
+    RankedBirth ranked;
 };
 
 /// An action as its player submitted it, with the handles of that player's predicted world.
 struct SentAction {
     Entity actor;
     Value action;
-    std::vector<Foreseen> births;  ///< Each comes after those that it names itself.
-    std::uint64_t identity = 0;    ///< A digest of the rest, and of the player.
+    std::vector<PredictedBirth> births;  ///< Each follows the births that it refers to.
+    std::uint64_t identity = 0;          ///< A digest of the player and the other fields.
 };
 
-/// The next frame and hash that the sender wants from a player. It has all before them.
-struct Wants {
+/// The next frame and hash that the sender needs from a player. Acknowledges all earlier ones.
+struct NextNeeded {
     std::uint32_t player = 0;
     std::uint64_t frame = 0;
     std::uint64_t hash = 0;
@@ -58,7 +58,7 @@ struct Wants {
 struct Message {
     std::uint32_t sender = 0;
     std::uint64_t origin = 0;  ///< The tick that the session started after.
-    std::vector<Wants> wants;
+    std::vector<NextNeeded> wants;
     std::uint64_t first_frame = 0;
     std::vector<InputFrame> frames;
     std::uint64_t first_hash = 0;
@@ -66,25 +66,26 @@ struct Message {
 };
 
 /// The ticks in which a player takes part.
-struct Tenure {
-    std::uint64_t since = 0;  ///< Its first hash is of this tick.
+struct Membership {
+    std::uint64_t since = 0;  ///< The first tick for which the player sends a hash.
     std::uint64_t first_frame = 0;
     std::uint64_t last = UINT64_MAX;
 };
 
 struct Invitation {
-    std::map<std::uint32_t, Tenure> seats;
+    std::map<std::uint32_t, Membership> seats;
     std::string save;
-    std::map<std::uint64_t, Cohort> births{};  ///< By tick, those that inputs may still name.
+    std::map<std::uint64_t, BirthIndex>
+        births{};  ///< Those that inputs may still refer to, by tick.
 };
 
-/// Encodes and decodes for one set of action types. Decoding throws `Error` for any fault.
-class Wire {
+/// Encodes and decodes messages for one set of action types. Malformed input throws `Error`.
+class MessageCodec {
 public:
-    explicit Wire(const Plan& plan);
+    explicit MessageCodec(const Plan& plan);
 
     void add_action(InputFrame& frame, std::uint32_t player, const Input& input,
-                    const std::vector<Foreseen>& births) const;
+                    const std::vector<PredictedBirth>& births) const;
     [[nodiscard]] std::vector<SentAction> read_actions(std::string_view actions) const;
 
     [[nodiscard]] std::string encode(const Message& message) const;
@@ -94,7 +95,7 @@ public:
     [[nodiscard]] Invitation decode_invitation(std::string_view bytes) const;
 
 private:
-    std::vector<Type> actions_;  ///< By name.
+    std::vector<Type> actions_;  ///< Sorted by name.
     std::uint64_t fingerprint_ = 0;
 };
 

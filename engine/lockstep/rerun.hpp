@@ -1,39 +1,39 @@
 #pragma once
 
-#include "lockstep/renaming.hpp"
+#include "lockstep/handle_map.hpp"
 #include "simulation/simulation_state.hpp"
 
 namespace takt::detail {
 
 struct PastEdit {
     HostEdit edit;
-    Cohort born;
+    BirthIndex born;
 };
 
-/// All that went into a tick, with the handles of the run that a history holds.
+/// A tick's inputs and births, with the handles of the run that the history currently holds.
 struct PastTick {
     std::vector<PastEdit> edits;
     Duration elapsed{};
     InputQueue actions;
-    Cohort born;
+    BirthIndex born;
 };
 
-/// Those of the tick that a simulation with a history has just run.
-Cohort take_births(SimulationState& state, const TickReport& report);
+/// Takes the births of the tick that has just run. The simulation must be recording births.
+BirthIndex take_births(SimulationState& state, const TickReport& report);
 
-/// Runs a history's ticks again, and gives their inputs the handles of the new run as it goes.
+/// Runs a history's ticks again, mapping the handles in their inputs to those of the new run.
 class Rerun {
 public:
     explicit Rerun(Simulation& sim);
 
-    /// Gives the edits as they are now.
+    /// Applies the edits again, and returns them with the new run's handles and births.
     std::vector<PastEdit> redo_all(std::vector<PastEdit>& edits);
 
-    /// Makes a tick's edits and runs it, with `late` behind its actions. Fills in `now`.
+    /// Applies a tick's edits and reruns it with `late` appended to its actions. Fills in `now`.
     const TickReport& tick(PastTick& past, const InputQueue& late, PastTick& now);
 
-    Renaming renaming;
-    std::size_t rejected = 0;  ///< Counts edits.
+    HandleMap handle_map;
+    std::size_t rejected = 0;  ///< The number of edits that the rerun rejected.
 
 private:
     [[nodiscard]] InputQueue actions_of(const PastTick& past, const InputQueue& late) const;

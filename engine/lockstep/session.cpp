@@ -1,4 +1,4 @@
-// Running a session's ticks: confirmed, and predicted.
+// Runs a session's confirmed and predicted ticks.
 
 #include "lockstep/session.hpp"
 
@@ -9,25 +9,25 @@
 namespace takt {
 
 using detail::InputFrame;
-using detail::Tenure;
+using detail::Membership;
 
 Lockstep::Session::Session(Simulation sim, LockstepOptions options,
                            std::optional<std::string_view> invitation)
     : confirmed_{std::move(sim)},
       options_{std::move(options)},
-      wire_{*detail::state_of(confirmed_).plan} {
+      codec_{*detail::state_of(confirmed_).plan} {
     if (options_.players > detail::max_players || options_.input_delay > 10'000 ||
         options_.prediction > 10'000) {
         throw Error{"a session has at most 1,024 players, and 10,000 ticks of delay or prediction"};
     }
     detail::Invitation start;
     if (invitation) {
-        start = wire_.decode_invitation(*invitation);
+        start = codec_.decode_invitation(*invitation);
         confirmed_.load(Archive::from_bytes(std::move(start.save), "the invitation"));
         births_ = std::move(start.births);
     }
     names_after_ = start_ = confirmed_tick();
-    detail::state_of(confirmed_).notes_births = true;
+    detail::state_of(confirmed_).records_births = true;
     for (std::uint32_t player = 0; !invitation && player != options_.players; ++player) {
         start.seats[player] = {start_, start_ + 1};
     }
@@ -45,7 +45,7 @@ Lockstep::Session::Session(Simulation sim, LockstepOptions options,
     }
     sealed_ = own->second.first_frame - 1;
     start_queue_ = detail::state_of(confirmed_).queue;
-    past_.emplace(start_, Past{confirmed_.world(), confirmed_.hash(), {}});
+    past_.emplace(start_, ConfirmedTick{confirmed_.world(), confirmed_.hash(), {}});
     compare_hashes();
 }
 
@@ -58,7 +58,8 @@ InputFrame& Lockstep::Session::open_frame() {
 
 void Lockstep::Session::submit(Entity actor, ValueView action) {
     detail::state_of(confirmed_).require_translated(detail::info_of(action));
-    wire_.add_action(open_frame(), options_.player, {actor, action}, foreseen_in({actor, action}));
+    codec_.add_action(open_frame(), options_.player, {actor, action},
+                      predicted_births_in({actor, action}));
 }
 
 void Lockstep::Session::admit(std::uint32_t player, std::uint32_t grace) {
@@ -101,7 +102,7 @@ std::vector<std::uint32_t> Lockstep::Session::waiting_for() const {
     return late;
 }
 
-/// Each player's actions in turn, with a guess at any that have not come.
+/// Returns all players' encoded actions in player order, predicting any that have not arrived.
 std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
     std::string actions;
     for (const auto& [number, player] : players_) {
@@ -119,21 +120,21 @@ std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
     return actions;
 }
 
-/// Runs the next tick, notes its births, and leaves its actions in `ran`.
+/// Runs the next tick, records its births, and stores its actions in `ran`.
 const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& actions,
                                          detail::InputQueue& ran) {
     const std::uint64_t tick = sim.world().tick() + 1;
     ran = tick == start_ + 1 ? start_queue_ : detail::InputQueue{};
     const std::size_t first_sent = ran.size();
-    std::vector<detail::SentAction> sent = wire_.read_actions(actions);
+    std::vector<detail::SentAction> sent = codec_.read_actions(actions);
     for (detail::SentAction& action : sent) {
-        add_as_meant(action, tick, ran);
+        queue_remapped(action, tick, ran);
     }
     detail::SimulationState& state = detail::state_of(sim);
     state.queue = ran;  // Under the `stop` policy, a tick that threw has kept its queue.
     const TickReport& report = sim.tick();
     if (!state.births.empty()) {
-        births_[tick] = detail::Cohort::of_tick(
+        births_[tick] = detail::BirthIndex::of_tick(
             std::exchange(state.births, {}), report, [&](std::size_t position) {
                 return position < first_sent ? position : sent[position - first_sent].identity;
             });
@@ -147,7 +148,7 @@ bool Lockstep::Session::advance() {
         return false;
     }
     const std::uint64_t next = world().tick() + 1;
-    // Delay at the start is made of empty frames, so that no action lands sooner than it says.
+    // Empty frames fill the initial input delay, so that no action runs sooner than the delay.
     while (!has_left_ && sealed_ < next + options_.input_delay) {
         InputFrame& frame = players_[options_.player].frames[++sealed_];
         const std::uint64_t reach = sealed_ - names_after_;
@@ -161,10 +162,10 @@ bool Lockstep::Session::advance() {
     if (has_left_ && next > sealed_) {
         return false;
     }
-    if (assumed_.empty() && is_known(next)) {
+    if (predicted_actions_.empty() && is_known(next)) {
         confirm();
         forget_births();
-    } else if (assumed_.size() < options_.prediction) {
+    } else if (predicted_actions_.size() < options_.prediction) {
         predict();
     } else {
         return false;
@@ -173,22 +174,22 @@ bool Lockstep::Session::advance() {
 }
 
 void Lockstep::Session::settle() {
-    Cohorts foreseen = take_foreseen();
+    BirthsByTick predicted_births = take_predicted_births();
     try {
-        catch_up(foreseen);
+        catch_up(predicted_births);
     } catch (...) {
-        follow_tracked(foreseen);
+        follow_tracked(predicted_births);
         throw;
     }
-    follow_tracked(foreseen);
+    follow_tracked(predicted_births);
     forget_births();
 }
 
-/// Confirms and predicts up to the tick that it had reached. If the prediction was right, it takes
-/// its births back from `foreseen`.
-void Lockstep::Session::catch_up(Cohorts& foreseen) {
+/// Confirms the ticks whose inputs have arrived, then predicts up to the tick reached before. If
+/// the earlier prediction was right, it is kept and `predicted_births` goes back into `births_`.
+void Lockstep::Session::catch_up(BirthsByTick& predicted_births) {
     const std::uint64_t reached = world().tick();
-    std::deque<std::string> assumed = std::exchange(assumed_, {});
+    std::deque<std::string> assumed = std::exchange(predicted_actions_, {});
     std::optional<Simulation> ahead = std::exchange(predicted_, {});
     bool wrong = false;
     while (!desync_ && !assumed.empty() && is_known(confirmed_tick() + 1)) {
@@ -200,10 +201,10 @@ void Lockstep::Session::catch_up(Cohorts& foreseen) {
         wrong = wrong || assumed[i] != actions_for(confirmed_tick() + 1 + i);
     }
     if (!wrong && !assumed.empty()) {
-        assumed_ = std::move(assumed);
+        predicted_actions_ = std::move(assumed);
         predicted_ = std::move(ahead);
-        births_.merge(foreseen);
-        foreseen.clear();
+        births_.merge(predicted_births);
+        predicted_births.clear();
     }
     while (world().tick() != reached) {
         predict();
@@ -214,20 +215,19 @@ void Lockstep::Session::predict() {
     std::string actions = actions_for(world().tick() + 1);
     if (!predicted_) {
         const detail::SimulationState& state = detail::state_of(confirmed_);
-        predicted_ = detail::SimulationState::make(
-            state.plan, state.world, detail::SimulationState::for_rerun(state.options));
-        detail::state_of(*predicted_).notes_births = true;
+        predicted_ = detail::SimulationState::make_quiet(state.plan, state.world, state.options);
+        detail::state_of(*predicted_).records_births = true;
     }
     detail::InputQueue ran;
     run(*predicted_, actions, ran);
-    assumed_.push_back(std::move(actions));
+    predicted_actions_.push_back(std::move(actions));
 }
 
 void Lockstep::Session::confirm() {
     const std::uint64_t tick = confirmed_tick() + 1;
     detail::InputQueue actions;
     const TickReport& report = run(confirmed_, actions_for(tick), actions);
-    past_.emplace(tick, Past{confirmed_.world(), confirmed_.hash(), std::move(actions)});
+    past_.emplace(tick, ConfirmedTick{confirmed_.world(), confirmed_.hash(), std::move(actions)});
     change_players(tick);
     compare_hashes();
     if (options_.on_confirmed) {
@@ -248,7 +248,7 @@ void Lockstep::Session::change_players(std::uint64_t tick) {
         for (const detail::Admission& admission : frame.admissions) {
             Player& joiner = players_[admission.player];
             if (!joiner.seat) {
-                joiner.seat = Tenure{tick, tick + 1 + admission.grace};
+                joiner.seat = Membership{tick, tick + 1 + admission.grace};
                 joiner.next_hash = tick;
                 invited.insert(invited.end(), number == options_.player ? 1 : 0, admission.player);
             }
@@ -264,7 +264,7 @@ void Lockstep::Session::change_players(std::uint64_t tick) {
         }
     }
     for (const std::uint32_t number : invited) {
-        players_[number].invitation = wire_.encode(invitation);
+        players_[number].invitation = codec_.encode(invitation);
     }
 }
 

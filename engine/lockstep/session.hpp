@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lockstep/handle_map.hpp"
 #include "lockstep/messages.hpp"
-#include "lockstep/renaming.hpp"
 
 #include <takt/lockstep.hpp>
 
@@ -9,8 +9,8 @@
 
 namespace takt {
 
-/// One simulation runs only confirmed ticks, and a fork of it runs ahead on predictions.
-/// Invariant: who plays changes only through confirmed frames, so every peer agrees on it.
+/// One simulation runs only confirmed ticks, and a fork of it runs ahead on predicted inputs.
+/// Invariant: the set of players changes only through confirmed frames, so all peers agree on it.
 class Lockstep::Session {
 public:
     Session(Simulation sim, LockstepOptions options, std::optional<std::string_view> invitation);
@@ -41,27 +41,27 @@ public:
     [[nodiscard]] const std::optional<Desync>& desync() const { return desync_; }
 
 private:
-    /// What is known of a player, this peer's own included. One may be heard before it is admitted.
+    /// The state of a local or remote player. Its messages may arrive before it is admitted.
     struct Player {
-        std::optional<detail::Tenure> seat;
+        std::optional<detail::Membership> seat;
         std::map<std::uint64_t, detail::InputFrame> frames;
         std::map<std::uint64_t, std::uint64_t> hashes;  ///< Not compared yet.
-        std::uint64_t next_hash = 0;                    ///< All before this have been.
-        std::string last_actions;                       ///< Of its last confirmed frame.
-        detail::Wants wants;                            ///< Of this peer.
+        std::uint64_t next_hash = 0;                    ///< All earlier hashes have been compared.
+        std::string last_actions;                       ///< From its last confirmed frame.
+        detail::NextNeeded wants;                       ///< What it needs next from this peer.
         std::string invitation;
-        std::uint64_t names_after = 0;  ///< Its inputs name no birth of this tick or before.
+        std::uint64_t names_after = 0;  ///< Its inputs refer only to births after this tick.
     };
 
-    /// A confirmed tick. It is kept until every peer has agreed on the one after it.
-    struct Past {
+    /// A confirmed tick. It is kept until every peer has agreed on the next tick's hash.
+    struct ConfirmedTick {
         World after;
         std::uint64_t hash;
         detail::InputQueue actions;
     };
 
-    /// Births by tick. A tick that had none may be missing.
-    using Cohorts = std::map<std::uint64_t, detail::Cohort>;
+    /// A tick without births may have no entry.
+    using BirthsByTick = std::map<std::uint64_t, detail::BirthIndex>;
 
     // session.cpp
     detail::InputFrame& open_frame();
@@ -70,31 +70,32 @@ private:
     [[nodiscard]] bool is_known(std::uint64_t tick) const;
     [[nodiscard]] std::string actions_for(std::uint64_t tick) const;
     const TickReport& run(Simulation& sim, const std::string& actions, detail::InputQueue& ran);
-    void catch_up(Cohorts& foreseen);
+    void catch_up(BirthsByTick& predicted_births);
     void confirm();
     void change_players(std::uint64_t tick);
     void predict();
 
-    // foresight.cpp
-    [[nodiscard]] std::vector<detail::Foreseen> foreseen_in(const detail::Input& input);
-    void add_as_meant(detail::SentAction& sent, std::uint64_t tick, detail::InputQueue& queue);
-    Cohorts take_foreseen();
-    void follow_tracked(Cohorts& foreseen);
+    // predicted_births.cpp
+    [[nodiscard]] std::vector<detail::PredictedBirth> predicted_births_in(
+        const detail::Input& input);
+    void queue_remapped(detail::SentAction& sent, std::uint64_t tick, detail::InputQueue& queue);
+    BirthsByTick take_predicted_births();
+    void follow_tracked(BirthsByTick& predicted_births);
     void forget_births();
 
     // exchange.cpp
     void check(const detail::Message& message) const;
     [[nodiscard]] std::uint64_t next_frame_of(const Player& player) const;
-    [[nodiscard]] detail::Wants least_wanted() const;
+    [[nodiscard]] detail::NextNeeded least_wanted() const;
 
-    /// One that has left may be gone before its last hashes, or its word that it has ours, arrive.
+    /// Whether a player left so long ago that its last hashes and acks are no longer awaited.
     [[nodiscard]] bool is_overdue(const Player& player) const {
         constexpr std::uint64_t patience = 120;
         return player.seat->last <= confirmed_tick() &&
                confirmed_tick() - player.seat->last > patience;
     }
 
-    /// Whether it has left, and no more of its hashes are waited for.
+    /// Whether the player has left, and no more of its hashes are awaited.
     [[nodiscard]] bool is_gone(const Player& player) const {
         return player.next_hash > player.seat->last || is_overdue(player);
     }
@@ -104,13 +105,13 @@ private:
 
     Simulation confirmed_;
     LockstepOptions options_;
-    detail::Wire wire_;
+    detail::MessageCodec codec_;
     std::map<std::uint32_t, Player> players_;
     std::optional<Simulation> predicted_;
-    std::deque<std::string> assumed_;  ///< The actions of each predicted tick.
-    std::map<std::uint64_t, Past> past_;
-    Cohorts births_;  ///< Of the predicted ticks, and of the confirmed that inputs may still name.
-    detail::Trackers tracked_;
+    std::deque<std::string> predicted_actions_;  ///< The actions of each predicted tick.
+    std::map<std::uint64_t, ConfirmedTick> past_;
+    BirthsByTick births_;  ///< For predicted ticks, and confirmed ticks that inputs may refer to.
+    detail::TrackedHandles tracked_;
     std::uint64_t names_after_ = 0;   ///< The last confirmed tick when `open_` was opened.
     detail::InputQueue start_queue_;  ///< Submitted before the session, for its first tick.
     detail::InputFrame open_;

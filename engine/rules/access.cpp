@@ -6,12 +6,12 @@
 
 namespace takt::detail {
 
-std::vector<Touch> touches_of(const Rule& rule) {
-    std::vector<Touch> touches;
+std::vector<TypeAccess> accesses_of(const Rule& rule) {
+    std::vector<TypeAccess> accesses;
     const auto add = [&](const Type& type, bool writes) {
-        const auto known = std::ranges::find(touches, info_of(type), type_in);
-        if (known == touches.end()) {
-            touches.push_back({&info_of(type), writes});
+        const auto known = std::ranges::find(accesses, info_of(type), type_in);
+        if (known == accesses.end()) {
+            accesses.push_back({&info_of(type), writes});
         } else {
             known->writes = known->writes || writes;
         }
@@ -28,13 +28,13 @@ std::vector<Touch> touches_of(const Rule& rule) {
             add(type, types != &rule.reads);
         }
     }
-    return touches;
+    return accesses;
 }
 
-Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{touches_of(rule)} {
-    for (const Touch& touch : allowed_) {
-        ignored.set(touch.type->id, true);
-        writable_.set(touch.type->id, touch.writes);
+Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{accesses_of(rule)} {
+    for (const TypeAccess& access : allowed_) {
+        ignored.set(access.type->id, true);
+        writable_.set(access.type->id, access.writes);
     }
 }
 
@@ -44,14 +44,14 @@ void Access::on_read(const TypeInfo& type, StoreTag tag) const {
     }
 }
 
-void Access::require(const TypeInfo& type, bool writes, const char* deed) const {
-    for (const Touch& touch : allowed_) {
-        if (*touch.type == type && (touch.writes || !writes)) {
+void Access::require(const TypeInfo& type, bool writes, const char* update) const {
+    for (const TypeAccess& access : allowed_) {
+        if (*access.type == type && (access.writes || !writes)) {
             return;
         }
     }
     const std::string name = type.kind == Kind::entity ? "takt::Entity" : type.name;
-    throw Error{label_ + ' ' + deed + name + ", which it does not declare: add ." +
+    throw Error{label_ + ' ' + update + name + ", which it does not declare: add ." +
                 (writes ? "writes<" : "reads<") + name + ">()"};
 }
 

@@ -4,7 +4,7 @@
 
 namespace takt::detail {
 
-/// Each type that `rule` and its further callables name, once.
-std::vector<Touch> touches_of(const Rule& rule);
+/// Returns each type that `rule` or its auxiliary callables name, without duplicates.
+std::vector<TypeAccess> accesses_of(const Rule& rule);
 
 }  // namespace takt::detail

@@ -12,7 +12,7 @@ bool is_undeclared(const Rule& rule) {
     return reaches_world && !rule.declares;
 }
 
-/// Adds the rules that `rule` calls on through its parameters and its result.
+/// Calls `add` with each rule that `rule` uses through its parameters or its result.
 template <class Add>
 void for_each_callee(const Plan& plan, const Rule& rule, bool guesses, Add add) {
     for (const Dependency& dependency : rule.dependencies) {
@@ -30,7 +30,7 @@ void for_each_callee(const Plan& plan, const Rule& rule, bool guesses, Add add) 
     }
 }
 
-/// A conflict by positions in its stage.
+/// A conflict between two systems, identified by their positions in the stage.
 struct Pair {
     std::uint32_t first;
     std::uint32_t second;
@@ -50,8 +50,8 @@ public:
             undeclared_.push_back(position);
             return;
         }
-        for (const Touch& touch : footprint.touches) {
-            add(position, touch);
+        for (const TypeAccess& access : footprint.accesses) {
+            add(position, access);
         }
     }
 
@@ -63,17 +63,17 @@ private:
         std::vector<std::uint32_t> writers;
     };
 
-    void add(std::uint32_t position, const Touch& touch) {
+    void add(std::uint32_t position, const TypeAccess& access) {
         using Kind = Conflict::Kind;
-        Users& users = by_type_[touch.type->id];
+        Users& users = by_type_[access.type->id];
         for (const std::uint32_t writer : users.writers) {
-            pairs.push_back({writer, position, touch.type->name,
-                             touch.writes ? Kind::write_write : Kind::write_read});
+            pairs.push_back({writer, position, access.type->name,
+                             access.writes ? Kind::write_write : Kind::write_read});
         }
-        for (std::size_t i = 0; touch.writes && i != users.readers.size(); ++i) {
-            pairs.push_back({users.readers[i], position, touch.type->name, Kind::read_write});
+        for (std::size_t i = 0; access.writes && i != users.readers.size(); ++i) {
+            pairs.push_back({users.readers[i], position, access.type->name, Kind::read_write});
         }
-        (touch.writes ? users.writers : users.readers).push_back(position);
+        (access.writes ? users.writers : users.readers).push_back(position);
     }
 
     boost::unordered_flat_map<TypeId, Users> by_type_;
@@ -91,21 +91,21 @@ Footprint footprint_of(const Plan& plan, const Rule& system, bool guesses) {
             reached.push_back(rule);
         }
     };
-    for (std::size_t next = 0; next != reached.size();) {  // It grows on the way.
+    for (std::size_t next = 0; next != reached.size();) {  // The loop appends to `reached`.
         const Rule& rule = *reached[next++];
         if (footprint.undeclared == nullptr && is_undeclared(rule)) {
             footprint.undeclared = &rule;
         }
         for_each_callee(plan, rule, guesses, reach);
-        for (const Touch& touch : touches_of(rule)) {
-            if (const Rule* acceptor = plan.of(*touch.type).acceptor; acceptor && touch.writes) {
+        for (const TypeAccess& access : accesses_of(rule)) {
+            if (const Rule* acceptor = plan.of(*access.type).acceptor; acceptor && access.writes) {
                 reach(acceptor);
             }
-            const auto known = std::ranges::find(footprint.touches, *touch.type, type_in);
-            if (known == footprint.touches.end()) {
-                footprint.touches.push_back(touch);
+            const auto known = std::ranges::find(footprint.accesses, *access.type, type_in);
+            if (known == footprint.accesses.end()) {
+                footprint.accesses.push_back(access);
             } else {
-                known->writes = known->writes || touch.writes;
+                known->writes = known->writes || access.writes;
             }
         }
     }

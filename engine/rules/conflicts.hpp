@@ -5,17 +5,17 @@
 
 namespace takt::detail {
 
-/// All that a system can touch: itself, and through the providers, translators and acceptors that
-/// it calls on.
+/// Every type that a system can access, directly or through the providers, translators and
+/// acceptors that it uses.
 struct Footprint {
-    std::vector<Touch> touches;
-    const Rule* undeclared = nullptr;  ///< The first of those rules that may touch anything.
+    std::vector<TypeAccess> accesses;
+    const Rule* undeclared = nullptr;  ///< The first of those rules that may access any type.
 };
 
-/// An agent that does not list its actions is taken to return any, unless `guesses` is false.
+/// An agent that does not list its actions is assumed to return any, unless `guesses` is false.
 Footprint footprint_of(const Plan& plan, const Rule& system, bool guesses = true);
 
-/// Its cost follows the number of systems and of conflicts, not of pairs.
+/// Takes time proportional to the number of systems and conflicts, not to the number of pairs.
 std::vector<Conflict> conflicts_of(const Plan& plan);
 
 }  // namespace takt::detail

@@ -30,8 +30,8 @@ Game Game::legal_actions(const Type& action,
     return add_list(action, std::move(list), true);
 }
 
-Game Game::add_list(const Type& action, Lister list, bool is_exact) {
-    std::vector<detail::GameRules::Lister>& listers = book_->edit_settings().game.listers;
+Game Game::add_list(const Type& action, ActionLister list, bool is_exact) {
+    std::vector<detail::GameRules::ActionLister>& listers = book_->edit_settings().game.listers;
     std::erase_if(listers, [&](const auto& earlier) { return earlier.action == action; });
     listers.push_back({action, std::move(list), is_exact});
     return *this;

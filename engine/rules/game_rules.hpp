@@ -4,23 +4,23 @@
 
 namespace takt::detail {
 
-/// What a schedule has been told through `Game`.
+/// The settings that were given to a schedule through `Game`.
 struct GameRules {
     struct Secret {
         Type type;
-        std::uint32_t offset;  ///< Of the field, or `whole_row`.
+        std::uint32_t offset;  ///< The field's offset, or `whole_row`.
         Game::Sees sees;
     };
 
-    struct Lister {
+    struct ActionLister {
         Type action;
         std::function<std::vector<Value>(const Reader&, Entity)> list;
-        bool is_exact;  ///< It lists the legal actions, and no others.
+        bool is_exact;  ///< `list` returns exactly the legal actions.
     };
 
     std::vector<Secret> secrets;
     std::vector<Type> announcements;
-    std::vector<Lister> listers;
+    std::vector<ActionLister> listers;
     std::vector<std::function<void(Simulation&, Entity)>> guesses;
     Game::Players players;
     Game::Players to_act;

@@ -2,14 +2,14 @@
 
 #include "rules/layout.hpp"
 
-#include "text/words.hpp"
+#include <takt/text.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
 namespace takt::detail {
 namespace {
 
-using Cause = IdleOrdering::Cause;
+using Cause = IneffectiveOrdering::Cause;
 
 /// Rules that are sorted together: the systems of one stage, or all rules of another kind.
 struct List {
@@ -18,7 +18,7 @@ struct List {
     std::vector<Edge> edges{};
 };
 
-struct Seat {
+struct ListPosition {
     std::uint32_t list;
     std::uint32_t position;
 };
@@ -44,10 +44,10 @@ Other list_for(const Rule& rule) {
     }
 }
 
-class Linker {
+class EdgeBuilder {
 public:
-    Linker(const std::vector<Rule>& rules, const Settings& settings)
-        : rules_{rules}, stages_{settings.stages}, seats_(rules.size()) {
+    EdgeBuilder(const std::vector<Rule>& rules, const Settings& settings)
+        : rules_{rules}, stages_{settings.stages}, list_positions_(rules.size()) {
         for (const StageList::Entry& entry : stages_.entries()) {
             lists.push_back({"stage " + in_quotes(entry.stage.name())});
         }
@@ -74,45 +74,46 @@ public:
     }
 
     std::vector<List> lists;
-    std::vector<IdleOrdering> idle;
+    std::vector<IneffectiveOrdering> idle;
 
 private:
     void seat(const Rule& rule) {
         std::size_t list = stages_.entries().size() + static_cast<std::size_t>(list_for(rule));
         if (is_system(rule)) {
-            list = stages_.position_of(rule.stage, [&] { return placed_label_of(rule); });
+            list = stages_.position_of(rule.stage, [&] { return located_label_of(rule); });
         }
         if (list == lists.size() || rule.shape == SystemKind::compound) {
             return;
         }
-        const Seat taken{static_cast<std::uint32_t>(list),
-                         static_cast<std::uint32_t>(lists[list].rules.size())};
+        const ListPosition taken{static_cast<std::uint32_t>(list),
+                                 static_cast<std::uint32_t>(lists[list].rules.size())};
         lists[list].rules.push_back(&rule);
         for (RuleId id = rule.id; id != no_rule; id = rules_[id].group) {
-            seats_[id].push_back(taken);
+            list_positions_[id].push_back(taken);
         }
     }
 
     void link(const Rule& rule, bool before, const std::string& name) {
         const auto found = by_name_.find(name);
         const Rule* target = found == by_name_.end() ? nullptr : found->second;
-        if (target == nullptr || seats_[target->id].empty() || seats_[rule.id].empty() ||
-            is_system(*target) != is_system(rule) || list_for(*target) != list_for(rule)) {
+        if (target == nullptr || list_positions_[target->id].empty() ||
+            list_positions_[rule.id].empty() || is_system(*target) != is_system(rule) ||
+            list_for(*target) != list_for(rule)) {
             note(rule, before, name, Cause::missing, why_missing(rule, target, name));
             return;
         }
         bool linked = false;
-        std::optional<std::pair<Seat, Seat>> elsewhere;
+        std::optional<std::pair<ListPosition, ListPosition>> elsewhere;
         bool impossible = false;
-        for (const Seat own : seats_[rule.id]) {
-            for (const Seat other : seats_[target->id]) {
-                // Ordered against a group that it is in, or that is in it, it means the rest.
+        for (const ListPosition own : list_positions_[rule.id]) {
+            for (const ListPosition other : list_positions_[target->id]) {
+                // When one side is a group that contains the other, order only its other members.
                 if (target != &rule &&
                     (is_shared(own, *target, rule) || is_shared(other, rule, *target))) {
                     continue;
                 }
-                const Seat first = before ? own : other;
-                const Seat second = before ? other : own;
+                const ListPosition first = before ? own : other;
+                const ListPosition second = before ? other : own;
                 if (first.list != second.list && !impossible) {
                     elsewhere = {own, other};
                     impossible = first.list > second.list;
@@ -130,19 +131,19 @@ private:
         }
     }
 
-    /// Whether a seat of `outer` is one of `inner`, which is a member of it.
-    [[nodiscard]] bool is_shared(Seat seat, const Rule& inner, const Rule& outer) const {
+    /// Returns whether the rule at this position of `outer` belongs to its member `inner`.
+    [[nodiscard]] bool is_shared(ListPosition seat, const Rule& inner, const Rule& outer) const {
         return is_system(inner) && is_within(rules_, inner.id, outer.id) &&
                is_within(rules_, lists[seat.list].rules[seat.position]->id, inner.id);
     }
 
     [[nodiscard]] std::string why_missing(const Rule& rule, const Rule* target,
                                           const std::string& name) const {
-        if (seats_[rule.id].empty()) {
+        if (list_positions_[rule.id].empty()) {
             return "but it has no place in any order: remove the ordering";
         }
         if (target != nullptr) {
-            return seats_[target->id].empty() && is_system(*target)
+            return list_positions_[target->id].empty() && is_system(*target)
                        ? "which has no members: remove the ordering"
                        : "which is another kind of rule, and never in one order with it";
         }
@@ -153,15 +154,17 @@ private:
         }
         std::vector<std::string> names;
         for (const Rule& other : rules_) {
-            if (&other != &rule && !seats_[other.id].empty() && list_for(other) == list_for(rule)) {
+            if (&other != &rule && !list_positions_[other.id].empty() &&
+                list_for(other) == list_for(rule)) {
                 names.push_back(other.name);
             }
         }
         return "which does not exist" + (names.empty() ? "" : ": " + nearest_of(name, names));
     }
 
-    [[nodiscard]] std::string why_elsewhere(Seat own, Seat other, bool impossible) const {
-        const auto where = [&](Seat seat) {
+    [[nodiscard]] std::string why_elsewhere(ListPosition own, ListPosition other,
+                                            bool impossible) const {
+        const auto where = [&](ListPosition seat) {
             const List& list = lists[seat.list];
             return in_quotes(list.rules[seat.position]->name) + " is in " + list.label;
         };
@@ -173,20 +176,21 @@ private:
     void note(const Rule& rule, bool before, const std::string& target, Cause cause,
               const std::string& why) {
         idle.push_back({rule.name, before, target, cause,
-                        placed_label_of(rule) + " is to run " + (before ? "before " : "after ") +
+                        located_label_of(rule) + " is to run " + (before ? "before " : "after ") +
                             in_quotes(target) + ", " + why});
     }
 
     const std::vector<Rule>& rules_;
     const StageList& stages_;
     boost::unordered_flat_map<std::string_view, const Rule*> by_name_;
-    std::vector<std::vector<Seat>> seats_;  ///< By id. A compound system has those of its members.
+    std::vector<std::vector<ListPosition>>
+        list_positions_;  ///< By rule id. A compound has its members'.
 };
 
 }  // namespace
 
 Layout::Layout(const std::vector<Rule>& rules, const Settings& settings) {
-    Linker linker{rules, settings};
+    EdgeBuilder linker{rules, settings};
     idle_orderings = std::move(linker.idle);
     for (List& list : linker.lists) {
         systems.push_back(plan_order(list.rules, std::move(list.edges), list.label, cycles));

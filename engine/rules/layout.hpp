@@ -5,7 +5,7 @@
 
 namespace takt::detail {
 
-/// Every rule of a schedule in its place. The runner and `Outline` are both made from this.
+/// The execution order of every rule in a schedule. `Plan` and `Outline` are both built from this.
 struct Layout {
     /// Throws `Error` for an unknown stage. `rules` must have been through `prepare`.
     Layout(const std::vector<Rule>& rules, const Settings& settings);
@@ -16,12 +16,12 @@ struct Layout {
     std::vector<Ordered> resolvers;
     std::vector<Ordered> constraints;
     std::vector<Ordered> handlers;
-    std::vector<IdleOrdering> idle_orderings;
+    std::vector<IneffectiveOrdering> idle_orderings;
     std::vector<Cycle> cycles;
 };
 
-/// Checks names and options, and hands down what members take from their compound systems. Defined
-/// in prepare.cpp.
+/// Checks names and options, and copies the settings that members inherit from their compound
+/// systems. Defined in prepare.cpp.
 void prepare(std::vector<Rule>& rules);
 
 }  // namespace takt::detail

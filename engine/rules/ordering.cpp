@@ -1,6 +1,9 @@
 #include "rules/ordering.hpp"
 
-#include "text/words.hpp"
+#include <takt/text.hpp>
+
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/strong_components.hpp>
 
 #include <algorithm>
 #include <queue>
@@ -9,8 +12,6 @@ namespace takt::detail {
 namespace {
 
 using Links = std::vector<std::vector<std::uint32_t>>;
-
-constexpr std::uint32_t none = UINT32_MAX;
 
 struct Graph {
     Graph(std::size_t size, const std::vector<Edge>& edges) : earlier(size), later(size) {
@@ -24,7 +25,7 @@ struct Graph {
     Links later;
 };
 
-/// Leaves out the rules that are in a cycle, or wait for one.
+/// Sorts topologically. Omits the rules that are in a cycle, or depend on a cycle.
 std::vector<Ordered> sort(const std::vector<const Rule*>& rules, const Graph& graph) {
     std::vector<std::size_t> waiting(rules.size());
     std::vector<std::uint32_t> positions(rules.size());
@@ -56,42 +57,7 @@ std::vector<Ordered> sort(const std::vector<const Rule*>& rules, const Graph& gr
     return order;
 }
 
-/// Marks with `start` what can be reached from it and has no mark, and lists that in post-order.
-void flood(const Links& links, std::uint32_t start, std::vector<std::uint32_t>& marks,
-           std::vector<std::uint32_t>& finished) {
-    if (marks[start] != none) {
-        return;
-    }
-    marks[start] = start;
-    std::vector<std::pair<std::uint32_t, std::size_t>> stack{{start, 0}};
-    while (!stack.empty()) {
-        auto& [node, followed] = stack.back();
-        if (followed == links[node].size()) {
-            finished.push_back(node);
-            stack.pop_back();
-        } else if (const std::uint32_t next = links[node][followed++]; marks[next] == none) {
-            marks[next] = start;
-            stack.emplace_back(next, 0);
-        }
-    }
-}
-
-/// The same number for rules that each wait for the other, by Kosaraju's two sweeps.
-std::vector<std::uint32_t> knots_of(const Graph& graph) {
-    std::vector<std::uint32_t> marks(graph.later.size(), none);
-    std::vector<std::uint32_t> finished;
-    for (std::uint32_t i = 0; i != marks.size(); ++i) {
-        flood(graph.later, i, marks, finished);
-    }
-    std::ranges::fill(marks, none);
-    std::vector<std::uint32_t> unused;
-    for (auto node = finished.rbegin(); node != finished.rend(); ++node) {
-        flood(graph.earlier, *node, marks, unused);
-    }
-    return marks;
-}
-
-/// One way round a knot, and then any of its rules that are not on that way.
+/// Describes a strongly connected component: one cycle in it, and then its remaining rules.
 Cycle describe(const std::vector<const Rule*>& rules, const Graph& graph,
                const std::vector<std::uint32_t>& members, const std::string& group) {
     const auto inside = [&](std::uint32_t i) { return std::ranges::binary_search(members, i); };
@@ -134,18 +100,26 @@ std::vector<Ordered> plan_order(const std::vector<const Rule*>& rules, std::vect
     if (std::vector<Ordered> order = sort(rules, graph); order.size() == rules.size()) {
         return order;
     }
-    const std::vector<std::uint32_t> knots = knots_of(graph);
+    boost::adjacency_list<> links(rules.size());
+    for (const Edge& edge : edges) {
+        boost::add_edge(edge.first, edge.second, links);
+    }
+    std::vector<std::uint32_t> component_of(rules.size());
+    boost::strong_components(links, component_of.data());
     Links members(rules.size());
     for (std::uint32_t i = 0; i != rules.size(); ++i) {
-        members[knots[i]].push_back(i);
+        members[component_of[i]].push_back(i);
     }
     for (std::uint32_t i = 0; i != rules.size(); ++i) {
-        const std::vector<std::uint32_t>& knot = members[knots[i]];
-        if (knot.front() == i && (knot.size() > 1 || std::ranges::count(graph.later[i], i) != 0)) {
-            cycles.push_back(describe(rules, graph, knot, group));
+        const std::vector<std::uint32_t>& component = members[component_of[i]];
+        if (component.front() == i &&
+            (component.size() > 1 || std::ranges::count(graph.later[i], i) != 0)) {
+            cycles.push_back(describe(rules, graph, component, group));
         }
     }
-    std::erase_if(edges, [&](const Edge& edge) { return knots[edge.first] == knots[edge.second]; });
+    std::erase_if(edges, [&](const Edge& edge) {
+        return component_of[edge.first] == component_of[edge.second];
+    });
     return sort(rules, Graph{rules.size(), edges});
 }
 

@@ -1,7 +1,7 @@
 #include <takt/schedule.hpp>
+#include <takt/text.hpp>
 
 #include "rules/layout.hpp"
-#include "text/words.hpp"
 
 #include <algorithm>
 
@@ -10,8 +10,8 @@ namespace takt {
 const PlannedSystem& Outline::at(std::string_view system) const {
     const auto found = std::ranges::find(systems, system, &PlannedSystem::name);
     if (found == systems.end()) {
-        throw Error{"there is no system " + detail::in_quotes(system) + ": " +
-                    detail::nearest_of(system, detail::names_of(systems))};
+        throw Error{"there is no system " + in_quotes(system) + ": " +
+                    nearest_of(system, names_of(systems))};
     }
     return *found;
 }

@@ -1,9 +1,10 @@
 #include "rules/plan.hpp"
 
+#include "base/types/digest.hpp"
 #include "rules/access.hpp"
 #include "state/own_stores.hpp"
-#include "text/words.hpp"
-#include "types/digest.hpp"
+
+#include <takt/text.hpp>
 
 #include <algorithm>
 
@@ -31,7 +32,7 @@ Plan::Plan(const RuleBook& book, Cycles cycles)
         throw Error{join(messages, "; ")};
     }
     std::ranges::transform(layout.idle_orderings, std::back_inserter(warnings),
-                           &IdleOrdering::message);
+                           &IneffectiveOrdering::message);
     wire(rules);
     warn_of_idle_classes();
     index_types();
@@ -49,7 +50,7 @@ std::vector<const TypeInfo*> Plan::types() const {
     for (const auto& [hash, type] : by_name_hash_) {
         all.push_back(type);
     }
-    for (const TypeHistory& stored : settings.storage.types) {
+    for (const TypeHistory& stored : settings.persistence.types) {
         all.push_back(&info_of(stored.type));
     }
     std::ranges::sort(all, {}, &TypeInfo::name);
@@ -69,12 +70,12 @@ void Plan::check_name(const TypeInfo& type) const {
 void Plan::warn_of_idle_classes() {
     std::vector<bool> in_use(rules.size());
     for (const Rule& rule : rules) {
-        in_use[rule.principal] = in_use[rule.principal] || rule.principal != rule.id;
+        in_use[rule.parent_system] = in_use[rule.parent_system] || rule.parent_system != rule.id;
     }
     for (const Rule& rule : rules) {
         if (rule.object && rule.shape == SystemKind::passive && rule.owned.empty() &&
             !in_use[rule.id] && !rule.is_needed) {
-            warnings.push_back(placed_label_of(rule) +
+            warnings.push_back(located_label_of(rule) +
                                " does nothing: it has no public execute, no parts and no rows, and "
                                "no rule needs it");
         }
@@ -90,8 +91,8 @@ void Plan::index_types() {
         if (rule.subject) {
             add(rule.subject);
         }
-        for (const Touch& touch : touches_of(rule)) {
-            add(Type{*touch.type});
+        for (const TypeAccess& access : accesses_of(rule)) {
+            add(type_from(*access.type));
         }
         for (const auto* types : {&rule.events, &rule.actions, &rule.owned}) {
             std::ranges::for_each(*types, add);
@@ -101,7 +102,7 @@ void Plan::index_types() {
 
 void Plan::claim(const Rule*& place, const Rule& rule, const char* relation, const Type& type) {
     if (place != nullptr && place != &rule) {
-        throw Error{placed_label_of(*place) + " and " + placed_label_of(rule) + " both " +
+        throw Error{located_label_of(*place) + " and " + located_label_of(rule) + " both " +
                     relation + ' ' + type.name() + ": keep one"};
     }
     place = &rule;
@@ -132,7 +133,7 @@ void Plan::index_rules() {
 
 void Plan::index_watchers(const Rule& system) {
     const auto any = [&](auto test) { return std::ranges::any_of(system.columns, test); };
-    const bool takes_departed =
+    const bool matches_destroyed =
         any([](const ColumnUse& use) { return (use.watch & watch_removed) != 0; }) &&
         !any([](const ColumnUse& use) { return use.presence == Presence::required; });
     for (const ColumnUse& use : system.columns) {
@@ -145,7 +146,7 @@ void Plan::index_watchers(const Rule& system) {
             watched.push_back(&info_of(use.type));
         }
         if (watchers.empty() || watchers.back().tag != tag) {
-            watchers.push_back({tag, 0, takes_departed});
+            watchers.push_back({tag, 0, matches_destroyed});
         }
         watchers.back().recorded |= use.takes_change ? std::uint8_t{watch_all} : use.watch;
     }
@@ -176,13 +177,13 @@ void Plan::index_order(Layout& layout) {
 void Plan::check_index() const {
     for (const Rule& rule : rules) {
         if (rule.kind == RuleKind::merge && is_foreign(of(info_of(rule.subject)), rule.id)) {
-            throw Error{placed_label_of(rule) + " would change rows that " +
+            throw Error{located_label_of(rule) + " would change rows that " +
                         label_of(*of(info_of(rule.subject)).owner) +
                         " owns: register it through that system's builder"};
         }
         for (const Type& action : rule.actions) {
             if (of(info_of(action)).translators.empty()) {
-                throw Error{placed_label_of(rule) + " returns " + action.name() +
+                throw Error{located_label_of(rule) + " returns " + action.name() +
                             ", which no rule translates: register one with translate or action"};
             }
         }

@@ -11,9 +11,9 @@ using RuleList = boost::container::small_vector<const Rule*, 2>;
 
 /// A change filter on one component.
 struct Watcher {
-    StoreTag tag;           ///< Of its backlog.
-    std::uint8_t recorded;  ///< The `Watch` bits that its system can see.
-    bool takes_departed;    ///< Its query can match an entity that is gone.
+    StoreTag tag;            ///< The tag of its backlog store.
+    std::uint8_t recorded;   ///< The `Watch` bits that its system can see.
+    bool matches_destroyed;  ///< Its query can match a destroyed entity.
 };
 
 /// The rules that concern one type. Lists are in plan order.
@@ -37,22 +37,22 @@ struct ShadowPlan {
     const TypeInfo* type;
     Role role;
     const Rule* rewriter;
-    ShadowId earlier;  ///< Of the stage's previous rewriter of this type.
+    ShadowId earlier;  ///< The shadow of the stage's previous rewriter of this type.
 };
 
 /// Where a per-entity rule gets one component from, or a chunked system a resource.
 struct ColumnPlan {
     const TypeInfo* type;
-    ShadowId source = no_shadow;  ///< The last of the shadows that lie over the snapshot.
-    ShadowId target = no_shadow;  ///< The shadow that it rewrites.
+    ShadowId source = no_shadow;  ///< The latest shadow to read, ahead of the snapshot.
+    ShadowId target = no_shadow;  ///< The shadow that the rule writes.
     const Rule* foreign_owner = nullptr;
 
-    /// Nothing can see or need the old rows, so a stage with no submitted action skips the shadow.
+    /// Nothing needs the old rows, so a stage with no submitted action writes without a shadow.
     bool in_place = false;
 
     Presence presence = Presence::required;
     std::uint8_t watch = 0;
-    StoreTag backlog = 0;  ///< If it is watched.
+    StoreTag backlog = 0;  ///< The backlog's tag, if the component is watched.
 };
 
 /// An invariant as one rewriter must check it.
@@ -63,12 +63,12 @@ struct InvariantPlan {
 
 struct SystemPlan : Ordered {
     std::vector<ColumnPlan> columns{};
-    std::vector<ColumnPlan> slices{};  ///< Parallel to the rule's.
+    std::vector<ColumnPlan> slices{};  ///< Parallel to `Rule::slices`.
     std::vector<InvariantPlan> invariants{};
-    ShadowId first_shadow = 0;  ///< Its own are from here up to `end_shadow`.
+    ShadowId first_shadow = 0;  ///< Its shadows are [first_shadow, end_shadow).
     ShadowId end_shadow = 0;
-    bool guarded = false;       ///< Its rewrites have an invariant or an owner to pass.
-    bool all_in_place = false;  ///< Every column that it rewrites is.
+    bool guarded = false;       ///< Its rewrites must pass an invariant or an owner check.
+    bool all_in_place = false;  ///< Every column that it rewrites is `in_place`.
     bool filtered = false;      ///< It has a change filter.
     bool open = false;          ///< A query that requires no component.
 };
@@ -80,19 +80,19 @@ struct StagePlan {
     bool in_fixed_loop = false;
     bool shuffled = false;
     bool idle = true;                   ///< None of its systems has a body.
-    bool has_mail = false;              ///< One of them reads events or receipts.
-    bool asks_for_threads = false;      ///< One of them may, however small the world.
-    std::vector<SystemPlan> systems{};  ///< Agents too.
+    bool has_mail = false;              ///< Some system reads events or receipts.
+    bool asks_for_threads = false;      ///< Some system may use threads even in a small world.
+    std::vector<SystemPlan> systems{};  ///< Includes agents.
     std::vector<ShadowPlan> shadows{};
 
-    /// Positions in `systems`. Those of one wave can run at once, after the waves before it.
+    /// Positions in `systems`, grouped in waves. Waves run in order, and each can run in parallel.
     std::vector<std::vector<std::uint32_t>> waves{};
 };
 
 /// A schedule, checked, wired and put in order. Immutable, so simulations and threads share it.
-class Plan {
+class Plan : public std::enable_shared_from_this<Plan> {
 public:
-    /// With `tolerate`, a plan that has a cycle is good for reading, but not for running.
+    /// With `tolerate`, a plan that has a cycle can be inspected, but must not be run.
     enum class Cycles : std::uint8_t { refuse, tolerate };
 
     /// Throws `Error` if the rules are unsound.
@@ -109,27 +109,27 @@ public:
     /// Throws if the rules use another type of the same name.
     void check_name(const TypeInfo& type) const;
 
-    /// Those that the rules use or store, by name.
+    /// Returns the types that the rules use or store, sorted by name.
     [[nodiscard]] std::vector<const TypeInfo*> types() const;
 
-    /// Whether someone other than `author`'s system owns the type.
+    /// Returns whether the type has an owner, and `author` is not part of that owner.
     [[nodiscard]] bool is_foreign(const TypeRules& type, RuleId author) const {
         return type.owner != nullptr && !is_within(rules, author, type.owner->id);
     }
 
     std::vector<Rule> rules;     ///< By id.
-    std::vector<Rule> declared;  ///< The same as they were registered, for a reload to start from.
+    std::vector<Rule> declared;  ///< The rules as registered, for a reload to start from.
     Settings settings;
     std::vector<StagePlan> stages;
-    std::size_t loop_start = 0;  ///< The stages of the fixed loop are from here up to `loop_end`.
+    std::size_t loop_start = 0;  ///< The fixed loop's stages are [loop_start, loop_end).
     std::size_t loop_end = 0;
     StagePlan host_stage;  ///< Host edits run in it. It has no systems.
     RuleList resolvers;
     RuleList constraints;
     std::vector<Ordered> handlers;
-    std::vector<const TypeInfo*> owned;    ///< In the order in which owners are asked.
-    std::vector<const TypeInfo*> watched;  ///< By change filters.
-    std::vector<Type> actions;             ///< That can be submitted, by name.
+    std::vector<const TypeInfo*> owned;    ///< Owned types, in the order their owners are asked.
+    std::vector<const TypeInfo*> watched;  ///< The types that change filters watch.
+    std::vector<Type> actions;             ///< The types that can be submitted, sorted by name.
     std::vector<std::string> warnings;
 
 private:
@@ -143,12 +143,12 @@ private:
     void plan_stages(Layout& layout);
 
     boost::unordered_flat_map<TypeId, TypeRules> by_type_;
-    TypeMap<const TypeRules*> index_;  ///< Into `by_type_`, once that is whole.
+    TypeMap<const TypeRules*> index_;  ///< Points into `by_type_`, once that is complete.
     boost::unordered_flat_map<std::uint64_t, const TypeInfo*> by_name_hash_;
     TypeRules no_rules_;
 };
 
-/// Finds what each rule needs. Defined in wire.cpp.
+/// Resolves each rule's dependencies, and sets up its access checks. Defined in wire.cpp.
 void wire(std::vector<Rule>& rules);
 
 /// Fills in a stage whose systems are `order`. Defined in stage_plan.cpp.

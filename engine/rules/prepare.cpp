@@ -1,8 +1,9 @@
-// What can be checked and filled in from the rules alone, before any is wired or put in order.
+// The checks and defaults that need only the rules themselves, before wiring and ordering.
 
+#include "base/types/digest.hpp"
 #include "rules/layout.hpp"
-#include "text/words.hpp"
-#include "types/digest.hpp"
+
+#include <takt/text.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -15,12 +16,12 @@ void check_rule_names(std::vector<Rule>& rules) {
     boost::unordered_flat_map<std::string_view, const Rule*> by_name;
     for (Rule& rule : rules) {
         if (rule.name.empty()) {
-            throw Error{placed_label_of(rule) +
+            throw Error{located_label_of(rule) +
                         " has no name: give it one, in a class with builder.name(\"...\")"};
         }
         if (const auto [other, fresh] = by_name.emplace(rule.name, &rule); !fresh) {
-            throw Error{placed_label_of(rule) + " has the same name as " +
-                        placed_label_of(*other->second) + ": rename one"};
+            throw Error{located_label_of(rule) + " has the same name as " +
+                        located_label_of(*other->second) + ": rename one"};
         }
         rule.name_hash = digest(rule.name);
     }
@@ -28,7 +29,7 @@ void check_rule_names(std::vector<Rule>& rules) {
 
 void refuse_if(bool mistaken, const Rule& system, std::string_view problem) {
     if (mistaken) {
-        throw Error{placed_label_of(system).append(" ").append(problem)};
+        throw Error{located_label_of(system).append(" ").append(problem)};
     }
 }
 
@@ -61,7 +62,7 @@ void check_entity_options(const Rule& system) {
 
 void check_task_options(const Rule& system) {
     const auto count = [&](RuleKind kind) {
-        return std::ranges::count(system.sequels, kind, &Rule::kind);
+        return std::ranges::count(system.post_steps, kind, &Rule::kind);
     };
     if (system.shape == SystemKind::chunked) {
         refuse_if(system.task_count.empty(), system, "is chunked: say into how many with tasks");
@@ -80,18 +81,18 @@ void check_task_options(const Rule& system) {
         refuse_if(count(RuleKind::step) + count(RuleKind::scatter) != 0 || system.batch_size,
                   system, "is not a pipeline, so it cannot have step, scatter or batch_size");
     }
-    for (const Rule& sequel : system.sequels) {
-        refuse_if(!is_same_class(sequel.item, system.item), system,
+    for (const Rule& post_step : system.post_steps) {
+        refuse_if(!is_same_class(post_step.item, system.item), system,
                   "returns " + (system.item == nullptr ? "nothing" : class_name(*system.item)) +
-                      ", but what follows takes " + class_name(*sequel.item));
+                      ", but what follows takes " + class_name(*post_step.item));
     }
     refuse_if(system.shape == SystemKind::passive &&
-                  !(system.conditions.empty() && system.cadences.empty()),
+                  !(system.conditions.empty() && system.periods.empty()),
               system, "has no body, so when and every would do nothing: its parts always apply");
 }
 
-/// Each gets draws of its own. A condition keeps them when it is handed down, so members in
-/// one stage agree.
+/// Gives each auxiliary callable its own name hash, and so its own random draws. An inherited
+/// condition keeps its hash, so a group's members in one stage get the same answer.
 void name_parts(Rule& system) {
     constexpr auto first = static_cast<std::size_t>(RuleKind::condition);
     std::array<std::uint64_t, static_cast<std::size_t>(RuleKind::scatter) - first + 1> ordinals{};
@@ -117,14 +118,14 @@ void inherit(Rule& member, const Rule& group) {
     prepend(member.reads, group.reads);
     prepend(member.writes, group.writes);
     prepend(member.conditions, group.conditions);
-    prepend(member.cadences, group.cadences);
+    prepend(member.periods, group.periods);
 }
 
 }  // namespace
 
 void prepare(std::vector<Rule>& rules) {
     check_rule_names(rules);
-    // A group comes before its members, so it has inherited by the time that they do.
+    // A group precedes its members, so it has its own inherited settings before it passes them on.
     for (Rule& system : rules) {
         if (!is_system(system)) {
             continue;
@@ -141,7 +142,7 @@ void prepare(std::vector<Rule>& rules) {
             inherit(system, rules[system.group]);
         }
         for_each_part(system, [&](Rule& part) {
-            part.id = part.principal = system.id;
+            part.id = part.parent_system = system.id;
             part.priority = system.priority;
         });
     }

@@ -1,7 +1,8 @@
 #include "rules/rule_book.hpp"
 
 #include "rules/plan.hpp"
-#include "text/words.hpp"
+
+#include <takt/text.hpp>
 
 namespace takt::detail {
 namespace {
@@ -62,7 +63,7 @@ RuleId RuleBook::add(Rule&& rule) {
         throw Error{"a schedule holds at most 65,000 rules"};
     }
     plan_.reset();
-    rule.id = rule.principal = static_cast<RuleId>(rules_.size());
+    rule.id = rule.parent_system = static_cast<RuleId>(rules_.size());
     return rules_.emplace_back(std::move(rule)).id;
 }
 
@@ -91,7 +92,6 @@ void check_task_count(const Rule& system, std::int64_t count) {
     }
 }
 
-// The `T` in "... [with T = Prices; ...]" (GCC) or "... [T = Prices]" (Clang).
 std::string class_name(const ClassId& id) {
     return std::string{spelling_in(id.pretty_name)};
 }
@@ -108,7 +108,7 @@ std::string label_of(const Rule& rule) {
     return noun_for(rule.kind) + (' ' + in_quotes(rule.name));
 }
 
-std::string placed_label_of(const Rule& rule) {
+std::string located_label_of(const Rule& rule) {
     if (rule.kind == RuleKind::outside) {
         return label_of(rule);
     }

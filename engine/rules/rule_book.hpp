@@ -1,8 +1,8 @@
 #pragma once
 
 #include "rules/game_rules.hpp"
+#include "rules/persistence_settings.hpp"
 #include "rules/stage_list.hpp"
-#include "rules/storage.hpp"
 
 #include <takt/detail/rule.hpp>
 
@@ -21,19 +21,19 @@ struct Settings {
     std::uint32_t max_steps = 8;
     std::size_t cascade_budget = 4'000'000;
     StageList stages;
-    Storage storage;
+    PersistenceSettings persistence;
     GameRules game;
     std::vector<Stage> shuffled;
     bool types_only = false;  ///< For `takt::plan`: classes are added without an object.
 
-    /// Stays below 1 even for a step so long that the quotient would round up.
+    /// Returns `leftover / step`, clamped below 1 because the division can round up.
     [[nodiscard]] double fraction(Duration leftover) const {
         return std::min(static_cast<double>(leftover.count()) / static_cast<double>(step.count()),
                         1 - 0x1p-53);
     }
 };
 
-/// What a Schedule has been told, in the order it was told. Every change drops the cached plan.
+/// A Schedule's rules, in registration order, and its settings. Every change drops the cached plan.
 class RuleBook {
 public:
     RuleBook();
@@ -48,22 +48,23 @@ public:
     Rule& edit(RuleId id);
     Settings& edit_settings();
 
-    /// Takes out a rule with its parts and members, and numbers the rest anew.
+    /// Removes a rule with its parts and members, and renumbers the rest.
     void remove(RuleId id);
 
-    /// Lets each rule from `first` on take the place of an earlier one of its name. It takes over
-    /// that one's parts, members and rows.
+    /// Makes each rule from `first` on replace an earlier rule of the same name. The new rule takes
+    /// over the old rule's parts, members and owned types.
     void supersede(std::size_t first);
 
-    /// Makes this hold what a plan was built from.
-    void assign(const Plan& plan);
+    /// Replaces the contents with the rules and settings that `plan` was built from.
+    void assign(std::shared_ptr<const Plan> plan);
 
-    /// Safe to call from several threads, as they each build a simulation.
+    /// Returns the cached plan, building it if needed. Several threads may call this at once.
     [[nodiscard]] std::shared_ptr<const Plan> plan() const;
 
 private:
-    /// `heirs` says for each rule who is referred to in its place. Those that are not their own go.
-    void compact(const std::vector<RuleId>& heirs);
+    /// Removes each rule whose entry in `successors` is not its own id, and redirects references to
+    /// that successor.
+    void compact(const std::vector<RuleId>& successors);
 
     std::vector<Rule> rules_;
     Settings settings_;
@@ -71,31 +72,31 @@ private:
     mutable std::shared_ptr<const Plan> plan_;
 };
 
-/// The number that orders a rule's registration. Unlike `Rule::id`, it lasts through reloads.
+/// Returns a rule's number in registration order. Unlike `Rule::id`, it is stable across reloads.
 inline std::uint64_t lasting_id(const Settings& settings, const Rule& rule) {
-    const Sources& sources = settings.storage.sources;
+    const ScriptSources& sources = settings.persistence.sources;
     const auto found = sources.ids.find(rule.name);
     return found == sources.ids.end() ? sources.next_id + rule.id : found->second;
 }
 
-/// Whether it is a system of any kind, or an agent.
+/// Returns whether `rule` is a system of any kind, or an agent.
 inline bool is_system(const Rule& rule) {
     return rule.kind == RuleKind::system || rule.kind == RuleKind::agent;
 }
 
-/// Visits the further callables of a system.
+/// Visits a system's auxiliary callables: its conditions, task count and post steps.
 template <class RuleOrConst, class Visit>
 void for_each_part(RuleOrConst& system, Visit visit) {
-    for (auto* parts : {&system.conditions, &system.task_count, &system.sequels}) {
+    for (auto* parts : {&system.conditions, &system.task_count, &system.post_steps}) {
         for (auto& part : *parts) {
             visit(part);
         }
     }
 }
 
-/// Whether `rule` is `system`, a part of it, a member of it, or a part of a member.
+/// Returns whether `rule` is `system`, a part of it, a member of it, or a part of a member.
 inline bool is_within(const std::vector<Rule>& rules, RuleId rule, RuleId system) {
-    RuleId id = rules[rule].principal;
+    RuleId id = rules[rule].parent_system;
     while (id != system && id != no_rule) {
         id = rules[id].group;
     }
@@ -105,16 +106,21 @@ inline bool is_within(const std::vector<Rule>& rules, RuleId rule, RuleId system
 /// Throws `Error` unless a chunked system can have this many tasks.
 void check_task_count(const Rule& system, std::int64_t count);
 
-/// A class's name as it is written in the source.
+/// Returns a class's name as it is written in the source.
 std::string class_name(const ClassId& id);
 
-/// Each shared library may hold its own `ClassId` of a class. Either may be null.
+/// Compares classes across shared libraries, which each have their own `ClassId`. Accepts null.
 bool is_same_class(const ClassId* a, const ClassId* b);
 
-/// A rule as messages show it: `system "move"`.
+/// Returns a rule's label for messages, such as `system "move"`.
 std::string label_of(const Rule& rule);
 
-/// The same with its place in the source, which differs between builds and so is never a reason.
-std::string placed_label_of(const Rule& rule);
+/// Adds the source location to the label. That varies by build, so never use it in a set's reason.
+std::string located_label_of(const Rule& rule);
+
+/// Returns the rejection reason for a throw, without the exception's machine-dependent text.
+inline std::string threw_reason(const Rule& rule) {
+    return label_of(rule) + " threw an exception";
+}
 
 }  // namespace takt::detail

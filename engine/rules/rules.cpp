@@ -19,7 +19,7 @@ void settle_subject(Rule& rule, const Type& given) {
     for (const detail::ColumnUse& row : std::exchange(rule.columns, {})) {
         const detail::TypeInfo& expected = detail::row_type(detail::info_of(rule.subject));
         if (detail::info_of(row.type) != expected) {
-            throw Error{placed_label_of(rule) + " takes " + row.type.name() + ", but is given " +
+            throw Error{located_label_of(rule) + " takes " + row.type.name() + ", but is given " +
                         expected.name + ": change its parameter"};
         }
     }
@@ -27,7 +27,7 @@ void settle_subject(Rule& rule, const Type& given) {
                                rule.kind == RuleKind::acceptor || rule.kind == RuleKind::handler ||
                                rule.kind == RuleKind::batch_resolver;
     if (needs_subject && (!rule.subject || rule.subject.kind() != Kind::record)) {
-        throw Error{placed_label_of(rule) +
+        throw Error{located_label_of(rule) +
                     " needs a record to work on: take a described struct, "
                     "or pass a Type::record and take a ValueView"};
     }
@@ -36,14 +36,14 @@ void settle_subject(Rule& rule, const Type& given) {
 void check_components(const Rule& rule) {
     for (auto column = rule.columns.begin(); column != rule.columns.end(); ++column) {
         if (column->type.kind() != Kind::record) {
-            throw Error{placed_label_of(rule) + " takes " + column->type.name() +
+            throw Error{located_label_of(rule) + " takes " + column->type.name() +
                         " as a component, but only a record can be one"};
         }
         const auto same_rewrite = [&](const detail::ColumnUse& other) {
             return other.rewrites && other.type == column->type;
         };
         if (column->rewrites && std::any_of(rule.columns.begin(), column, same_rewrite)) {
-            throw Error{placed_label_of(rule) + " rewrites " + column->type.name() +
+            throw Error{located_label_of(rule) + " rewrites " + column->type.name() +
                         " twice: make one of them const"};
         }
     }
@@ -53,7 +53,7 @@ void declare(Rule& rule, std::vector<Type>& list, const std::vector<Type>& types
     for (const Type& type : types) {
         if (type.kind() != Kind::record && type.kind() != Kind::table &&
             type.kind() != Kind::entity) {
-            throw Error{placed_label_of(rule) + " declares " + type.name() +
+            throw Error{located_label_of(rule) + " declares " + type.name() +
                         ", which is no component, resource, table or operation"};
         }
         list.push_back(type);
@@ -68,7 +68,7 @@ std::shared_ptr<const void> detail::share(const void* object, void (*deleter)(co
 }
 
 void detail::note_self_contained(Rule& rule, bool (*never_throws)(const void*, Batch*)) {
-    // Through a volatile, so that not even link-time optimisation sees that the probe gets null.
+    // The volatile stops even link-time optimisation from seeing that `never_throws` gets null.
     Batch* volatile no_batch = nullptr;
     rule.self_contained = true;
     rule.never_throws = never_throws(rule.callable.get(), no_batch);
@@ -87,7 +87,7 @@ RuleBuilder RuleBuilder::after(std::string other) {
 RuleBuilder RuleBuilder::priority(std::int32_t priority) {
     Rule& rule = book_->edit(rule_);
     if (rule.kind != RuleKind::handler) {
-        throw Error{placed_label_of(rule) +
+        throw Error{located_label_of(rule) +
                     " proposes no sets, so it has no priority: call set_priority on a set instead"};
     }
     rule.priority = priority;
@@ -121,7 +121,7 @@ detail::RuleId Rules::enter(RuleName name, const Type& subject, Rule&& rule) {
     const bool is_part = system_ != detail::no_rule && !is_system(rule);
     const detail::RuleId id = book().add(std::move(rule));
     if (is_part) {
-        book().edit(id).principal = system_;
+        book().edit(id).parent_system = system_;
     }
     return id;
 }

@@ -3,6 +3,7 @@
 #include "rules/conflicts.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace takt {
 
@@ -55,17 +56,58 @@ void Schedule::set_cascade_budget(std::size_t sets) {
     book().edit_settings().cascade_budget = sets;
 }
 
+Duration Schedule::step() const {
+    return book().settings().step;
+}
+
+const Scripting& Schedule::scripting() const {
+    return book().settings().persistence;
+}
+
+void Schedule::set_scripting(Scripting scripting) {
+    static_cast<Scripting&>(book().edit_settings().persistence) = std::move(scripting);
+}
+
+TypeUsage Schedule::usage_of(const Type& type) const {
+    const std::shared_ptr<const detail::Plan> plan = book().plan();
+    const detail::TypeRules& rules = plan->of(detail::info_of(type));
+    const auto accesses = [&](const detail::Rule& rule) {
+        return std::ranges::count(accesses_of(rule), detail::info_of(type), detail::type_in) != 0;
+    };
+    const std::vector<detail::TypeHistory>& known = plan->settings.persistence.types;
+    const auto history = std::ranges::find(known, type, &detail::TypeHistory::type);
+    return {.is_operation = rules.acceptor != nullptr,
+            .is_event = !rules.handlers.empty() || !rules.readers.empty(),
+            .is_accessed = rules.owner != nullptr || std::ranges::any_of(plan->rules, accesses),
+            .is_guarded =
+                rules.owner != nullptr || !rules.invariants.empty() || !rules.watchers.empty(),
+            .on_init = history == known.end() ? nullptr : history->on_init};
+}
+
+void Schedule::register_types(const std::vector<Type>& types) {
+    std::vector<detail::TypeHistory>& known = book().edit_settings().persistence.types;
+    std::set<detail::TypeId> ids;
+    for (const detail::TypeHistory& history : known) {
+        ids.insert(detail::info_of(history.type).id);
+    }
+    for (const Type& type : types) {
+        if (ids.insert(detail::info_of(type).id).second) {
+            known.push_back({type});
+        }
+    }
+}
+
 Migration Schedule::migrate(const Type& type) {
     return {book(), type};
 }
 
 void Schedule::forget(std::string name) {
-    book().edit_settings().storage.forgotten.push_back(std::move(name));
+    book().edit_settings().persistence.forgotten.push_back(std::move(name));
 }
 
 void Schedule::on_init(const Type& type, std::function<void(UpdateSet&, Entity, ValueView)> give) {
     migrate(type);
-    std::vector<detail::TypeHistory>& types = book().edit_settings().storage.types;
+    std::vector<detail::TypeHistory>& types = book().edit_settings().persistence.types;
     std::ranges::find(types, type, &detail::TypeHistory::type)->on_init = std::move(give);
 }
 

@@ -1,8 +1,7 @@
 #include "rules/stage_list.hpp"
 
-#include "text/words.hpp"
-
 #include <takt/error.hpp>
+#include <takt/text.hpp>
 
 #include <algorithm>
 #include <tuple>

@@ -16,7 +16,7 @@ public:
         Stage stage;
         Zone zone;
 
-        /// That of the stage that it was added after, and then its own number. Orders a zone.
+        /// The path of the stage that it was added after, then its own number. Sorts a zone.
         std::vector<std::size_t> path;
     };
 
@@ -24,7 +24,7 @@ public:
 
     void add_after(const Stage& earlier, Stage stage, Runs runs);
 
-    /// Throws `Error` if there is no such stage, saying that `who()` names it.
+    /// Returns the position of `stage`. Throws `Error`, naming `who()`, if there is no such stage.
     template <class Who>
     std::size_t position_of(const Stage& stage, Who who) const {
         const std::size_t position = find(stage);

@@ -54,7 +54,7 @@ private:
         }
     }
 
-    /// The last shadow of a type so far. The system in hand must wait for its rewriter.
+    /// Returns the latest shadow of a type, and makes the current system wait for its rewriter.
     ShadowId use_latest(const TypeInfo& type, Role role = Role::component) {
         const auto found = latest_.find({type.id, role});
         if (found == latest_.end()) {
@@ -115,9 +115,9 @@ bool is_compared(const TypeRules& type) {
     });
 }
 
-/// Old rows are needed to undo a throw or a rejected rewrite, by those who read the snapshot, to
-/// judge sets, and to tell what changed. Where every system is self-contained there are no sets,
-/// and the readers are known.
+/// Marks the columns whose old rows nothing needs. Old rows are needed to undo a throw or rejected
+/// rewrite, to read the snapshot, to validate sets, and to detect changes. If every system is
+/// self-contained, the stage proposes no sets and all readers are known.
 void allow_rewrites_in_place(StagePlan& stage, const Plan& plan) {
     boost::unordered_flat_set<TypeId> needed;
     for (const SystemPlan& system : stage.systems) {
@@ -155,7 +155,7 @@ void plan_systems(StagePlan& stage, std::vector<Ordered> order, const Plan& plan
     stage.asks_for_threads = std::ranges::any_of(stage.systems, [](const SystemPlan& system) {
         const Rule& rule = *system.rule;
         return rule.parallel == true || system.filtered || rule.shape == SystemKind::chunked ||
-               !rule.sequels.empty();
+               !rule.post_steps.empty();
     });
 }
 

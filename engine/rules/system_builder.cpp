@@ -11,12 +11,12 @@ using detail::ColumnUse;
 using detail::Presence;
 using detail::Rule;
 
-/// Changes each of a system's columns of one type. If it has none, one is added that does nothing.
+/// Calls `edit` on the system's columns of each type, first adding a filter-only column if needed.
 template <class Edit>
 void edit_columns(Rule& system, const std::vector<Type>& components, Edit edit) {
     for (const Type& type : components) {
         if (type.kind() != Kind::record) {
-            throw Error{placed_label_of(system) + " names " + type.name() +
+            throw Error{located_label_of(system) + " names " + type.name() +
                         " as a component, but only a record can be one"};
         }
         if (std::ranges::count(system.columns, type, &ColumnUse::type) == 0) {
@@ -87,11 +87,11 @@ SystemBuilder SystemBuilder::writes(const std::vector<Type>& types) {
 SystemBuilder SystemBuilder::every(std::int64_t period, std::int64_t offset) {
     Rule& system = book().edit(system_);
     if (offset < 0 || offset >= period) {
-        throw Error{placed_label_of(system) + " cannot run every " + std::to_string(period) +
+        throw Error{located_label_of(system) + " cannot run every " + std::to_string(period) +
                     " ticks at offset " + std::to_string(offset) +
                     ": the period must be 1 or more, and the offset from 0 to below it"};
     }
-    system.cadences.push_back(
+    system.periods.push_back(
         {static_cast<std::uint64_t>(period), static_cast<std::uint64_t>(offset)});
     return *this;
 }
@@ -108,7 +108,7 @@ SystemBuilder SystemBuilder::narrow(const std::vector<Type>& components, Presenc
     Rule& system = book().edit(system_);
     edit_columns(system, components, [&](ColumnUse& column) {
         if (column.presence != Presence::optional && column.presence != presence) {
-            throw Error{placed_label_of(system) + " both requires and excludes " +
+            throw Error{located_label_of(system) + " both requires and excludes " +
                         column.type.name() + ", so it could never match"};
         }
         column.presence = presence;
@@ -135,6 +135,45 @@ SystemBuilder SystemBuilder::watch(const std::vector<Type>& components, detail::
     return *this;
 }
 
+SystemBuilder SystemBuilder::reads_events(const std::vector<Type>& events) {
+    std::vector<Type>& known = book().edit(system_).events;
+    for (const Type& event : events) {
+        if (std::ranges::count(known, event) == 0) {
+            known.push_back(event);
+        }
+    }
+    return *this;
+}
+
+SystemBuilder SystemBuilder::given(const Type& type) {
+    static_cast<void>(type.kind());  // Throws if `type` is empty.
+    book().edit(system_).dependencies.push_back(
+        {.wanted = nullptr, .provided = true, .type = type});
+    return *this;
+}
+
+SystemBuilder SystemBuilder::acts(const std::optional<std::vector<Type>>& actions) {
+    Rule& system = book().edit(system_);
+    if (system.shape != SystemKind::query) {
+        throw Error{located_label_of(system) +
+                    " is not a query, so it cannot be an agent: register it with each"};
+    }
+    system.kind = Kinds::agent;
+    system.any_action = !actions;
+    system.actions = actions.value_or(std::vector<Type>{});
+    return *this;
+}
+
+SystemBuilder SystemBuilder::reads_receipts() {
+    Rule& system = book().edit(system_);
+    if (system.kind != Kinds::agent) {
+        throw Error{located_label_of(system) +
+                    " is not an agent, so it gets no receipts: call acts first"};
+    }
+    system.reads_receipts = true;
+    return *this;
+}
+
 SystemBuilder SystemBuilder::parallel() {
     book().edit(system_).parallel = true;
     return *this;
@@ -153,7 +192,7 @@ SystemBuilder SystemBuilder::fix_tasks(std::int64_t count) {
 SystemBuilder SystemBuilder::batch_size(std::int64_t items) {
     Rule& system = book().edit(system_);
     if (items < 1) {
-        throw Error{placed_label_of(system) + " needs a batch size of 1 or more"};
+        throw Error{located_label_of(system) + " needs a batch size of 1 or more"};
     }
     system.batch_size = static_cast<std::size_t>(items);
     return *this;
@@ -167,8 +206,8 @@ SystemBuilder SystemBuilder::attach(Rule&& part) {
         system.task_count.assign(1, part);
     } else {
         // The scatter stays last, however the calls were ordered.
-        const auto scatter = std::ranges::find(system.sequels, Kinds::scatter, &Rule::kind);
-        system.sequels.insert(scatter, std::move(part));
+        const auto scatter = std::ranges::find(system.post_steps, Kinds::scatter, &Rule::kind);
+        system.post_steps.insert(scatter, std::move(part));
     }
     return *this;
 }

@@ -1,14 +1,19 @@
-// Phase 1, wire: injects what rules need, and arms what they have declared.
+// The wire phase: resolves each rule's dependencies, and sets up checks of its declared access.
 
 #include "rules/access.hpp"
 #include "rules/plan.hpp"
-#include "text/words.hpp"
+
+#include <takt/text.hpp>
 
 namespace takt::detail {
 namespace {
 
-/// What `candidate` offers to meet `dependency`, or null.
+/// Returns the object or provider with which `candidate` satisfies `dependency`, or null.
 const void* offer(const Rule& candidate, const Dependency& dependency) {
+    if (dependency.type) {
+        return candidate.provided && candidate.provided.element() == dependency.type ? &candidate
+                                                                                     : nullptr;
+    }
     if (dependency.provided) {
         return is_same_class(candidate.provides, dependency.wanted) ? &candidate : nullptr;
     }
@@ -25,10 +30,12 @@ const void* search(const Rule& rule, const Dependency& dependency, std::vector<R
         if (const void* offered = offer(candidate, dependency)) {
             found = offered;
             candidate.is_needed = true;
-            matches.push_back(placed_label_of(candidate));
+            matches.push_back(located_label_of(candidate));
         }
     }
-    const std::string needs = placed_label_of(rule) + " needs " + class_name(*dependency.wanted);
+    const std::string needs =
+        located_label_of(rule) + " needs " +
+        (dependency.type ? dependency.type.name() : class_name(*dependency.wanted));
     if (matches.empty()) {
         throw Error{needs + (dependency.provided
                                  ? ", which no provider returns: register one with provide"
@@ -51,7 +58,8 @@ void wire(std::vector<Rule>& rules) {
             callable.access = access;
             for (Dependency& dependency : callable.dependencies) {
                 const void*& found = known[{dependency.wanted, dependency.provided}];
-                found = found != nullptr ? found : search(callable, dependency, rules);
+                found = found != nullptr && !dependency.type ? found
+                                                             : search(callable, dependency, rules);
                 dependency.found = found;
             }
         };

@@ -1,15 +1,13 @@
 #include <takt/model.hpp>
+#include <takt/text.hpp>
 
 #include "rules/rule_book.hpp"
-#include "text/words.hpp"
 
 #include <algorithm>
 
 namespace takt {
 
-using detail::in_quotes;
-
-std::string detail::Storage::model_name() const {
+std::string detail::PersistenceSettings::model_name() const {
     return model ? model->name() : "";
 }
 
@@ -20,13 +18,13 @@ Model::Model(std::string name, std::string summary)
     }
 }
 
-// Done late, since the schedule may have been assigned as a whole.
+// The model is attached here, not earlier, because the schedule may have been assigned as a whole.
 Schedule Model::rules() const {
     Schedule rules = schedule_;
     if (defaults_) {
         rules.migrate(defaults_.type());
     }
-    detail::book_of(rules).edit_settings().storage.model = std::make_shared<const Model>(*this);
+    detail::book_of(rules).edit_settings().persistence.model = std::make_shared<const Model>(*this);
     return rules;
 }
 
@@ -119,8 +117,8 @@ void Model::run_population(Simulation& sim) const {
 }
 
 void Model::check_parameters(ValueView parameters) const {
-    const ValueView own{detail::info_of(defaults_),
-                        detail::data_as(parameters, detail::info_of(defaults_))};
+    const ValueView own = detail::view_of(detail::info_of(defaults_),
+                                          detail::data_as(parameters, detail::info_of(defaults_)));
     if (check_) {
         check_(own);
     }

@@ -1,9 +1,12 @@
 #include "simulation/reloading.hpp"
 
-#include "files/descriptor.hpp"
-#include "schedule/log.hpp"
+#include "persistence/catalog.hpp"
 #include "simulation/simulation_state.hpp"
-#include "transaction/exception_text.hpp"
+#include "tick/log.hpp"
+
+#include <takt/model.hpp>
+#include <takt/platform.hpp>
+#include <takt/text.hpp>
 
 #include <filesystem>
 
@@ -33,12 +36,8 @@ void put_in_force(SimulationState& state, const std::shared_ptr<const Plan>& pla
 
 }  // namespace
 
-ReloadRequest request_for_file(const std::string& path) {
-    return {.file = {{}, Descriptor::open_to_read(path).read_all()},
-            .path = std::filesystem::absolute(path).lexically_normal()};
-}
-
-ReloadReport reload_now(SimulationState& state, const ReloadRequest& request, const Vet& vet) {
+ReloadReport reload_now(SimulationState& state, const ReloadRequest& request,
+                        const std::function<void(const Simulation&)>& vet) {
     ReloadReport result;
     std::shared_ptr<const Plan> plan;
     Carried next;
@@ -51,7 +50,7 @@ ReloadReport reload_now(SimulationState& state, const ReloadRequest& request, co
         plan = revise(*state.plan, request, result);
         next = carried(state, plan);
         if (vet) {
-            vet(plan, next.world);
+            vet(SimulationState::make_quiet(plan, next.world, state.options));
         }
         result.migrated = next.migrated;
         result.applied = true;
@@ -75,8 +74,27 @@ void switch_rules(SimulationState& state, const std::shared_ptr<const Plan>& pla
 
 }  // namespace detail
 
+ReloadRequest ReloadRequest::of_file(const std::string& path) {
+    return {.file = {{}, platform::File::open_to_read(path).read_all()},
+            .path = std::filesystem::absolute(path).lexically_normal()};
+}
+
+ReloadReport Simulation::reload_now(const ReloadRequest& request,
+                                    const std::function<void(const Simulation&)>& check) {
+    return detail::reload_now(state(), request, check);
+}
+
+Model Model::reloaded(const ReloadRequest& request) const {
+    ReloadReport unused;
+    return *revise(*detail::plan_of(rules()), request, unused)->settings.persistence.model;
+}
+
+Model Model::with_sources(const ScriptSources& sources) const {
+    return *rules_as_saved(detail::plan_of(rules()), sources)->settings.persistence.model;
+}
+
 void Simulation::reload_file(const std::string& path) {
-    state_from_any_thread().inbox.add(detail::request_for_file(path));
+    state_from_any_thread().inbox.add(ReloadRequest::of_file(path));
 }
 
 void Simulation::reload_string(std::string source, std::string name) {
@@ -92,12 +110,16 @@ void Simulation::reload(std::function<void(Schedule&)> define) {
 
 Schedule Simulation::rules() const {
     Schedule schedule;
-    detail::book_of(schedule).assign(*state().plan);
+    detail::book_of(schedule).assign(state().plan);
     return schedule;
 }
 
 std::shared_ptr<const Model> Simulation::model() const {
-    return state().plan->settings.storage.model;
+    return state().plan->settings.persistence.model;
+}
+
+Type Simulation::find_type(const std::string& name) const {
+    return detail::Catalog{state().plan, *detail::storage_of(world())}.search(name);
 }
 
 std::vector<PlannedSystem> Simulation::systems() const {

@@ -1,17 +1,18 @@
 #include "simulation/second_run.hpp"
 
-#include "comparison/differences.hpp"
+#include "persistence/comparison/differences.hpp"
 #include "simulation/simulation_state.hpp"
-#include "text/words.hpp"
+
+#include <takt/text.hpp>
 
 #include <thread>
 
 namespace takt::detail {
 namespace {
 
-/// Puts a column's pages in the opposite order of addresses to the original's, and copies what its
-/// rows own from last to first, so that a rule which goes by addresses is likely to show it.
-void turn_round(Column& column, const Column& original) {
+/// Reallocates a column's pages in the reverse address order of `original`, and copies its rows
+/// from last to first, so that a rule which depends on addresses is likely to behave differently.
+void reverse_addresses(Column& column, const Column& original) {
     std::vector<std::uint32_t> numbers;
     std::vector<Shared<Page>> pages;
     for (std::uint32_t number = 0; number != column.page_count(); ++number) {
@@ -48,13 +49,13 @@ Simulation reloaded(const Simulation& sim) {
     for (std::size_t slot = 0; slot != world.stores().size(); ++slot) {
         Store& store = world.write(static_cast<Slot>(slot));
         if (const Store* original = storage_of(state.world)->find(info_of(store.type), store.tag)) {
-            turn_round(store.column, original->column);
+            reverse_addresses(store.column, original->column);
         }
     }
     return copy;
 }
 
-/// Two runs in one second would agree on `time(nullptr)`. Later ticks are caught as seconds go by.
+/// Keeps the first two runs from agreeing on `time(nullptr)`. Later ticks rely on time passing.
 void wait_for_the_next_second() {
     using namespace std::chrono;
     std::this_thread::sleep_until(floor<seconds>(system_clock::now()) + 1s + 15ms);
@@ -62,46 +63,48 @@ void wait_for_the_next_second() {
 
 /// The first thing that two runs did differently.
 struct Finding {
-    const Credit* credit = nullptr;
+    const Attribution* attribution = nullptr;
     std::string detail;
 };
 
 Finding compare(const Trace& first, const Trace& second, const World& world) {
-    const auto alike = [](const TracedDeed& a, const TracedDeed& b) {
-        return a.credit.run == b.credit.run && a.credit.origin == b.credit.origin &&
-               a.credit.author == b.credit.author;
+    const auto alike = [](const TracedUpdate& a, const TracedUpdate& b) {
+        return a.attribution.run == b.attribution.run &&
+               a.attribution.origin == b.attribution.origin &&
+               a.attribution.author == b.attribution.author;
     };
-    const auto same = [&](const TracedDeed& a, const TracedDeed& b) {
-        return alike(a, b) && a.credit.actor == b.credit.actor && a.text == b.text;
+    const auto same = [&](const TracedUpdate& a, const TracedUpdate& b) {
+        return alike(a, b) && a.attribution.actor == b.attribution.actor && a.text == b.text;
     };
-    const Parting deeds = find_parting<TracedDeed>(first.deeds, second.deeds, same, alike);
-    const Parting writes = find_parting(first.writes, second.writes);
-    const auto when = [](const Credit& credit) {
-        return std::pair{credit.run, credit.rank >= first_set_rank};
+    const TraceMismatch updates =
+        find_mismatch<TracedUpdate>(first.updates, second.updates, same, alike);
+    const TraceMismatch writes = find_mismatch(first.writes, second.writes);
+    const auto when = [](const Attribution& attribution) {
+        return std::pair{attribution.run, attribution.rank >= first_set_rank};
     };
-    if (deeds.culprit() != nullptr &&
+    if (updates.culprit() != nullptr &&
         (writes.culprit() == nullptr ||
-         when(deeds.culprit()->credit) <= when(writes.culprit()->credit))) {
-        const auto text = [](const TracedDeed* deed) {
-            return deed == nullptr
+         when(updates.culprit()->attribution) <= when(writes.culprit()->attribution))) {
+        const auto text = [](const TracedUpdate* update) {
+            return update == nullptr
                        ? "nothing"
-                       : deed->text + (deed->credit.actor
-                                           ? " for " + takt::to_string(deed->credit.actor)
-                                           : "");
+                       : update->text + (update->attribution.actor
+                                             ? " for " + takt::to_string(update->attribution.actor)
+                                             : "");
         };
-        return {&deeds.culprit()->credit,
-                "first " + text(deeds.first) + ", then " + text(deeds.second)};
+        return {&updates.culprit()->attribution,
+                "first " + text(updates.first) + ", then " + text(updates.second)};
     }
     Divergence divergence;
     blame(writes, world, divergence);
     return writes.culprit() == nullptr
                ? Finding{}
-               : Finding{&writes.culprit()->credit,
+               : Finding{&writes.culprit()->attribution,
                          divergence.fields.empty() ? "" : to_string(divergence.fields.front())};
 }
 
 Explanation explain(const Plan& plan, const Finding& finding) {
-    const Credit& by = *finding.credit;
+    const Attribution& by = *finding.attribution;
     const Rule& rule = *std::ranges::find(plan.rules, by.author, &Rule::name);
     return {Code::nondeterministic,
             label_of(rule) + " did something else when the tick was run again",
@@ -132,17 +135,17 @@ void run_twice(Simulation& sim, Duration elapsed, TickReport& report) {
     const auto [turn, other] = std::mismatch(
         report.turns.begin(), report.turns.end(), repeated.turns.begin(), repeated.turns.end(),
         [](const SystemTurn& a, const SystemTurn& b) { return a.code == b.code; });
-    Credit by_turn;
-    if (finding.credit == nullptr && turn != report.turns.end()) {
+    Attribution by_turn;
+    if (finding.attribution == nullptr && turn != report.turns.end()) {
         by_turn.stage = turn->stage;
         by_turn.origin = by_turn.author = turn->system;
         finding = {&by_turn, "its turn was first " + to_string(turn->code) + ", then " +
                                  to_string(other->code)};
     }
-    if (finding.credit != nullptr) {
+    if (finding.attribution != nullptr) {
         report.failures.push_back(explain(*state.plan, finding));
     } else if (again.hash() != state.world.hash()) {
-        const Readers readers = readers_of(*state.plan);
+        const MailboxReaders readers = readers_of(*state.plan);
         Explanation& failure = report.failures.emplace_back();
         failure.code = Code::nondeterministic;
         failure.reason = "the tick gave another world when it was run again";

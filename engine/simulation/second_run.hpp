@@ -4,8 +4,8 @@
 
 namespace takt::detail {
 
-/// Runs the stages of a tick, and then again in a copy that was saved and loaded, lies elsewhere in
-/// memory and uses other threads. If the two differ, `report` gets a failure that names the rule.
+/// Runs a tick's stages, then again in a saved and loaded copy with other addresses and another
+/// thread count. If the runs differ, adds a failure that names the rule to `report`.
 void run_twice(Simulation& sim, Duration elapsed, TickReport& report);
 
 }  // namespace takt::detail

@@ -1,9 +1,9 @@
 #include <takt/simulation.hpp>
 
-#include "schedule/log.hpp"
+#include "base/types/digest.hpp"
 #include "simulation/second_run.hpp"
 #include "simulation/simulation_state.hpp"
-#include "types/digest.hpp"
+#include "tick/log.hpp"
 
 namespace takt {
 
@@ -47,7 +47,7 @@ detail::SimulationState& Simulation::state_to_replace() const {
 }
 
 const World& Simulation::world() const {
-    // Filling an edit may read the world, which has not been touched yet.
+    // An edit's callback may read the world, because nothing has been written yet.
     return state_ && state_->condition == State::Condition::filling ? state_->world : state().world;
 }
 
@@ -74,7 +74,7 @@ std::size_t Simulation::submit(Entity actor, ValueView action) {
 
 const TickReport& Simulation::tick() {
     if (state().inbox.has_any()) [[unlikely]] {
-        state_->apply_reloads();  // One of them may change the step.
+        state_->apply_reloads();  // A reload may change the fixed step.
     }
     return tick(state_->plan->settings.step);
 }
@@ -113,6 +113,9 @@ const TickReport& Simulation::tick(Duration elapsed) {
         report.reloads = std::exchange(self.reloaded, {});
     }
     self.end_tick(elapsed, report);
+    if (self.on_change) [[unlikely]] {
+        self.on_change();
+    }
     return report;
 }
 
@@ -121,11 +124,11 @@ const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
     State::Workspace& work = self.work();
     UpdateSet set = work.runner->open_edit(self.edits++);
     self.condition = State::Condition::filling;
-    detail::HostEdit witnessed;
+    detail::HostEdit observed;
     try {
         call(fill, set);
-        if (self.is_witnessed()) {
-            witnessed.deeds = deeds_of(*self.plan, work.runner->open_set());
+        if (self.is_observed()) {
+            observed.updates = owned_updates_of(*self.plan, work.runner->open_set());
         }
     } catch (...) {
         self.condition = State::Condition::idle;
@@ -137,8 +140,11 @@ const EditReport& Simulation::run_edit(const void* fill, FillFunction call) {
         work.runner->end_report();
     });
     detail::log_failures(self.options, self.world.tick(), work.edit_report.failures);
-    if (work.edit_report.accepted && self.is_witnessed()) {
-        self.tell(witnessed);
+    if (work.edit_report.accepted && self.is_observed()) {
+        self.tell(observed);
+    }
+    if (self.on_change && work.edit_report.accepted) [[unlikely]] {
+        self.on_change();
     }
     return work.edit_report;
 }
@@ -155,6 +161,10 @@ void Simulation::set_resource(ValueView value) {
     const bool exists = static_cast<bool>(world().try_get(address));
     must_edit(
         [&](UpdateSet& set) { exists ? set.set(address, value) : set.insert(address, value); });
+}
+
+void Simulation::on_change(std::function<void()> listener) {
+    state().on_change = std::move(listener);
 }
 
 void Simulation::disable(std::string_view system) {
@@ -183,7 +193,7 @@ Simulation Simulation::fork() const {
     copy->queue = self.queue;
     copy->edits = self.edits;
     copy->has_waited = self.has_waited;
-    copy->understudy = self.understudy;
+    copy->trial_simulation = self.trial_simulation;
     return Simulation{std::move(copy)};
 }
 

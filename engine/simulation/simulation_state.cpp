@@ -1,8 +1,9 @@
 #include "simulation/simulation_state.hpp"
 #include "simulation/reloading.hpp"
 
-#include "schedule/log.hpp"
-#include "text/words.hpp"
+#include "tick/log.hpp"
+
+#include <takt/text.hpp>
 
 #include <algorithm>
 
@@ -31,21 +32,21 @@ void SimulationState::require_not_recording(const char* action) const {
 }
 
 void SimulationState::jump_to(const World& other, InputQueue pending) {
-    recorder.reset();  // If there was one, memory ran out, and its replay is left cut off.
+    recorder.reset();  // A recorder exists here only if memory ran out. Its replay stays cut off.
     trace.reset();
     go_back_to(other);
     queue = std::move(pending);
-    if (const auto witness = history.lock()) {
-        witness->jumped(*this);
+    if (const auto observer = history.lock()) {
+        observer->jumped(*this);
     }
 }
 
-// A witness that throws may have lost track, so it is let go.
+// An observer that throws may have missed a change, so it is detached.
 template <class Message>
-void SimulationState::tell_witnesses(Message message) {
+void SimulationState::tell_observers(Message message) {
     try {
         if (!history.expired()) {
-            const std::weak_ptr<Witness> held = std::exchange(history, {});
+            const std::weak_ptr<TickObserver> held = std::exchange(history, {});
             message(*held.lock());
             history = held;
         }
@@ -60,12 +61,12 @@ void SimulationState::tell_witnesses(Message message) {
 }
 
 void SimulationState::tell(const HostEdit& edit) {
-    tell_witnesses([&](Witness& witness) { witness.edited(*this, edit); });
+    tell_observers([&](TickObserver& observer) { observer.edited(*this, edit); });
 }
 
 void SimulationState::end_tick(Duration elapsed, const TickReport& report) {
     try {
-        tell_witnesses([&](Witness& witness) { witness.ticked(*this, elapsed, report); });
+        tell_observers([&](TickObserver& observer) { observer.ticked(*this, elapsed, report); });
     } catch (...) {
         queue.clear();
         throw;
@@ -101,7 +102,7 @@ SimulationState::Workspace& SimulationState::work() {
     }
     workspace->runner->trace_to(trace.get());
     births.clear();
-    workspace->runner->note_births_in(notes_births || !history.expired() ? &births : nullptr);
+    workspace->runner->note_births_in(records_births || !history.expired() ? &births : nullptr);
     return *workspace;
 }
 
@@ -132,7 +133,7 @@ void SimulationState::take_plan(std::shared_ptr<const Plan> rules) {
     plan = std::move(rules);
 }
 
-// If memory runs out or a recording fails, those that are not in force stay queued.
+// If memory runs out or a recording fails, the reloads that were not applied stay queued.
 void SimulationState::apply_reloads() {
     for (std::list<ReloadRequest> requests = inbox.take(); !requests.empty();
          requests.pop_front()) {
@@ -163,7 +164,7 @@ void SimulationState::run_stages(Duration elapsed, TickReport& report) {
     report.receipts.resize(queue.size());
     clock.total += elapsed;
     clock.accumulator = pending % settings.step;
-    clock.drawing_edits = 0;
+    clock.random_edit_count = 0;
 
     StageRunner& runner = *workspace->runner;
     runner.report_to(report);
@@ -192,7 +193,7 @@ bool SimulationState::would_accept(const Input& input) {
         Clock& clock = writable(storage_of(world)).clock;
         ++clock.tick;
         clock.accumulator %= plan->settings.step;
-        clock.drawing_edits = 0;
+        clock.random_edit_count = 0;
         runner.trace_to(nullptr);
         runner.report_to(workspace->trial_report);
         accepted = runner.would_accept(plan->stages.front(), input);
@@ -225,7 +226,7 @@ bool redo(Simulation& sim, const HostEdit& edit) {
         return true;
     }
     if (edit.system.empty()) {
-        return sim.edit([&](UpdateSet& set) { redo(set, edit.deeds); }).accepted;
+        return sim.edit([&](UpdateSet& set) { redo(set, edit.updates); }).accepted;
     }
     state_of(sim).set_disabled(edit.system, edit.disables);
     return true;

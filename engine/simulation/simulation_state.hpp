@@ -1,16 +1,16 @@
 #pragma once
 
-#include "reload/inbox.hpp"
-#include "schedule/stage_runner.hpp"
-#include "simulation/witness.hpp"
+#include "simulation/reload/inbox.hpp"
+#include "simulation/tick_observer.hpp"
+#include "tick/stage_runner.hpp"
 #include "transaction/birth.hpp"
 #include "transaction/trace.hpp"
 
 namespace takt::detail {
 
-class Understudy;
+class TrialSimulation;
 
-/// What a Simulation holds. It stays at one address, so the runner can refer to it.
+/// The state behind a `Simulation`. Its address never changes, so the runner can refer to it.
 struct SimulationState {
     SimulationState(std::shared_ptr<const Plan> rules, const World& start, Options settings)
         : plan{std::move(rules)}, world{start}, options{std::move(settings)} {}
@@ -24,15 +24,19 @@ struct SimulationState {
             std::make_unique<SimulationState>(std::move(rules), start, std::move(settings))};
     }
 
-    /// Options for repeating what has been run, and logged, before.
+    /// Returns options for rerunning ticks that have already been run and logged.
     static Options for_rerun(const Options& first);
+    static Simulation make_quiet(std::shared_ptr<const Plan> rules, const World& start,
+                                 const Options& first) {
+        return make(std::move(rules), start, for_rerun(first));
+    }
 
-    /// What a fork does not need until it runs.
+    /// Created on first use, so that a fork allocates none of this until it runs.
     struct Workspace {
         std::optional<StageRunner> runner;
         TickReport tick_report;
         EditReport edit_report;
-        TickReport trial_report;  ///< Nobody reads it.
+        TickReport trial_report;  ///< Written by `would_accept`, and never read.
     };
 
     enum class Condition : std::uint8_t { idle, filling, running, broken };
@@ -43,8 +47,8 @@ struct SimulationState {
         }
     }
 
-    /// Runs `change` as the one thing in progress. A rule's exception never gets this far, so one
-    /// that does has left the world half-written.
+    /// Runs `change` with the simulation marked busy. A rule's exceptions are caught earlier, so an
+    /// exception here means that the world is half-written, and marks the simulation broken.
     template <class Change>
     void guarded(Change change) {
         condition = Condition::running;
@@ -60,7 +64,7 @@ struct SimulationState {
     Workspace& work();
     void go_back_to(const World& earlier);
 
-    /// The world must be made to fit them next.
+    /// Switches to new rules. The caller must then make the world fit them.
     void take_plan(std::shared_ptr<const Plan> rules);
     void apply_reloads();
 
@@ -72,19 +76,19 @@ struct SimulationState {
     [[noreturn]] static void throw_untranslated(const TypeInfo& action);
     void require_not_recording(const char* action) const;
 
-    /// Goes on from another world and queue, which a history does not lead to.
+    /// Replaces the world and queue with unrelated ones, and tells the history to start over.
     void jump_to(const World& other, InputQueue pending);
 
-    /// Tells the witnesses, and empties the queue.
+    /// Notifies the tick observers, and empties the queue.
     void end_tick(Duration elapsed, const TickReport& report);
     void tell(const HostEdit& edit);
     template <class Message>
-    void tell_witnesses(Message message);
-    [[nodiscard]] bool is_witnessed() const { return recorder || !history.expired(); }
+    void tell_observers(Message message);
+    [[nodiscard]] bool is_observed() const { return recorder || !history.expired(); }
     void run_stages(Duration elapsed, TickReport& report);
 
-    /// Whether a tick with only this action, and no time, would accept it. The world is left equal,
-    /// but references into it may not last.
+    /// Returns whether a tick with only this action and no elapsed time would accept it. The
+    /// world's contents are unchanged, but references into it may be invalidated.
     bool would_accept(const Input& input);
 
     void set_disabled(std::string_view system, bool disabled);
@@ -95,21 +99,23 @@ struct SimulationState {
     Options options;
     InputQueue queue;
     ReloadInbox inbox;
-    std::vector<ReloadReport> reloaded;  ///< For the next report.
+    std::vector<ReloadReport> reloaded;  ///< Held for the next tick's report.
     std::unique_ptr<Workspace> workspace;
-    std::unique_ptr<Witness> recorder;
-    std::weak_ptr<Witness> history;
-    std::shared_ptr<Understudy> understudy;  ///< Of a match, which shares it with its forks.
+    std::function<void()> on_change;
+    std::unique_ptr<TickObserver> recorder;
+    std::weak_ptr<TickObserver> history;
+    std::shared_ptr<TrialSimulation>
+        trial_simulation;  ///< Set by a match, and shared with its forks.
 
-    /// Those of the last tick or edit, if it has a history or `notes_births` is set.
+    /// The births of the last tick or edit. Filled only with a history or `records_births`.
     std::vector<Birth> births;
-    bool notes_births = false;
+    bool records_births = false;
 
-    /// Holds what has happened since the last tick ended or, with `keeps_trace`, was last cleared.
+    /// Holds what happened since the last tick ended or, with `keeps_trace`, since it was cleared.
     std::unique_ptr<Trace> trace;
     bool keeps_trace = false;
-    bool has_waited = false;  ///< For the wall clock, in a check of determinism.
-    std::uint64_t edits = 0;  ///< Only marks provisional handles, which never reach the world.
+    bool has_waited = false;  ///< Whether the determinism check has waited for the wall clock.
+    std::uint64_t edits = 0;  ///< Counts edits, only to tag provisional handles. Not world state.
     Condition condition = Condition::idle;
 };
 

@@ -32,7 +32,7 @@ Address Address::resource(Type type) {
 Address Address::table(Type table, ValueView key) {
     Address address{Role::table, std::move(table)};
     const detail::TypeInfo& key_type = *detail::info_of(address.type_).key;
-    address.key_ = Value{ValueView{key_type, detail::data_as(key, key_type)}};
+    address.key_ = Value{detail::view_of(key_type, detail::data_as(key, key_type))};
     return address;
 }
 
@@ -52,6 +52,10 @@ std::string_view Address::field() const {
         return {};
     }
     return detail::field_at(detail::row_type(detail::info_of(type_)), offset_).name;
+}
+
+Type Address::value_type() const {
+    return detail::type_from(detail::part_type(detail::row_type(detail::info_of(type_)), offset_));
 }
 
 }  // namespace takt

@@ -1,15 +1,15 @@
 #include <takt/detail/column.hpp>
 
-#include "types/canonical.hpp"
-#include "types/digest.hpp"
-#include "types/scratch.hpp"
+#include "base/types/canonical.hpp"
+#include "base/types/digest.hpp"
+#include "base/types/scratch.hpp"
 
 #include <algorithm>
 
 namespace takt::detail {
 namespace {
 
-/// Of the canonical bytes of the rows that are present, one after another.
+/// Returns the hash of the concatenated canonical bytes of the page's rows.
 std::uint64_t hash_rows(const Page& page) {
     const TypeInfo& type = *page.type;
     const bool side_by_side = page.sparse || page.present.first_gap() == page.count;

@@ -2,9 +2,11 @@
 
 #include <takt/json.hpp>
 
-#include "state/json_object.hpp"
-#include "text/words.hpp"
-#include "types/children.hpp"
+#include "base/types/children.hpp"
+#include "base/utf8.hpp"
+#include "state/json_parts.hpp"
+
+#include <spdlog/fmt/fmt.h>
 
 #include <cmath>
 #include <ostream>
@@ -12,31 +14,9 @@
 namespace takt {
 namespace {
 
-void write_string(std::string& out, std::string_view text) {
-    constexpr std::string_view hex = "0123456789abcdef";
-    out += '"';
-    while (!text.empty()) {
-        const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-        const auto lead = static_cast<unsigned char>(text[0]);
-        const std::size_t length =
-            is_plain(text[0])
-                ? static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin())
-                : detail::utf8_length(text);
-        if (lead == '"' || lead == '\\') {
-            out += {'\\', text[0]};
-        } else if (lead < 0x20U || length == 0) {  // A stray byte stands for its Latin-1 letter.
-            out += {'\\', 'u', '0', '0', hex[lead >> 4U], hex[lead & 15U]};
-        } else {
-            out += text.substr(0, length);
-        }
-        text.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    out += '"';
-}
-
 void write_key(std::string& out, std::string_view key) {
     out += out.ends_with('{') ? "" : ",";
-    write_string(out, key);
+    JsonObject::append_string(out, key);
     out += ':';
 }
 
@@ -89,11 +69,11 @@ void write_value(std::string& out, ValueView value, const detail::Omits* omits) 
         write_value(out, value.at(0), omits);
     } else if (kind == Kind::any) {
         write_value(out, *static_cast<const Value*>(value.data()), omits);
-    } else if (detail::has_children(kind)) {
+    } else if (has_children(kind)) {
         write_children(out, value, omits);
     } else if (kind > Kind::decimal ||
-               (detail::is_float(kind) && !std::isfinite(detail::load_float(kind, value.data())))) {
-        write_string(out, to_string(value));
+               (is_float(kind) && !std::isfinite(detail::load_float(kind, value.data())))) {
+        JsonObject::append_string(out, to_string(value));
     } else {
         out += to_string(value);
     }
@@ -106,7 +86,7 @@ void print_entities(std::ostream& out, const World& world) {
         std::string line = "  {\"id\":" + to_json(ValueView::of(entity));
         if (const std::string_view name = world.name_of(entity); !name.empty()) {
             write_key(line, "name");
-            write_string(line, name);
+            JsonObject::append_string(line, name);
         }
         line += ",\"components\":{";
         for (const Type& type : components) {
@@ -136,14 +116,31 @@ void print_tables(std::ostream& out, const World& world) {
 
 }  // namespace
 
+void JsonObject::append_string(std::string& out, std::string_view text) {
+    out += '"';
+    while (!text.empty()) {
+        const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+        const auto lead = static_cast<unsigned char>(text[0]);
+        const std::size_t length =
+            is_plain(text[0])
+                ? static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin())
+                : detail::utf8_length(text);
+        if (lead == '"' || lead == '\\') {
+            out += {'\\', text[0]};
+        } else if (lead < 0x20U || length == 0) {  // Treat an invalid byte as Latin-1.
+            out += fmt::format("\\u{:04x}", lead);
+        } else {
+            out += text.substr(0, length);
+        }
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    out += '"';
+}
+
 std::string to_json(ValueView value) {
     std::string out;
     write_value(out, value);
     return out;
-}
-
-void detail::append_json_string(std::string& out, std::string_view text) {
-    write_string(out, text);
 }
 
 std::string detail::json_without(ValueView value, const Omits& omits) {

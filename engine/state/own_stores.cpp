@@ -1,7 +1,8 @@
 #include "state/own_stores.hpp"
 
-#include "text/words.hpp"
-#include "types/digest.hpp"
+#include "base/types/digest.hpp"
+
+#include <takt/text.hpp>
 
 namespace takt::detail {
 

@@ -21,37 +21,37 @@ using ReceiptList = std::vector<AgentReceipt>;
 
 inline constexpr StoreTag own_tag = 3;
 
-/// The tag of the store that holds what the rule with this name has yet to see.
+/// Returns the tag of the stores that hold a rule's unread events and receipts.
 constexpr StoreTag mailbox_tag(std::uint64_t name_hash) {
     return name_hash | (StoreTag{1} << 63U);
 }
 
-/// The tag of the stores that hold the changes to one component that a system has yet to see: its
-/// `Backlog` by page number, and a list of the `Departed`.
+/// Returns the tag of the stores that hold the changes to one component that a system has yet to
+/// see: a `Backlog` for each page, and a list of `DestroyedEntity`.
 StoreTag backlog_tag(std::uint64_t system_hash, std::uint64_t component_hash);
 
 TAKT_DESCRIBE_AS(Mask, "takt.Mask", words)
 TAKT_DESCRIBE_AS(Backlog, "takt.Backlog", added, changed, removed)
 
 /// A destroyed entity, with the `Watch` bits that it had. Its index may be in use again.
-struct Departed {
+struct DestroyedEntity {
     Entity entity;
     std::uint8_t changes;
 };
-TAKT_DESCRIBE_AS(Departed, "takt.Departed", entity, changes)
+TAKT_DESCRIBE_AS(DestroyedEntity, "takt.Departed", entity, changes)
 
 struct Living {};
 TAKT_DESCRIBE_AS(Living, "takt.Living")
 
-/// The hash of a name in the high 32 bits, and its entity's index in the low. Searching integers is
-/// faster than searching strings, and the name is stored only once.
+/// Finds entities by name. A key has the name's hash in the high 32 bits and the entity's index in
+/// the low. Integers are faster to search than strings, and each name is stored only once.
 struct NameIndex : Table<NameIndex, std::uint64_t, Living> {};
 TAKT_DESCRIBE_AS(NameIndex, "takt.NameIndex")
 
-/// What one store adds to its world's hash: 0 if it is empty, or derived from another.
+/// Returns one store's term of the world's hash: 0 if it is empty or derived from another store.
 std::uint64_t hash_store(const WorldData& world, Slot slot);
 
-/// A world's hash, given the sum over its stores.
+/// Returns a world's hash, given the sum of `hash_store` over its stores.
 std::uint64_t hash_world(const WorldData& world, std::uint64_t stores);
 
 std::uint64_t name_key(std::string_view name, std::uint32_t index);
@@ -69,7 +69,7 @@ void for_each_row(const Store& store, Visit visit) {
     }
 }
 
-/// An entity as messages show it: `"ann"` if it has a name, else `#3`.
+/// Returns an entity's label for messages: `"ann"` if it has a name, otherwise `#3`.
 std::string label_of(const WorldData& world, Entity entity);
 
 /// Throws the error for two different types that go by one name.

@@ -7,12 +7,12 @@ namespace {
 
 static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ >= max_alignment);
 
-/// What a row at `slot` adds to `Page::earlier`.
+/// Returns the amount that a row at `slot` adds to `Page::earlier`.
 constexpr std::uint64_t in_later_words(std::uint32_t slot) {
     return 0x0101010101010100U << (slot / 64 * 8);
 }
 
-/// Moves `count` rows one place up or down. The place that they move into holds no row.
+/// Moves `count` rows up or down by one position. The position that they move into must be empty.
 void shift_rows(const TypeInfo& type, std::byte* to, std::byte* from, std::size_t count) noexcept {
     if (type.trivial) {
         std::memmove(to, from, count * type.size);
@@ -28,7 +28,7 @@ void shift_rows(const TypeInfo& type, std::byte* to, std::byte* from, std::size_
 }  // namespace
 
 Shared<Page> Page::make(const TypeInfo& type, Shape shape) {
-    // A whole page's rows start on a cache line, so that no vector of a dense loop straddles two.
+    // A full-size page's rows start on a cache line, so that no SIMD load straddles two lines.
     constexpr std::size_t line = 64;
     const std::size_t slack = shape.capacity == page_slots ? line - max_alignment : 0;
     auto* const memory =
@@ -65,7 +65,7 @@ void Page::erase_between(std::uint32_t slot) {
 }
 
 void Page::copy_rows(const Page& source) {
-    // Rows that fill the first slots lie alike in every shape.
+    // One memcpy suffices if the layouts match, or if the source's rows fill its first slots.
     if (type->trivial &&
         (sparse == source.sparse || (!sparse && source.present.first_gap() == source.count))) {
         const std::size_t used = source.sparse ? source.count : source.capacity;

@@ -1,8 +1,8 @@
 #include <takt/reader.hpp>
 
+#include "base/types/digest.hpp"
 #include "state/own_stores.hpp"
 #include "state/view_cache.hpp"
-#include "types/digest.hpp"
 
 #include <algorithm>
 
@@ -23,7 +23,7 @@ namespace {
     return world.store(slot).column.find(role == Role::component ? entity.index : 0);
 }
 
-// Apart, so that a read which nobody need hear of makes no call, and saves no register.
+// Kept out of line, so that an unobserved read makes no call and saves no registers.
 [[gnu::noinline]] const void* observed_row_of(const detail::WorldData& world, const TypeInfo& type,
                                               Entity entity, Role role,
                                               const detail::ReadObserver& observer) {
@@ -114,6 +114,19 @@ std::vector<Entity> Reader::entities(const Type& component) const {
     return found;
 }
 
+Value Reader::column(const Type& component) const {
+    Value copy{Type::vector(component)};
+    const TypeInfo& type = detail::info_of(component);
+    if (const Store* rows = store(type, Role::component); rows != nullptr && rows->size() != 0) {
+        copy.edit().resize(rows->size());
+        auto* next = static_cast<std::byte*>(copy.edit().at(0).data());
+        rows->column.for_each_index([&](std::uint32_t index) {
+            detail::assign(type, std::exchange(next, next + type.size), rows->column.find(index));
+        });
+    }
+    return copy;
+}
+
 ValueView Reader::try_get(const Address& address) const {
     const Store* rows = store(detail::info_of(address.type()), address.role());
     const bool component = address.role() == Role::component;
@@ -124,9 +137,9 @@ ValueView Reader::try_get(const Address& address) const {
     if (row == nullptr) {
         return {};
     }
-    return {detail::part_type(detail::row_type(detail::info_of(address.type())),
-                              detail::offset_of(address)),
-            detail::part_of(row, detail::offset_of(address))};
+    return detail::view_of(detail::part_type(detail::row_type(detail::info_of(address.type())),
+                                             detail::offset_of(address)),
+                           detail::part_of(row, detail::offset_of(address)));
 }
 
 TableView<ValueView, ValueView> Reader::table(const Type& type) const {

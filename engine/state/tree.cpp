@@ -11,7 +11,7 @@ namespace {
 using TreeCell = TreeNode::Cell;
 
 /// By height, the nodes on the way to a row.
-using Lineage = std::array<TreeNode*, max_tree_height>;
+using PathNodes = std::array<TreeNode*, max_tree_height>;
 
 Shared<TreeRow> make_row(const TypeInfo& table, const void* key, const void* value) {
     const std::size_t offset = align_up(table.key->size, table.element->alignment);
@@ -50,7 +50,7 @@ void move_entries(TreeNode& to, std::size_t at, const TreeNode& from, std::size_
     std::memmove(to.entry(at), from.entry(first), count * (from.width + 1U) * sizeof(TreeCell));
 }
 
-/// Adds the entries of `from` to the end of `to`, so that both hold them.
+/// Appends the entries of `from` to `to`, adding a reference to each row or child.
 void share_entries(TreeNode& to, const TreeNode& from) {
     move_entries(to, to.count, from, 0, from.count);
     to.count = static_cast<std::uint8_t>(to.count + from.count);
@@ -70,7 +70,7 @@ Shared<TreeNode> copy_node(const TreeNode& node, std::size_t capacity) {
     const Shared<TreeNode> old{std::exchange(child, copy_node(*child, child->capacity).release())};
 }
 
-/// A child, made safe to change.
+/// Returns a child for writing, copying it first if shared.
 inline TreeNode& own_child(TreeNode& parent, std::size_t at) {
     TreeNode*& child = parent.target(at).child;
     if (!child->unique()) [[unlikely]] {
@@ -80,8 +80,8 @@ inline TreeNode& own_child(TreeNode& parent, std::size_t at) {
     return *child;
 }
 
-/// Makes the nodes along `path` safe to change, and gives its leaf.
-inline TreeNode& own_path(Shared<TreeNode>& root, const TreePath& path, Lineage& nodes) {
+/// Copies any shared nodes along `path`, stores the path's nodes in `nodes`, and returns the leaf.
+inline TreeNode& own_path(Shared<TreeNode>& root, const TreePath& path, PathNodes& nodes) {
     if (!root.unique()) [[unlikely]] {
         root = copy_node(*root, root->capacity);
     }
@@ -94,7 +94,7 @@ inline TreeNode& own_path(Shared<TreeNode>& root, const TreePath& path, Lineage&
     return *(nodes[0] = node);
 }
 
-/// Gives the place of the new entry's target.
+/// Inserts an entry at `at`, and returns the cell for its row or child pointer.
 inline TreeCell& open_entry(TreeNode& node, std::size_t at, const void* words) {
     move_entries(node, at + 1, node, at, node.count - at);
     ++node.count;
@@ -111,7 +111,7 @@ inline void close_entry(TreeNode& node, std::size_t at) {
 }
 
 /// Links a row into a leaf that is full, splitting nodes from there upwards.
-void split_for(Shared<TreeNode>& root, const TreePath& path, const Lineage& nodes,
+void split_for(Shared<TreeNode>& root, const TreePath& path, const PathNodes& nodes,
                Shared<TreeRow> row) {
     constexpr std::size_t full = TreeNode::max_entries;
     const std::size_t top = root->height;
@@ -121,7 +121,7 @@ void split_for(Shared<TreeNode>& root, const TreePath& path, const Lineage& node
         fresh[splits] = make_node(*root->table, splits);
     }
     TreeNode* parent = splits <= top ? nodes[splits] : nullptr;
-    // Keys that arrive in order leave full nodes behind them.
+    // When appending past the last key, split at the end, so that ascending keys fill their nodes.
     bool appends = path.at[0] == full;
     for (std::size_t height = 1; height <= top; ++height) {
         appends = appends && path.at[height] + 1 == nodes[height]->count;
@@ -148,9 +148,9 @@ void split_for(Shared<TreeNode>& root, const TreePath& path, const Lineage& node
     open_entry(*parent, splits <= top ? path.at[splits] + 1U : 1U, words) = target;
 }
 
-/// Drops a child that is empty, or joins it to a neighbour if that leaves room to spare. Gives
-/// whether the parent has lost an entry.
-bool absorb(TreeNode& parent, std::size_t at) {
+/// Removes an empty child, or merges the child with a neighbour if the result is at most 3/4 full.
+/// Returns whether the parent lost an entry.
+bool merge_child(TreeNode& parent, std::size_t at) {
     if (parent.target(at).child->count != 0) {
         at += at == 0 ? 1 : 0;
         if (at == parent.count ||
@@ -176,10 +176,10 @@ bool absorb(TreeNode& parent, std::size_t at) {
     return true;
 }
 
-void rebalance(Shared<TreeNode>& root, const TreePath& path, const Lineage& nodes) {
+void rebalance(Shared<TreeNode>& root, const TreePath& path, const PathNodes& nodes) {
     for (std::size_t height = 1;
          height <= root->height && nodes[height - 1]->count < TreeNode::max_entries / 4 &&
-         absorb(*nodes[height], path.at[height]);
+         merge_child(*nodes[height], path.at[height]);
          ++height) {
     }
     while (root->height != 0 && root->count == 1) {
@@ -210,7 +210,7 @@ void dispose(TreeNode* node) noexcept {
 }
 
 TreeRow& Tree::write(const TreePath& path, RetiredRows& retired) {
-    Lineage nodes;
+    PathNodes nodes;
     TreeRow*& row = own_path(root_, path, nodes).target(path.at[0]).row;
     if (!row->unique()) [[unlikely]] {
         Shared<TreeRow> copy = make_row(*table_, row->key(), row->value());
@@ -240,7 +240,7 @@ void Tree::link(const TreePath& path, Shared<TreeRow> row) {
     } else if (root_->count == root_->capacity && root_->capacity != TreeNode::max_entries) {
         root_ = copy_node(*root_, std::size_t{2} * root_->capacity);
     }
-    Lineage nodes;
+    PathNodes nodes;
     TreeNode& leaf = own_path(root_, path, nodes);
     if (leaf.count != leaf.capacity) {
         open_entry(leaf, path.at[0], path.key.data()).row = row.release();
@@ -251,7 +251,7 @@ void Tree::link(const TreePath& path, Shared<TreeRow> row) {
 }
 
 const TreeRow& Tree::erase(const TreePath& path, RetiredRows& retired) {
-    Lineage nodes;
+    PathNodes nodes;
     TreeNode& leaf = own_path(root_, path, nodes);
     const TreeRow& row = *retired.emplace_back(leaf.target(path.at[0]).row);
     close_entry(leaf, path.at[0]);

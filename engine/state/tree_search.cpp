@@ -2,9 +2,9 @@
 
 #include <takt/detail/tree.hpp>
 
-#include "types/canonical.hpp"
-#include "types/digest.hpp"
-#include "types/key_words.hpp"
+#include "base/types/canonical.hpp"
+#include "base/types/digest.hpp"
+#include "base/types/key_words.hpp"
 
 #include <takt/table.hpp>
 
@@ -13,7 +13,7 @@ namespace {
 
 using TreeEntry = const TreeNode::Cell*;
 
-/// A key whose `Width` words say all about it.
+/// A search key that its `Width` words represent completely.
 template <std::size_t Width>
 class WholeKey {
 public:
@@ -22,8 +22,8 @@ public:
     static constexpr bool is_short = Width <= 2;
     static constexpr std::size_t width() { return Width; }
 
-    // The high words of a long key tend to be the same throughout a node. Which way the low ones
-    // turn cannot be predicted, so they are compared without a branch.
+    // The high words of a long key tend to be equal throughout a node. Comparisons of the low words
+    // are unpredictable, so they are made without a branch.
     [[nodiscard]] bool is_below(const TreeNode& /*unused*/, TreeEntry entry) const {
         if constexpr (Width == 1) {
             return words_[0] < entry[0].word;
@@ -49,7 +49,7 @@ private:
     std::array<std::uint64_t, Width> words_{};
 };
 
-/// A key that has more to it than its words. Where they tie, it is compared with a row's own.
+/// A search key that is longer than its words. If the words tie, the full keys are compared.
 struct LongKey {
     static constexpr bool is_short = false;
 
@@ -80,7 +80,7 @@ struct LongKey {
     }
 };
 
-/// The position of the last entry that is not above the key, or else 0.
+/// Returns the position of the last entry that is not above the key, or else 0.
 template <class Key>
 [[gnu::always_inline]] inline std::size_t search_node(const Key& key, const TreeNode& node) {
     const auto reaches = [&](std::size_t at) __attribute__((always_inline))->std::size_t {
@@ -88,7 +88,7 @@ template <class Key>
     };
     std::size_t at = 0;
     if constexpr (Key::is_short) {
-        // A search is bound by waiting for each comparison, so short keys make three at once.
+        // Comparison latency limits the search, so short keys make three comparisons at once.
         static_assert(TreeNode::max_entries == 32);
         const std::size_t last = node.count - 1U;
         const auto past = [&](std::size_t distance) __attribute__((always_inline)) {

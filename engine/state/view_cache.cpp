@@ -1,6 +1,6 @@
 #include "state/view_cache.hpp"
 
-#include "types/digest.hpp"
+#include "base/types/digest.hpp"
 
 #include <algorithm>
 
@@ -34,7 +34,7 @@ struct ViewCache::Built final : ReadObserver {
             return info_of(input.type) == type && input.tag == tag;
         };
         if (std::ranges::none_of(inputs, same)) {
-            inputs.push_back({Type{type}, tag, 0});
+            inputs.push_back({type_from(type), tag, 0});
         }
     }
 
@@ -79,7 +79,7 @@ std::shared_ptr<const ViewCache::Built> ViewCache::build(const ViewRecipe& recip
     built->recipe = &recipe;
     building_.push_back(&recipe);
     try {
-        built->view = recipe.build(Reader{world, built.get()});
+        built->view = recipe.build(PlainReader{world, built.get()});
     } catch (...) {
         building_.pop_back();
         throw;

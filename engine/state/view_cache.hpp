@@ -8,14 +8,14 @@
 
 namespace takt::detail {
 
-/// Stands for the clock among the stores that a view read.
+/// A pseudo-tag that records that a view read the clock.
 inline constexpr StoreTag clock_tag = 4;
 
-/// Stands for the list of stores itself.
+/// A pseudo-tag that records that a view read the list of stores.
 inline constexpr StoreTag catalogue_tag = 5;
 
-/// The derived views of one world, each with the versions of what it read. A copy of the world
-/// inherits them, and since versions only grow, a view is current exactly when they still match.
+/// Caches a world's derived views, each with the versions of the stores it read. A copy of the
+/// world inherits the cache. Versions only grow, so a view is current exactly when they all match.
 class ViewCache {
 public:
     ViewCache() = default;
@@ -23,7 +23,7 @@ public:
     ViewCache& operator=(const ViewCache&) = delete;
     ~ViewCache() = default;
 
-    /// A current view. `observer`, if any, learns of all that the view read.
+    /// Returns a view, rebuilt if stale. `observer`, if any, is told of each store the view read.
     std::shared_ptr<const void> get(const ViewRecipe& recipe, const Shared<WorldData>& world,
                                     const ReadObserver* observer);
 

@@ -1,13 +1,13 @@
 #include <takt/world.hpp>
 
+#include "base/types/digest.hpp"
 #include "state/own_stores.hpp"
-#include "types/digest.hpp"
 
 namespace takt {
 
 World::World(Seed seed) : Reader{storage_}, storage_{new detail::WorldData{seed}} {}
 
-// Sums keep the order of stores out of the hash.
+// The stores' hashes are summed, so that their order does not affect the result.
 std::uint64_t World::hash() const {
     std::uint64_t stores = 0;
     for (std::size_t slot = 0; slot != data().stores().size(); ++slot) {
@@ -34,7 +34,7 @@ std::uint64_t detail::hash_world(const WorldData& world, std::uint64_t stores) {
     return digest_words({stores, disabled, world.seed.low, world.seed.high, clock.tick, clock.step,
                          static_cast<std::uint64_t>(clock.total.count()),
                          static_cast<std::uint64_t>(clock.accumulator.count()),
-                         clock.drawing_edits});
+                         clock.random_edit_count});
 }
 
 }  // namespace takt

@@ -50,14 +50,14 @@ Slot WorldData::ensure(const TypeInfo& type, StoreTag tag, bool per_entity) {
     if (stores_.size() == no_slot) {
         throw Error{"a world holds at most 65,535 types, and " + type.name + " is one too many"};
     }
-    stores_.push_back(Shared<Store>{new Store{Type{type}, tag, per_entity}});
+    stores_.push_back(Shared<Store>{new Store{type_from(type), tag, per_entity}});
     reindex();
     return static_cast<Slot>(stores_.size() - 1);
 }
 
 void WorldData::check_name(const TypeInfo& type) const {
-    // The stores of one name and tag lie in one run of the index. A mailbox has a type of the
-    // plan's, which makes its own check.
+    // Stores with the same name and tag are in one probe sequence of the index. Mailboxes are
+    // skipped, because their types come from the plan, which checks names itself.
     for (StoreTag tag = 0; tag <= own_tag; ++tag) {
         for (std::size_t probe = type.id + tag; entries_[probe & index_mask_].type != 0; ++probe) {
             const Store& other = *stores_[entries_[probe & index_mask_].slot];
@@ -69,8 +69,8 @@ void WorldData::check_name(const TypeInfo& type) const {
     }
 }
 
-// Follows the addition of one store. The index is always a new object, as it stands for the layout,
-// but it takes over the old entries if they have room and no other world shares them.
+// Call this after adding one store. The index is always a new object, since its address identifies
+// the layout, but it reuses the old entries if they have room and no other world shares them.
 void WorldData::reindex() {
     const std::size_t size = std::bit_ceil(4 * stores_.size() + 1);
     const bool takes_over = index_.use_count() == 1 && index_->size() == size;

@@ -44,7 +44,7 @@ std::string_view Arena::copy(std::string_view text) {
 void Arena::retain(const TypeInfo& type) {
     const auto same = [&](const Type& held) { return &info_of(held) == &type; };
     if (type.run_time && std::ranges::none_of(retained_, same)) {
-        retained_.emplace_back(type);
+        retained_.push_back(type_from(type));
     }
 }
 

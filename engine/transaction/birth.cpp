@@ -1,14 +1,14 @@
 #include "transaction/birth.hpp"
 
+#include "base/types/canonical.hpp"
+#include "base/types/digest.hpp"
 #include "state/own_stores.hpp"
 #include "transaction/handles.hpp"
-#include "types/canonical.hpp"
-#include "types/digest.hpp"
 
 namespace takt::detail {
 namespace {
 
-/// A sum over stores, since their order depends on how the world was built.
+/// Fills in `rows` and `links`. The digest is a sum, since the order of stores depends on history.
 void note_rows(Birth& birth, const WorldData& world, std::span<const Entity> sorted_siblings) {
     const auto take_link = [&](Entity& link) {
         if (link && !std::ranges::binary_search(sorted_siblings, link)) {
@@ -27,7 +27,7 @@ void note_rows(Birth& birth, const WorldData& world, std::span<const Entity> sor
         const TypeInfo& type = info_of(store->type);
         Value blanked;
         if (type.has_entity) {
-            blanked = Value{ValueView{type, row}};
+            blanked = Value{view_of(type, row)};
             edit_handles(type, blanked.edit().data(), take_link);
         }
         birth.rows +=
@@ -40,14 +40,14 @@ void note_rows(Birth& birth, const WorldData& world, std::span<const Entity> sor
 
 }  // namespace
 
-void note_births(const Moment& moment, const SetRecord& set, std::span<const Entity> spawned,
-                 const WorldData& world) {
+void note_births(const StageContext& stage_context, const SetRecord& set,
+                 std::span<const Entity> spawned, const WorldData& world) {
     boost::container::small_vector<Entity, 8> siblings{spawned.begin(), spawned.end()};
     std::ranges::sort(siblings);
-    const std::uint64_t cause = digest_words(
-        {moment.stage->name_hash, moment.time, moment.plan->rules[set.origin].name_hash});
+    const std::uint64_t cause = digest_words({stage_context.stage->name_hash, stage_context.time,
+                                              stage_context.plan->rules[set.origin].name_hash});
     for (const Entity entity : spawned) {
-        note_rows(moment.births->emplace_back(Birth{entity, set.actor, cause}), world,
+        note_rows(stage_context.births->emplace_back(Birth{entity, set.actor, cause}), world,
                   {siblings.data(), siblings.size()});
     }
 }

@@ -36,11 +36,12 @@ std::vector<Address> Check::written(const Type& type, Role role) const {
     std::vector<Address> addresses;
     for (const detail::RowId row : rows) {
         if (role == Role::table) {
-            addresses.push_back(Address::table(type, {*detail::info_of(type).key, row.key}));
+            addresses.push_back(
+                Address::table(type, detail::view_of(*detail::info_of(type).key, row.key)));
         } else if (role == Role::resource) {
             addresses.push_back(Address::resource(type));
         } else {
-            // Destroying an entity has moved its index on to the next generation.
+            // Destroying the entity incremented the generation of its index.
             Entity entity{row.index, data().generation(row.index)};
             entity.generation -= data().alive(entity) ? 0U : 1U;
             addresses.push_back(Address::component(type, entity));

@@ -1,21 +1,21 @@
 #include <takt/context.hpp>
 
+#include "base/types/digest.hpp"
 #include "rules/access.hpp"
-#include "transaction/moment.hpp"
-#include "types/digest.hpp"
+#include "transaction/stage_context.hpp"
 
 namespace takt {
 
 const Stage& Context::stage() const {
-    return call_.moment->stage->stage;
+    return call_.stage_context->stage->stage;
 }
 
 Duration Context::elapsed() const {
-    return call_.moment->elapsed;
+    return call_.stage_context->elapsed;
 }
 
 double Context::step_fraction() const {
-    const detail::Moment& now = *call_.moment;
+    const detail::StageContext& now = *call_.stage_context;
     return now.stage->in_fixed_loop ? 0 : now.plan->settings.fraction(data().clock.accumulator);
 }
 
@@ -28,12 +28,12 @@ Rng Context::rng(std::uint64_t key) {
     return stream(1, key);
 }
 
-// The low half of the first word counts blocks, so a stream holds 2^34 draws.
+// The low 32 bits of the counter's first word count blocks of four, so a stream holds 2^34 draws.
 Rng Context::stream(std::uint64_t domain, std::uint64_t key) {
     if (call_.counts != nullptr) {
         call_.number = std::exchange(call_.counts, nullptr)->next(call_);
     }
-    const detail::Moment& now = *call_.moment;
+    const detail::StageContext& now = *call_.stage_context;
     const std::uint64_t who =
         detail::digest_words({domain, now.stage->name_hash, now.edit, now.round,
                               call_.rule->name_hash, call_.origin->name_hash});
@@ -52,9 +52,10 @@ void Context::throw_cannot_propose() const {
 
 void detail::ContextAccess::provide(Context& context, const Rule& provider, void* result) {
     const Invocation& asker = context.call_;
-    Context own{context.source(), {asker.moment, &provider, asker.rule, asker.entity}};
-    // Providers run for one entity after another, and often ask for the same view each time. It is
-    // remembered for each provider, because looking it up is when access is checked.
+    detail::RuleContext own{context.source(),
+                            {asker.stage_context, &provider, asker.rule, asker.entity}};
+    // A provider runs for many entities, and often asks for the same view each time. Each provider
+    // caches its own last view, because access is checked only when a view is looked up.
     auto& providers = context.providers_
                           ? *context.providers_
                           : context.providers_.emplace(decltype(context.providers_)::value_type{});

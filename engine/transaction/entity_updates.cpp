@@ -1,8 +1,9 @@
-// spawn and destroy.
+// Applies spawn and destroy updates.
 
 #include "state/own_stores.hpp"
-#include "text/words.hpp"
 #include "transaction/validator.hpp"
+
+#include <takt/text.hpp>
 
 namespace takt::detail {
 

@@ -10,19 +10,19 @@ bool Validator::emit(Validator& self, UpdateRecord& update) {
         return false;
     }
     const SetRecord& set = *self.set_;
-    if (self.moment_.trace != nullptr) [[unlikely]] {
-        self.moment_.trace->emitting(self.moment_, set, update);
+    if (self.stage_context_.trace != nullptr) [[unlikely]] {
+        self.stage_context_.trace->emitting(self.stage_context_, set, update);
     }
-    self.lane_.writer->send({*update.type, update.value}, set);
+    self.buffer_.writer->send(view_of(*update.type, update.value), set);
     return true;
 }
 
 void Validator::raise(ValueView event) {
-    const void* kept = lane_.arena.copy(info_of(event), event.data());
-    raised_.push_back({{info_of(event), kept}, set_->actor, set_->origin});
+    const void* kept = buffer_.arena.copy(info_of(event), event.data());
+    raised_.push_back({view_of(info_of(event), kept), set_->actor, set_->origin});
 }
 
-void Validator::take_events(Pile<PendingEvent>& events) {
+void Validator::take_events(PodVector<PendingEvent>& events) {
     events.clear();
     if (raised_.empty()) {
         return events.swap(emitted_);

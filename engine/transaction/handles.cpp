@@ -13,7 +13,7 @@ bool holds_provisional_inside(const TypeInfo& type, const void* value) {
     return false;
 }
 
-bool Handles::make_real(Entity& entity) const {
+bool ProvisionalHandles::make_real(Entity& entity) const {
     constexpr std::size_t few = 16;
     if (provisional_.size() <= few) {
         const Entity* const found = std::ranges::find(provisional_, entity);
@@ -32,7 +32,7 @@ bool Handles::make_real(Entity& entity) const {
     return found != index_.end();
 }
 
-bool Handles::resolve(const TypeInfo& type, void* value) const {
+bool ProvisionalHandles::resolve(const TypeInfo& type, void* value) const {
     return edit_handles(type, value, [this](Entity& entity) { return resolve(entity); });
 }
 

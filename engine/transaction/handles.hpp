@@ -1,7 +1,7 @@
 #pragma once
 
 #include <takt/detail/staged_writer.hpp>
-#include "types/children.hpp"
+#include "base/types/children.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -13,7 +13,7 @@ namespace takt::detail {
 inline constexpr std::string_view foreign_handle_reason =
     "a provisional handle is valid only in the set that spawned it";
 
-/// Calls `edit(Entity&)` on each handle inside a value, until it gives false.
+/// Calls `edit(Entity&)` on each handle inside a value. Stops and returns false if `edit` does.
 template <class Edit>
 bool edit_handles(const TypeInfo& type, void* value, const Edit& edit) {
     if (!type.has_entity || !type.entity_offsets.empty()) {
@@ -21,9 +21,9 @@ bool edit_handles(const TypeInfo& type, void* value, const Edit& edit) {
             return edit(*reinterpret_cast<Entity*>(static_cast<std::byte*>(value) + offset));
         });
     }
-    // A key that changes has another place in the order, so the map is filled anew.
+    // Editing a key can change its position in the order, so the map is rebuilt.
     if (type.kind == Kind::map && type.key->has_entity) {
-        const ValueRef target{type, value};
+        const ValueRef target = ref_of(type, value);
         const Value source{target};
         target.resize(0);
         for (std::size_t i = 0; i != source.size(); ++i) {
@@ -42,7 +42,7 @@ bool edit_handles(const TypeInfo& type, void* value, const Edit& edit) {
     return true;
 }
 
-/// A copy of a value in which each handle has become `rename(handle)`.
+/// Returns a copy of `value` with each handle replaced by `rename(handle)`.
 template <class Rename>
 Value with_handles(ValueView value, const Rename& rename) {
     Value copy{value};
@@ -53,15 +53,15 @@ Value with_handles(ValueView value, const Rename& rename) {
     return copy;
 }
 
-/// The entities that the set in hand has spawned, and the provisional handles that stood for them.
-class Handles {
+/// Maps the current set's provisional handles to the real entities that the set has spawned.
+class ProvisionalHandles {
 public:
     void add(Entity provisional, Entity real) {
         provisional_.add() = provisional;
         spawned_.add() = real;
     }
 
-    /// Forgets all but the first `count`.
+    /// Forgets all but the first `count` spawns.
     [[gnu::always_inline]] void truncate(std::size_t count) {
         provisional_.truncate(count);
         spawned_.truncate(count);
@@ -73,7 +73,7 @@ public:
 
     [[nodiscard]] std::span<const Entity> spawned() const { return spawned_; }
 
-    /// Makes a provisional handle real. False if it is not one of this set's.
+    /// Makes a provisional handle real. Returns false if the current set did not spawn it.
     bool resolve(Entity& entity) const {
         if (!provisional_.empty() && entity == provisional_.end()[-1]) {
             entity = spawned_.end()[-1];
@@ -81,16 +81,16 @@ public:
         return !is_provisional(entity) || make_real(entity);
     }
 
-    /// The same for every handle inside a value.
+    /// Resolves every handle inside `value`.
     bool resolve(const TypeInfo& type, void* value) const;
 
 private:
     bool make_real(Entity& entity) const;
 
-    Pile<Entity> provisional_;
-    Pile<Entity> spawned_;
+    PodVector<Entity> provisional_;
+    PodVector<Entity> spawned_;
 
-    // Only a set that spawns many, and refers back among them, has them indexed.
+    // A hash index, built only if a set spawns many entities and refers to the earlier ones.
     mutable boost::unordered_flat_map<std::uint64_t, Entity> index_;
     mutable std::size_t indexed_ = 0;
 };

@@ -4,7 +4,7 @@
 
 namespace takt::detail {
 
-/// Whether an entity meets an invariant in `world`. One that lacks any of its components does.
+/// Returns whether an entity satisfies an invariant. It does if it lacks any of the components.
 bool invariant_holds(const Rule& invariant, const WorldData& world, Entity entity);
 
 }  // namespace takt::detail

@@ -1,4 +1,4 @@
-// Sets that a resolver has joined, which pass or fail as one.
+// Validates sets that a resolver has joined, which are accepted or rejected together.
 
 #include "transaction/birth.hpp"
 #include "transaction/trace.hpp"
@@ -9,8 +9,8 @@
 namespace takt::detail {
 namespace {
 
-/// The sets that each one is joined to, itself included, in their order. A group is listed at the
-/// position of its first member, and a set that stands alone has an empty list.
+/// The groups of joined sets, each in validation order. `members` lists a group at the position of
+/// its first member, and is empty at every other position.
 struct Groups {
     Groups(std::span<SetRecord* const> sets, std::span<const JoinedPair> joins)
         : members(sets.size()), is_joined(sets.size()) {
@@ -58,23 +58,23 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
     return rejected_ = std::move(rejected);
 }
 
-// A trace hears of each member once, so that the ranks of later sets do not depend on the verdict.
+// `Trace::judged` is called once for each member, so later ranks do not depend on the verdict.
 bool Validator::validate_joined(std::span<SetRecord* const> members) {
     prepare_for(members);
-    transaction_.shorten_log();
-    Trace* const trace = moment_.trace;
+    transaction_.discard_log_if_unneeded();
+    Trace* const trace = stage_context_.trace;
     const Savepoint start{transaction_.log().size(), emitted_.size(), 0};
     const std::size_t traced = trace == nullptr ? 0 : trace->event_count();
-    const std::size_t births = moment_.births == nullptr ? 0 : moment_.births->size();
+    const std::size_t births = stage_context_.births == nullptr ? 0 : stage_context_.births->size();
     deferred_.clear();
 
-    // An acceptor takes any outcome for a rejection, so results are held back until the end.
+    // Acceptors treat any non-null outcome as a rejection, so results are stored only at the end.
     std::vector<const Outcome*> results;
     bool stands = std::ranges::none_of(members, &SetRecord::rejected);
     std::size_t judged = 0;
     while (stands && results.size() != members.size()) {
         if (trace != nullptr && !results.empty()) {
-            trace->judged(moment_, *members[judged++], transaction_.log().size());
+            trace->judged(stage_context_, *members[judged++], transaction_.log().size());
         }
         SetRecord& member = *members[results.size()];
         may_defer_ = true;
@@ -91,14 +91,14 @@ bool Validator::validate_joined(std::span<SetRecord* const> members) {
         if (trace != nullptr) {
             trace->rolled_back(start.writes, traced);
         }
-        if (moment_.births != nullptr) {
-            moment_.births->resize(births);
+        if (stage_context_.births != nullptr) {
+            stage_context_.births->resize(births);
         }
     }
     for (std::size_t i = 0; i != members.size(); ++i) {
         members[i]->outcome = members[i]->rejected() ? members[i]->outcome : results[i];
         if (trace != nullptr && i >= judged) {
-            trace->judged(moment_, *members[i], transaction_.log().size());
+            trace->judged(stage_context_, *members[i], transaction_.log().size());
         }
     }
     return stands;
@@ -120,7 +120,7 @@ bool Validator::apply_member(SetRecord& member, UpdateRecord* first) {
     return true;
 }
 
-/// Runs what was deferred, and then checks the writes of all members as those of one set.
+/// Applies the deferred operations, then checks the writes of all members as if they were one set.
 bool Validator::finish_joined(std::span<SetRecord* const> members, std::size_t first_write) {
     for (const auto& [member, operation] : deferred_) {
         if (!apply_member(*member, operation)) {
@@ -137,10 +137,10 @@ bool Validator::finish_joined(std::span<SetRecord* const> members, std::size_t f
 
 bool Validator::defer(const UpdateRecord& operation) {
     if (may_defer_) {
-        UpdateRecord* const kept = lane_.arena.keep(operation);
+        UpdateRecord* const kept = buffer_.arena.keep(operation);
         kept->next = nullptr;
         kept->result = nullptr;
-        kept->value = lane_.arena.copy(*operation.type, operation.value);
+        kept->value = buffer_.arena.copy(*operation.type, operation.value);
         deferred_.emplace_back(set_, kept);
     }
     return may_defer_;

@@ -1,4 +1,4 @@
-// Operations and their acceptors.
+// Applies operations by calling their acceptors.
 
 #include "transaction/trace.hpp"
 #include "transaction/validator.hpp"
@@ -8,22 +8,22 @@ namespace {
 
 constexpr std::size_t max_depth = 64;
 
-/// Whether the rules are at fault, so that no acceptor may go on as if they had said no.
+/// Returns whether `code` means a bug in the rules, which `try_apply` must not treat as a refusal.
 bool is_fault(Code code) {
     return code == Code::threw || code == Code::too_deep || code == Code::no_acceptor;
 }
 
 }  // namespace
 
-Validator::Frame::Frame(Validator& self, const TypeInfo& operation, const Rule& rule)
+Validator::AcceptorFrame::AcceptorFrame(Validator& self, const TypeInfo& operation,
+                                        const Rule& rule)
     : type{&operation},
       acceptor{&rule},
-      staged{{self.lane_, *self.set_, rule.id, rule.access.get(), &self},
-             self.transaction_.storage(),
-             self.invocation_of(rule)} {}
+      staged{construct<UpdateSet>(self.buffer_, *self.set_, rule.id, rule.access.get(), &self),
+             self.transaction_.storage(), self.invocation_of(rule)} {}
 
-/// Null if the set is rejected.
-Validator::Frame* Validator::open_frame(const UpdateRecord& update) {
+/// Prepares the frame at the current depth. Returns null if that rejects the set.
+Validator::AcceptorFrame* Validator::open_frame(const UpdateRecord& update) {
     const Rule* const acceptor = plan_.of(*update.type).acceptor;
     if (acceptor == nullptr) [[unlikely]] {
         reject(Code::no_acceptor, update.author,
@@ -35,16 +35,18 @@ Validator::Frame* Validator::open_frame(const UpdateRecord& update) {
         return nullptr;
     }
     if (depth_ == frames_.size()) {
-        return frames_.emplace_back(std::make_unique<Frame>(*this, *update.type, *acceptor)).get();
+        return frames_.emplace_back(std::make_unique<AcceptorFrame>(*this, *update.type, *acceptor))
+            .get();
     }
-    Frame* const frame = frames_[depth_].get();
-    frame->~Frame();
-    return ::new (frame) Frame{*this, *update.type, *acceptor};
+    AcceptorFrame* const frame = frames_[depth_].get();
+    frame->~AcceptorFrame();
+    return ::new (frame) AcceptorFrame{*this, *update.type, *acceptor};
 }
 
-// An acceptor's updates overwrite `update`, if an acceptor made that too.
+// If an acceptor made `update`, the nested acceptor's updates reuse and overwrite that record.
 bool Validator::accept(Validator& self, UpdateRecord& update) {
-    Frame* frame = self.depth_ < self.frames_.size() ? self.frames_[self.depth_].get() : nullptr;
+    AcceptorFrame* frame =
+        self.depth_ < self.frames_.size() ? self.frames_[self.depth_].get() : nullptr;
     SetRecord& set = *self.set_;
     if (frame != nullptr && frame->type == update.type) [[likely]] {
         frame->staged.set_ = &set;
@@ -58,21 +60,22 @@ bool Validator::accept(Validator& self, UpdateRecord& update) {
     const Rule* const acceptor = frame->acceptor;
     Staged& staged = frame->staged;
     const void* const operation = update.value;
-    Value unasked;
+    Value default_result;
     ++self.depth_;
     try {
         (*acceptor)({.context = &staged,
-                     .tool = &staged,
+                     .special_argument = &staged,
                      .rows = &operation,
-                     .result = update.result != nullptr ? update.result : &unasked});
+                     .result = update.result != nullptr ? update.result : &default_result});
     } catch (...) {
-        set.outcome = nullptr;  // A throw stands even over a `reject`, so that it is reported.
+        set.outcome = nullptr;  // A throw overrides an earlier `reject`, so that it is reported.
         self.reject_for_throw(*acceptor);
     }
     staged.release_views();
-    if (--self.depth_ == 0 && unasked && set.wants_receipt) {
-        self.result_ = {info_of(unasked),
-                        self.lane_.arena.take(info_of(unasked), unasked.edit().data())};
+    if (--self.depth_ == 0 && default_result && set.wants_receipt) {
+        self.result_ =
+            view_of(info_of(default_result),
+                    self.buffer_.arena.take(info_of(default_result), default_result.edit().data()));
     }
     return set.outcome == nullptr;
 }
@@ -83,7 +86,8 @@ const Outcome* Validator::attempt(UpdateRecord& operation) {
     }
     const Savepoint savepoint{transaction_.log().size(), emitted_.size(),
                               handles_.spawned().size()};
-    const std::size_t traced = moment_.trace == nullptr ? 0 : moment_.trace->event_count();
+    const std::size_t traced =
+        stage_context_.trace == nullptr ? 0 : stage_context_.trace->event_count();
     const bool may_defer = std::exchange(may_defer_, false);
     const bool is_accepted = apply(operation);
     may_defer_ = may_defer;
@@ -94,8 +98,8 @@ const Outcome* Validator::attempt(UpdateRecord& operation) {
         return set_->outcome;
     }
     roll_back(savepoint);
-    if (moment_.trace != nullptr) {
-        moment_.trace->rolled_back(savepoint.writes, traced);
+    if (stage_context_.trace != nullptr) {
+        stage_context_.trace->rolled_back(savepoint.writes, traced);
     }
     return std::exchange(set_->outcome, nullptr);
 }
@@ -107,7 +111,7 @@ const Outcome* attempt_now(Validator& validator, UpdateRecord& operation) {
 }  // namespace takt::detail
 
 takt::Value takt::Staged::before_set(const Address& row) const {
-    static_cast<void>(Reader::try_get(row));  // It checks the rule's access.
+    static_cast<void>(Reader::try_get(row));  // Called for its access check.
     const detail::WorldData& world = data();
     const detail::TypeInfo& type = detail::info_of(row.type());
     const detail::Slot slot = world.slot_of(type, detail::tag_of(row.role()));
@@ -118,7 +122,7 @@ takt::Value takt::Staged::before_set(const Address& row) const {
     const void* const before = validator_->history().before_set(
         slot, {is_component ? row.entity().index : 0, row.key().data()});
     const std::uint32_t offset = detail::offset_of(row);
-    return before == nullptr ? Value{}
-                             : Value{ValueView{part_type(row_type(type), offset),
-                                               detail::part_of(before, offset)}};
+    return before == nullptr
+               ? Value{}
+               : Value{view_of(part_type(row_type(type), offset), detail::part_of(before, offset))};
 }

@@ -1,4 +1,4 @@
-// What happens when an update is about a row that its author does not own.
+// Handles an update to a row whose type is owned by a system other than the update's author.
 
 #include "transaction/validator.hpp"
 
@@ -17,13 +17,13 @@ bool Validator::owner_allows(const UpdateRecord& update, const TypeInfo& type, c
     const RowRequest request{
         .creates = update.verb == Verb::insert,
         .entity = update.mode.role == Role::component ? update.entity() : Entity{},
-        .key = update.mode.role == Role::table ? ValueView{*type.key, update.key} : ValueView{},
+        .key = update.mode.role == Role::table ? view_of(*type.key, update.key) : ValueView{},
         .author = plan_.rules[update.author].name};
     if (rules.gate != nullptr) {
-        Context context{transaction_.storage(), invocation_of(*rules.gate)};
+        RuleContext context{transaction_.storage(), invocation_of(*rules.gate)};
         try {
             RowRequest lent = request;
-            if ((*rules.gate)({.context = &context, .tool = &lent, .rows = &row})) {
+            if ((*rules.gate)({.context = &context, .special_argument = &lent, .rows = &row})) {
                 return true;
             }
         } catch (...) {

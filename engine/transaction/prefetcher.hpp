@@ -8,14 +8,13 @@
 
 namespace takt::detail {
 
-/// Fetches the rows that a set will probably write, while the sets before it are validated. It
-/// guesses that they are those of the entities that the set names, in the large columns that the
-/// sets before it changed.
+/// Prefetches the rows that a set will probably write, while earlier sets are validated. It guesses
+/// that the set writes the entities it names, in the large columns that recent sets wrote.
 class Prefetcher {
 public:
     explicit Prefetcher(const Transaction& transaction) : transaction_{transaction} {}
 
-    /// From the latest writes.
+    /// Chooses the columns to prefetch from the latest entries of the undo log.
     void learn() {
         constexpr std::size_t cached_bytes = std::size_t{128} * 1024;
         const UndoLog& log = transaction_.log();

@@ -7,7 +7,7 @@ namespace {
 
 using detail::UpdateRecord;
 
-/// Whether the update changes a row that `owner` owns, or could by destroying an entity.
+/// Returns whether the update changes a row that `owner` owns, or could by destroying an entity.
 bool changes_owned_row(const detail::Plan& plan, const UpdateRecord& update,
                        const detail::Rule& owner) {
     if (update.verb == Verb::destroy) {
@@ -23,7 +23,7 @@ const std::string& Update::author() const {
 }
 
 Type Update::type() const {
-    return record_->type == nullptr ? Type{} : Type{*record_->type};
+    return record_->type == nullptr ? Type{} : detail::type_from(*record_->type);
 }
 
 bool Update::has_row() const {
@@ -36,7 +36,7 @@ std::optional<Address> Update::address() const {
     }
     const Address row = [&] {
         if (record_->mode.role == Role::table) {
-            return Address::table(type(), {*record_->type->key, record_->key});
+            return Address::table(type(), detail::view_of(*record_->type->key, record_->key));
         }
         if (record_->mode.role == Role::resource) {
             return Address::resource(type());
@@ -57,8 +57,8 @@ Entity Update::entity() const {
 
 ValueView Update::value() const {
     const auto part = [&](const void* data) {
-        return ValueView{detail::part_type(detail::row_type(*record_->type), record_->offset),
-                         data};
+        return detail::view_of(detail::part_type(detail::row_type(*record_->type), record_->offset),
+                               data);
     };
     switch (verb()) {
         case Verb::add:
@@ -67,7 +67,7 @@ ValueView Update::value() const {
         case Verb::require:
             return part(record_->requirement->operand);
         case Verb::spawn:
-            return {detail::info_of<std::string>(), record_->value};
+            return detail::view_of(detail::info_of<std::string>(), record_->value);
         case Verb::remove:
         case Verb::destroy:
         case Verb::require_unchanged:
@@ -106,7 +106,7 @@ ValueView Proposal::operation(const Type& type) const {
     for (const UpdateRecord* update = set_->first; update != nullptr; update = update->next) {
         if (update->verb == Verb::apply && *update->type == detail::info_of(type) &&
             !update->mode.erased) {
-            return {detail::info_of(type), update->value};
+            return detail::view_of(detail::info_of(type), update->value);
         }
     }
     return {};
@@ -127,14 +127,15 @@ bool Proposal::may_change(const UpdateRecord& update) {
     if (access_ != nullptr) {
         access_->check(update);
     }
-    for (auto id = rules[update.author].principal; id != detail::no_rule; id = rules[id].group) {
+    for (auto id = rules[update.author].parent_system; id != detail::no_rule;
+         id = rules[id].group) {
         const detail::Rule& owner = rules[id];
         const auto is_guarded = [&](const UpdateRecord& other) {
             return is_within(rules, other.author, id) && !other.mode.erased &&
                    changes_owned_row(*plan_, other, owner);
         };
         if (!owner.owned.empty() && !is_within(rules, author_, id) && any_update(is_guarded)) {
-            detail::reject(*set_, lane_->arena, Code::not_owner, id,
+            detail::reject(*set_, buffer_->arena, Code::not_owner, id,
                            label_of(rules[author_]) + " may not alter the updates of " +
                                label_of(owner) + ", which owns rows that they change");
             return false;

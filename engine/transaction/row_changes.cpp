@@ -1,6 +1,6 @@
 #include "transaction/row_changes.hpp"
 
-#include "types/canonical.hpp"
+#include "base/types/canonical.hpp"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ std::span<const RowChanges::InPage> RowChanges::of(Slot slot) {
     return found_;
 }
 
-// The first rewriter of a page holds it as the snapshot had it, whatever sets did to it afterwards.
+// The shadow of a page's first rewriter holds the snapshot's page, whatever sets wrote later.
 void RowChanges::compare_rewritten_pages(Slot slot) {
     const Store& store = transaction_.staged().store(slot);
     for (const StagedRewrite& rewrite : transaction_.rewrites()) {
@@ -95,7 +95,7 @@ void RowChanges::note(const TypeInfo& type, std::uint32_t index, const void* bef
     (after == nullptr ? changes.removed : kind).set(index % page_slots);
 }
 
-// No index is used again within a stage, and destroying has moved it on by one generation.
+// An index is never reused within a stage, so the destroyed entity is one generation behind.
 std::span<const Entity> RowChanges::destroyed() {
     const UndoLog& log = transaction_.log();
     destroyed_.clear();

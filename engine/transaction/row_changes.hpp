@@ -7,8 +7,8 @@
 
 namespace takt::detail {
 
-/// Works out which rows of a component differ between a stage's snapshot and its staged state. The
-/// cost follows what the stage wrote, and falls only on components that someone asks about.
+/// Finds the rows of a component that differ between a stage's snapshot and its staged state. The
+/// cost is proportional to what the stage wrote, and is paid only for the components asked about.
 class RowChanges {
 public:
     struct InPage {
@@ -18,10 +18,10 @@ public:
 
     explicit RowChanges(const Transaction& transaction) : transaction_{transaction} {}
 
-    /// Good until the next call. Pages come once each, in no particular order.
+    /// Returns a store's changes, one entry per page, in any order. Valid until the next call.
     std::span<const InPage> of(Slot slot);
 
-    /// The entities that the stage destroyed. Good until the next call.
+    /// Returns the entities that the stage destroyed. Valid until the next call.
     std::span<const Entity> destroyed();
 
 private:
@@ -31,8 +31,8 @@ private:
 
     const Transaction& transaction_;
     std::vector<InPage> found_;
-    std::vector<bool> rewritten_;                                ///< By page. Empty if none was.
-    std::vector<std::pair<std::uint32_t, std::size_t>> logged_;  ///< Index, and place in the log.
+    std::vector<bool> rewritten_;  ///< Indexed by page. Empty if no page was rewritten.
+    std::vector<std::pair<std::uint32_t, std::size_t>> logged_;  ///< Row index, log position.
     std::vector<Entity> destroyed_;
     std::vector<Value> scratch_rows_;  ///< By slot, so that rewinding a row reuses its memory.
 };

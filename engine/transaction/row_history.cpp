@@ -1,6 +1,6 @@
 #include "transaction/row_history.hpp"
 
-#include "types/canonical.hpp"
+#include "base/types/canonical.hpp"
 
 namespace takt::detail {
 namespace {
@@ -79,17 +79,17 @@ void RowHistory::step_back(std::size_t position, Value& row) const {
     if (change.what == UndoEntry::What::inserted) {
         row = {};
     } else if (change.what == UndoEntry::What::erased) {
-        row = Value{ValueView{type_at(change.slot), change.old_value()}};
+        row = Value{view_of(type_at(change.slot), change.old_value())};
     } else {
         change.restore(info_of(row), row.edit().data());
     }
 }
 
-/// A copy of a row as it was before the changes from `position` on.
+/// Returns a copy of a row as it was before the log entries from `position` on.
 Value RowHistory::rewound(const Row& history, std::size_t position) const {
     const UndoEntry& latest = transaction_.log()[history.latest];
     const void* staged = transaction_.staged().store(latest.slot).find(latest.row());
-    Value row{ValueView{type_at(latest.slot), staged}};
+    Value row{view_of(type_at(latest.slot), staged)};
     for (std::size_t i = history.latest; i != none && i >= position; i = links_[i].previous) {
         step_back(i, row);
     }
@@ -147,7 +147,7 @@ Writer RowHistory::blame_sets(Row& history, std::uint32_t offset, const void* be
     while (newest >= transaction_.set_start()) {
         newest = links_[newest].previous;
     }
-    Value row{ValueView{type, before}};
+    Value row{view_of(type, before)};
     Blame& blame = history.blame_by_offset[offset];
     const auto search = [&]() -> Writer {
         for (std::size_t i = newest; i != none;) {

@@ -6,29 +6,29 @@
 
 namespace takt::detail {
 
-/// Who wrote something in this stage.
+/// The origin and actor of a write in this stage.
 struct Writer {
     RuleId origin = 0;
     Entity actor;
 };
 
-/// Answers what one row held earlier in the stage. It indexes the undo log only when first asked,
-/// so a stage of adds and inserts never pays for it.
+/// Finds what a row held earlier in the stage. The undo log is indexed on first use, so a stage
+/// that only adds and inserts pays nothing.
 class RowHistory {
 public:
     explicit RowHistory(const Transaction& transaction) : transaction_{transaction} {}
 
-    /// The row in the snapshot, or null if it was absent. Good until the next call or write.
+    /// Returns the row in the snapshot, or null if absent. Valid until the next call or write.
     const void* in_snapshot(Slot slot, RowId row);
 
-    /// The same for the row as the set in hand found it.
+    /// Like `in_snapshot`, but returns the row as it was before the current set.
     const void* before_set(Slot slot, RowId row) { return before_set(find(slot, row), slot, row); }
 
-    /// If earlier sets or rewrites left the row or field different from the snapshot: the last of
-    /// them to change it.
+    /// If earlier sets or rewrites left the row or field different from the snapshot, returns the
+    /// last writer that changed it.
     std::optional<Writer> conflict(Slot slot, RowId row, std::uint32_t offset);
 
-    /// Call before the log is undone from `position` on.
+    /// Call this before the undo log is rolled back to `position`.
     void forget_from(std::size_t position) {
         for (; links_.size() > position; links_.pop_back()) {
             rows_[links_.back().row].latest = links_.back().previous;
@@ -51,13 +51,13 @@ private:
         std::size_t operator()(const Key& key) const;
     };
 
-    /// Who had last changed a field when the log ended at a position.
+    /// Caches the last writer of a field, as of `position` in the undo log.
     struct Blame {
         std::size_t position = none;
         Writer writer;
     };
 
-    /// A row that the log mentions. The copies keep a busy row from costing quadratic time.
+    /// A row in the undo log. The cached copies avoid quadratic time for a much-written row.
     struct Row {
         std::size_t first = none;
         std::size_t latest = none;
@@ -67,7 +67,7 @@ private:
         boost::container::flat_map<std::uint32_t, Blame> blame_by_offset;
     };
 
-    /// For each change in the log: its row, and the previous change to that row.
+    /// For each entry of the undo log: its row, and the previous entry for that row.
     struct Link {
         std::size_t row;
         std::size_t previous;
@@ -90,7 +90,7 @@ private:
     std::vector<Link> links_;
 };
 
-/// Whether two rows, either of which may be absent, agree at `offset`.
+/// Returns whether two rows, either of which may be null, are equal at `offset`.
 bool same_part(const TypeInfo& row_type, std::uint32_t offset, const void* a, const void* b);
 
 }  // namespace takt::detail

@@ -1,9 +1,9 @@
-// add, subtract, set, insert, remove and the two requires, each compiled for each role of a row.
+// Applies add, subtract, set, insert, remove and both requires. Each is instantiated for each role.
 
+#include "base/types/canonical.hpp"
+#include "base/types/numbers.hpp"
 #include "transaction/staged_row.hpp"
 #include "transaction/validator.hpp"
-#include "types/canonical.hpp"
-#include "types/numbers.hpp"
 
 namespace takt::detail {
 namespace {
@@ -31,7 +31,7 @@ const TypeInfo& targeted_type(const UpdateRecord& update) {
 
 }  // namespace
 
-[[gnu::always_inline]] inline bool Validator::add(UpdateRecord& update, Slot slot, RowMark row,
+[[gnu::always_inline]] inline bool Validator::add(UpdateRecord& update, Slot slot, PackedRowId row,
                                                   void* field) {
     return with_number(
         update.mode.number(), [&](auto zero) __attribute__((always_inline)) {
@@ -46,7 +46,7 @@ const TypeInfo& targeted_type(const UpdateRecord& update) {
         });
 }
 
-bool Validator::set(UpdateRecord& update, Slot slot, RowMark row, void* part) {
+bool Validator::set(UpdateRecord& update, Slot slot, PackedRowId row, void* part) {
     const TypeInfo& type = targeted_type(update);
     if (!resolve_handles(update, type, update.value)) [[unlikely]] {
         return false;
@@ -54,7 +54,7 @@ bool Validator::set(UpdateRecord& update, Slot slot, RowMark row, void* part) {
     transaction_.log().add(UndoEntry::What::wrote, slot, row, update.offset, type, part);
     if (type.trivial || type.move_may_throw || depth_ == 0) {
         assign(type, part, update.value);
-    } else {  // Nothing will read an acceptor's record again.
+    } else {  // An acceptor's record is never read again, so its value can be moved.
         destroy(type, part);
         type.lifetime.move(type, part, update.value);
     }
@@ -64,11 +64,11 @@ bool Validator::set(UpdateRecord& update, Slot slot, RowMark row, void* part) {
 template <Verb V, Role R>
 bool Validator::apply_to_row(Validator& self, UpdateRecord& update) {
     Binding& binding = self.bind(*update.type, R);
-    if (R != Role::table && V <= Verb::remove && self.moment_.trace == nullptr &&
+    if (R != Role::table && V <= Verb::remove && self.stage_context_.trace == nullptr &&
         !self.plan_.is_foreign(*binding.rules, update.author)) {
         self.transaction_.writer().permit(*update.type, R, update.author, binding.slot);
     }
-    // A row shows that its entity is alive, so only an insert has to ask beforehand.
+    // An existing row proves that its entity is alive, so only an insert must always check first.
     if constexpr (R == Role::component) {
         if (V == Verb::insert || !self.transaction_.staged().current(update.entity())) {
             if (const Next next = self.locate_entity(update); next != Next::proceed) {
@@ -104,10 +104,10 @@ bool Validator::apply_to_row(Validator& self, UpdateRecord& update) {
 template <Verb V, class Row>
 [[gnu::always_inline]] inline bool Validator::open_and_write(UpdateRecord& update, Binding& binding,
                                                              Row& row) {
-    // An acceptor has read the staged row, so it overwrites nothing unseen.
+    // An acceptor reads the staged state, so only a proposer's `set` can have a write conflict.
     if (V == Verb::set && depth_ == 0) {
         if (const auto earlier = history_.conflict(binding.slot, row.id(), update.offset)) {
-            return set_over(*earlier, update, binding, row);
+            return set_with_conflict(*earlier, update, binding, row);
         }
     }
     void* const staged = row.open();
@@ -122,9 +122,10 @@ template <Verb V, class Row>
                           : set(update, binding.slot, row.mark(), part);
 }
 
-/// A `set` of what an earlier writer has changed.
+/// Applies a `set` to a value that an earlier writer changed: merges it, or rejects the set.
 template <class Row>
-bool Validator::set_over(Writer earlier, UpdateRecord& update, Binding& binding, Row& row) {
+bool Validator::set_with_conflict(Writer earlier, UpdateRecord& update, Binding& binding,
+                                  Row& row) {
     const void* const staged = row.find();
     if (staged == nullptr) {
         const Next next =
@@ -144,13 +145,13 @@ bool Validator::set_over(Writer earlier, UpdateRecord& update, Binding& binding,
     }
     const TypeInfo& type = row_type(*update.type);
     const void* in_snapshot = history_.in_snapshot(binding.slot, row.id());
-    const Value fallback = in_snapshot == nullptr ? Value{Type{type}} : Value{};
-    Value proposed{ValueView{type, staged}};
+    const Value fallback = in_snapshot == nullptr ? Value{type_from(type)} : Value{};
+    Value proposed{view_of(type, staged)};
     assign(part, part_of(proposed.edit().data(), update.offset), update.value);
 
     const std::array rows{in_snapshot == nullptr ? fallback.data() : in_snapshot, staged,
                           proposed.data()};
-    Context context{transaction_.storage(), invocation_of(*merge)};
+    RuleContext context{transaction_.storage(), invocation_of(*merge)};
     Value merged;
     try {
         (*merge)({.context = &context, .rows = rows.data(), .result = &merged});
@@ -228,7 +229,7 @@ constinit const Appliers Validator::appliers = [] {
                                       apply_to_row<V, Role::table>};
     };
     return Appliers{{by_role.operator()<Verb::add>(),
-                     by_role.operator()<Verb::add>(),  // It subtracts too.
+                     by_role.operator()<Verb::add>(),  // Subtract shares the code of add.
                      by_role.operator()<Verb::set>(),
                      by_role.operator()<Verb::insert>(),
                      by_role.operator()<Verb::remove>(),

@@ -4,8 +4,8 @@
 
 namespace takt::detail {
 
-/// One system's private copies of the pages of one type. Staging swaps them with the world's,
-/// after which they hold the rows as they were before, and serve as the next tick's copies.
+/// One system's private copies of the pages of one type. Staging swaps them with the world's pages,
+/// so the shadow then holds the old rows, whose memory the next tick reuses.
 /// Invariant: in a live shadow, exactly the pages that this stage rewrote are not null.
 struct Shadow {
     std::vector<Shared<Page>> pages;
@@ -15,7 +15,7 @@ struct Shadow {
         return live && number < pages.size() ? pages[number].get() : nullptr;
     }
 
-    /// Makes a page a copy of `source`, in the memory that it has if it can.
+    /// Copies `source` into page `number`, reusing that page's memory if possible.
     Page& copy(std::uint32_t number, const Page& source) {
         Shared<Page>& page = pages[number];
         if (!page || !page.unique() || page->shape() != source.shape()) {
@@ -26,7 +26,7 @@ struct Shadow {
     }
 };
 
-/// The page that `column` starts from: the last rewrite of it so far, or else the snapshot's.
+/// Returns the page that `column` reads: the stage's latest rewrite of it, or else the snapshot's.
 inline const Page* source_page(const ColumnPlan& column, const StagePlan& stage,
                                std::span<const Shadow> shadows, const Column* snapshot,
                                std::uint32_t number) {
@@ -38,7 +38,7 @@ inline const Page* source_page(const ColumnPlan& column, const StagePlan& stage,
     return snapshot == nullptr ? nullptr : snapshot->page(number);
 }
 
-/// Why a rewrite of `column` is taken back, given that another system owns it.
+/// Returns the reason for rejecting a rewrite of `column`, whose type another system owns.
 inline std::string not_owner_reason(const Rule& rewriter, const ColumnPlan& column) {
     return label_of(rewriter) + " may not change " + column.type->name + ", which " +
            label_of(*column.foreign_owner) + " owns";

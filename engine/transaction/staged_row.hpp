@@ -1,7 +1,7 @@
 #pragma once
 
-// One row of the staged state, present or not. These two classes have the same functions, and note
-// each insert and erase in the undo log.
+// Accessors for one row of the staged state, which may be absent. The two classes have the same
+// interface, and record each insert and erase in the undo log.
 
 #include "transaction/transaction.hpp"
 
@@ -15,23 +15,23 @@ public:
 
     [[nodiscard]] RowId id() const { return {index_}; }
 
-    /// Null if it is absent. Call this or `open` before any change.
+    /// Returns the row, or null if it is absent. Call this or `open` before any change.
     [[nodiscard, gnu::always_inline]] const void* find() const {
         return transaction_.staged().store(slot_).column.find(index_);
     }
 
-    /// The same, made safe to change.
+    /// Like `find`, but returns the row for writing, copying its page first if shared.
     [[nodiscard, gnu::always_inline]] void* open() const {
         return find() == nullptr ? nullptr : column().write(index_);
     }
 
-    /// For the log, once the row is present.
-    [[nodiscard]] RowMark mark() const { return RowMark::of(index_); }
+    /// Returns the row's id for the undo log. The row must be present.
+    [[nodiscard]] PackedRowId mark() const { return PackedRowId::of(index_); }
 
     [[gnu::always_inline]] void insert(const void* value) const { insert(column(), value); }
     [[gnu::always_inline]] void erase() const { erase(column()); }
 
-    /// The same in its column, which is safe to change. The log must have room.
+    /// These overloads take the row's column, already unshared. The undo log must have room.
     [[gnu::always_inline]] void insert(Column& rows, const void* value) const {
         rows.insert(index_, value);
         transaction_.log().add(UndoEntry::What::inserted, slot_, mark());
@@ -57,7 +57,7 @@ private:
     std::uint32_t index_;
 };
 
-/// A row of a table. The way to it is searched for once.
+/// A row of a table. The constructor searches for the key once, and writes reuse the path.
 class KeyedRow {
 public:
     // NOLINTNEXTLINE(*-member-init): the search fills in the path.
@@ -79,11 +79,12 @@ public:
         return row.value();
     }
 
-    [[nodiscard]] RowMark mark() const { return {.key = row_->key()}; }
+    [[nodiscard]] PackedRowId mark() const { return {.key = row_->key()}; }
 
     void insert(const void* value) {
         row_ = &tree().insert(path_, key_, value);
-        static_cast<void>(transaction_.log().retired_from(*row_->table));  // An undo retires it.
+        // Keeps a run-time table type alive, since undoing the insert will retire the row.
+        static_cast<void>(transaction_.log().retired_from(*row_->table));
         transaction_.log().add(UndoEntry::What::inserted, slot_, mark());
     }
 

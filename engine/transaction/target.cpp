@@ -1,4 +1,4 @@
-// Finds the row that an update is about, and names it in messages.
+// Finds the row that an update targets, and describes it in rejection messages.
 
 #include "state/own_stores.hpp"
 #include "transaction/validator.hpp"
@@ -35,9 +35,9 @@ Validator::Next Validator::miss_entity(const UpdateRecord& update) {
     return Next::stop;
 }
 
-// The original may be a queued action, which a recording has yet to write.
+// Works on a copy, since the original may be a queued action that has not been recorded yet.
 bool Validator::copy_resolved(const UpdateRecord& update, const TypeInfo& type, void*& value) {
-    value = lane_.arena.copy(type, value);
+    value = buffer_.arena.copy(type, value);
     return handles_.resolve(type, value) ||
            reject(Code::foreign_handle, update.author, foreign_handle_reason);
 }
@@ -45,7 +45,7 @@ bool Validator::copy_resolved(const UpdateRecord& update, const TypeInfo& type, 
 std::string Validator::describe_row(const UpdateRecord& update) const {
     std::string text = update.type->name;
     if (update.mode.role == Role::table) {
-        text += '[' + to_json({*update.type->key, update.key}) + ']';
+        text += '[' + to_json(view_of(*update.type->key, update.key)) + ']';
     }
     if (update.offset != whole_row) {
         text += '.' + field_at(row_type(*update.type), update.offset).name;

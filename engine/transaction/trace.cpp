@@ -1,7 +1,7 @@
 #include "transaction/trace.hpp"
 
+#include "base/types/canonical.hpp"
 #include "state/own_stores.hpp"
-#include "types/canonical.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@ namespace takt::detail {
 
 void Trace::clear() {
     writes.clear();
-    deeds.clear();
+    updates.clear();
     earlier_plans.clear();
     marks_.clear();
     events_.clear();
@@ -18,37 +18,37 @@ void Trace::clear() {
 
 void Trace::append(Trace&& later) {
     for (TracedWrite& write : later.writes) {
-        writes.emplace_back(std::move(write)).credit.run += run_;
+        writes.emplace_back(std::move(write)).attribution.run += run_;
     }
     run_ += later.run_;
 }
 
-Credit Trace::credit(const Moment& moment, RuleId origin, RuleId author, Entity actor,
-                     std::uint64_t rank) const {
-    const Rule& rule = moment.plan->rules[author];
+Attribution Trace::attribution(const StageContext& stage_context, RuleId origin, RuleId author,
+                               Entity actor, std::uint64_t rank) const {
+    const Rule& rule = stage_context.plan->rules[author];
     return {run_,
             rank,
-            moment.stage->stage.name(),
-            moment.stage->in_fixed_loop ? moment.time : 0,
-            moment.plan->rules[origin].name,
+            stage_context.stage->stage.name(),
+            stage_context.stage->in_fixed_loop ? stage_context.time : 0,
+            stage_context.plan->rules[origin].name,
             rule.name,
             rule.where.file,
             rule.where.line,
             actor};
 }
 
-void Trace::proposed(const Moment& moment, std::span<SetRecord* const> sets) {
-    for (std::size_t i = 0; with_deeds_ && i != sets.size(); ++i) {
+void Trace::proposed(const StageContext& stage_context, std::span<SetRecord* const> sets) {
+    for (std::size_t i = 0; with_updates_ && i != sets.size(); ++i) {
         const SetRecord& set = *sets[i];
         const auto add = [&](RuleId author, std::string text) {
-            deeds.push_back(
-                {credit(moment, set.origin, author, set.actor, first_set_rank + sets_ + i),
-                 std::move(text)});
+            updates.push_back({attribution(stage_context, set.origin, author, set.actor,
+                                           first_set_rank + sets_ + i),
+                               std::move(text)});
         };
         add(set.origin, "a set of priority " + std::to_string(set.priority));
         for (UpdateRecord* update = set.first; update != nullptr; update = update->next) {
             add(update->author, (update->mode.erased ? "erased: " : "") +
-                                    to_string(deed_of(*moment.plan, *update)));
+                                    to_string(update_of(*stage_context.plan, *update)));
         }
         if (set.rejected()) {
             add(set.outcome->rule, "refuse: " + std::string{set.outcome->reason});
@@ -56,21 +56,23 @@ void Trace::proposed(const Moment& moment, std::span<SetRecord* const> sets) {
     }
 }
 
-void Trace::applying(const Moment& moment, const SetRecord& set, UpdateRecord& update,
+void Trace::applying(const StageContext& stage_context, const SetRecord& set, UpdateRecord& update,
                      bool by_acceptor, std::size_t log_size) {
     marks_.push_back({log_size, update.author, first_set_rank + sets_});
-    if (with_deeds_ && by_acceptor) {
-        deeds.push_back({credit(moment, set.origin, update.author, set.actor, marks_.back().rank),
-                         to_string(deed_of(*moment.plan, update))});
+    if (with_updates_ && by_acceptor) {
+        updates.push_back(
+            {attribution(stage_context, set.origin, update.author, set.actor, marks_.back().rank),
+             to_string(update_of(*stage_context.plan, update))});
     }
 }
 
-void Trace::emitting(const Moment& moment, const SetRecord& set, const UpdateRecord& update) {
-    const TypeRules& rules = moment.plan->of(*update.type);
+void Trace::emitting(const StageContext& stage_context, const SetRecord& set,
+                     const UpdateRecord& update) {
+    const TypeRules& rules = stage_context.plan->of(*update.type);
     if (!rules.readers.empty() || !rules.handlers.empty()) {
-        events_.emplace_back(
-            credit(moment, set.origin, update.author, set.actor, first_set_rank + sets_),
-            ValueView{*update.type, update.value});
+        events_.emplace_back(attribution(stage_context, set.origin, update.author, set.actor,
+                                         first_set_rank + sets_),
+                             view_of(*update.type, update.value));
     }
 }
 
@@ -81,31 +83,31 @@ void Trace::rolled_back(std::size_t log_size, std::size_t events) {
     events_.resize(events);
 }
 
-void Trace::judged(const Moment& moment, const SetRecord& set, std::size_t log_size) {
+void Trace::judged(const StageContext& stage_context, const SetRecord& set, std::size_t log_size) {
     rolled_back(log_size, events_.size());
     while (set.rejected() && !events_.empty() &&
            events_.back().first.rank == first_set_rank + sets_) {
         events_.pop_back();
     }
-    if (with_deeds_ && set.rejected()) {
-        deeds.push_back(
-            {credit(moment, set.origin, set.outcome->rule, set.actor, first_set_rank + sets_),
-             "reject: " + std::string{set.outcome->reason}});
+    if (with_updates_ && set.rejected()) {
+        updates.push_back({attribution(stage_context, set.origin, set.outcome->rule, set.actor,
+                                       first_set_rank + sets_),
+                           "reject: " + std::string{set.outcome->reason}});
     }
     ++sets_;
 }
 
-// A copy of the world is taken back through the stage, so the writes are met newest first.
-void Trace::committing(const Moment& moment, const Transaction& transaction) {
+// Rewinds a copy of the world through the stage, so the writes are found newest first.
+void Trace::committing(const StageContext& stage_context, const Transaction& transaction) {
     const auto first = static_cast<std::ptrdiff_t>(writes.size());
     const std::vector<StagedRewrite>& rewrites = transaction.rewrites();
     if (transaction.log().size() != 0 || !rewrites.empty()) {
         Shared<WorldData> copy = transaction.storage();
         WorldData& world = writable(copy);
-        rewind_sets(moment, transaction.log(), world);
+        rewind_sets(stage_context, transaction.log(), world);
         for (std::size_t rank = rewrites.size(); rank-- != 0;) {
             const RuleId id = rewrites[rank].rewriter->id;
-            rewind_rewrite(credit(moment, id, id, {}, rank), rewrites[rank], world);
+            rewind_rewrite(attribution(stage_context, id, id, {}, rank), rewrites[rank], world);
         }
         std::reverse(writes.begin() + first, writes.end());
     }
@@ -113,16 +115,19 @@ void Trace::committing(const Moment& moment, const Transaction& transaction) {
     for (const auto& [by, event] : std::exchange(events_, {})) {
         writes.push_back({by, event.type(), event_tag, {}, {}, {}, Value{event}});
     }
-    std::inplace_merge(
-        writes.begin() + first, writes.begin() + first_event, writes.end(),
-        [](const TracedWrite& a, const TracedWrite& b) { return a.credit.rank < b.credit.rank; });
-    // A rejected edit is not recorded, so it must not count.
-    run_ += moment.stage != &moment.plan->host_stage || std::ssize(writes) != first ? 1U : 0U;
+    std::inplace_merge(writes.begin() + first, writes.begin() + first_event, writes.end(),
+                       [](const TracedWrite& a, const TracedWrite& b) {
+                           return a.attribution.rank < b.attribution.rank;
+                       });
+    // A rejected host edit is not recorded in a replay, so it must not count as a run.
+    run_ += stage_context.stage != &stage_context.plan->host_stage || std::ssize(writes) != first
+                ? 1U
+                : 0U;
     sets_ = 0;
     marks_.clear();
 }
 
-void Trace::rewind_sets(const Moment& moment, const UndoLog& log, WorldData& world) {
+void Trace::rewind_sets(const StageContext& stage_context, const UndoLog& log, WorldData& world) {
     RetiredRows retired;
     for (std::size_t end = log.size(); end != 0; marks_.pop_back()) {
         const Mark& mark = marks_.back();
@@ -130,13 +135,14 @@ void Trace::rewind_sets(const Moment& moment, const UndoLog& log, WorldData& wor
         while (end != mark.position) {
             const UndoEntry& entry = log[--end];
             const TypeInfo& type = row_type(info_of(world.store(entry.slot).type));
-            Value after{ValueView{type, world.store(entry.slot).find(entry.row())}};
+            Value after{view_of(type, world.store(entry.slot).find(entry.row()))};
             entry.undo(world, retired);
-            note(credit(moment, entry.set->origin, mark.author, entry.set->actor, mark.rank), world,
-                 entry.slot, entry.row(), world.store(entry.slot).find(entry.row()),
+            note(attribution(stage_context, entry.set->origin, mark.author, entry.set->actor,
+                             mark.rank),
+                 world, entry.slot, entry.row(), world.store(entry.slot).find(entry.row()),
                  std::move(after));
         }
-        // A destroy goes through the stores in an order that loading does not keep.
+        // A destroy erases rows in store order, which loading does not preserve, so sort them.
         std::sort(writes.begin() + first, writes.end(),
                   [](const TracedWrite& a, const TracedWrite& b) {
                       return std::tie(a.tag, a.type.name()) > std::tie(b.tag, b.type.name());
@@ -144,7 +150,7 @@ void Trace::rewind_sets(const Moment& moment, const UndoLog& log, WorldData& wor
     }
 }
 
-void Trace::rewind_rewrite(const Credit& by, const StagedRewrite& rewrite, WorldData& world) {
+void Trace::rewind_rewrite(const Attribution& by, const StagedRewrite& rewrite, WorldData& world) {
     Column& column = world.write(rewrite.slot).column;
     for (auto number = static_cast<std::uint32_t>(rewrite.before->pages.size()); number-- != 0;) {
         Shared<Page> page = rewrite.before->pages[number];
@@ -156,23 +162,23 @@ void Trace::rewind_rewrite(const Credit& by, const StagedRewrite& rewrite, World
         for (std::uint32_t slot = page_slots; slot-- != 0;) {
             if (before.has(slot) && !equal(*before.type, before.row(slot), page->row(slot))) {
                 note(by, world, rewrite.slot, {number * page_slots + slot}, before.row(slot),
-                     Value{ValueView{*before.type, page->row(slot)}});
+                     Value{view_of(*before.type, page->row(slot))});
             }
         }
     }
 }
 
-void Trace::note(const Credit& by, const WorldData& world, Slot slot, RowId row, const void* before,
-                 Value after) {
+void Trace::note(const Attribution& by, const WorldData& world, Slot slot, RowId row,
+                 const void* before, Value after) {
     const Store& store = world.store(slot);
-    const ValueView old{row_type(info_of(store.type)), before};
+    const ValueView old = view_of(row_type(info_of(store.type)), before);
     if (slot == generation_slot || slot == name_index_slot || store.tag > own_tag || old == after) {
         return;
     }
     writes.push_back(
         {by, store.type, store.tag,
          store.per_entity ? Entity{row.index, world.generation(row.index)} : Entity{},
-         row.key == nullptr ? Value{} : Value{ValueView{*info_of(store.type).key, row.key}},
+         row.key == nullptr ? Value{} : Value{view_of(*info_of(store.type).key, row.key)},
          Value{old}, std::move(after)});
 }
 

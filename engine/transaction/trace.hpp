@@ -1,15 +1,15 @@
 #pragma once
 
-#include "transaction/deed.hpp"
-#include "transaction/moment.hpp"
+#include "transaction/owned_update.hpp"
+#include "transaction/stage_context.hpp"
 #include "transaction/transaction.hpp"
 
 namespace takt::detail {
 
-/// When something was done, and by whom. The texts are views of a plan, or of a file's section.
-struct Credit {
+/// Says when a write was made, and by which rule. The strings point into a plan or a file section.
+struct Attribution {
     std::uint64_t run = 0;   ///< Counts the stages that have run since the trace was cleared.
-    std::uint64_t rank = 0;  ///< Within that stage: rewrites in plan order, then sets in theirs.
+    std::uint64_t rank = 0;  ///< The order in that stage: rewrites in plan order, then sets.
     std::string_view stage;
     std::uint64_t step = 0;
     std::string_view origin;
@@ -21,12 +21,12 @@ struct Credit {
 
 inline constexpr std::uint64_t first_set_rank = std::uint64_t{1} << 32U;
 
-/// Stands for an event among the tags of rows.
+/// The `tag` of a `TracedWrite` that is an event rather than a row.
 inline constexpr StoreTag event_tag = 4;
 
-/// One change to one row, or an event that a rule will get. An empty value is an absent row.
+/// One change to a row, or an event that some rule will receive. An empty value means no row.
 struct TracedWrite {
-    Credit credit;
+    Attribution attribution;
     Type type;
     StoreTag tag = 0;
     Entity entity;
@@ -35,17 +35,17 @@ struct TracedWrite {
     Value after;
 };
 
-/// One update as it was proposed, or how a set was judged.
-struct TracedDeed {
-    Credit credit;
+/// The text of one proposed update, or of a set's rejection.
+struct TracedUpdate {
+    Attribution attribution;
     std::string text;
 };
 
-/// Notes who did what, to find where two runs part. Nothing is noted unless one is attached.
+/// Records which rule made each write, to find where two runs diverge. Tracing is off by default.
 class Trace {
 public:
-    /// With `with_deeds`, it notes proposals and verdicts as well as writes.
-    explicit Trace(bool with_deeds) : with_deeds_{with_deeds} {}
+    /// If `with_updates` is true, proposals and rejections are recorded as well as writes.
+    explicit Trace(bool with_updates) : with_updates_{with_updates} {}
 
     void clear();
 
@@ -54,7 +54,7 @@ public:
 
     using Size = std::pair<std::size_t, std::uint64_t>;
 
-    /// Forgets a tick that was undone, given the `size` from before it.
+    /// To forget a tick that was undone, pass `truncate` the `size` from before that tick.
     [[nodiscard]] Size size() const { return {writes.size(), run_}; }
     void truncate(Size size) {
         writes.resize(size.first);
@@ -62,23 +62,24 @@ public:
     }
 
     // Called by the validator, in this order for each round.
-    void proposed(const Moment& moment, std::span<SetRecord* const> sets);
-    void applying(const Moment& moment, const SetRecord& set, UpdateRecord& update,
+    void proposed(const StageContext& stage_context, std::span<SetRecord* const> sets);
+    void applying(const StageContext& stage_context, const SetRecord& set, UpdateRecord& update,
                   bool by_acceptor, std::size_t log_size);
-    void emitting(const Moment& moment, const SetRecord& set, const UpdateRecord& update);
-    void judged(const Moment& moment, const SetRecord& set, std::size_t log_size);
+    void emitting(const StageContext& stage_context, const SetRecord& set,
+                  const UpdateRecord& update);
+    void judged(const StageContext& stage_context, const SetRecord& set, std::size_t log_size);
 
-    /// Forgets what a refused operation did, given the `event_count` from before it.
+    /// To forget a refused operation, pass `rolled_back` the `event_count` from before it.
     [[nodiscard]] std::size_t event_count() const { return events_.size(); }
     void rolled_back(std::size_t log_size, std::size_t events);
 
-    /// Works out the stage's writes. Call before the transaction commits.
-    void committing(const Moment& moment, const Transaction& transaction);
+    /// Derives the stage's writes from the undo log and rewrites. Call this before the commit.
+    void committing(const StageContext& stage_context, const Transaction& transaction);
 
     std::vector<TracedWrite> writes;
-    std::vector<TracedDeed> deeds;
+    std::vector<TracedUpdate> updates;
     std::vector<std::shared_ptr<const Plan>>
-        earlier_plans;  ///< Which credits from before a reload view.
+        earlier_plans;  ///< Keeps strings from before a reload alive.
 
 private:
     /// From `position` on, the undo log holds the writes of this update.
@@ -88,18 +89,18 @@ private:
         std::uint64_t rank;
     };
 
-    [[nodiscard]] Credit credit(const Moment& moment, RuleId origin, RuleId author, Entity actor,
-                                std::uint64_t rank) const;
-    void note(const Credit& by, const WorldData& world, Slot slot, RowId row, const void* before,
-              Value after);
-    void rewind_sets(const Moment& moment, const UndoLog& log, WorldData& world);
-    void rewind_rewrite(const Credit& by, const StagedRewrite& rewrite, WorldData& world);
+    [[nodiscard]] Attribution attribution(const StageContext& stage_context, RuleId origin,
+                                          RuleId author, Entity actor, std::uint64_t rank) const;
+    void note(const Attribution& by, const WorldData& world, Slot slot, RowId row,
+              const void* before, Value after);
+    void rewind_sets(const StageContext& stage_context, const UndoLog& log, WorldData& world);
+    void rewind_rewrite(const Attribution& by, const StagedRewrite& rewrite, WorldData& world);
 
-    bool with_deeds_;
+    bool with_updates_;
     std::uint64_t run_ = 0;
     std::uint64_t sets_ = 0;
     std::vector<Mark> marks_;
-    std::vector<std::pair<Credit, ValueView>> events_;
+    std::vector<std::pair<Attribution, ValueView>> events_;
 };
 
 }  // namespace takt::detail

@@ -50,7 +50,7 @@ void Transaction::unstage() {
 
 void Transaction::note_thinned(Slot slot, std::uint32_t number) {
     const PageId page{slot, number};
-    constexpr std::ptrdiff_t recent = 8;  // One destroy after another takes turns among columns.
+    constexpr std::ptrdiff_t recent = 8;  // Successive destroys cycle through several columns.
     const auto first = thinned_.end() - std::min(recent, std::ssize(thinned_));
     if (std::find(first, thinned_.end(), page) == thinned_.end()) {
         thinned_.push_back(page);

@@ -14,8 +14,8 @@ struct StagedRewrite {
     Shadow* before;
 };
 
-/// The staged state of one stage. It is the simulation's own world, written in place, together with
-/// what it takes to undo a set or to get the snapshot back.
+/// The staged state of one stage: the simulation's own world, written in place, together with the
+/// undo log and shadows that can roll back a set or rebuild the snapshot.
 class Transaction {
 public:
     explicit Transaction(World& world) : world_{world}, writer_{storage_of(world)} {}
@@ -24,7 +24,7 @@ public:
     [[nodiscard]] const WorldData& staged() const { return *storage_of(world_); }
     [[nodiscard]] WorldData& edit() { return writable(storage_of(world_)); }
 
-    /// A store, made safe to change, with room in the log for one change to it.
+    /// Returns a store for writing, and reserves room for one entry in the undo log.
     [[nodiscard, gnu::always_inline]] Store& write(Slot slot) {
         writer_.log.make_room();
         return edit().write(slot);
@@ -35,18 +35,18 @@ public:
     [[nodiscard]] UndoLog& log() { return writer_.log; }
     [[nodiscard]] const std::vector<StagedRewrite>& rewrites() const { return rewrites_; }
 
-    /// The world as the stage found it. Before the first write that is the world itself, so the
-    /// reference is good only until the next write.
+    /// Returns the world as it was at the start of the stage. Before the first write this is the
+    /// live world itself, so the reference is valid only until the next write.
     const World& snapshot();
 
-    /// So that later writes need not copy what it shares.
+    /// Releases the cached snapshot, so that later writes need not copy the pages that it shares.
     void drop_snapshot() { snapshot_.reset(); }
 
-    /// Says that nothing will ask for the snapshot before the commit, nor for what earlier sets
-    /// have written. The log then need hold only the set in hand, and stays in the cache.
+    /// Promises that nothing will need the snapshot, or earlier sets' writes, before the commit.
+    /// The undo log may then be cleared between sets, which keeps it in the CPU cache.
     void give_up_snapshot() { keeps_log_ = false; }
 
-    /// Rewrites are staged in plan order, before any set.
+    /// Swaps a shadow's pages into the world. Rewrites are staged in plan order, before any set.
     void stage(const ShadowPlan& plan, Shadow& shadow);
 
     [[gnu::always_inline]] void begin_set(const SetRecord& set) {
@@ -54,17 +54,17 @@ public:
         set_start_ = writer_.log.bytes();
     }
 
-    /// Counts all writes from a position in the log on as those of the set in hand.
+    /// Treats all writes from `position` in the undo log onwards as the current set's.
     void widen_set(std::size_t position) { set_start_ = position * sizeof(UndoEntry); }
 
-    /// Between sets.
-    void shorten_log() {
+    /// Clears the undo log if the snapshot was given up. Call this only between sets.
+    void discard_log_if_unneeded() {
         if (!keeps_log_) {
             writer_.log.clear();
         }
     }
 
-    /// Where in the log the set in hand starts.
+    /// Returns the position in the undo log of the current set's first write.
     [[nodiscard]] std::size_t set_start() const { return set_start_ / sizeof(UndoEntry); }
     [[nodiscard]] std::span<const UndoEntry> writes_of_set() const {
         return {reinterpret_cast<const UndoEntry*>(
@@ -72,16 +72,16 @@ public:
                 writer_.log.end()};
     }
 
-    /// Undoes the writes from a position in the log on.
+    /// Undoes the writes from `position` in the undo log onwards.
     void undo_from(std::size_t position) { writer_.log.undo(edit(), position); }
 
-    /// Takes the rewrites out again, once every set has been undone.
+    /// Swaps the rewritten pages back out of the world. Every set must have been undone first.
     void unstage();
 
-    /// Notes a page that an erase has left worth shrinking.
+    /// Schedules a page that an erase has left mostly empty to be shrunk at commit.
     void note_thinned(Slot slot, std::uint32_t number);
 
-    /// Makes the staged state the next snapshot, by forgetting the way back.
+    /// Makes the staged state the next snapshot, by discarding the undo log and the rewrites.
     void commit();
 
 private:
@@ -90,9 +90,9 @@ private:
     World& world_;
     StagedWriter writer_;
     std::vector<StagedRewrite> rewrites_;
-    std::vector<PageId> thinned_;  ///< They shrink at commit, by when many are gone altogether.
+    std::vector<PageId> thinned_;  ///< Shrunk only at commit, when many are gone.
     std::optional<World> snapshot_;
-    std::size_t set_start_ = 0;  ///< In bytes, which spares each set a division.
+    std::size_t set_start_ = 0;  ///< In bytes, which saves a division for each set.
     bool keeps_log_ = true;
 };
 

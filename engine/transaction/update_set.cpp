@@ -2,7 +2,7 @@
 
 #include <takt/update_set.hpp>
 
-#include "types/numbers.hpp"
+#include "base/types/numbers.hpp"
 
 namespace takt {
 
@@ -17,12 +17,12 @@ void detail::reject(SetRecord& set, Arena& arena, Code code, RuleId rule, std::s
 }
 
 Entity UpdateSet::spawn_bare(std::string_view name) {
-    const auto lane_tag =
-        static_cast<std::uint32_t>((lane_->signature * 0xD6E8FEB86659FD93U) >> 33U);
+    const auto buffer_tag =
+        static_cast<std::uint32_t>((buffer_->signature * 0xD6E8FEB86659FD93U) >> 33U);
     Record& update = blank(Verb::spawn);
-    update.entity_bits = detail::bits_of({lane_->spawns++, lane_tag | detail::provisional_bit});
+    update.entity_bits = detail::bits_of({buffer_->spawns++, buffer_tag | detail::provisional_bit});
     if (!name.empty()) {
-        update.value = lane_->arena.keep(std::string{name});
+        update.value = buffer_->arena.keep(std::string{name});
     }
     finish(update);
     return update.entity();
@@ -41,19 +41,25 @@ void UpdateSet::destroy(IfAlive entity) {
     finish(update);
 }
 
-void UpdateSet::misfit(const TypeInfo& type, std::uint32_t offset) {
+std::string UpdateSet::misfit_reason(const TypeInfo& type, std::uint32_t offset) {
     const TypeInfo& row = detail::row_type(type);
     const std::string field = offset == detail::whole_row ? "" : '.' + field_at(row, offset).name;
-    refuse(Code::does_not_fit, "the value does not fit " + type.name + field + " (" +
-                                   detail::part_type(row, offset).name + ')');
+    return "the value does not fit " + type.name + field + " (" +
+           detail::part_type(row, offset).name + ')';
+}
+
+void UpdateSet::misfit(const TypeInfo& type, std::uint32_t offset) {
+    refuse(Code::does_not_fit, misfit_reason(type, offset));
 }
 
 void UpdateSet::finish_comparison(Record& update, Is comparison, void* value,
                                   std::string_view reason) {
     if (value != nullptr) {
-        update.requirement =
-            lane_->arena.keep(detail::Requirement{value, lane_->arena.copy(reason), comparison});
+        update.requirement = buffer_->arena.keep(
+            detail::Requirement{value, buffer_->arena.copy(reason), comparison});
         finish(update);
+    } else if (validator_ != nullptr) {
+        throw detail::SetRejected{};
     }
 }
 
@@ -68,9 +74,9 @@ UpdateRecord& UpdateSet::begin(Verb verb, const Address& address) {
     update.offset = detail::offset_of(address);
     update.mode.role = address.role();
     update.mode.if_alive = address.skips_if_gone();
-    lane_->arena.retain(*update.type);
+    buffer_->arena.retain(*update.type);
     if (address.role() == Role::table) {
-        update.key = lane_->arena.copy(detail::info_of(address.key()), address.key().data());
+        update.key = buffer_->arena.copy(detail::info_of(address.key()), address.key().data());
     } else {
         update.entity_bits = detail::bits_of(address.entity());
     }
@@ -80,24 +86,24 @@ UpdateRecord& UpdateSet::begin(Verb verb, const Address& address) {
 void* UpdateSet::operand(const Record& update, ValueView value) {
     const TypeInfo& wanted = detail::part_type(detail::row_type(*update.type), update.offset);
     const Kind given = detail::info_of(value).kind;
-    if (detail::info_of(value) == wanted || !detail::is_number(wanted.kind) ||
-        !detail::is_number(given)) {
-        return lane_->arena.copy(wanted, detail::data_as(value, wanted));
+    if (detail::info_of(value) == wanted || !is_number(wanted.kind) || !is_number(given)) {
+        return buffer_->arena.copy(wanted, detail::data_as(value, wanted));
     }
-    void* converted = lane_->arena.allocate(wanted.size, wanted.alignment);
+    void* converted = buffer_->arena.allocate(wanted.size, wanted.alignment);
     bool fits = true;
-    if (detail::is_integer(wanted.kind) && detail::is_integer(given)) {
+    if (is_integer(wanted.kind) && is_integer(given)) {
         fits = detail::store_units(wanted.kind, converted, detail::load_units(given, value.data()));
     } else {
-        // Text is the one form that every kind of number reads and writes exactly.
+        // Convert through text, the only form that every kind of number reads and writes exactly.
         try {
-            ValueRef{wanted, converted}.parse(to_string(value));
+            detail::ref_of(wanted, converted).parse(to_string(value));
         } catch (const Error&) {
             fits = false;
         }
     }
     if (!fits) {
-        misfit(*update.type, update.offset);
+        detail::reject(*set_, buffer_->arena, Code::does_not_fit, author_,
+                       misfit_reason(*update.type, update.offset));
         return nullptr;
     }
     return converted;
@@ -105,7 +111,7 @@ void* UpdateSet::operand(const Record& update, ValueView value) {
 
 void UpdateSet::store_amount(Record& update, ValueView amount) {
     const TypeInfo& field = detail::part_type(detail::row_type(*update.type), update.offset);
-    if (!detail::is_number(field.kind)) {
+    if (!is_number(field.kind)) {
         throw Error{"add and subtract need a number, and this part of " + update.type->name +
                     " is a " + field.name + ": use set instead"};
     }
@@ -118,15 +124,24 @@ void UpdateSet::store_amount(Record& update, ValueView amount) {
     }
 }
 
-void UpdateSet::write_dynamic(Verb verb, const Address& address, ValueView value) {
-    Record& update = begin(verb, address);
-    if (verb == Verb::add || verb == Verb::subtract) {
-        store_amount(update, value);
-    } else {
-        update.value = operand(update, value);
+bool UpdateSet::make_update(Verb verb, const Address& address, ValueView value) {
+    if (verb > Verb::remove && verb != Verb::require_unchanged) {
+        throw Error{
+            "make_update can add, subtract, set, insert, remove or require that a row is "
+            "unchanged"};
     }
-    if (!set_->rejected() || validator_ != nullptr) {
-        finish(update);
+    Record& record = begin(verb, address);
+    if (verb == Verb::add || verb == Verb::subtract) {
+        store_amount(record, value);
+    } else if (verb == Verb::set || verb == Verb::insert) {
+        record.value = operand(record, value);
+    }
+    return !set_->rejected() && try_finish(record);
+}
+
+void UpdateSet::write_dynamic(Verb verb, const Address& address, ValueView value) {
+    if (!make_update(verb, address, value) && validator_ != nullptr) {
+        throw detail::SetRejected{};
     }
 }
 
@@ -137,7 +152,7 @@ UpdateRecord& UpdateSet::message(Verb verb, ValueView value) {
     }
     Record& update = blank(verb);
     update.type = &detail::info_of(value);
-    update.value = lane_->arena.copy(detail::info_of(value), value.data());
+    update.value = buffer_->arena.copy(detail::info_of(value), value.data());
     return update;
 }
 

@@ -1,33 +1,36 @@
 #include "transaction/validator.hpp"
 
+#include "base/types/numbers.hpp"
 #include "transaction/birth.hpp"
-#include "transaction/exception_text.hpp"
 #include "transaction/staged_row.hpp"
 #include "transaction/trace.hpp"
-#include "types/numbers.hpp"
+
+#include <takt/text.hpp>
 
 namespace takt::detail {
 
-Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts& draws)
+Validator::Validator(Transaction& transaction, const StageContext& stage_context, DrawCounts& draws)
     : transaction_{transaction},
-      moment_{moment},
-      plan_{*moment.plan},
+      stage_context_{stage_context},
+      plan_{*stage_context.plan},
       draws_{draws},
       history_{transaction},
       entities_{transaction},
       prefetcher_{transaction},
       emitted_{transaction.writer().events} {
-    lane_.writer = &transaction.writer();
+    buffer_.writer = &transaction.writer();
 }
 
-/// Applies a record to an open column, as an acceptor does for itself. Else it changes nothing.
-[[gnu::always_inline]] inline bool Validator::apply_in_column(UpdateRecord& update, Run& run) {
+/// The fast path: applies an update directly to an open column. Returns false, without changing the
+/// world or rejecting the set, if the update needs the general path.
+[[gnu::always_inline]] inline bool Validator::apply_in_column(UpdateRecord& update,
+                                                              ColumnRun& run) {
     if (update.verb > Verb::remove || update.verb == Verb::set ||
         update.mode.role != Role::component) {
         return false;
     }
     if (update.type != run.type || update.author != run.author) {
-        run.rows = lane_.writer->open({*update.type, Role::component, update.author});
+        run.rows = buffer_.writer->open({*update.type, Role::component, update.author});
         if (run.rows.column == nullptr) [[unlikely]] {
             return false;
         }
@@ -37,7 +40,7 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
             run.rows.slot < guarded_slots_ ? invariants_by_slot_[run.rows.slot] : Invariants{};
     }
     if (update.verb > Verb::subtract) {
-        run.rescans = true;
+        run.needs_log_scan = true;
         return insert_or_remove(update, run.rows);
     }
     const void* const row = with_number(
@@ -48,7 +51,7 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
     if (run.invariants.lone != nullptr && run.end != run.written.data() + run.written.size()) {
         *run.end++ = {run.invariants.lone, row, update.entity_bits};
     } else if (run.invariants.all != nullptr) {
-        run.rescans = true;
+        run.needs_log_scan = true;
     }
     return row != nullptr;
 }
@@ -66,7 +69,7 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
     if (update.verb == Verb::remove) {
         return is_present && (row.erase(*rows.column), true);
     }
-    // A type's first row has its name checked.
+    // The first row of a type takes the general path, which checks for a name collision.
     if (is_present || rows.column->size() == 0 || holds_provisional(*update.type, update.value) ||
         !transaction_.staged().alive(entity)) [[unlikely]] {
         return false;
@@ -75,16 +78,16 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
     return true;
 }
 
-[[gnu::always_inline]] inline bool Validator::apply_updates(const SetRecord& set, Run& run) {
+[[gnu::always_inline]] inline bool Validator::apply_updates(const SetRecord& set, ColumnRun& run) {
     run.end = run.written.data();
-    run.rescans = false;
+    run.needs_log_scan = false;
     for (UpdateRecord* update = set.first; update != nullptr; update = update->next) {
         try {
             if (update->mode.erased || apply_in_column(*update, run)) {
                 continue;
             }
             run.type = nullptr;
-            run.rescans = true;
+            run.needs_log_scan = true;
             if (!apply(*update)) {
                 return false;
             }
@@ -92,10 +95,10 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
             return reject_for_throw(plan_.rules[update->author]);
         }
     }
-    if (run.rescans) {
+    if (run.needs_log_scan) {
         return guarded_slots_ == 0 || invariants_hold();
     }
-    for (const Written* each = run.written.data(); each != run.end; ++each) {
+    for (const PendingCheck* each = run.written.data(); each != run.end; ++each) {
         if (!holds(*each)) [[unlikely]] {
             return false;
         }
@@ -103,7 +106,7 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
     return true;
 }
 
-[[gnu::always_inline]] inline bool Validator::validate(SetRecord& set, Run& run) {
+[[gnu::always_inline]] inline bool Validator::validate(SetRecord& set, ColumnRun& run) {
     if (set.outcome != nullptr) [[unlikely]] {
         return false;
     }
@@ -113,14 +116,14 @@ Validator::Validator(Transaction& transaction, const Moment& moment, DrawCounts&
     if (!apply_updates(set, run) || (run.constrained && (run.type = nullptr, !constraints_hold())))
         [[unlikely]] {
         run.type = nullptr;
-        if (std::exchange(run.teaches, false)) {
+        if (std::exchange(run.trains_prefetcher, false)) {
             prefetcher_.learn();
         }
         roll_back({transaction_.set_start(), events_before, 0});
         result_ = {};
         return false;
     }
-    if (run.rescans && (result_ || !handles_.spawned().empty())) {
+    if (run.needs_log_scan && (result_ || !handles_.spawned().empty())) {
         keep_results();
     }
     return true;
@@ -134,12 +137,12 @@ void Validator::prepare_for(std::span<SetRecord* const> sets) {
         }
         return same;
     }();
-    Trace* const trace = moment_.trace;
-    lane_.appliers = trace != nullptr ? &tracing : &appliers;
-    lane_.traced = trace != nullptr;
+    Trace* const trace = stage_context_.trace;
+    buffer_.appliers = trace != nullptr ? &tracing : &appliers;
+    buffer_.traced = trace != nullptr;
     if (trace != nullptr) {
-        transaction_.writer().forget_permits();  // A trace must see every update as a record.
-        trace->proposed(moment_, sets);
+        transaction_.writer().forget_permits();  // The fast path would bypass the trace.
+        trace->proposed(stage_context_, sets);
     }
 }
 
@@ -149,13 +152,13 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
 
     rejected_.clear();
     prepare_for(sets);
-    Trace* const trace = moment_.trace;
-    Run run;
+    Trace* const trace = stage_context_.trace;
+    ColumnRun run;
     run.constrained = !plan_.constraints.empty();
     SetRecord* const* const end = sets.data() + sets.size();
     for (SetRecord* const* next = sets.data(); next != end;) {
-        transaction_.shorten_log();
-        run.teaches = sets.size() > lookahead;
+        transaction_.discard_log_if_unneeded();
+        run.trains_prefetcher = sets.size() > lookahead;
         for (SetRecord* const* const stop = next + std::min(batch, end - next); next != stop;
              ++next) {
             if (end - next > lookahead) {
@@ -165,10 +168,10 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
                 rejected_.push_back(*next);
             }
             if (trace != nullptr) [[unlikely]] {
-                trace->judged(moment_, **next, transaction_.log().size());
+                trace->judged(stage_context_, **next, transaction_.log().size());
             }
         }
-        if (run.teaches) {
+        if (run.trains_prefetcher) {
             prefetcher_.learn();
         }
     }
@@ -176,22 +179,22 @@ std::span<const SetRecord* const> Validator::validate(std::span<SetRecord* const
 }
 
 bool Validator::trace_and_apply(Validator& self, UpdateRecord& update) {
-    self.moment_.trace->applying(self.moment_, *self.set_, update, self.depth_ != 0,
-                                 self.transaction_.log().size());
+    self.stage_context_.trace->applying(self.stage_context_, *self.set_, update, self.depth_ != 0,
+                                        self.transaction_.log().size());
     return appliers.of(update)(self, update);
 }
 
 void Validator::keep_results() {
-    if (moment_.births != nullptr) {
-        note_births(moment_, *set_, handles_.spawned(), transaction_.staged());
+    if (stage_context_.births != nullptr) {
+        note_births(stage_context_, *set_, handles_.spawned(), transaction_.staged());
     }
     if (set_->wants_receipt) {
         const std::span<const Entity> spawned = handles_.spawned();
         auto* kept =
-            static_cast<Entity*>(lane_.arena.allocate(spawned.size_bytes(), alignof(Entity)));
+            static_cast<Entity*>(buffer_.arena.allocate(spawned.size_bytes(), alignof(Entity)));
         std::uninitialized_copy(spawned.begin(), spawned.end(), kept);
         set_->outcome =
-            lane_.arena.keep(Outcome{.result = result_, .spawned = {kept, spawned.size()}});
+            buffer_.arena.keep(Outcome{.result = result_, .spawned = {kept, spawned.size()}});
     }
     result_ = {};
     handles_.truncate(0);
@@ -212,7 +215,7 @@ void Validator::roll_back(Savepoint savepoint) {
 void Validator::commit() {
     entities_.commit();
     history_.clear();
-    lane_.arena.reset();
+    buffer_.arena.reset();
 }
 
 void Validator::abandon() {
@@ -234,12 +237,12 @@ void Validator::rebind() {
 }
 
 bool Validator::reject(Code code, RuleId rule, std::string_view reason, std::string_view detail) {
-    detail::reject(*set_, lane_.arena, code, rule, reason, detail);
+    detail::reject(*set_, buffer_.arena, code, rule, reason, detail);
     return false;
 }
 
 bool Validator::reject_as(Code code, RuleId rule, std::string_view reason) {
-    set_->outcome = lane_.arena.keep(Outcome{code, rule, reason});
+    set_->outcome = buffer_.arena.keep(Outcome{code, rule, reason});
     return false;
 }
 

@@ -1,46 +1,46 @@
 #pragma once
 
-#include "transaction/entity_slots.hpp"
+#include "transaction/entity_allocator.hpp"
 #include "transaction/handles.hpp"
-#include "transaction/moment.hpp"
 #include "transaction/prefetcher.hpp"
 #include "transaction/row_history.hpp"
+#include "transaction/stage_context.hpp"
 
 #include <takt/check.hpp>
 #include <takt/staged.hpp>
 
 namespace takt::detail {
 
-/// Phase 5, validate: applies one set after another to the staged state, and undoes each that
-/// fails. Invariant: between sets, the staged state holds exactly the sets that were accepted.
+/// The validate phase: applies sets to the staged state in order, and rolls back any that fail.
+/// Invariant: between sets, the staged state holds exactly the sets that were accepted.
 ///
-/// A function that returns bool tells whether the set still stands. One that returns false has
-/// given the set its outcome.
+/// A function that applies or checks updates returns false if it has rejected the current set and
+/// stored its outcome. The fast paths, `apply_in_column` and `insert_or_remove`, only decline.
 class Validator {
 public:
-    Validator(Transaction& transaction, const Moment& moment, DrawCounts& draws);
+    Validator(Transaction& transaction, const StageContext& stage_context, DrawCounts& draws);
 
-    /// Validates `sets` in order, and leaves each one's outcome in it. Gives those it rejected.
+    /// Validates `sets` in order, and stores each outcome in its set. Returns the rejected sets.
     std::span<const SetRecord* const> validate(std::span<SetRecord* const> sets);
 
-    /// The same where resolvers have joined some of them.
+    /// Like `validate`, but sets that `joins` connects are accepted or rejected together.
     std::span<const SetRecord* const> validate(std::span<SetRecord* const> sets,
                                                std::span<const JoinedPair> joins);
 
     /// Replaces `events` with those since the last call: the constraints' first, then the sets'.
-    void take_events(Pile<PendingEvent>& events);
+    void take_events(PodVector<PendingEvent>& events);
     [[nodiscard]] bool has_events() const { return !raised_.empty() || !emitted_.empty(); }
 
-    /// Forgets the stage. Outcomes and events are gone after this.
+    /// Ends the stage, which invalidates its outcomes and events.
     void commit();
 
-    /// Undoes every set of the stage, none of whose events has been taken.
+    /// Rolls back every set of the stage. `take_events` must not have been called.
     void abandon();
 
-    /// Between stages, when the transaction's world has been replaced.
+    /// Call this between stages if the transaction's world has been replaced.
     void rebind();
 
-    // What an acceptor's Staged and a constraint's Check call.
+    // Called by an acceptor's `Staged` and a constraint's `Check`.
     const Outcome* attempt(UpdateRecord& operation);
     bool defer(const UpdateRecord& operation);
     [[nodiscard]] RowHistory& history() { return history_; }
@@ -49,87 +49,88 @@ public:
     bool reject(Code code, RuleId rule, std::string_view reason, std::string_view detail = {});
 
 private:
-    /// A store, and the rules about its type.
+    /// A cached lookup of a type's store and rules.
     struct Binding {
         const TypeInfo* type = nullptr;
         const TypeRules* rules = nullptr;
         Slot slot = no_slot;
     };
 
-    /// Those of one component.
+    /// The invariants of one component.
     struct Invariants {
         const RuleList* all = nullptr;
-        const Rule* lone = nullptr;  ///< The only one, if it takes no other component.
+        const Rule* lone = nullptr;  ///< Set if there is just one, and it takes no other component.
     };
 
-    /// A row for the lone invariant of its component to check.
-    struct Written {
+    /// A written row that its component's `lone` invariant has yet to check.
+    struct PendingCheck {
         const Rule* invariant;
         const void* row;
         std::uint64_t entity_bits;
     };
 
-    /// What is carried from one record to the next. A run of records of one type and author shares
-    /// a column, which is closed whenever a rule's code could have copied the world.
-    struct Run {
+    /// State carried between updates. Consecutive updates with the same type and author share an
+    /// open column, which is closed whenever user code could have copied the world.
+    struct ColumnRun {
         const TypeInfo* type = nullptr;  ///< Null while no column is open.
         RuleId author = no_rule;
         OpenColumn rows;
         Invariants invariants;
         bool constrained = false;
-        bool teaches = false;  ///< The prefetcher has yet to learn from this batch of sets.
+        bool trains_prefetcher =
+            false;  ///< The prefetcher has yet to learn from this batch of sets.
 
-        // The rows that the set in hand has added to. After any other update they may have moved,
-        // and the invariants go through the log instead.
-        bool rescans = false;
-        std::array<Written, 8> written;
-        Written* end = nullptr;
+        // `written` lists the rows that the current set has added to. Any other update may move
+        // them, so it sets this flag, and invariants are then checked by scanning the undo log.
+        bool needs_log_scan = false;
+        std::array<PendingCheck, 8> written;
+        PendingCheck* end = nullptr;
     };
 
-    /// What the acceptor at one depth works on. Operations of one type tend to come in runs, which
-    /// then share it.
-    struct Frame {
-        Frame(Validator& self, const TypeInfo& operation, const Rule& rule);
+    /// The `Staged` argument for the acceptor at one nesting depth. Consecutive operations of the
+    /// same type reuse the frame.
+    struct AcceptorFrame {
+        AcceptorFrame(Validator& self, const TypeInfo& operation, const Rule& rule);
 
         const TypeInfo* type;
         const Rule* acceptor;
         Staged staged;
     };
 
-    /// The same for a constraint.
-    struct Judge {
-        Judge(Validator& self, const Rule& rule);
+    /// The reusable `Check` argument for one constraint.
+    struct ConstraintFrame {
+        ConstraintFrame(Validator& self, const Rule& rule);
 
         const Rule* constraint;
         Check check;
     };
 
-    /// How far the set in hand had come.
+    /// A point within the current set that `roll_back` can return to.
     struct Savepoint {
         std::size_t writes;
         std::size_t events;
         std::size_t spawns;
     };
 
-    /// What to do with an update once its entity has been looked for.
+    /// What to do with an update after looking up its entity.
     enum class Next : std::uint8_t { proceed, skip, stop };
 
-    /// Every update comes through here, or through the same table from an acceptor.
+    /// Dispatches an update by verb and role. Acceptors use the same dispatch table directly.
     [[gnu::always_inline]] bool apply(UpdateRecord& update) {
-        return lane_.appliers->of(update)(*this, update);
+        return buffer_.appliers->of(update)(*this, update);
     }
 
     // validator.cpp
     void prepare_for(std::span<SetRecord* const> sets);
-    bool validate(SetRecord& set, Run& run);
-    bool apply_updates(const SetRecord& set, Run& run);
-    bool apply_in_column(UpdateRecord& update, Run& run);
+    bool validate(SetRecord& set, ColumnRun& run);
+    bool apply_updates(const SetRecord& set, ColumnRun& run);
+    bool apply_in_column(UpdateRecord& update, ColumnRun& run);
     bool insert_or_remove(UpdateRecord& update, const OpenColumn& rows);
     static bool trace_and_apply(Validator& self, UpdateRecord& update);
     void keep_results();
     void roll_back(Savepoint savepoint);
 
-    /// As `reject`, for a reason that lasts until commit.
+    /// Like `reject`, but does not copy `reason`, which must stay valid until commit.
     bool reject_as(Code code, RuleId rule, std::string_view reason);
 
     // joined_sets.cpp
@@ -137,11 +138,11 @@ private:
     bool apply_member(SetRecord& member, UpdateRecord* first);
     bool finish_joined(std::span<SetRecord* const> members, std::size_t first_write);
 
-    // judging.cpp
+    // set_checks.cpp
     bool invariants_hold();
     bool constraints_hold();
 
-    [[gnu::always_inline]] bool holds(const Written& written) {
+    [[gnu::always_inline]] bool holds(const PendingCheck& written) {
         const Rule& rule = *written.invariant;
         try {
             return rule.holds(rule.callable.get(), std::bit_cast<Entity>(written.entity_bits),
@@ -153,7 +154,7 @@ private:
     }
 
     // target.cpp
-    // The roles of one type have different places, so the type alone tells a hit.
+    // Each role of a type maps to a different cache entry, so comparing types detects a hit.
     Binding& place_of(const TypeInfo& type, Role role) {
         return bindings_[(type.name_hash + tag_of(role)) % bindings_.size()];
     }
@@ -176,7 +177,7 @@ private:
     }
     Next miss_entity(const UpdateRecord& update);
 
-    /// If `value` holds provisional handles, points it at a copy with the real ones.
+    /// If `value` holds provisional handles, points it at a copy that holds the real entities.
     [[gnu::always_inline]] bool resolve_handles(const UpdateRecord& update, const TypeInfo& type,
                                                 void*& value) {
         return !holds_provisional(type, value) || copy_resolved(update, type, value);
@@ -196,13 +197,13 @@ private:
     template <Verb V, class Row>
     bool open_and_write(UpdateRecord& update, Binding& binding, Row& row);
     template <class Row>
-    bool set_over(Writer earlier, UpdateRecord& update, Binding& binding, Row& row);
+    bool set_with_conflict(Writer earlier, UpdateRecord& update, Binding& binding, Row& row);
     template <class Row>
     bool insert(UpdateRecord& update, Binding& binding, Row& row);
     template <class Row>
     bool remove(UpdateRecord& update, Binding& binding, Row& row);
-    bool add(UpdateRecord& update, Slot slot, RowMark row, void* field);
-    bool set(UpdateRecord& update, Slot slot, RowMark row, void* part);
+    bool add(UpdateRecord& update, Slot slot, PackedRowId row, void* field);
+    bool set(UpdateRecord& update, Slot slot, PackedRowId row, void* part);
     bool require(UpdateRecord& update, const void* staged);
     bool require_unchanged(UpdateRecord& update, Slot slot, RowId row, const void* staged);
 
@@ -217,38 +218,38 @@ private:
     // events.cpp and operations.cpp
     static bool emit(Validator& self, UpdateRecord& update);
     static bool accept(Validator& self, UpdateRecord& update);
-    Frame* open_frame(const UpdateRecord& update);
+    AcceptorFrame* open_frame(const UpdateRecord& update);
 
     [[nodiscard]] Invocation invocation_of(const Rule& rule) {
-        return {&moment_, &rule, &plan_.rules[set_->origin], set_->actor, nullptr, &draws_};
+        return {&stage_context_, &rule, &plan_.rules[set_->origin], set_->actor, nullptr, &draws_};
     }
     bool reject_for_throw(const Rule& rule);
 
     Transaction& transaction_;
-    const Moment& moment_;
+    const StageContext& stage_context_;
     const Plan& plan_;
     DrawCounts& draws_;
     RowHistory history_;
-    EntitySlots entities_;
+    EntityAllocator entities_;
     Prefetcher prefetcher_;
-    Handles handles_;
-    Lane lane_;  ///< Holds outcomes, and what acceptors send.
+    ProvisionalHandles handles_;
+    ProposalBuffer buffer_;  ///< Holds outcomes, and the values that acceptors emit.
     std::vector<const SetRecord*> rejected_;
-    Pile<PendingEvent>& emitted_;
+    PodVector<PendingEvent>& emitted_;
     std::vector<PendingEvent> raised_;
     std::array<Binding, 32> bindings_;
-    std::weak_ptr<const void> layout_;  ///< Of the world that they are good for.
+    std::weak_ptr<const void> layout_;  ///< The world layout that `bindings_` is valid for.
     std::vector<Invariants> invariants_by_slot_;
-    Slot guarded_slots_ = 0;  ///< Its size.
+    Slot guarded_slots_ = 0;  ///< Caches `invariants_by_slot_.size()`.
 
-    std::vector<std::unique_ptr<Frame>> frames_;  ///< By depth.
-    std::vector<std::unique_ptr<Judge>> judges_;
+    std::vector<std::unique_ptr<AcceptorFrame>> frames_;  ///< By depth.
+    std::vector<std::unique_ptr<ConstraintFrame>> constraint_frames_;
 
     SetRecord* set_ = nullptr;
-    ValueView result_;  ///< For the receipt of the set in hand.
+    ValueView result_;  ///< The acceptor's result, for the current set's receipt.
     std::size_t depth_ = 0;
 
-    std::vector<std::pair<SetRecord*, UpdateRecord*>> deferred_;  ///< Each with its set.
+    std::vector<std::pair<SetRecord*, UpdateRecord*>> deferred_;  ///< Operations, with their sets.
     bool may_defer_ = false;
 };
 

@@ -11,10 +11,10 @@ namespace detail {
 inline std::uint32_t offset_of(const Address& address);
 }
 
-/// The three ways in which a world holds rows.
+/// The three ways in which a world stores rows.
 enum class Role : std::uint8_t { component, resource, table };
 
-/// Stands where an entity would, to mean the one resource of a type.
+/// Passed in place of an entity to address the single resource of a type.
 ///
 ///     set.add(takt::resource, &Treasury::coins, tax);
 inline constexpr struct ResourcePlace {
@@ -30,37 +30,40 @@ constexpr IfAlive if_alive(Entity entity) {
     return {entity};
 }
 
-/// A row, or one field of it, named through run-time types. Code that knows the C++ types gives
+/// Identifies a row, or one of its fields, by run-time type. Code that knows the C++ types passes
 /// an entity, `takt::resource` or `Table::row(key)` instead.
 ///
 ///     set.add(takt::Address::component(purse, ann).field("coins"), takt::ValueView::of(5));
 class Address {
 public:
-    /// A whole row, in each role.
+    /// Each returns the address of a whole row.
     static Address component(Type type, Entity entity);
     static Address component(Type type, IfAlive entity);
     static Address resource(Type type);
     static Address table(Type table, ValueView key);
 
-    /// One field of this row.
+    /// Returns the address of one field of this row.
     [[nodiscard]] Address field(std::string_view name) const;
 
-    /// Whether the row is a component, a resource or in a table.
+    /// Returns whether the row is a component, a resource or a table row.
     [[nodiscard]] Role role() const { return role_; }
 
-    /// The component, resource or table.
+    /// Returns the type of the component, resource or table.
     [[nodiscard]] const Type& type() const { return type_; }
 
-    /// Null unless the row is a component.
+    /// Returns the type of the addressed row or field.
+    [[nodiscard]] Type value_type() const;
+
+    /// Returns the row's entity, or null unless the row is a component.
     [[nodiscard]] Entity entity() const { return entity_; }
 
-    /// Empty unless the row is in a table.
+    /// Returns the row's key, or an empty view unless the row is in a table.
     [[nodiscard]] ValueView key() const { return key_; }
 
-    /// Empty if the whole row is meant.
+    /// Returns the field's name, which is empty if the whole row is addressed.
     [[nodiscard]] std::string_view field() const;
 
-    /// Whether it was made with `if_alive`.
+    /// Returns whether the address was made with `if_alive`.
     [[nodiscard]] bool skips_if_gone() const { return if_alive_; }
 
 private:

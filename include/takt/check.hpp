@@ -6,8 +6,8 @@
 
 namespace takt {
 
-/// What a constraint works on: one set that has just been applied. It reads the staged state, with
-/// that set in it.
+/// The context of a constraint, for one update set that has just been applied. Reads see the staged
+/// state, including that set's changes.
 ///
 ///     schedule.constraint("spend at most 100 a stage", [](takt::Check& check) {
 ///         for (const takt::Entity payer : check.written<Purse>()) {
@@ -22,14 +22,14 @@ namespace takt {
 ///     });
 class Check : public Context {
 public:
-    /// The set that is being checked.
+    /// Returns the set that is being checked.
     [[nodiscard]] const Proposal& set() const { return set_; }
 
-    /// The stage's snapshot. The first call in a stage copies the pages that the stage has written.
+    /// Returns the stage's snapshot. A stage's first call copies the pages written in that stage.
     [[nodiscard]] const Reader& snapshot() const;
 
-    /// The entities whose component `T` this set wrote, created or removed, itself or through an
-    /// acceptor, in index order. For a table, the keys.
+    /// Returns the entities whose component `T` this set wrote, created or removed, directly or
+    /// through an acceptor, in index order. If `T` is a table, returns the keys.
     template <class T>
     [[nodiscard]] auto written() const {
         if constexpr (detail::TableType<T>) {
@@ -47,10 +47,10 @@ public:
         }
     }
 
-    /// The same for any type in any role, a resource included.
+    /// Returns the addresses of the written rows, for any type and role, including a resource.
     [[nodiscard]] std::vector<Address> written(const Type& type, Role role) const;
 
-    /// Rejects the set with a reason. Returning false does so with the constraint's name.
+    /// Rejects the set with `reason`. Returning false also rejects it, with the constraint's name.
     void reject(std::string_view reason);
 
     /// Sends an event if, and only if, this constraint rejects the set.
@@ -70,19 +70,19 @@ private:
 
     detail::Validator* validator_;
     Proposal set_;
-    mutable std::optional<Reader> snapshot_;
+    mutable std::optional<detail::PlainReader> snapshot_;
 };
 
-/// What an owner is asked: whether someone else's set may create or remove one of its rows.
+/// Passed to an owner's gate when someone else's set tries to create or remove an owned row.
 ///
 ///     builder.owns<Purse>([](const takt::RowRequest& request, const Purse& purse) {
 ///         return purse.coins == 0;  // only empty purses come and go
 ///     });
 struct RowRequest {
-    bool creates = false;     ///< Else it removes.
+    bool creates = false;     ///< False if the row is being removed.
     Entity entity;            ///< Null unless the row is a component.
     ValueView key;            ///< Empty unless the row is in a table.
-    std::string_view author;  ///< The name of the rule that asks, or "host".
+    std::string_view author;  ///< The name of the requesting rule, or "host".
 };
 
 }  // namespace takt

@@ -17,28 +17,28 @@ enum class Code : std::uint8_t {
     constraint = 4,          ///< The set broke a constraint.
     refused = 5,             ///< An acceptor rejected the operation.
     dropped = 6,             ///< A resolver dropped the set.
-    write_conflict = 7,      ///< Another set or a rewrite had changed what was `set`.
+    write_conflict = 7,      ///< Another set or a rewrite had changed the target of a `set`.
     overflow = 8,            ///< A sum does not fit its field.
     does_not_fit = 9,        ///< An amount or value does not fit its field.
     absent = 10,             ///< The row does not exist.
-    present = 11,            ///< The row to insert exists.
-    gone = 12,               ///< The entity was destroyed, or never lived.
+    present = 11,            ///< The row to insert already exists.
+    gone = 12,               ///< The entity was destroyed, or never existed.
     name_taken = 13,         ///< Another entity has that name.
     foreign_handle = 14,     ///< A provisional handle came from another set.
     not_owner = 15,          ///< Only the row's owner may change it.
-    owner_refused = 16,      ///< The owner would not have the row created or removed.
-    no_acceptor = 17,        ///< Nothing accepts the operation.
+    owner_refused = 16,      ///< The owner refused the row's creation or removal.
+    no_acceptor = 17,        ///< The operation has no acceptor.
     too_deep = 18,           ///< Operations were nested more than 64 deep.
     cascade_limit = 19,      ///< Handlers went past the limit of rounds or the budget of sets.
     threw = 20,              ///< A rule threw an exception.
     dependency_failed = 21,  ///< A rule that this one is ordered after failed.
     disabled = 22,           ///< The system is disabled.
-    not_due = 23,            ///< The system runs every so many ticks, and this is not one.
+    not_due = 23,            ///< The system runs periodically, and is not due now.
     condition_false = 24,    ///< The system's run condition did not hold.
     no_match = 25,           ///< No entity matches the system's query.
-    no_change = 26,          ///< The system's change filter has nothing new.
+    no_change = 26,          ///< The system's change filter found no new changes.
     no_tasks = 27,           ///< A chunked system was given no tasks.
-    nondeterministic = 28,   ///< A rule did something else when its tick was run again.
+    nondeterministic = 28,   ///< A rule behaved differently when its tick was rerun.
 };
 
 TAKT_DESCRIBE_ENUM(Code, none, requirement, changed, invariant, constraint, refused, dropped,
@@ -47,7 +47,7 @@ TAKT_DESCRIBE_ENUM(Code, none, requirement, changed, invariant, constraint, refu
                    threw, dependency_failed, disabled, not_due, condition_false, no_match,
                    no_change, no_tasks, nondeterministic)
 
-/// The code's name, such as "write_conflict".
+/// Returns the code's name, such as "write_conflict".
 std::string to_string(Code code);
 std::ostream& operator<<(std::ostream& out, Code code);
 

@@ -21,7 +21,7 @@ constexpr Int128 power_of_ten(int exponent) {
 
 [[noreturn]] void decimal_overflow();
 
-/// a * b / divisor, rounded to nearest with ties to even. The product cannot overflow.
+/// Returns a * b / divisor, rounded to nearest with ties to even. The product cannot overflow.
 Int128 multiply_divide(Int128 a, Int128 b, Int128 divisor);
 Int128 parse_decimal(std::string_view text, int places);
 std::string format_decimal(Int128 units, int places);
@@ -42,43 +42,43 @@ public:
     /// A signed integer of 128 bits.
     using Units = detail::Int128;
 
-    /// How many there are after the point.
+    /// The number of digits after the decimal point.
     static constexpr int places = Places;
 
     constexpr Decimal() = default;
 
-    /// A whole number converts by itself.
+    /// Converts implicitly from an integer.
     template <std::integral Whole>
     constexpr Decimal(Whole whole) : units_{whole * one} {}
 
-    /// The amount `units` / 10^Places.
+    /// Returns the amount `units` / 10^Places.
     static constexpr Decimal from_units(Units units) {
         Decimal result;
         result.units_ = units;
         return result;
     }
 
-    /// Reads a text such as "-12.5" or "1e6". Throws rather than round.
+    /// Parses text such as "-12.5" or "1e6". Throws if the value would have to be rounded.
     static Decimal parse(std::string_view text) {
         return from_units(detail::parse_decimal(text, Places));
     }
 
-    /// The amount in its smallest unit.
+    /// Returns the amount times 10^Places.
     [[nodiscard]] constexpr Units units() const { return units_; }
 
-    /// For statistics and display. It may round.
+    /// Converts to a double, for statistics and display. The result may be rounded.
     [[nodiscard]] constexpr double to_double() const {
         return static_cast<double>(units_) / static_cast<double>(one);
     }
 
-    /// The nearest amount with another number of places, ties to even.
+    /// Returns the amount rounded to `Other` decimal places, with ties to even.
     template <int Other>
     [[nodiscard]] Decimal<Other> rounded() const {
         return Decimal<Other>::from_units(
             detail::multiply_divide(units_, detail::power_of_ten(Other), one));
     }
 
-    /// Arithmetic, which throws rather than overflow.
+    /// The arithmetic operators throw on overflow.
     friend constexpr Decimal operator+(Decimal a, Decimal b) {
         if (__builtin_add_overflow(a.units_, b.units_, &a.units_)) {
             detail::decimal_overflow();
@@ -124,7 +124,7 @@ private:
     detail::Int128 units_ = 0;
 };
 
-/// The exact amount, without trailing zeros: "12.5", "-3".
+/// Returns the exact amount, without trailing zeros: "12.5", "-3".
 template <int Places>
 std::string to_string(Decimal<Places> value) {
     return detail::format_decimal(value.units(), Places);

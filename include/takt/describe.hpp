@@ -3,14 +3,14 @@
 #include <takt/detail/describe.hpp>
 
 /// Describes a component, resource, table, action, operation or event. Write it in the type's
-/// namespace and list every field: one left out or named twice does not compile. A field written as
-/// `(member, "name")` goes by that name in files.
+/// namespace and list every field: a missing or repeated field is a compile error. A field written
+/// as `(member, "name")` has that name in files.
 ///
 ///     struct Purse { std::int64_t coins; };
 ///     TAKT_DESCRIBE(Purse, coins)
 #define TAKT_DESCRIBE(Type, ...) TAKT_DESCRIBE_AS(Type, #Type __VA_OPT__(, ) __VA_ARGS__)
 
-/// As `TAKT_DESCRIBE`, but the type goes by `name` in files, reports and the hash.
+/// Like `TAKT_DESCRIBE`, but the type is called `name` in files, reports and the hash.
 ///
 ///     TAKT_DESCRIBE_AS(Purse, "Wallet", (coins, "balance"))
 #define TAKT_DESCRIBE_AS(Type, name, ...)                                                 \

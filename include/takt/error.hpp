@@ -2,22 +2,33 @@
 
 #include <cstdint>
 #include <stdexcept>
+#include <string>
 
 namespace takt {
 
-/// A mistake in building a schedule or calling the API. The message names the thing and the mend.
-/// A rejected update set is never an `Error`: it is a `Receipt`.
+/// Thrown for a mistake in building a schedule or calling the API. The message says what is wrong
+/// and how to fix it. A rejected update set never throws `Error`: it is reported in a `Receipt`.
 class [[gnu::visibility("default")]] Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
+/// Thrown when a save or a replay is truncated.
+class [[gnu::visibility("default")]] CutOff : public Error {
+public:
+    using Error::Error;
+};
+
 /// Where a rule was registered. Stands in for `std::source_location`, which Clang 14 lacks.
 struct SourceLocation {
-    const char* file = "";
+    const char* file = "";  ///< It is not copied, so it must last as long as the program.
     std::uint32_t line = 0;
 
-    /// As a default argument, the caller's place.
+    /// Returns a location in a file whose name is known only at run time, and keeps a copy of the
+    /// name.
+    static SourceLocation of(const std::string& file, std::uint32_t line);
+
+    /// Returns the caller's location when used as a default argument.
     static constexpr SourceLocation current(const char* file = __builtin_FILE(),
                                             std::uint32_t line = __builtin_LINE()) {
         return {file, line};

@@ -18,41 +18,41 @@ namespace takt {
 ///     position += speed * takt::Fixed::parse("0.016");
 class Fixed {
 public:
-    /// How many bits come after the point.
+    /// The number of bits after the binary point.
     static constexpr int fraction_bits = 32;
 
     constexpr Fixed() = default;
 
-    /// A whole number converts by itself.
+    /// Converts implicitly from an integer.
     template <std::integral Whole>
     constexpr Fixed(Whole whole)
         : raw_{narrow(detail::Int128{whole} * (detail::Int128{1} << fraction_bits))} {}
 
-    /// The number `raw` / 2^32.
+    /// Returns the number `raw` / 2^32.
     static constexpr Fixed from_raw(std::int64_t raw) {
         Fixed result;
         result.raw_ = raw;
         return result;
     }
 
-    /// The nearest `Fixed`. Throws if there is none.
+    /// Returns the nearest `Fixed`. Throws if `value` is NaN or out of range.
     static Fixed from_double(double value);
 
-    /// The `Fixed` nearest to a text such as "-12.5" or "1e-3". Throws if there is none.
+    /// Returns the `Fixed` nearest to text such as "-12.5" or "1e-3". Throws if there is none.
     static Fixed parse(std::string_view text);
 
-    /// The number times 2^32.
+    /// Returns the number times 2^32.
     [[nodiscard]] constexpr std::int64_t raw() const { return raw_; }
 
-    /// The nearest double.
+    /// Returns the nearest double.
     [[nodiscard]] constexpr double to_double() const { return static_cast<double>(raw_) * 0x1p-32; }
 
-    /// The largest whole number that is not above this one.
+    /// Returns the largest integer that is not greater than this number.
     [[nodiscard]] constexpr std::int32_t floor() const {
         return static_cast<std::int32_t>(raw_ >> fraction_bits);
     }
 
-    /// Arithmetic, which throws rather than overflow.
+    /// The arithmetic operators throw on overflow.
     friend constexpr Fixed operator+(Fixed a, Fixed b) {
         return from_raw(narrow(detail::Int128{a.raw_} + b.raw_));
     }
@@ -88,7 +88,7 @@ private:
     std::int64_t raw_ = 0;
 };
 
-/// The shortest decimal text that `Fixed::parse` reads back exactly.
+/// Returns the shortest decimal text that `Fixed::parse` reads back exactly.
 std::string to_string(Fixed value);
 std::ostream& operator<<(std::ostream& out, Fixed value);
 

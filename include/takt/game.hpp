@@ -15,21 +15,21 @@ namespace detail {
 class RuleBook;
 }
 
-/// Who is looking at what.
+/// Tells a visibility predicate who is looking at which row or event.
 struct Viewing {
     const Reader& world;
     Entity viewer;  ///< Null for a spectator.
-    Entity entity;  ///< Whose component it is, or the actor behind an event. Else null.
+    Entity entity;  ///< The component's entity or the event's actor. Otherwise null.
     ValueView key;  ///< Empty unless the row is in a table.
 };
 
-/// Shows a component to its own entity, and an event to its own actor.
+/// A visibility predicate: only its own entity sees a component, and only its actor sees an event.
 inline constexpr auto only_own = [](const Viewing& viewing, const auto& /*row*/) {
     return viewing.viewer && viewing.viewer == viewing.entity;
 };
 
-/// Emit this where a rule is meant to tell some players a secret, as a peek does. The action cannot
-/// be undone, and `playtest` checks that it tells nobody else.
+/// Emit this event when a rule deliberately shows a secret to some players, as in a peek at a card.
+/// The action then cannot be undone, and `playtest` checks that nobody else learns the secret.
 ///
 ///     staged.emit(takt::RevealedTo{{player}});
 struct RevealedTo {
@@ -37,26 +37,26 @@ struct RevealedTo {
 };
 TAKT_DESCRIBE_AS(RevealedTo, "takt.RevealedTo", viewers)
 
-/// The same with no audience, so `playtest` can only warn of what spectators are told.
+/// Like `RevealedTo` without viewers, so `playtest` can only warn about what spectators learn.
 struct Revealed {};
 TAKT_DESCRIBE_AS(Revealed, "takt.Revealed")
 
-/// Tells a `Match`, its bots and the server what they need to know of some rules. `turns::add` says
-/// who plays, who is to act, when it is over, the scores and the deadlines. Good for as long as its
-/// schedule is not moved or copied over.
+/// Describes a schedule's rules as a game, for `Match`, bots and the server. `turns::add` declares
+/// the players, who is to act, when the game is over, the scores and the deadlines. This handle is
+/// valid until its schedule is moved or assigned to.
 ///
 ///     schedule.game().secret<Hand>(takt::only_own).candidates<Drop>(open_columns);
 class Game {
 public:
-    /// Whether a viewer may see a row or an event.
+    /// Returns whether a viewer may see a row or an event.
     using Sees = std::function<bool(const Viewing&, ValueView)>;
 
-    /// Picks some players from a world.
+    /// Returns a list of players, read from a world.
     using Players = std::function<std::vector<Entity>(const Reader&)>;
 
-    /// Hides a component, resource, table's row or event from all but those for whom `sees` holds:
-    /// `bool(const Viewing&, const T&)`. Without it, or if it throws, nobody sees it. All else is
-    /// visible to all.
+    /// Hides a component, resource, table row or event from every viewer for whom `sees` is false:
+    /// `bool(const Viewing&, const T&)`. If `sees` is omitted or throws, nobody sees the value.
+    /// Anything not declared secret is visible to all.
     template <class T>
     Game secret() {
         return secret(type_of<T>(), {}, {});
@@ -71,7 +71,7 @@ public:
         }
     }
 
-    /// The same for one field, wherever its struct is held, bar a table's key.
+    /// Hides one field, wherever its struct is stored, except in a table's key.
     template <class T, class V>
     Game secret(V T::*field) {
         return secret(type_of<T>(), name_of(field), {});
@@ -82,57 +82,58 @@ public:
         return secret(type_of<T>(), name_of(field), typed<T>(sees));
     }
 
-    /// Through a run-time type. An empty `field` is the whole.
+    /// Declares a secret by run-time type. An empty `field` hides the whole value.
     Game secret(const Type& type, std::string_view field, Sees sees);
 
-    /// Says that an event is meant to tell everybody a secret, as a showdown does. An action that
-    /// sends it is a reveal to all.
+    /// Declares that an event deliberately shows a secret to everybody, as a showdown does. An
+    /// action that emits the event counts as a reveal to all.
     template <class Event>
     Game announces() {
         return announces(type_of<Event>());
     }
     Game announces(const Type& event);
 
-    /// Lists the actions worth trying: `std::vector<Action>(const Reader&, Entity player)`. Those
-    /// that the rules accept are the legal ones. It reads the player's view. An action with at most
-    /// 256 values, whose fields are all booleans and enumerations, needs no list.
+    /// Registers a function that lists the actions worth trying, from the player's view:
+    /// `std::vector<Action>(const Reader&, Entity player)`. The legal actions are those that the
+    /// rules accept. No list is needed for an action that has at most 256 possible values, and only
+    /// boolean and enumeration fields.
     template <class Action, class F>
     Game candidates(F list) {
         return candidates(type_of<Action>(), as_values<Action>(std::move(list)));
     }
 
-    /// The same through a run-time type.
+    /// Registers candidates for a run-time action type.
     Game candidates(const Type& action,
                     std::function<std::vector<Value>(const Reader&, Entity)> list);
 
-    /// As `candidates`, for a list of exactly the actions of that type that the rules would accept
-    /// from that player, which are then not tried. `playtest` checks that it is so.
+    /// Like `candidates`, but `list` must return exactly the actions of that type that the rules
+    /// would accept from the player, so they need no trial run. `playtest` checks the list.
     template <class Action, class F>
     Game legal_actions(F list) {
         return legal_actions(type_of<Action>(), as_values<Action>(std::move(list)));
     }
 
-    /// The same through a run-time type.
+    /// Registers legal actions for a run-time action type.
     Game legal_actions(const Type& action,
                        std::function<std::vector<Value>(const Reader&, Entity)> list);
 
-    /// Adds a step that makes up secrets which fit a view, by edits and with `Simulation::rng`.
-    /// Bots search in such worlds.
+    /// Adds a callback that fills a view with invented secrets that are consistent with it, using
+    /// edits and `Simulation::rng`. Bots search in the resulting worlds.
     Game guess(std::function<void(Simulation& view, Entity viewer)> fill);
 
-    /// The players, in the order of their seats. By default, every entity that has a name.
+    /// Sets how to list the players, in seat order. By default, every named entity is a player.
     Game players(Players list);
 
-    /// Those whom the game waits for. By default, all.
+    /// Sets how to list the players that the game is waiting for. The default is all players.
     Game to_act(Players list);
 
-    /// When nobody can act any more. By default, only when the model has ended.
+    /// Sets the game-over condition. By default, the game is over only when the model has ended.
     Game is_over(std::function<bool(const Reader&)> condition);
 
-    /// What a position is worth to a player, finished or not. Bots seek the most.
+    /// Sets how to score a position, finished or not, for a player. Bots maximise the score.
     Game score(std::function<double(const Reader&, Entity)> worth);
 
-    /// The total elapsed time at which a tick is next needed.
+    /// Sets how to find the total elapsed time at which the next tick is needed.
     Game next_deadline(std::function<std::optional<Duration>(const Reader&)> due);
 
 private:
@@ -140,12 +141,12 @@ private:
 
     explicit Game(detail::RuleBook& book) : book_{&book} {}
 
-    using Lister = std::function<std::vector<Value>(const Reader&, Entity)>;
+    using ActionLister = std::function<std::vector<Value>(const Reader&, Entity)>;
 
-    Game add_list(const Type& action, Lister list, bool is_exact);
+    Game add_list(const Type& action, ActionLister list, bool is_exact);
 
     template <class Action, class F>
-    static Lister as_values(F list) {
+    static ActionLister as_values(F list) {
         return [list](const Reader& world, Entity player) {
             auto&& actions = list(world, player);
             std::vector<Value> values;

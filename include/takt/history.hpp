@@ -5,9 +5,9 @@
 
 namespace takt {
 
-/// Remembers a simulation's recent ticks with all that went into them, so that it can go back, or
-/// run them again with an action that came late. Tick and edit the simulation as before. It must
-/// stay where it is, and outlive this. `restore` and `load` make it start afresh.
+/// Keeps a simulation's recent ticks and their inputs, in order to rewind, or to rerun the ticks
+/// with an action that arrived late. Tick and edit the simulation as usual. The simulation must
+/// outlive the history and must not be moved. `restore` and `load` clear the history.
 ///
 ///     takt::History history{sim, 60};
 ///     ...
@@ -15,39 +15,44 @@ namespace takt {
 ///     history.resimulate();
 class History {
 public:
-    /// Keeps at least `ticks` ticks. A simulation has one history at a time.
+    /// Keeps at least `ticks` ticks. A simulation can have only one history at a time.
     History(Simulation& sim, std::size_t ticks);
     History(const History&) = delete;
     History& operator=(const History&) = delete;
     ~History();
 
-    /// The earliest tick that it can go back to.
+    /// Returns the earliest tick that the simulation can be rewound to.
     [[nodiscard]] std::uint64_t oldest() const;
 
-    /// The world as a tick left it, before any host edit that followed.
+    /// Returns the world at the end of `tick`, before any host edit that followed.
     [[nodiscard]] World world_at(std::uint64_t tick) const;
 
-    /// Goes back to that world, with an empty queue, and forgets what came later. The rules stay as
-    /// they are now, as if reloaded there.
+    /// Rewinds to `world_at(tick)` with an empty queue, and discards later ticks. The current rules
+    /// stay in force, as if they were reloaded at that tick.
     void rewind(std::uint64_t tick);
 
-    /// Adds an action to a tick after `oldest` that has run, behind those that it had. It takes
-    /// effect at `resimulate`.
+    /// Like `rewind`, for a simulation that is recording to `path`. The replay is truncated to
+    /// `tick`, and recording continues from there.
+    void rewind_recording(std::uint64_t tick, const std::string& path);
+
+    /// Appends an action to those of a past tick, which must be later than `oldest`. The action
+    /// takes effect at `resimulate`.
     template <detail::Described Action>
     void submit_at(std::uint64_t tick, Entity actor, const Action& action) {
         submit_at(tick, actor, ValueView::of(action));
     }
     void submit_at(std::uint64_t tick, Entity actor, ValueView action);
 
-    /// Runs again every tick from the earliest that has a late action, with the same elapsed times,
-    /// actions and host edits, and hands `on_tick` each report. The queue is kept. Gives how many
-    /// host edits are now rejected. If a tick or `on_tick` throws, nothing has changed.
+    /// Reruns every tick from the earliest that has a late action, with the same elapsed times,
+    /// actions and host edits, and passes each report to `on_tick`. The queue is kept. Returns how
+    /// many host edits are now rejected. If a tick or `on_tick` throws, nothing is changed.
     ///
-    /// A late spawn shifts the ids of those after it. Each handle in an action, an edit or the
-    /// queue goes on meaning its entity, or is stale if that is not spawned any more.
+    /// A late spawn shifts the ids of later spawns. Handles in actions, edits and the queue still
+    /// refer to the same entities, or become stale if their entity is no longer spawned.
     std::size_t resimulate(const std::function<void(const TickReport&)>& on_tick = {});
 
-    /// Follows an entity through `resimulate` and `rewind`. `restore` and `load` make it stale.
+    /// Tracks an entity across `resimulate` and `rewind`. `restore` and `load` make the handle
+    /// stale.
     [[nodiscard]] Tracked track(Entity entity);
 
 private:

@@ -4,13 +4,13 @@
 
 namespace takt {
 
-/// Rules in C++ that a script can add to its model, with `takt.use(name, { "word", ... })`. That
-/// gives the script a table of the types' names and the functions.
+/// C++ rules that a script can add to its model with `takt.use(name, { "word", ... })`. That call
+/// returns a table of the library's type names and functions.
 ///
 ///     takt::Library weather{"weather", add_weather};
 ///     weather.type<Rain>("Rain").function("is_wet", is_wet);
 struct Library {
-    /// A function as a script calls it. `function` makes these.
+    /// A type-erased function that scripts can call. `Library::function` creates these.
     struct Function {
         std::string name;
         std::vector<Type> parameters;
@@ -18,22 +18,22 @@ struct Library {
         std::function<Value(const Reader&, Rng*, std::span<const Value>)> call;
     };
 
-    /// If the schedule has a rule of this name, the library counts as added.
+    /// The library counts as already added if the schedule has a rule of this name.
     std::string name;
-    std::function<void(Schedule&, const std::vector<std::string>& words)>
-        add;  ///< Registers its rules.
+    /// Registers the library's rules.
+    std::function<void(Schedule&, const std::vector<std::string>& words)> add;
     std::vector<std::pair<std::string, Type>> types{};
     std::vector<Function> functions{};
 
-    /// Lets a script name the type `T` as `alias`.
+    /// Lets a script refer to the type `T` as `alias`.
     template <class T>
     Library& type(std::string alias) {
         types.emplace_back(std::move(alias), type_of<T>());
         return *this;
     }
 
-    /// The script passes its `ctx` or `world` first. An argument that it leaves out is that type's
-    /// default.
+    /// Exposes a function to scripts. The script passes its `ctx` or `world` first. An omitted
+    /// argument takes its type's default value.
     template <class Result, class... Argument>
     Library& function(std::string called, Result (*body)(const Reader&, Argument...)) {
         return enter<Argument...>(std::move(called), false,
@@ -42,7 +42,7 @@ struct Library {
                                   });
     }
 
-    /// The same for one that draws from the calling rule's stream.
+    /// Exposes a function that also draws from the calling rule's random stream.
     template <class Result, class... Argument>
     Library& function(std::string called, Result (*body)(const Reader&, Rng&, Argument...)) {
         return enter<Argument...>(std::move(called), true,

@@ -5,21 +5,21 @@
 
 namespace takt {
 
-/// How one peer takes part in a `Lockstep` session. Only `players` must be the same for all.
+/// One peer's options for a `Lockstep` session. Only `players` must be the same on all peers.
 struct LockstepOptions {
     std::uint32_t player = 0;   ///< This peer's number, below 1,024.
-    std::uint32_t players = 1;  ///< The session starts with players 0 up to this.
+    std::uint32_t players = 1;  ///< The session starts with players 0 to `players` - 1.
 
-    /// An action takes effect this many ticks after the next, which gives it time to travel.
+    /// An action takes effect this many ticks after the next tick, so it has time to reach peers.
     std::uint32_t input_delay = 2;
 
-    /// How many ticks it may run past the last confirmed one, on a guess at the missing inputs.
+    /// How many ticks this peer may run past the last confirmed tick, predicting missing inputs.
     std::uint32_t prediction = 0;
 
-    /// The guess: that a player does again what they last did, or else nothing.
+    /// If true, a player is predicted to repeat their last input. If false, to do nothing.
     bool predicts_repeats = false;
 
-    /// Called once for each tick, when it is confirmed. It must not call the session.
+    /// Called once for each tick, when the tick is confirmed. It must not call the session.
     std::function<void(const TickReport&, const World&)> on_confirmed{};
 };
 
@@ -31,10 +31,10 @@ struct Desync {
     std::uint64_t other_hash = 0;
 };
 
-/// One peer of a game in which each runs the whole simulation, and only inputs travel. It has no
-/// transport: carry each `message` to the other peers' `receive`, in any order, late, twice or
-/// sometimes not at all. A tick is confirmed once every player's input for it is known. Its actions
-/// go in order of player, and then of submission.
+/// One peer of a game in which every peer runs the whole simulation, and only inputs are sent. You
+/// provide the transport: pass each `message` to the other peers' `receive`. Messages may be
+/// reordered, late, duplicated or sometimes lost. A tick is confirmed once every player's input for
+/// it is known. A tick's actions are ordered by player, and then by submission.
 ///
 ///     takt::Lockstep session{std::move(sim), {.player = 1, .players = 2, .prediction = 8}};
 ///     session.submit(me, Move{1, 0});
@@ -43,12 +43,12 @@ struct Desync {
 ///     draw(session.world());
 class Lockstep {
 public:
-    /// Every peer must start from the same world. If `sim` is recording, it records confirmed
-    /// ticks.
+    /// Every peer must start from the same world. If `sim` is recording, only confirmed ticks are
+    /// recorded.
     Lockstep(Simulation sim, LockstepOptions options);
 
-    /// Joins late, from what `invitation` gave. The rules and options come from `sim`, and the
-    /// world and the players from the invitation.
+    /// Joins a running session, using the result of another peer's `invitation`. The rules and
+    /// options come from `sim`, and the world and the players from the invitation.
     Lockstep(Simulation sim, LockstepOptions options, std::string_view invitation);
 
     Lockstep(Lockstep&& other) noexcept;
@@ -56,65 +56,66 @@ public:
     ~Lockstep();
 
     /// Adds an action to this player's next input. Peers are trusted to name only their own actors.
-    /// Each handle in it means the entity that it does in `world()` now, whatever id that gets once
-    /// it is confirmed. If its spawn is never confirmed, the handle is stale.
+    /// A handle in the action keeps referring to its entity in the current `world()`, even if that
+    /// entity's id changes on confirmation. If the spawn is never confirmed, the handle is stale.
     template <detail::Described Action>
     void submit(Entity actor, const Action& action) {
         submit(actor, ValueView::of(action));
     }
     void submit(Entity actor, ValueView action);
 
-    /// Follows an entity of `world()` through rollbacks, which can give its handle to another.
+    /// Tracks an entity of `world()` across rollbacks, which can reassign its handle.
     [[nodiscard]] Tracked track(Entity entity);
 
-    /// Settles, seals this player's input, and runs one tick of one fixed step. False if it must
-    /// wait for other players, or there has been a desync.
+    /// Calls `settle`, finalises this player's input, and runs one tick of one fixed step. Returns
+    /// false if this peer must wait for other players, or after a desync.
     bool advance();
 
-    /// Confirms the ticks that it can, and runs again those that were predicted wrongly.
+    /// Confirms every tick whose inputs are all known, and reruns ticks that were mispredicted.
     void settle();
 
-    /// This player's inputs and hashes that some peer has yet to acknowledge. Send one after each
-    /// `advance`, even one that had to wait.
+    /// Returns a message with this player's inputs and hashes that some peer has not acknowledged.
+    /// Send one after each `advance`, even if `advance` had to wait.
     [[nodiscard]] std::string message() const;
 
-    /// Throws `Error`, having changed nothing, if the message is damaged, is from a peer with other
-    /// actions or another version of Takt's messages, or contradicts an earlier one.
+    /// Processes a peer's message. Throws `Error` and changes nothing if the message is damaged, is
+    /// from a peer with other action types or protocol version, or contradicts an earlier message.
     void receive(std::string_view message);
 
-    /// The newest world, which may rest on predictions, and the last that does not.
+    /// Return the newest world, which may depend on predictions, and the last confirmed world.
     [[nodiscard]] const World& world() const;
     [[nodiscard]] const World& confirmed_world() const;
 
-    /// The last tick for which every player's hash has come, and matched. Those of a player who
-    /// has left are waited for only for 120 ticks.
+    /// Returns the last tick for which every player's hash has arrived and matched. The hashes of a
+    /// player who has left are awaited for only 120 ticks.
     [[nodiscard]] std::optional<std::uint64_t> agreed_tick() const;
 
-    /// Nothing for as long as all hashes have matched.
+    /// Returns the first desync, or nullopt while all hashes have matched.
     [[nodiscard]] const std::optional<Desync>& desync() const;
 
-    /// After a desync, a replay of that tick from this peer's side. Give two peers' to `diff`.
+    /// After a desync, returns this peer's replay of that tick. Pass two peers' replays to `diff`.
     [[nodiscard]] std::string desync_replay() const;
 
-    /// Lets a new player in, as part of this player's next input. No one waits for theirs until
-    /// `grace` ticks after that is confirmed.
+    /// Admits a new player, as part of this player's next input. No peer waits for the new player's
+    /// input until `grace` ticks after the admission is confirmed.
     void admit(std::uint32_t player, std::uint32_t grace = 30);
 
-    /// What a player that this peer admitted joins with: a save, and who is playing. Nothing until
-    /// the admission is confirmed, or once that player has been heard from.
+    /// Returns what a player admitted by this peer needs to join: a save and the list of players.
+    /// Returns nullopt until the admission is confirmed, and once that player has been heard from.
     [[nodiscard]] std::optional<std::string> invitation(std::uint32_t player) const;
 
-    /// Makes this player's next input their last. Go on until `is_delivered`.
+    /// Makes this player's next input their last. Keep exchanging messages until `is_delivered`.
     void leave();
 
-    /// Whether every peer has acknowledged all of this one's inputs and hashes. After `leave` and
-    /// the `advance` that seals it, this says that the peer may disconnect.
+    /// Returns whether every peer has acknowledged all of this peer's inputs and hashes. After
+    /// `leave` and the `advance` that finalises the last input, true means it is safe to
+    /// disconnect.
     [[nodiscard]] bool is_delivered() const;
 
-    /// The other players whose input for the next unconfirmed tick has not come.
+    /// Returns the other players whose input for the next unconfirmed tick has not arrived.
     [[nodiscard]] std::vector<std::uint32_t> waiting_for() const;
 
-    /// As for a `Simulation`. Only confirmed ticks are recorded.
+    /// Like `Simulation::record`. Only confirmed ticks are recorded.
     void record(const std::string& path, RecordOptions options = {});
     void stop_recording();
 

@@ -4,86 +4,93 @@
 
 namespace takt {
 
-/// What came of an action or a wait.
-struct Played : Receipt {
-    /// False if nothing at all happened. Then no tick has been counted, and no time has passed.
+/// The outcome of `Match::act` or `Match::wait`.
+struct PlayResult : Receipt {
+    /// False if nothing happened at all: no tick was counted, and no time passed.
     bool ticked = false;
     std::vector<Event> events;
     std::vector<Explanation> failures;
 };
 
-/// A simulation that is played one action at a time, each in a tick of its own, on one thread. A
-/// viewer is a player, or null for a spectator.
+/// Another name for `PlayResult`.
+using Played = PlayResult;
+
+/// A simulation that is played one action per tick, on one thread. A `viewer` argument is a player,
+/// or null for a spectator.
 ///
 ///     takt::Match match{connect4().start()};
 ///     const takt::Entity red = match.players().front();
 ///     if (match.act(red, Drop{4}).accepted) { send(red, match.view_json(red)); }
 class Match {
 public:
-    /// Any actions that are queued run at once.
+    /// Any actions already queued in `sim` run immediately.
     explicit Match(Simulation sim);
 
-    /// The simulation itself, secrets and all, for the host to save, record or reload.
+    /// Returns the simulation itself, including secrets, for the host to save, record or reload.
     [[nodiscard]] Simulation& sim() { return sim_; }
     [[nodiscard]] const Simulation& sim() const { return sim_; }
     [[nodiscard]] const World& world() const { return sim_.world(); }
 
-    /// As the rules' `Game` says. A match is also over once its model has ended.
+    /// These call the functions set on the rules' `Game`. A match is also over once its model ends.
     [[nodiscard]] std::vector<Entity> players() const;
     [[nodiscard]] std::vector<Entity> to_act() const;
     [[nodiscard]] bool is_over() const;
     [[nodiscard]] double score(Entity player) const;
 
-    /// How long it is until the next deadline, if there is one.
+    /// Return whether the rules' `Game` declares the players, and whether it declares any secret.
+    [[nodiscard]] bool has_players() const;
+    [[nodiscard]] bool has_secrets() const;
+
+    /// Returns the time until the next deadline, if there is one.
     [[nodiscard]] std::optional<Duration> time_left() const;
 
-    /// `elapsed` passes with it. To let a deadline fall first, `wait`.
+    /// Plays an action in a tick of length `elapsed`. To let a deadline pass first, call `wait`.
     template <detail::Described Action>
-    Played act(Entity player, const Action& action, Duration elapsed = {}) {
+    PlayResult act(Entity player, const Action& action, Duration elapsed = {}) {
         return act(player, ValueView::of(action), elapsed);
     }
-    Played act(Entity player, ValueView action, Duration elapsed = {});
+    PlayResult act(Entity player, ValueView action, Duration elapsed = {});
 
-    /// What `act` would give, with nothing changed. It shows draws and secrets, so it is for the
-    /// host.
+    /// Returns what `act` would return, but changes nothing. The result exposes random draws and
+    /// secrets, so it is for the host only.
     template <detail::Described Action>
-    [[nodiscard]] Played dry_run(Entity player, const Action& action) const {
+    [[nodiscard]] PlayResult dry_run(Entity player, const Action& action) const {
         return dry_run(player, ValueView::of(action));
     }
-    [[nodiscard]] Played dry_run(Entity player, ValueView action) const;
+    [[nodiscard]] PlayResult dry_run(Entity player, ValueView action) const;
 
-    /// Lets time pass, with a tick at each deadline on the way.
-    Played wait(Duration elapsed);
+    /// Lets time pass, running a tick at each deadline on the way.
+    PlayResult wait(Duration elapsed);
 
-    /// The player's `Game::legal_actions`, and those `Game::candidates` that would be accepted, by
-    /// the names of their types.
+    /// Returns the player's `Game::legal_actions`, and those `Game::candidates` that would be
+    /// accepted, sorted by type name.
     [[nodiscard]] std::vector<Value> legal_actions(Entity player) const;
 
     /// Plays random legal actions until the game is over, nobody can act or `most` have been
-    /// played, and gives how many. The first of `to_act` who can act does, and no time passes. It
-    /// keeps no receipts and nothing to undo, and lists actions with no secret hidden, so a bot
-    /// calls it on a `guess` or a `fork` of its view.
+    /// played, and returns their number. The first player in `to_act` who can act plays, and no
+    /// time passes. No receipts or undo history are kept. Actions are listed with no secret hidden,
+    /// so a bot should call this on a `guess` or a `fork` of its view.
     std::size_t play_out(Rng& rng, std::size_t most = 10'000);
 
-    /// Takes back the player's own last action, up to 100 times. It is refused if another player
-    /// has acted or time has passed since, or the action drew a random number or revealed a secret.
-    /// While recording, it throws `Error`.
+    /// Undoes the player's own last action, up to 100 times in a row. Refused if another player has
+    /// acted or time has passed since, or if the action drew a random number or revealed a secret.
+    /// Throws `Error` while recording.
     [[nodiscard]] Receipt undo(Entity player);
 
-    /// What a viewer may know: secret rows are gone, secret fields are at their defaults, the seed
-    /// is 0, and agents are off.
+    /// Returns the match as `viewer` may know it: secret rows are removed, secret fields have their
+    /// default values, the seed is 0, and agents are disabled.
     [[nodiscard]] Match view(Entity viewer) const;
 
-    /// That view with another seed, and with secrets that `Game::guess` has made up.
+    /// Returns `view(viewer)` with another seed, and with secrets invented by `Game::guess`.
     [[nodiscard]] Match guess(Entity viewer, Seed seed) const;
 
-    /// The view as one line of JSON, in which secret fields are left out.
+    /// Returns the viewer's view as one line of JSON, without the secret fields.
     [[nodiscard]] std::string view_json(Entity viewer) const;
 
-    /// The same for an event of the last tick, or a receipt's result. Nothing if it is secret.
+    /// Like `view_json`, for an event of the last tick or a receipt's result. Nullopt if secret.
     [[nodiscard]] std::optional<std::string> event_json(Entity viewer, const Event& event) const;
 
-    /// A match that goes on by itself, with nothing to undo.
+    /// Returns an independent copy of the match, with no undo history.
     [[nodiscard]] Match fork() const { return Match{sim_.fork()}; }
 
 private:
@@ -93,38 +100,38 @@ private:
         Value action;
         Duration elapsed;
         bool drew;
-        std::uint64_t tick;  ///< The one that it ran in.
+        std::uint64_t tick;  ///< The tick that the move ran in.
     };
 
-    /// Null if it does not.
-    [[nodiscard]] const char* why_last_move_stands(Entity player) const;
+    /// Returns why the player cannot undo the last move, or null if they can.
+    [[nodiscard]] const char* why_cannot_undo(Entity player) const;
 
     Simulation sim_;
     std::vector<Move> moves_;
 };
 
-/// Picks one of the legal actions, by its position, from the player's view alone.
+/// Chooses an action using only the player's view, and returns its index in `legal`.
 using Bot = std::function<std::size_t(const Match& view, Entity self, std::span<const Value> legal,
                                       Rng& rng)>;
 
-/// Picks each legal action as often as any other.
+/// Returns a bot that picks uniformly among the legal actions.
 Bot random_bot();
 
-/// How hard `search_bot` thinks.
+/// Limits on the work of `search_bot`.
 struct SearchOptions {
-    std::uint32_t playouts = 1000;  ///< For each choice.
+    std::uint32_t playouts = 1000;  ///< The number of playouts per decision.
 
-    /// Actions in a playout, after which the score counts as it stands.
+    /// The most actions in a playout. The position is then scored as it stands.
     std::uint32_t depth = 200;
 
-    /// Stops early, by the wall clock. Without it, the same draws give the same choice everywhere.
+    /// A wall-clock limit. Without one, the same draws lead to the same choice on every machine.
     std::optional<Duration> time_limit{};
 };
 
-/// Monte Carlo tree search. Each playout starts from a fresh guess at the secrets.
+/// Returns a Monte Carlo tree search bot. Each playout starts from a fresh guess at the secrets.
 Bot search_bot(SearchOptions search = {});
 
-/// The bot's action for a player. Empty if there is no legal one.
+/// Returns the action that the bot picks for `player`, or an empty value if no action is legal.
 ///
 ///     takt::Rng rng{seed};
 ///     match.act(yellow, takt::choose(takt::search_bot(), match, yellow, rng));

@@ -2,14 +2,14 @@
 
 #include <takt/detail/platform.hpp>
 
-/// Elementary functions that give the same bits on every machine, which those of the C library do
-/// not. Each is within one unit in the last place, and treats zeros, infinities and NaN as C does.
-/// `std::sqrt`, `std::floor`, `std::fmod` and the four operators are exact, so they need no twin.
+/// Elementary functions that return the same bits on every machine, unlike those of the C library.
+/// Each is accurate to one unit in the last place, and treats zeros, infinities and NaN as C does.
+/// `std::sqrt`, `std::floor`, `std::fmod` and the four operators are exact, so use those directly.
 ///
 ///     position.x += speed * takt::math::cos(heading);
 namespace takt::math {
 
-/// Each is as its namesake in `<cmath>`.
+/// Each function matches the one of the same name in `<cmath>`.
 double sin(double radians);
 double cos(double radians);
 double atan2(double y, double x);

@@ -9,25 +9,25 @@ namespace detail {
 class RuleBook;
 }
 
-/// Says how one type differed in older saves. New fields, wider numbers and a field that has become
-/// optional need none of this. Each entry is used only for a save that needs it, so they can all
-/// stay. Good for as long as its schedule is not moved or copied over.
+/// Declares how a type differed in older saves. New fields, wider numbers and fields that became
+/// optional need no migration. An entry is used only for saves that need it, so old entries can
+/// stay. This handle is valid until its schedule is moved or assigned to.
 ///
 ///     schedule.migrate<Purse>().formerly("Wallet").renamed("gold", "coins").dropped("label");
 class Migration {
 public:
-    /// The type had another name.
+    /// Declares an earlier name of the type.
     Migration formerly(std::string name);
 
-    /// A field, or a value of an enumeration, had another name. `to` is the one that it has today.
+    /// Declares that a field or an enumerator was renamed. `to` is its current name.
     Migration renamed(std::string from, std::string to);
 
-    /// A field is gone, and what it held may be thrown away.
+    /// Declares that a field was removed, so its stored values may be discarded.
     Migration dropped(std::string field);
 
-    /// A stored field that is gone, or has another type, is handed to `convert`, with the record
-    /// whose other fields have been. For a table, `field` is "key" or "value", and `now` is that
-    /// part. If `convert` throws, nothing is loaded.
+    /// Converts a stored field that was removed or changed type. `convert` gets the stored value
+    /// and the new record, whose other fields are already loaded. For a table, `field` is "key" or
+    /// "value", and `now` is that part of the row. If `convert` throws, nothing is loaded.
     Migration converted(std::string field,
                         std::function<void(ValueView old, ValueRef now)> convert);
 

@@ -11,8 +11,8 @@ namespace takt {
 /// When a model reads one of its parameters.
 enum class Read : std::uint8_t { throughout, at_start };
 
-/// A whole simulation that the command line can list and run: rules, parameters, a set-up and
-/// metrics. Its actions are those that its schedule translates.
+/// A complete simulation that the command line can list and run: rules, parameters, a set-up and
+/// metrics. The model's actions are the types that its schedule translates.
 ///
 ///     takt::Model model{"town", "Tenants pay rent."};
 ///     model.parameters(Rents{.weekly = 3}).help("weekly", "coins that a tenant pays");
@@ -21,10 +21,10 @@ enum class Read : std::uint8_t { throughout, at_start };
 ///     model.metric("people", [](const takt::World& world) { return world.entity_count(); });
 class Model {
 public:
-    /// The command line knows it by `name`, and lists it with `summary`.
+    /// The command line identifies the model by `name`, and lists it with `summary`.
     Model(std::string name, std::string summary);
 
-    /// Where its rules are registered.
+    /// Returns the schedule in which the model's rules are registered.
     [[nodiscard]] Schedule& schedule() { return schedule_; }
     [[nodiscard]] const Schedule& schedule() const { return schedule_; }
 
@@ -35,31 +35,31 @@ public:
         return parameters(ValueView::of(defaults));
     }
 
-    /// The same with a check, `void(const T&)`, that throws `Error` to refuse values. It runs
-    /// before the set-up, and before each change in mid-run.
+    /// Also registers a check, `void(const T&)`, that throws `Error` to refuse values. The check
+    /// runs before the set-up, and before each change during a run.
     template <detail::Described T, class Validate>
     Model& parameters(const T& defaults, Validate body) {
         return parameters(ValueView::of(defaults), [body](ValueView all) { body(all.as<T>()); });
     }
     Model& parameters(ValueView defaults, std::function<void(ValueView)> body = {});
 
-    /// Says what a parameter means, and whether a change in mid-run has any effect.
+    /// Sets a parameter's help text, and whether changing it during a run has any effect.
     Model& help(std::string_view parameter, std::string text, Read read = Read::throughout);
 
-    /// Builds the first world. The parameters are already in it.
+    /// Sets the callback that builds the initial world. The parameters are already in that world.
     Model& setup(std::function<void(Simulation&)> body);
 
-    /// Spawns the model's own population, after the set-up. `--init` takes its place.
+    /// Sets the callback that spawns the default population after the set-up. `--init` replaces it.
     Model& population(std::function<void(Simulation&)> body);
 
-    /// Ends a run as soon as `condition` holds of the world.
+    /// Ends a run as soon as `condition` is true of the world.
     Model& ends_when(std::function<bool(const World&)> condition);
 
     /// Lets an input file name entities that do not exist yet: `body` must spawn one with that
     /// name. Without this, an unknown name is an error in the file.
     Model& on_new_name(std::function<void(Simulation&, std::string_view name)> body);
 
-    /// A figure to report: `T(const World&)`, for any `T` that a field may have.
+    /// Adds a metric to report: `T(const World&)`, where `T` is any type that a field may have.
     template <class F>
     Model& metric(const std::string& name, F body) {
         return add_metric(name, [body](const World& world) {
@@ -71,50 +71,57 @@ public:
         });
     }
 
-    /// As they were given.
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::string& summary() const { return summary_; }
 
-    /// The parameters' defaults. Empty if there are none.
+    /// Returns the parameters' defaults, or an empty value if there are no parameters.
     [[nodiscard]] const Value& defaults() const { return defaults_; }
 
-    /// What `help` said of a parameter.
+    /// Return what was passed to `help` for a parameter.
     [[nodiscard]] std::string help_of(std::string_view parameter) const;
     [[nodiscard]] Read read_of(std::string_view parameter) const;
 
-    /// In the order in which they were added.
+    /// Returns the metrics' names, in the order in which they were added.
     [[nodiscard]] const std::vector<std::string>& metric_names() const { return metric_names_; }
 
-    /// Whether it has an `ends_when`, and whether that holds.
+    /// Return whether the model has an `ends_when` condition, and whether the condition holds.
     [[nodiscard]] bool ends_by_itself() const { return static_cast<bool>(ends_when_); }
     [[nodiscard]] bool has_ended(const World& world) const;
 
-    /// The schedule, with what files need to know of the model: its name, and the types that its
-    /// parameters and set-up use.
+    /// Returns the schedule, together with what saves and replays need to know of the model: its
+    /// name, and the types that its parameters and set-up use.
     [[nodiscard]] Schedule rules() const;
 
-    /// A simulation that has been set up and populated, with the given parameters or else the
-    /// defaults.
+    /// Returns the types that the rules and the set-up use, sorted by name. Runs the set-up.
+    [[nodiscard]] std::vector<Type> types() const;
+
+    /// Return this model after a reload, and the model rebuilt from the sources in a save or
+    /// replay. Both throw `Error` if the result is invalid.
+    [[nodiscard]] Model reloaded(const ReloadRequest& request) const;
+    [[nodiscard]] Model with_sources(const ScriptSources& sources) const;
+
+    /// Returns a simulation that has been set up and populated, with `parameters` or, if that is
+    /// empty, the defaults.
     [[nodiscard]] Simulation start(Options options = {}, ValueView parameters = {}) const;
 
-    /// The two steps of `start`, for a new simulation of `rules()`. Many can share those.
+    /// The two steps of `start`. Call them on a new simulation of `rules()`, which many can share.
     void run_setup(Simulation& sim, ValueView parameters = {}) const;
     void run_population(Simulation& sim) const;
 
     /// Throws `Error` if the model refuses these parameters.
     void check_parameters(ValueView parameters) const;
 
-    /// Checks new parameters and puts them in the world, as an edit that a replay records.
+    /// Checks new parameters and stores them in the world, as an edit that a replay records.
     void change_parameters(Simulation& sim, ValueView parameters) const;
 
-    /// A simulation that goes on from a save, or from the end of a replay. The set-up is not run on
-    /// it.
+    /// Returns a simulation that continues from a save, or from the end of a replay. The set-up is
+    /// not run on that simulation.
     [[nodiscard]] Simulation resume(const Archive& archive, Options options = {}) const;
 
-    /// The entity with this name, spawned through `on_new_name` if need be. Else the null handle.
+    /// Returns the entity with this name, spawning it via `on_new_name` if needed, or else null.
     Entity entity_named(Simulation& sim, std::string_view name) const;
 
-    /// The metrics, in the order of `metric_names`.
+    /// Returns the metrics' values, in the order of `metric_names`.
     [[nodiscard]] std::vector<Value> measure(const World& world) const;
     [[nodiscard]] Value measure(const World& world, std::size_t metric) const;
 

@@ -11,8 +11,8 @@
 
 namespace takt {
 
-/// The one system added with `Schedule::add` that is a `System` or derives from it. If there is
-/// none or more than one, building the simulation throws.
+/// Injects the one system added with `Schedule::add` that is a `System` or derives from it. If
+/// there is none or more than one, building the simulation throws.
 ///
 ///     schedule.each("shop", stage, [](Basket& basket, takt::Need<Prices> prices) {
 ///         basket.cost = prices->of(basket.good);
@@ -46,24 +46,24 @@ private:
     T value_;
 };
 
-/// What has happened to an entity's `T` since this system last ran to its end. Several can be true:
-/// a row that came and went was `added` and `removed`. Taking one gives the system a change filter.
+/// What happened to an entity's `T` since this system last completed. Several flags can be set: a
+/// row that came and went is `added` and `removed`. Taking this parameter adds a change filter.
 ///
 ///     schedule.each("index", stage, [](takt::Entity entity, takt::Change<Position> position) {
 ///         position.row == nullptr ? forget(entity) : place(entity, *position.row);
 ///     });
 template <class T>
 struct Change {
-    const T* row = nullptr;  ///< As it is now. Null if there is none, or the entity is gone.
+    const T* row = nullptr;  ///< The current row. Null if it is absent, or the entity is gone.
     bool added = false;
-    bool changed = false;  ///< A commit left it with other bits than it found.
-    bool removed = false;  ///< Alone, or with its entity.
+    bool changed = false;  ///< A commit changed the row's bits.
+    bool removed = false;  ///< The row was removed, or its entity was destroyed.
 };
 
 /// The receipts for the actions that this entity's agent returned the last time the agent ran.
 using Receipts = std::span<const AgentReceipt>;
 
-/// The events of one type that were committed since this system last ran to its end, oldest first.
+/// The events of one type that were committed since this system last completed, oldest first.
 ///
 ///     schedule.system("score", stage, [](takt::Events<Goal> goals, takt::Context& ctx) {
 ///         // Once for each goal, however many ticks have passed.
@@ -101,7 +101,6 @@ public:
         std::uint32_t index_ = 0;
     };
 
-    /// As for any range.
     [[nodiscard]] std::size_t size() const { return events_ == nullptr ? 0 : events_->size(); }
     [[nodiscard]] bool empty() const { return size() == 0; }
     [[nodiscard]] Iterator begin() const { return {events_, 0}; }

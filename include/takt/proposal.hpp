@@ -16,31 +16,31 @@ class Plan;
 ///     }
 class Update {
 public:
-    /// What it does.
+    /// Returns what the update does.
     [[nodiscard]] Verb verb() const { return record_->verb; }
 
-    /// The name of the rule that made it.
+    /// Returns the name of the rule that made the update.
     [[nodiscard]] const std::string& author() const;
 
-    /// The component, resource, table, event or operation. No type for a spawn or destroy.
+    /// Returns the component, resource, table, event or operation type. Empty for spawn or destroy.
     [[nodiscard]] Type type() const;
 
-    /// The row or field that it reads or writes, if any.
+    /// Returns the row or field that the update reads or writes, if any.
     [[nodiscard]] std::optional<Address> address() const;
 
-    /// The entity that it spawns, destroys or has a component of. Else null.
+    /// Returns the entity that is spawned or destroyed, or whose component is targeted, or null.
     [[nodiscard]] Entity entity() const;
 
-    /// The new value, amount, compared value, event, operation or spawned name. Else empty.
+    /// Returns the new value, amount, compared value, event, operation or spawned name, if any.
     [[nodiscard]] ValueView value() const;
 
-    /// Whether its type is `T`.
+    /// Returns whether `type()` is `T`.
     template <class T>
     [[nodiscard]] bool targets() const {
         return record_->type != nullptr && *record_->type == detail::info_of<T>();
     }
 
-    /// Whether it is about exactly this field.
+    /// Returns whether the update targets exactly this field.
     template <class T, class F>
     [[nodiscard]] bool targets(F T::*field) const {
         return record_->type != nullptr &&
@@ -48,12 +48,13 @@ public:
                record_->offset == detail::offset_of<T>(field);
     }
 
-    /// Only the engine makes one.
-    Update(const detail::Plan& plan, detail::UpdateRecord& record)
-        : plan_{&plan}, record_{&record} {}
-
 private:
     friend class Proposal;
+    template <class T, class... Argument>
+    friend T detail::construct(Argument&&... arguments);
+
+    Update(const detail::Plan& plan, detail::UpdateRecord& record)
+        : plan_{&plan}, record_{&record} {}
 
     [[nodiscard]] bool has_row() const;
 
@@ -61,8 +62,8 @@ private:
     detail::UpdateRecord* record_;
 };
 
-/// A set that has been proposed. A constraint inspects it. A resolver can also add updates to its
-/// end, as their author, and change, drop or re-prioritise it.
+/// A proposed update set. A constraint can inspect it. A resolver can also change, drop or
+/// re-prioritise it, and append updates, whose author is then the resolver.
 ///
 ///     schedule.resolve("no gifts to the king", [](takt::Proposal& set) {
 ///         if (const Gift* gift = set.operation<Gift>(); gift != nullptr && gift->royal) {
@@ -71,7 +72,7 @@ private:
 ///     });
 class Proposal : public UpdateSet {
 public:
-    /// The updates that the set had when `updates` was called, less those erased since.
+    /// The updates that the set had when `updates` was called, minus any erased since.
     class Updates {
     public:
         using value_type = Update;
@@ -94,24 +95,24 @@ public:
         detail::UpdateRecord** last_link_ = nullptr;
     };
 
-    /// The system, agent or handler that proposed it, or "submitted".
+    /// Returns the name of the system, agent or handler that proposed the set, or "submitted".
     [[nodiscard]] const std::string& origin() const;
 
-    /// A range of `Update`, in order.
+    /// Returns the set's updates in order, as a range of `Update`.
     [[nodiscard]] Updates updates() const;
 
-    /// The set's first operation of this type, or null.
+    /// Returns the set's first operation of this type, or null.
     template <class Operation>
     [[nodiscard]] const Operation* operation() const {
         return static_cast<const Operation*>(operation(type_of<Operation>()).data());
     }
     [[nodiscard]] ValueView operation(const Type& type) const;
 
-    /// Takes one update out. If its author owns a row that it changes in this set, the whole set
-    /// is rejected instead: half of a ledger's transfer must never commit.
+    /// Removes one update. If the update's author owns a row that the author changes in this set,
+    /// the whole set is rejected instead: half of a ledger's transfer must never commit.
     void erase(const Update& update);
 
-    /// Gives an update another `value`, and becomes its author. Guarded as `erase` is.
+    /// Replaces an update's value, and makes this resolver its author. Restricted like `erase`.
     void replace(const Update& update, ValueView value);
 
     template <class T>
@@ -121,20 +122,21 @@ public:
     /// Rejects the set.
     void drop(std::string_view reason) { refuse(Code::dropped, reason); }
 
-    /// Makes this set and another, with all that either is joined to, pass or fail as one. They are
-    /// applied one after another where the first of them stands, and invariants and constraints
-    /// check only the state after the last. Each keeps its receipt.
+    /// Joins this set and `other`, with any sets already joined to either, so that all are accepted
+    /// or all rejected. They are applied consecutively, at the position of the first. Invariants
+    /// and constraints check only the state after the last. Each set keeps its own receipt.
     ///
     ///     schedule.resolve_all<MoveTo>("at once", [](std::span<takt::Proposal> moves) {
     ///         for (takt::Proposal& move : moves) { move.join(moves.front()); }
     ///     });
-    void join(const Proposal& other) { lane_->joins.emplace_back(set_, other.set_); }
-
-    /// Only the engine makes one.
-    Proposal(const UpdateSet& set, const detail::Plan& plan) : UpdateSet{set}, plan_{&plan} {}
+    void join(const Proposal& other) { buffer_->joins.emplace_back(set_, other.set_); }
 
 private:
     friend detail::Validator;
+    template <class T, class... Argument>
+    friend T detail::construct(Argument&&... arguments);
+
+    Proposal(const UpdateSet& set, const detail::Plan& plan) : UpdateSet{set}, plan_{&plan} {}
 
     [[nodiscard]] bool may_change(const detail::UpdateRecord& update);
 

@@ -11,35 +11,35 @@
 
 namespace takt {
 
-/// The 128 bits that every draw of a simulation derives from.
+/// The 128 bits from which every random draw of a simulation is derived.
 struct Seed {
     std::uint64_t low = 0;
     std::uint64_t high = 0;
 
     constexpr Seed() = default;
 
-    /// A plain number converts by itself.
+    /// Converts implicitly from an integer.
     constexpr Seed(std::uint64_t low_bits, std::uint64_t high_bits = 0)
         : low{low_bits}, high{high_bits} {}
 
     friend constexpr bool operator==(Seed, Seed) = default;
 };
 
-/// A stream of random numbers: Philox4x64-10 with the seed as its key. Rules get theirs from
-/// `Context::rng`. It is not a standard random bit generator, on purpose: the standard
+/// A stream of random numbers: Philox4x64-10 with the seed as its key. Rules get a stream from
+/// `Context::rng`. `Rng` is deliberately not a standard random bit generator, because the standard
 /// distributions differ between libraries. Bad arguments throw `Error`.
 ///
 ///     const int die = ctx.rng().uniform(1, 6);
 ///     ctx.rng().shuffle(deck.cards);
 class Rng {
 public:
-    /// A place among all the draws of one seed.
+    /// A position among all the draws of one seed.
     using Counter = std::array<std::uint64_t, 4>;
 
-    /// The stream that starts at `counter` and counts up in its first word.
+    /// Creates the stream that starts at `counter` and increments the counter's first word.
     explicit Rng(Seed seed, const Counter& counter = {}) : seed_{seed}, counter_{counter} {}
 
-    /// 64 uniform bits.
+    /// Returns 64 uniformly random bits.
     std::uint64_t next() {
         if (left_ == 0) {
             refill();
@@ -47,7 +47,7 @@ public:
         return block_[block_.size() - left_--];
     }
 
-    /// A whole number from `low` to `high`, both included, without bias.
+    /// Returns an integer from `low` to `high` inclusive, without bias.
     template <std::integral Low, std::integral High>
     std::common_type_t<Low, High> uniform(Low low, High high) {
         using Whole = std::common_type_t<Low, High>;
@@ -59,19 +59,19 @@ public:
         return static_cast<Whole>(drawn);
     }
 
-    /// A number from `low` up to, but not including, `high`.
+    /// Returns a number from `low` up to, but not including, `high`.
     double uniform(double low = 0.0, double high = 1.0);
 
-    /// True with the given probability.
+    /// Returns true with the given probability.
     bool chance(double probability);
 
-    /// A draw from the normal distribution.
+    /// Returns a draw from the normal distribution.
     double normal(double mean = 0.0, double deviation = 1.0);
 
-    /// The wait for an event that happens `rate` times per unit of time.
+    /// Returns the waiting time for an event that happens `rate` times per unit of time.
     double exponential(double rate = 1.0);
 
-    /// The index of one weight, chosen in proportion to it.
+    /// Returns an index into `weights`, chosen with probability proportional to its weight.
     std::size_t weighted(std::span<const double> weights);
 
     /// Puts a random-access range into a uniformly random order.
@@ -89,8 +89,8 @@ private:
     void refill();
     double unit();
 
-    // Lemire's method: the high half of a product, redrawn in the rare case that would favour a
-    // value.
+    // Lemire's method: take the high half of a product, and redraw in the rare case that would bias
+    // the result.
     std::uint64_t up_to(std::uint64_t most) {
         const std::uint64_t count = most + 1;
         if (count == 0) {

@@ -15,7 +15,7 @@ class World;
 
 namespace detail {
 
-/// Builds one type of derived view. Its address identifies that type.
+/// Builds one type of derived view. The recipe's address identifies that type.
 struct ViewRecipe {
     std::shared_ptr<const void> (*build)(const Reader&);
 };
@@ -33,14 +33,14 @@ struct FoundView {
 
 }  // namespace detail
 
-/// The rows of one component, for many lookups in a row. Good until the world is next written.
+/// The rows of one component, for many consecutive lookups. Valid until the world is next written.
 ///
 ///     const auto purses = ctx.lookup<Purse>();
 ///     for (const takt::Entity guest : guests) { paying += purses.try_get(guest) ? 1 : 0; }
 template <class T>
 class Lookup {
 public:
-    /// Null if the entity has none or is gone.
+    /// Returns the entity's component, or null if the entity has none or is gone.
     [[nodiscard]] const T* try_get(Entity entity) const {
         const std::uint32_t number = entity.index / detail::page_slots;
         const std::uint32_t slot = entity.index % detail::page_slots;
@@ -71,50 +71,50 @@ private:
           reused_{world.store(detail::generation_slot).column.size() == 0 ? nullptr : &world} {}
 
     Blocks blocks_;
-    const detail::WorldData* reused_;  ///< Null while no index has been used twice.
+    const detail::WorldData* reused_;  ///< The world, or null if no entity index has been reused.
 };
 
-/// The ways to read a world, shared by `World` and by the `Context` that rules get. References stay
-/// valid until that world is next written, so those into a copy of a `World` last as long as it.
+/// The read interface shared by `World` and by the `Context` that rules get. References are valid
+/// until the world is next written, so references into a copied `World` last as long as the copy.
 ///
 ///     std::int64_t total = 0;
 ///     world.each([&](const Purse& purse) { total += purse.coins; });
 class Reader {
 public:
-    /// The number of the tick that is running or, between ticks, of the last one. The first is 1.
+    /// Returns the number of the running tick or, between ticks, of the last. The first tick is 1.
     [[nodiscard]] std::uint64_t tick() const { return clock().tick; }
 
-    /// How many fixed steps have started, the running one included.
+    /// Returns how many fixed steps have started, including the running step.
     [[nodiscard]] std::uint64_t step() const { return clock().step; }
 
-    /// The sum of every tick's elapsed time, the running tick's included.
+    /// Returns the sum of all ticks' elapsed times, including the running tick's.
     [[nodiscard]] std::chrono::nanoseconds total_elapsed() const { return clock().total; }
 
-    /// False for a stale or null handle.
+    /// Returns false for a stale or null handle.
     [[nodiscard]] bool alive(Entity entity) const;
 
-    /// How many are alive.
+    /// Returns the number of living entities.
     [[nodiscard]] std::size_t entity_count() const;
 
-    /// The entity with this name, or the null handle.
+    /// Returns the entity with this name, or the null handle.
     [[nodiscard]] Entity find(std::string_view name) const;
 
-    /// Empty if the entity has no name or is gone.
+    /// Returns the entity's name, which is empty if the entity has no name or is gone.
     [[nodiscard]] std::string_view name_of(Entity entity) const;
 
-    /// An entity's component, or null if it has none or is gone.
+    /// Returns an entity's component, or null if the entity has none or is gone.
     template <class T>
     [[nodiscard]] const T* try_get(Entity entity) const {
         return static_cast<const T*>(component_of(detail::info_of<T>(), entity));
     }
 
-    /// For many `try_get`s of one component: it finds the rows once.
+    /// Returns a `Lookup`, which finds the component's storage once for many calls of `try_get`.
     template <class T>
     [[nodiscard]] Lookup<T> lookup() const {
         return {data(), store(detail::info_of<T>(), Role::component)};
     }
 
-    /// An entity's component. Throws `Error` if it has none or is gone.
+    /// Returns an entity's component. Throws `Error` if the entity has none or is gone.
     template <class T>
     [[nodiscard, gnu::always_inline]] const T& get(Entity entity) const {
         const T* row = try_get<T>(entity);
@@ -124,21 +124,21 @@ public:
         return *row;
     }
 
-    /// Whether the entity is alive and has the component.
+    /// Returns whether the entity is alive and has the component.
     template <class T>
     [[nodiscard]] bool has(Entity entity) const {
         return try_get<T>(entity) != nullptr;
     }
 
-    /// How many entities have the component.
+    /// Returns how many entities have the component.
     template <class T>
     [[nodiscard]] std::size_t count() const {
         const detail::Store* rows = store(detail::info_of<T>(), Role::component);
         return rows == nullptr ? 0 : rows->size();
     }
 
-    /// Calls `visit` for each entity that has all the components it takes, in index order. It takes
-    /// any of `const T&` and `Entity`, and sees the world as it was when `each` began.
+    /// Calls `visit`, in index order, for each entity with all the components that `visit` takes.
+    /// Parameters are `const T&` or `Entity`. `visit` sees the world as it was when `each` began.
     template <class Visit>
     void each(Visit&& visit) const {
         constexpr typename detail::Signature<Visit>::Parameters parameters;
@@ -149,13 +149,13 @@ public:
         }
     }
 
-    /// A resource, or null if there is none.
+    /// Returns a resource, or null if there is none.
     template <class T>
     [[nodiscard]] const T* try_resource() const {
         return static_cast<const T*>(resource_of(detail::info_of<T>()));
     }
 
-    /// A resource. Throws `Error` if there is none.
+    /// Returns a resource. Throws `Error` if there is none.
     template <class T>
     [[nodiscard]] const T& resource() const {
         const T* row = try_resource<T>();
@@ -165,13 +165,13 @@ public:
         return *row;
     }
 
-    /// A table. One that was never written is empty.
+    /// Returns a view of a table. A table that was never written is empty.
     template <detail::TableType T>
     [[nodiscard]] TableView<typename T::Key, typename T::Mapped> table() const {
         return TableView<typename T::Key, typename T::Mapped>{table_store(detail::info_of<T>())};
     }
 
-    /// One row of a table, or null. It is quicker than `table`, and good until the next write.
+    /// Returns one row of a table, or null. Faster than `table`, and valid until the next write.
     template <class T>
     [[nodiscard]] const typename T::Mapped* try_get(const TableRow<T>& row) const {
         const detail::Store* rows = store(detail::info_of<T>(), Role::table);
@@ -179,10 +179,11 @@ public:
                                                                       : rows->tree.find(&row.key));
     }
 
-    /// A lookup structure that is a pure function of this world: `View{reader}`, built on first use
-    /// and again only after something that it read was written. It must copy what it keeps. In a
-    /// rule it is good until that returns, and asking again takes no lock. In an acceptor it is
-    /// rebuilt after every write to its inputs, so prefer a table there.
+    /// Returns a cached lookup structure, `View{reader}`, which must be a pure function of this
+    /// world and copy any data that it keeps. The view is built on first use, and rebuilt only
+    /// after something that it read is written. In a rule, the view is valid until the rule
+    /// returns, and repeated calls take no lock. In an acceptor, every write to the view's inputs
+    /// causes a rebuild, so prefer a table there.
     ///
     ///     struct Richest {
     ///         explicit Richest(const takt::Reader& world) { world.each(...); }
@@ -196,41 +197,44 @@ public:
         return *static_cast<const View*>(look_up(detail::view_recipe<View>));
     }
 
-    /// A random stream that is the same for all who ask for `name` in one tick and step. It lets a
-    /// derived view draw, which is then built again each time.
+    /// Returns a random stream that is the same for every caller with this `name` in one tick and
+    /// step. A derived view may draw from it, and is then rebuilt for each tick and step.
     [[nodiscard]] Rng common_rng(std::string_view name) const;
 
-    /// The types that have rows in a role, by name.
+    /// Returns the types that have rows in `role`, sorted by name.
     [[nodiscard]] std::vector<Type> types(Role role) const;
 
-    /// How many entities have a component, and which, through its run-time type.
+    /// Return the number and the list of entities that have a component, given its run-time type.
     [[nodiscard]] std::size_t count(const Type& component) const;
     [[nodiscard]] std::vector<Entity> entities(const Type& component) const;
 
-    /// A row or field through run-time types. Empty if it is absent.
+    /// Returns a copy of all rows of a component, as a vector in the order of `entities`.
+    [[nodiscard]] Value column(const Type& component) const;
+
+    /// Returns the row or field at `address`, or an empty view if it is absent.
     [[nodiscard]] ValueView try_get(const Address& address) const;
 
-    /// A table through its run-time type.
+    /// Returns a view of a table, given its run-time type.
     [[nodiscard]] TableView<ValueView, ValueView> table(const Type& type) const;
 
-    /// Only the engine makes one. `world` must outlive the reader.
-    explicit Reader(const detail::Shared<detail::WorldData>& world,
-                    const detail::ReadObserver* observer = nullptr)
-        : world_{&world}, observer_{observer} {}
-
-    // A copy would dangle where a copy of a World is what was meant.
+    // Not copyable: code that meant to copy a World would get a dangling Reader.
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
     [[gnu::always_inline]] ~Reader() { release_views(); }
 
 protected:
+    /// `world` must outlive the reader.
+    explicit Reader(const detail::Shared<detail::WorldData>& world,
+                    const detail::ReadObserver* observer = nullptr)
+        : world_{&world}, observer_{observer} {}
+
     [[nodiscard]] const detail::WorldData& data() const { return **world_; }
 
     [[nodiscard]] const detail::Shared<detail::WorldData>& source() const { return *world_; }
     [[nodiscard]] const detail::ReadObserver* observer() const { return observer_; }
 
-    /// What to do with a view that has been found. A `World` is shared by threads, so it keeps
-    /// none.
+    /// Whether this reader keeps the derived views that it looks up. Threads share a `World`, so a
+    /// `World` keeps none.
     enum class Views : std::uint8_t { forget, remember_last, hold };
 
     Views views_ = Views::forget;
@@ -325,5 +329,15 @@ private:
     const detail::ReadObserver* observer_;
     mutable std::vector<std::shared_ptr<const void>>* held_views_ = nullptr;  ///< Owned.
 };
+
+namespace detail {
+
+/// A reader for the engine's own use, outside a `World` or a `Context`.
+struct PlainReader : Reader {
+    explicit PlainReader(const Shared<WorldData>& world, const ReadObserver* listener = nullptr)
+        : Reader{world, listener} {}
+};
+
+}  // namespace detail
 
 }  // namespace takt

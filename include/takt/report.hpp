@@ -13,11 +13,11 @@ namespace detail {
 struct SimulationState;
 }
 
-/// A rejection, skip or failure. All but `where` and `detail` is the same on every machine.
+/// A rejection, skip or failure. Only `where` and `detail` can differ between machines.
 struct Explanation {
     Code code = Code::none;
     std::string reason;
-    std::string rule;      ///< The rule behind it: the invariant that broke, the system that threw.
+    std::string rule;      ///< The responsible rule, such as the broken invariant or failed system.
     SourceLocation where;  ///< Where that rule was registered.
     std::string detail;    ///< The text of the exception, if there was one.
     std::string stage;
@@ -25,20 +25,20 @@ struct Explanation {
     Entity actor;        ///< The set's actor, or the entity that the rule was running for.
 };
 
-/// One line for a log, with the rule's place in the source.
+/// Returns one line for a log, including the rule's source location.
 std::string to_string(const Explanation& explanation);
 
-/// What became of one submitted action or host edit. If it was accepted, the explanation holds only
-/// the actor.
+/// The outcome of one submitted action or host edit. If it was accepted, `actor` is the only
+/// `Explanation` field that is set.
 ///
 ///     if (!receipt.accepted) { std::cout << receipt.reason; }
 struct Receipt : Explanation {
     bool accepted = false;
-    std::vector<Entity> spawned;  ///< The real ids of what the set spawned, in order.
-    Value result;                 ///< What the set's last acceptor to return something returned.
+    std::vector<Entity> spawned;  ///< The real ids of the entities that the set spawned, in order.
+    Value result;                 ///< The last value that one of the set's acceptors returned.
 };
 
-/// What an agent learns of one of its actions. It is part of the world, so it holds nothing that
+/// The outcome of one of an agent's actions. It is stored in the world, so it holds nothing that
 /// differs between machines.
 struct AgentReceipt {
     bool accepted = false;
@@ -51,18 +51,18 @@ struct AgentReceipt {
 /// An event of an accepted set, or one that a constraint raised.
 struct Event {
     Value value;
-    Entity actor;  ///< Of the set that it came from.
+    Entity actor;  ///< The actor of the set that the event came from.
 };
 
-/// What happened in a tick or a host edit. Each list is in the order of events.
+/// What happened in a tick or a host edit. Each list is in order of occurrence.
 struct Report {
     std::uint64_t accepted_sets = 0;
     std::vector<Explanation> rejections;  ///< Every rejected set and rewrite.
-    std::vector<Explanation> failures;    ///< Every throw, and every runaway cascade.
+    std::vector<Explanation> failures;    ///< Every exception and every runaway handler cascade.
     std::vector<Explanation> skips;       ///< Systems and handlers that did not run.
     std::vector<Event> events;
 
-    /// The events of one type.
+    /// Returns the events of type `E`.
     template <class E>
     [[nodiscard]] std::vector<E> events_of() const {
         std::vector<E> found;
@@ -75,12 +75,12 @@ struct Report {
     }
 };
 
-/// One system's turn in one run of its stage.
+/// The outcome for one system in one run of its stage.
 struct SystemTurn {
     std::string_view stage;
     std::string_view system;
 
-    /// `none` if it ran, and `threw` if it failed. Any other says why it was skipped.
+    /// `none` if the system ran, and `threw` if it failed. Any other code says why it was skipped.
     Code code = Code::none;
 };
 
@@ -89,43 +89,43 @@ struct Timing {
     std::string_view stage;
     std::string_view name;  ///< A system, or a phase such as "validate". Empty for the whole stage.
     bool is_system = false;
-    unsigned thread = 0;  ///< 0 is the one that called `tick`.
+    unsigned thread = 0;  ///< 0 is the thread that called `tick`.
     std::chrono::steady_clock::time_point start;
     std::chrono::steady_clock::duration length;
 };
 
-/// What became of a reload. If it was refused, nothing has changed.
+/// The outcome of a reload. A refused reload changes nothing.
 struct ReloadReport {
-    std::string name;  ///< The script's. Empty for definitions in C++.
+    std::string name;  ///< The script's name. Empty for definitions in C++.
     bool applied = false;
     std::string error{};
-    // Rules of every kind, by name. The others have kept their ids and places.
+    // The names of affected rules, of every kind. Unlisted rules keep their ids and positions.
     std::vector<std::string> added{};
-    std::vector<std::string> renewed{};  ///< Their query or stage has changed.
+    std::vector<std::string> renewed{};  ///< Rules whose query or stage has changed.
     std::vector<std::string> removed{};
     std::vector<std::string> migrated{};  ///< The types whose fields have changed.
 };
 
-/// What `Simulation::tick` gives.
+/// The result of `Simulation::tick`.
 ///
 ///     for (const takt::Explanation& failure : sim.tick().failures) { log(to_string(failure)); }
 struct TickReport : Report {
     std::uint64_t tick = 0;
     std::uint64_t fixed_steps = 0;
-    std::uint64_t dropped_steps = 0;  ///< Whole steps past the cap, which never run.
+    std::uint64_t dropped_steps = 0;  ///< Steps beyond `Schedule::set_max_steps`, which never run.
     std::vector<Receipt> receipts;    ///< One for each submitted action, in submission order.
     std::vector<SystemTurn> turns;  ///< Every system that has a body, in plan order, step by step.
     std::vector<Timing> timings;    ///< Empty unless `Options::timed` is set.
-    std::vector<ReloadReport> reloads;  ///< Those that were queued before it, in order.
+    std::vector<ReloadReport> reloads;  ///< The reloads queued before this tick, in order.
 
 private:
     friend detail::SimulationState;
+    /// Keeps the names in `turns` and `timings` alive, even in a copy of the report.
 
-    std::shared_ptr<const void>
-        names_;  ///< Keeps those in `turns` and `timings` alive, in a copy too.
+    std::shared_ptr<const void> names_;
 };
 
-/// What `Simulation::edit` gives: the edit's receipt, and what its events led to.
+/// The result of `Simulation::edit`: the edit's receipt, and a report of what its events caused.
 struct EditReport : Receipt, Report {};
 
 }  // namespace takt

@@ -9,8 +9,8 @@ namespace detail {
 class RuleBook;
 }
 
-/// A rule's name, which no other rule of its schedule may have, and the place where it was written.
-/// Reports show both, and the name keys the rule's random draws.
+/// A rule's name, which must be unique in its schedule, and the rule's source location. Reports
+/// show both, and the name keys the rule's random draws.
 struct RuleName {
     RuleName(const char* name, SourceLocation place = SourceLocation::current())
         : text{name}, where{place} {}
@@ -21,20 +21,20 @@ struct RuleName {
     SourceLocation where;
 };
 
-/// Orders a rule among those of its kind, and declares its access. Good for as long as its schedule
-/// is not moved or copied over.
+/// Orders a rule among the rules of its kind, and declares its access. This handle is valid until
+/// its schedule is moved or assigned to.
 ///
 ///     schedule.resolve("tax", tax).after("discount");
 class RuleBuilder {
 public:
-    /// Puts it before or after another rule of its kind.
+    /// Orders this rule before or after another rule of the same kind.
     RuleBuilder before(std::string other);
     RuleBuilder after(std::string other);
 
-    /// The priority of the sets that a handler proposes.
+    /// Sets the priority of the sets that a handler proposes.
     RuleBuilder priority(std::int32_t priority);
 
-    /// As `SystemBuilder::reads` and `writes`.
+    /// Declares the rule's access. See `SystemBuilder::reads`.
     template <class... T>
     RuleBuilder reads() {
         return reads({type_of<T>()...});
@@ -60,16 +60,16 @@ private:
 inline constexpr struct LastWins {
 } last_wins;
 
-/// Registers the rules that belong to no stage. On a `Schedule` each stands alone. On a
-/// `SystemBuilder` each is part of that system, so it may change what the system owns.
+/// Registers the rules that belong to no stage. A rule registered on a `Schedule` stands alone. A
+/// rule registered on a `SystemBuilder` is a *part* of that system, and may change what it owns.
 ///
-/// A callable's parameters come in any order. Beyond those shown, all but an invariant and a merge
-/// can take `Entity` (the actor), `Context&` and `Need<System>`. An overload with a `Type` serves a
-/// type defined at run time: its callable takes a `ValueView` in place of the `const T&`.
+/// A callable's parameters may come in any order. Besides those shown, all rules except invariants
+/// and merges can take `Entity` (the actor), `Context&` and `Need<System>`. An overload with a
+/// `Type` is for a run-time type: its callable takes a `ValueView` in place of the `const T&`.
 class Rules {
 public:
-    /// Turns an action into updates: `void(UpdateSet&, const Action&)`. It reads the snapshot. All
-    /// translators of an action write into one set.
+    /// Adds a translator, which reads the snapshot and turns an action into updates:
+    /// `void(UpdateSet&, const Action&)`. All translators of an action write into one set.
     template <class F>
     RuleBuilder translate(RuleName name, F body) {
         return add_rule<Kinds::translator>(std::move(name), {}, std::move(body));
@@ -79,8 +79,8 @@ public:
         return add_rule<Kinds::translator>(std::move(name), action, std::move(body));
     }
 
-    /// Carries out an operation: `(Staged&, const Operation&)`. It may return a result for the
-    /// receipt. An operation has one acceptor.
+    /// Adds an acceptor, which carries out an operation: `(Staged&, const Operation&)`. It may
+    /// return a result for the receipt. An operation has only one acceptor.
     template <class F>
     RuleBuilder accept(RuleName name, F body) {
         return add_rule<Kinds::acceptor>(std::move(name), {}, std::move(body));
@@ -90,8 +90,8 @@ public:
         return add_rule<Kinds::acceptor>(std::move(name), operation, std::move(body));
     }
 
-    /// As `accept`, and the operation is also an action: for a move that must see the earlier moves
-    /// of its tick.
+    /// Like `accept`, but the operation can also be submitted as an action. Use this for a move
+    /// that must see the earlier moves of its tick.
     template <class F>
     RuleBuilder action(RuleName name, F body) {
         return add_rule<Kinds::acceptor>(std::move(name), {}, std::move(body), true);
@@ -101,13 +101,14 @@ public:
         return add_rule<Kinds::acceptor>(std::move(name), action, std::move(body), true);
     }
 
-    /// Sees each set before it is validated: `void(Proposal&)`.
+    /// Adds a resolver, which is called for each set before validation: `void(Proposal&)`.
     template <class F>
     RuleBuilder resolve(RuleName name, F body) {
         return add_rule<Kinds::resolver>(std::move(name), {}, std::move(body));
     }
 
-    /// Sees at once all sets of a round that hold an `Operation`: `void(std::span<Proposal>)`.
+    /// Adds a resolver that is called once with all of a round's sets that hold an `Operation`:
+    /// `void(std::span<Proposal>)`.
     template <class Operation, class F>
     RuleBuilder resolve_all(RuleName name, F body) {
         return resolve_all(std::move(name), type_of<Operation>(), std::move(body));
@@ -117,8 +118,8 @@ public:
         return add_rule<Kinds::batch_resolver>(std::move(name), operation, std::move(body));
     }
 
-    /// What must hold of every entity that has all the components: `bool(const A&, const B&...)`,
-    /// and `Entity` if wanted. The name is the reason given for a rejection.
+    /// Adds an invariant, `bool(const A&, const B&...)`, which must hold for every entity with all
+    /// those components. It may also take `Entity`. Its name is the reason given for a rejection.
     template <class F>
     RuleBuilder invariant(RuleName name, F body) {
         return add_rule<Kinds::invariant>(std::move(name), {}, std::move(body));
@@ -126,14 +127,14 @@ public:
     RuleBuilder invariant(RuleName name, const std::vector<Type>& components,
                           std::function<bool(Entity, std::span<const ValueView>)> body);
 
-    /// Checks each set once it is applied: `(Check&)`, returning bool or nothing.
+    /// Adds a constraint, which checks each applied set: `(Check&)`, returning bool or nothing.
     template <class F>
     RuleBuilder constraint(RuleName name, F body) {
         return add_rule<Kinds::constraint>(std::move(name), {}, std::move(body));
     }
 
-    /// Reacts to an event within its stage: `void(const Event&, Context&)`. It reads the snapshot,
-    /// and may propose.
+    /// Adds a handler, which reacts to an event in the stage that emitted it:
+    /// `void(const Event&, Context&)`. A handler reads the snapshot, and may propose sets.
     template <class F>
     RuleBuilder handle(RuleName name, F body) {
         return add_rule<Kinds::handler>(std::move(name), {}, std::move(body));
@@ -143,15 +144,18 @@ public:
         return add_rule<Kinds::handler>(std::move(name), event, std::move(body));
     }
 
-    /// Works out a `Given<T>` for one entity from the snapshot: `T(Entity, Context&)`.
+    /// Adds a provider, which computes a `Given<T>` from the snapshot: `T(Entity, Context&)`.
     template <class F>
     RuleBuilder provide(RuleName name, F body) {
         return add_rule<Kinds::provider>(std::move(name), {}, std::move(body));
     }
 
-    /// Settles what would be a write conflict on a component, resource or table `T`:
-    /// `Row(const Row& snapshot, const Row& staged, const Row& proposed)`, or `takt::last_wins`.
-    /// If the update sets one field, only that field of the result is kept.
+    /// Adds a provider of a run-time type, for `Context::given`.
+    RuleBuilder provide(RuleName name, const Type& type, std::function<Value(Context&)> body);
+
+    /// Sets the function that merges conflicting writes to a component, resource or table `T`:
+    /// `Row(const Row& snapshot, const Row& staged, const Row& proposed)`, or `takt::last_wins`. If
+    /// the update sets one field, only that field of the result is kept.
     template <class T, class F>
     void merge(F body, SourceLocation where = SourceLocation::current()) {
         merge(type_of<T>(), std::move(body), where);
@@ -176,7 +180,7 @@ protected:
     RuleBuilder add_rule(RuleName name, const Type& subject, F body, bool is_action = false) {
         detail::Rule rule;
         rule.is_action = is_action;
-        rule.hands_over = is_action || detail::is_instance<F, detail::HandOver>;
+        rule.passes_through = is_action || detail::is_instance<F, detail::PassThroughTranslator>;
         detail::set_callable<K>(rule, std::move(body));
         return {book(), enter(std::move(name), subject, std::move(rule))};
     }

@@ -3,6 +3,7 @@
 #include <takt/game.hpp>
 #include <takt/migration.hpp>
 #include <takt/outline.hpp>
+#include <takt/scripting.hpp>
 #include <takt/systems.hpp>
 
 namespace takt {
@@ -12,18 +13,29 @@ namespace detail {
 
 class Plan;
 
-/// Built once, and shared until the schedule changes.
+/// Returns the schedule's plan, which is built once and shared until the schedule changes.
 std::shared_ptr<const Plan> plan_of(const Schedule& schedule);
 RuleBook& book_of(Schedule& schedule);
 const RuleBook& book_of(const Schedule& schedule);
 
 }  // namespace detail
 
+/// What a schedule's rules do with one type, as far as they have declared it.
+struct TypeUsage {
+    bool is_operation = false;  ///< The type has an acceptor.
+    bool is_event = false;      ///< A handler or a system reads the type as an event.
+    bool is_accessed = false;   ///< A rule owns the type, or lists it among its reads or writes.
+    bool is_guarded = false;    ///< The type has an owner, an invariant or a change filter.
+
+    /// The callback passed to `Schedule::on_init` for the type, if any.
+    std::function<void(UpdateSet&, Entity, ValueView)> on_init{};
+};
+
 template <class... System>
 Outline plan(const Schedule& base, SourceLocation where = SourceLocation::current());
 
-/// The rules of a simulation. Mistakes that only show in the whole, such as a cycle, a name used
-/// twice or a missing dependency, throw when a `Simulation` is built from it.
+/// The rules of a simulation. Mistakes that involve several rules, such as a cycle, a duplicate
+/// name or a missing dependency, throw when a `Simulation` is built from the schedule.
 ///
 ///     takt::Schedule schedule;
 ///     schedule.each("move", stage, [](Position& p, const Velocity& v) { p.x += v.x; });
@@ -36,57 +48,71 @@ public:
     Schedule& operator=(Schedule other) noexcept;
     ~Schedule();
 
-    /// Adds a stage of your own after `earlier`, and after the stages that were added to that one
-    /// before. The fixed loop stays in one piece: a stage that runs `each_tick` waits for its end,
-    /// and one that runs `each_step` cannot follow a stage that comes after it.
+    /// Adds a custom stage after `earlier`, and after any stages already added after `earlier`. The
+    /// fixed loop stays contiguous: an `each_tick` stage added inside the loop runs after the loop,
+    /// and an `each_step` stage cannot follow a stage that comes after the loop.
     void add_stage_after(const Stage& earlier, Stage stage, Runs runs = Runs::each_tick);
 
     /// Validates the stage's sets in a fresh seeded order of actors within each priority, so that
     /// low ids and early submissions do not win every contest. Each actor's own order is kept.
     void shuffled(const Stage& stage);
 
-    /// Takes out a rule, with its parts and members. Builders that were given out before are no
-    /// longer good. Throws `Error` if there is none of that name.
+    /// Removes a rule with its parts and members, and invalidates all existing builders. Throws
+    /// `Error` if there is no rule of that name.
     void remove(std::string_view rule);
 
-    /// The length of a fixed step. The default is 16 ms.
-    void set_step(Duration step);
+    /// Calls `define`. Each rule that `define` registers replaces the existing rule of that name.
+    void redefine(const std::function<void(Schedule&)>& define);
 
-    /// The most fixed steps that one tick runs. The default is 8.
+    [[nodiscard]] bool has_rule(std::string_view name) const;
+
+    /// Sets the length of a fixed step. The default is 16 ms.
+    void set_step(Duration step);
+    [[nodiscard]] Duration step() const;
+
+    /// Sets the maximum number of fixed steps per tick. The default is 8.
     void set_max_steps(std::uint32_t steps);
 
-    /// The most sets that handlers may propose in one stage. The default is 4,000,000.
+    /// Limits how many sets handlers may propose in one stage. The default is 4,000,000.
     void set_cascade_budget(std::size_t sets);
 
-    /// Names types that a save may hold. Loading finds a type by its name among these, those that
-    /// any rule takes, declares or owns, and those that the simulation or its model's set-up has
-    /// used.
+    /// Registers types that a save may hold. Loading looks up each stored type by name among these
+    /// types, the types that any rule takes, declares or owns, and the types that the simulation or
+    /// its model's set-up has used.
+    template <class... T>
+    void register_types() {
+        register_types({type_of<T>()...});
+    }
+    void register_types(const std::vector<Type>& types);
+
+    /// Another name for `register_types`.
     template <class... T>
     void stores() {
-        (migrate<T>(), ...);
+        register_types<T...>();
     }
 
-    /// As `stores`, and says how the type differed in older saves.
+    /// Registers the type, and returns a `Migration` to declare how it differed in older saves.
     template <class T>
     Migration migrate() {
         return migrate(type_of<T>());
     }
     Migration migrate(const Type& type);
 
-    /// Lets loading throw away the rows of a type that no longer exists, or what was kept for a
-    /// system of that name that it can no longer use.
+    /// Lets loading discard the rows of a removed type called `name`, or the saved state of a
+    /// system called `name` that can no longer be used.
     void forget(std::string name);
 
     /// Lets players and files submit these operations, and agents return them, as actions.
     template <class... Operation>
     void allow(SourceLocation where = SourceLocation::current()) {
-        (translate({"submit " + type_of<Operation>().name(), where}, detail::HandOver<Operation>{})
+        (translate({"submit " + type_of<Operation>().name(), where},
+                   detail::PassThroughTranslator<Operation>{})
              .template writes<Operation>(),
          ...);
     }
 
-    /// Says how a population file gives an entity a component `T` that its owner would not let the
-    /// host insert: `void(UpdateSet&, Entity, const T&)`, which applies the owner's operations.
+    /// Sets how a population file adds a component `T` whose owner would not let the host insert
+    /// it. `give` is `void(UpdateSet&, Entity, const T&)`, and applies the owner's operations.
     template <class T, class F>
     void on_init(F give) {
         on_init(type_of<T>(), [give](UpdateSet& set, Entity entity, ValueView row) {
@@ -95,17 +121,26 @@ public:
     }
     void on_init(const Type& type, std::function<void(UpdateSet&, Entity, ValueView)> give);
 
-    /// Declares secrets, and the rest that makes these rules a game.
+    /// Returns the builder that declares secrets, players and the other properties of a game.
     Game game() { return Game{book()}; }
 
-    /// The types that can be submitted, by name.
+    /// Returns the types that can be submitted as actions, sorted by name.
     [[nodiscard]] std::vector<Type> actions() const;
 
-    /// The order of stages and systems. A cycle is listed in it; other mistakes throw `Error`.
+    /// Returns the types that the rules name, and the types nested in them, sorted by name. `types`
+    /// and `usage_of` throw `Error` if the schedule is invalid.
+    [[nodiscard]] std::vector<Type> types() const;
+    [[nodiscard]] TypeUsage usage_of(const Type& type) const;
+
+    /// Returns the scripts that these rules were built from, which are empty for rules in C++.
+    [[nodiscard]] const Scripting& scripting() const;
+    void set_scripting(Scripting scripting);
+
+    /// Returns the order of stages and systems. Cycles are listed; other mistakes throw `Error`.
     [[nodiscard]] Outline outline() const;
 
-    /// The pairs of systems that touch one type in one stage, not both only reading it: by stage,
-    /// then in plan order, then by key. Throws `Error` if the schedule is unsound.
+    /// Returns the pairs of systems that access one type in one stage, unless both only read it,
+    /// sorted by stage, plan order and key. Throws `Error` if the schedule is invalid.
     [[nodiscard]] std::vector<Conflict> conflicts() const;
 
 private:
@@ -119,8 +154,8 @@ private:
     std::unique_ptr<detail::RuleBook> owned_book_;
 };
 
-/// The outline of `base` with these classes added, from their types alone: none is constructed.
-/// Each needs a static `configure`. Stages of your own come from `base`.
+/// Returns the outline of `base` with these system classes added, without constructing any of them.
+/// Each class needs a static `configure`. Custom stages come from `base`.
 ///
 ///     const takt::Outline order = takt::plan<Steer, Move, Collide>();
 ///     order.at("move").position;

@@ -7,28 +7,28 @@
 
 namespace takt {
 
-/// What a script can build on.
+/// The C++ models and libraries that a script can use.
 struct ScriptHost {
     std::vector<Model> models{};       ///< For `takt.extend`.
     std::vector<Library> libraries{};  ///< For `takt.use`.
 };
 
-/// Runs a Lua file, and gives the model that it declares. Throws `Error` with the file and line of
-/// a mistake. The model's saves and replays hold the text of every file that it has read.
+/// Runs a Lua file, and returns the model that it declares. Throws `Error` with the file and line
+/// of any mistake. The model's saves and replays hold the text of every file that the script read.
 ///
 ///     const takt::Model model = takt::load_script("town.lua");
 ///     takt::Simulation sim = model.start({.seed = 7});
 Model load_script(const std::string& path, const ScriptHost& host = {});
 
-/// The same from text. The first file is run, and may require the others.
+/// Loads a model from files in memory. The first file is run, and may require the others.
 Model load_script(std::vector<ScriptFile> files, const ScriptHost& host = {});
 
-/// The model that made a save or a replay, from the scripts that it holds. Throws `Error` if it has
-/// none.
+/// Rebuilds the model that wrote a save or a replay, from the scripts in the archive. Throws
+/// `Error` if the archive holds no scripts.
 Model load_script(const Archive& archive, const ScriptHost& host = {});
 
-/// A model in C++ whose simulations can reload scripts on top of its rules, and read files that
-/// hold such reloads.
+/// Returns a copy of a C++ model whose simulations can reload scripts on top of its rules, and can
+/// read saves and replays that hold such reloads.
 ///
 ///     takt::Simulation sim = takt::with_scripts(town()).start();
 ///     sim.reload_file("tax.lua");

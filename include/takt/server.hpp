@@ -6,57 +6,70 @@
 
 namespace takt {
 
-/// Where a `Server` listens and stores, and its limits.
+/// A `Server`'s address, storage and limits.
 struct ServerOptions {
     std::string host = "127.0.0.1";
-    std::uint16_t port = 8080;       ///< 0 takes any that is free.
-    std::string data = "takt-data";  ///< The folder for its database.
-    std::string admin_token{};       ///< If it is set, creating a match needs it.
+    std::uint16_t port = 8080;       ///< 0 picks any free port.
+    std::string data = "takt-data";  ///< The folder for the server's database.
+    std::string admin_token{};       ///< If set, creating a match requires this token.
 
-    std::size_t max_connections = 10'000;  ///< One more gets status 503.
+    std::size_t max_connections = 10'000;  ///< Further connections get status 503.
 
-    /// Requests a second for each seat, and for a match's spectators together.
+    /// Requests per second for each seat, and for all of a match's spectators together.
     std::uint32_t rate = 500;
 
-    /// New matches a second. Of either rate, ten seconds' worth may come at once.
+    /// New matches per second. Both rates allow a burst of ten seconds' worth.
     std::uint32_t create_rate = 1000;
 
-    /// The bytes that a stream may fall behind by.
+    /// The most bytes that may wait to be sent on one stream.
     std::size_t send_queue = std::size_t{1} << 20U;
 
-    /// After this, a silent connection is closed, and a match leaves memory.
+    /// The idle time after which a connection is closed, or a match is unloaded from memory.
     std::chrono::seconds idle{60};
 
     std::shared_ptr<spdlog::logger> logger{};  ///< By default, standard error.
 
-    /// The bytes that a match's world may take when it is stored. A match is not created larger,
-    /// and a move that would make it so is refused.
+    /// The maximum stored size of a match's world, in bytes. A larger match is not created, and a
+    /// move that would exceed the limit is refused.
     std::size_t max_match = std::size_t{8} << 20U;
 };
 
-/// Serves from its own threads, from when it is made until it is destroyed. Then it answers what it
-/// has begun, and closes. docs/server.md has the routes.
+/// Serves matches on its own threads, from construction until destruction. The destructor answers
+/// the requests in progress, and then closes. docs/server.md lists the routes.
 ///
 ///     takt::Server server{{my_game()}, {.port = 9000, .data = "matches"}};
 ///     wait_for_a_signal();
 class Server {
 public:
-    /// Throws `Error` if it cannot listen, or the folder is in use or cannot be opened.
+    /// Throws `Error` if the server cannot listen, or the folder is in use or cannot be opened.
     Server(const std::vector<Model>& models, const ServerOptions& options);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
     ~Server();
 
-    /// The one that it listens on, also if the system chose it.
+    /// Returns the port that the server listens on, even if the operating system chose it.
     [[nodiscard]] std::uint16_t port() const;
 
-    /// Serves these from now on. A match whose script has changed reloads it. If this throws
-    /// `Error`, nothing has changed.
+    /// Serves `models` from now on. A match whose script has changed reloads the script. If this
+    /// throws `Error`, nothing has changed.
     void reload(const std::vector<Model>& models);
 
 private:
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };
+
+/// Writes a consistent backup of the matches in a server's folder to one file, and returns how many
+/// there are. The server may be running. If this throws `Error`, nothing has changed.
+std::int64_t back_up_matches(const std::string& folder, const std::string& file);
+
+struct RestoredMatches {
+    std::int64_t matches = 0;
+    std::string earlier;  ///< Where the folder's earlier database is kept, if it had one.
+};
+
+/// Installs a backup as the database of a folder that no server is using. If this throws `Error`,
+/// nothing has changed.
+RestoredMatches restore_matches(const std::string& file, const std::string& folder);
 
 }  // namespace takt

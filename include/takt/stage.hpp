@@ -15,15 +15,15 @@ using Duration = std::chrono::nanoseconds;
 ///     schedule.each("move", takt::Stage::update, move);
 class Stage {
 public:
-    /// A stage of your own, for `Schedule::add_stage_after`.
+    /// Names a custom stage, for `Schedule::add_stage_after`.
     explicit Stage(std::string name) : name_{std::move(name)} {}
 
-    static const Stage input;   ///< Runs first, and takes the submitted actions.
+    static const Stage input;   ///< Runs first, and processes the submitted actions.
     static const Stage fixed;   ///< Runs once for each whole step of elapsed time.
     static const Stage update;  ///< Runs once, after the fixed steps.
     static const Stage late;    ///< Runs last.
 
-    /// As reports and files give it.
+    /// Returns the name used in reports and files.
     [[nodiscard]] const std::string& name() const { return name_; }
 
     friend bool operator==(const Stage&, const Stage&) = default;
@@ -37,10 +37,10 @@ inline const Stage Stage::fixed{"fixed"};
 inline const Stage Stage::update{"update"};
 inline const Stage Stage::late{"late"};
 
-/// How often a stage of your own runs.
+/// How often a custom stage runs.
 enum class Runs : std::uint8_t {
     each_tick,
-    each_step,  ///< In the fixed loop: once for each whole step, seeing the step as `elapsed`.
+    each_step,  ///< In the fixed loop: once per whole step, with the step length as `elapsed`.
 };
 
 }  // namespace takt

@@ -5,24 +5,24 @@
 namespace takt {
 namespace detail {
 
-/// Runs an operation for `Staged::try_apply`. Gives why it was refused, or null.
+/// Runs an operation for `Staged::try_apply`. Returns the refusal, or null if it was accepted.
 const Outcome* attempt_now(Validator& validator, UpdateRecord& operation);
 
-/// For `Staged::try_defer`.
+/// Implements `Staged::try_defer`.
 bool defer(Validator& validator, const UpdateRecord& operation);
 
 }  // namespace detail
 
-/// What became of a `Staged::try_apply`. It tests true if the operation was accepted.
+/// The outcome of `Staged::try_apply`. Converts to true if the operation was accepted.
 class Attempt {
 public:
     explicit operator bool() const { return refusal_ == nullptr; }
 
-    /// Why it was refused, as a receipt would say. The text lasts until the acceptor returns.
+    /// Return why the operation was refused. The text is valid until the calling acceptor returns.
     [[nodiscard]] Code code() const { return *this ? Code::none : refusal_->code; }
     [[nodiscard]] std::string_view reason() const { return *this ? "" : refusal_->reason; }
 
-    /// What its acceptor returned. Empty if it was refused.
+    /// Returns the result of the operation's acceptor, or an empty view if it was refused.
     [[nodiscard]] ValueView result() const { return *this ? ValueView{result_} : ValueView{}; }
 
 private:
@@ -32,10 +32,10 @@ private:
     Value result_;
 };
 
-/// What an acceptor works on: the staged state, with every earlier set and update in it. Each
-/// update takes effect at once, and `set` never conflicts, because the acceptor has seen what it
-/// replaces. An update or `require` that fails rejects the whole set and leaves the acceptor by an
-/// exception, so no function that makes updates through this can be `noexcept`.
+/// The context of an acceptor: the staged state, including every earlier set and update. Each
+/// update takes effect immediately, and `set` never conflicts, because the acceptor has seen what
+/// it replaces. A failed update or `require` rejects the whole set and throws out of the acceptor,
+/// so no function that makes updates through a `Staged` can be `noexcept`.
 ///
 ///     schedule.accept("take", [](takt::Staged& staged, takt::Entity actor, const Take& take) {
 ///         const std::int64_t left = staged.get<Purse>(actor).coins;
@@ -45,9 +45,9 @@ private:
 ///     });
 class Staged : public UpdateSet, public Context {
 public:
-    /// Components, resources and names come as copies, since the next update could move the
-    /// original; through `Reader` they are references that last only until then. A table's rows
-    /// stay readable until the acceptor returns, even once they are removed.
+    /// Components, resources and names are returned as copies, since the next update could move the
+    /// original. Through `Reader` they are references, valid only until that update. A table's rows
+    /// stay readable until the acceptor returns, even after they are removed.
     template <class T>
     [[nodiscard, gnu::always_inline]] T get(Entity entity) const {
         const T* row = writable<T>(entity);
@@ -83,10 +83,10 @@ public:
         return std::string{Reader::name_of(entity)};
     }
 
-    /// A row as this set found it. Empty if it was absent, or its entity is gone.
+    /// Returns a row as it was before this set. Empty if it was absent, or its entity is gone.
     [[nodiscard]] Value before_set(const Address& row) const;
 
-    /// Runs another operation within this set, and gives what its acceptor returned.
+    /// Runs another operation within this set, and returns the result of its acceptor.
     template <class Operation>
     [[gnu::always_inline]] Value apply(Operation operation) {
         Value result;
@@ -94,9 +94,9 @@ public:
         return result;
     }
 
-    /// The same, but a refusal undoes only that operation, and throws nothing: the set goes on.
-    /// Invariants and constraints still judge the whole set at its end. The set is rejected all the
-    /// same if an acceptor throws, is missing or is nested too deep.
+    /// Like `apply`, but a refusal undoes only that operation and does not throw, so the set goes
+    /// on. Invariants and constraints still check the whole set at its end. The set is still
+    /// rejected if an acceptor throws, is missing or is nested too deeply.
     ///
     ///     if (!staged.try_apply(ledger::Transfer{tenant, landlord, rent})) {
     ///         staged.emit(InArrears{tenant});
@@ -112,9 +112,9 @@ public:
         return attempt;
     }
 
-    /// If a resolver has joined this set to others, has an operation run after the last of them,
-    /// and gives true. An acceptor that would refuse can so leave its check until all have moved.
-    /// It gives false within a `try_apply` or a deferred operation, which need their answer now.
+    /// If a resolver has joined this set to others, queues `operation` to run after the last of
+    /// them and returns true. An acceptor can thus postpone a check until all the sets are applied.
+    /// Returns false within a `try_apply` or a deferred operation, which need an immediate answer.
     template <class Operation>
     [[nodiscard]] bool try_defer(Operation operation) {
         Value unused;
@@ -125,14 +125,14 @@ public:
         return detail::defer(*validator_, update);
     }
 
-    /// Rejects the set. Return straight afterwards: that is cheaper than a failed `require`.
+    /// Rejects the set. The acceptor should then return. This is cheaper than a failed `require`.
     void reject(std::string_view reason) {
-        detail::reject(*set_, lane_->arena, Code::refused, author_, reason);
+        detail::reject(*set_, buffer_->arena, Code::refused, author_, reason);
     }
 
     /// Rejects the set with the code, reason and rule of a refused attempt, as `apply` would have.
-    /// Does nothing for one that was accepted.
-    void pass_on(const Attempt& refused) {
+    /// Does nothing if the attempt was accepted.
+    void propagate(const Attempt& refused) {
         if (!set_->rejected()) {
             set_->outcome = refused.refusal_;
         }
@@ -146,10 +146,10 @@ private:
                                   const detail::Invocation& call)
         : UpdateSet{set}, Context{world, call} {}
 
-    /// A component that this acceptor is known to write is found with no search, and no check.
+    /// Finds a component that this acceptor is known to write, with no search or access check.
     template <class T>
     [[nodiscard, gnu::always_inline]] const T* writable(Entity entity) const {
-        return static_cast<const T*>(lane_->writer->read(target<T>(), entity));
+        return static_cast<const T*>(buffer_->writer->read(target<T>(), entity));
     }
 
     template <class T>

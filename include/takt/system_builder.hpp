@@ -4,35 +4,36 @@
 
 namespace takt {
 
-/// Shapes one system or agent, and registers rules that are part of it. Good for as long as its
-/// schedule is not moved or copied over. An option that its kind of system does not have is refused
-/// when a simulation is built.
+/// Configures one system or agent, and registers the rules that are its *parts*. This handle is
+/// valid until its schedule is moved or assigned to. An option that does not apply to the system's
+/// kind is refused when a simulation is built.
 ///
 ///     auto ledger = schedule.system("ledger").owns<Purse>();
 ///     ledger.accept("transfer", transfer);
 class SystemBuilder : public Rules {
 public:
-    /// Names a class, in its `configure`.
+    /// Names a system that is a class. Call this in the class's `configure`.
     SystemBuilder name(RuleName name);
 
-    /// The name that older saves know it by, for its unseen events and changes and its being
-    /// disabled.
+    /// Declares the system's name in older saves, so that its unseen events, unseen changes and
+    /// disabled state are loaded.
     SystemBuilder formerly(std::string name);
 
-    /// A class starts in its compound system's stage, or else in `Stage::update`.
+    /// Sets the stage. A class defaults to its compound system's stage, or else `Stage::update`.
     SystemBuilder stage(Stage stage);
 
-    /// Puts it before or after another system of its stage, or all members of a compound system. If
-    /// the earlier one fails, the later one is skipped.
+    /// Orders this system before or after another system of its stage, or all members of a compound
+    /// system. If the earlier system fails, the later system is skipped.
     SystemBuilder before(std::string other);
     SystemBuilder after(std::string other);
 
-    /// The priority of the sets that it proposes.
+    /// Sets the priority of the sets that the system proposes.
     SystemBuilder priority(std::int32_t priority);
 
-    /// Declares the components, resources and tables that it reads or writes beyond those in its
-    /// parameters. After any such call, even `reads<>()`, touching anything else throws. Writing
-    /// includes reading. To apply an operation, write its type; to destroy, write `Entity`.
+    /// Declares the components, resources and tables that the system accesses beyond its
+    /// parameters. After any such call, even `reads<>()`, undeclared access throws. Writing
+    /// includes reading. To apply an operation, list its type in `writes`; to destroy entities,
+    /// list `Entity`.
     template <class... T>
     SystemBuilder reads() {
         return reads({type_of<T>()...});
@@ -44,15 +45,15 @@ public:
     SystemBuilder reads(const std::vector<Type>& types);
     SystemBuilder writes(const std::vector<Type>& types);
 
-    /// Runs it only if `condition` holds of the snapshot. That takes resources as `const T&` or
-    /// `const T*`, `Context&` or `Need`, and what it reads counts as the system's access.
+    /// Runs the system only if `condition` is true of the snapshot. `condition` can take resources
+    /// as `const T&` or `const T*`, `Context&` and `Need`. Its reads count as the system's access.
     template <class F>
     SystemBuilder when(F condition) {
         return attach<Kinds::condition>(std::move(condition));
     }
 
-    /// Runs it in ticks `period`, 2 * `period` and so on or, with an `offset` below the period, in
-    /// ticks `offset`, `period` + `offset` and so on. In the fixed loop it counts steps.
+    /// Runs the system in ticks `period`, 2 * `period` and so on or, with an `offset` below the
+    /// period, in ticks `offset`, `period` + `offset` and so on. In the fixed loop, counts steps.
     SystemBuilder every(std::int64_t period, std::int64_t offset = 0);
 
     /// Narrows a query to entities that have all these components, or none of them.
@@ -68,15 +69,15 @@ public:
     SystemBuilder without(const std::vector<Type>& components);
 
     /// Narrows a query to entities where any of these rows was added, changed or removed since the
-    /// system last ran to its end. An entity passes if any filter lets it.
+    /// system last completed. With several filters, an entity must match at least one.
     template <class... T>
     SystemBuilder changed() {
         return changed({type_of<T>()...});
     }
     SystemBuilder changed(const std::vector<Type>& components);
 
-    /// As `changed`, for additions alone or removals alone. A query that watches removals and
-    /// requires no component is also given destroyed entities.
+    /// Like `changed`, but only for additions or only for removals. A query that watches removals
+    /// and requires no component also visits destroyed entities.
     template <class... T>
     SystemBuilder added() {
         return added({type_of<T>()...});
@@ -88,13 +89,26 @@ public:
     SystemBuilder added(const std::vector<Type>& components);
     SystemBuilder removed(const std::vector<Type>& components);
 
-    /// Spreads a query over threads however small the world is, in tasks of 512 indices. `serial`
-    /// keeps it on one thread, in index order. Neither changes a result.
+    // Rules over run-time types use the functions below to declare what a typed signature shows.
+
+    /// Let the rule call `Context::events` for these events, and `Context::given` for this type.
+    SystemBuilder reads_events(const std::vector<Type>& events);
+    SystemBuilder given(const Type& type);
+
+    /// Makes a query an agent, which may call `Context::act` with these action types or, if no list
+    /// is passed, with any action.
+    SystemBuilder acts(const std::optional<std::vector<Type>>& actions = {});
+
+    /// Lets an agent call `Context::receipts`.
+    SystemBuilder reads_receipts();
+
+    /// `parallel` spreads a query over threads however small the world is, in tasks of 512 indices.
+    /// `serial` keeps the query on one thread, in index order. Neither changes a result.
     SystemBuilder parallel();
     SystemBuilder serial();
 
-    /// How many tasks a chunked system has: a number, or a callable like a condition that gives one
-    /// for each run. 0 skips it.
+    /// Sets a chunked system's task count: a number, or a callable that takes the parameters of a
+    /// `when` condition and returns the count for each run. A count of 0 skips the system.
     template <class Count>
     SystemBuilder tasks(Count count) {
         if constexpr (std::is_integral_v<Count>) {
@@ -112,33 +126,33 @@ public:
             detail::make_reducer(std::move(initial), std::move(combine), std::move(finish)));
     }
 
-    /// Adds a step to a pipeline: `void(std::span<Item>)`, run for each batch in parallel, after
-    /// the step before it has ended. A `std::span<const Item>` is all items, as that step left
-    /// them.
+    /// Adds a step to a pipeline: `void(std::span<Item>)`, run for each batch in parallel once the
+    /// previous step has ended. A `std::span<const Item>` parameter receives all items, as the
+    /// previous step left them.
     template <class F>
     SystemBuilder step(F body) {
         return attach<Kinds::step>(std::move(body));
     }
 
-    /// Ends a pipeline: `void(const Item&, Entity, Context&)`, which proposes for each item.
+    /// Sets a pipeline's last step, `void(const Item&, Entity, Context&)`, which proposes per item.
     template <class F>
     SystemBuilder scatter(F body) {
         return attach<Kinds::scatter>(std::move(body));
     }
 
-    /// How many items each of a pipeline's batches holds, bar the last. The default is 1,024.
+    /// Sets the number of items in each pipeline batch except the last. The default is 1,024.
     SystemBuilder batch_size(std::int64_t items);
 
-    /// From now on only this system, its parts and its members change, create or remove rows of the
-    /// component, resource or table `T`.
+    /// Makes this system the owner of the component, resource or table `T`. Only the system, its
+    /// parts and its members may then change, create or remove rows of `T`.
     template <class T>
     SystemBuilder owns() {
         return owns(type_of<T>());
     }
     SystemBuilder owns(const Type& type);
 
-    /// As above, but anyone else, the host included, may create or remove a row that `gate` allows:
-    /// `bool(const RowRequest&, const Row&)`.
+    /// Like `owns<T>()`, but anyone else, including the host, may create or remove a row if `gate`
+    /// allows it: `bool(const RowRequest&, const Row&)`.
     template <class T, class F>
     SystemBuilder owns(F gate, SourceLocation where = SourceLocation::current()) {
         return owns(type_of<T>(), std::move(gate), where);
@@ -149,10 +163,11 @@ public:
         return owns(type);
     }
 
-    /// Only the engine makes one.
+private:
+    friend class Systems;
+
     SystemBuilder(detail::RuleBook& book, detail::RuleId system) : Rules{&book, system} {}
 
-private:
     template <Kinds K, class F>
     SystemBuilder attach(F body) {
         detail::Rule part;

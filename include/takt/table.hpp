@@ -13,8 +13,8 @@ struct TableRow {
     typename Table::Key key;
 };
 
-/// The base of a table's type: an ordered map in the world, whose rows are written one by one. Keys
-/// are ordered by their fields in described order, strings by their bytes.
+/// The base class of a table: an ordered map in the world, whose rows are written individually.
+/// Keys are compared field by field in described order, and strings byte by byte.
 ///
 ///     struct Stock : takt::Table<Stock, std::string, std::int64_t> {};
 ///     TAKT_DESCRIBE(Stock)
@@ -27,13 +27,13 @@ struct Table {
     using Key = KeyType;
     using Mapped = MappedType;
 
-    /// The place of the row at `key`, whether it exists or not.
+    /// Returns the place of the row at `key`, whether or not the row exists.
     static TableRow<Self> row(Key key) { return {std::move(key)}; }
 };
 
 namespace detail {
 
-/// How a `TableView` shows a key or a value: as a `T`, or as a `ValueView`.
+/// How a `TableView` exposes a key or a value: as a `T`, or as a `ValueView`.
 template <class T>
 struct TablePart {
     using Reference = const T&;
@@ -53,18 +53,25 @@ struct TablePart<ValueView> {
     using Reference = ValueView;
     using Found = ValueView;
 
-    static ValueView show(const TypeInfo& type, const void* part) { return {type, part}; }
-    static ValueView found(const TypeInfo& type, const void* part) { return {type, part}; }
+    static ValueView show(const TypeInfo& type, const void* part) { return view_of(type, part); }
+    static ValueView found(const TypeInfo& type, const void* part) { return view_of(type, part); }
     static const void* data(const TypeInfo& type, ValueView part) { return data_as(part, type); }
 };
 
-/// Whether key `a` comes before key `b`.
+/// Returns whether key `a` comes before key `b`.
 bool key_before(const TypeInfo& key, const void* a, const void* b);
 
 }  // namespace detail
 
+/// Returns whether key `a` comes before key `b`, of the same type, in a table's order.
+inline bool comes_before(ValueView a, ValueView b) {
+    const detail::TypeInfo& key = detail::info_of(a);
+    return detail::key_before(key, a.data(), detail::data_as(b, key));
+}
+
 /// The rows of a table in key order, as they were when the view was taken: later writes do not
-/// change it. Its iterators and pointers last as long as it does, or until the table is written.
+/// change the view. Iterators and pointers stay valid as long as the view exists or the table has
+/// not been written.
 ///
 ///     const auto asks = world.table<Asks>();
 ///     if (!asks.empty()) { const auto& [key, order] = asks.front(); }
@@ -75,7 +82,7 @@ class TableView {
     using KeyReference = typename KeyPart::Reference;
 
 public:
-    /// What an iterator gives.
+    /// The value type of `Iterator`.
     struct Row {
         KeyReference key;
         typename MappedPart::Reference value;
@@ -121,7 +128,7 @@ public:
         detail::TreeCursor cursor_;
     };
 
-    /// Consecutive rows. Keeps them alive, so it can be iterated straight from a temporary view.
+    /// A range of consecutive rows. It keeps them alive, so it may come from a temporary view.
     class Range {
     public:
         [[nodiscard]] Iterator begin() const { return begin_; }
@@ -134,11 +141,11 @@ public:
         Iterator end_;
     };
 
-    /// How many rows it has.
+    /// Returns the number of rows.
     [[nodiscard]] std::size_t size() const { return store_ ? store_->tree.size() : 0; }
     [[nodiscard]] bool empty() const { return size() == 0; }
 
-    /// As for `std::map`. `front` and `back` throw `Error` if it is empty.
+    /// Iteration works as in `std::map`. `front` and `back` throw `Error` if the table is empty.
     [[nodiscard]] Iterator begin() const { return ++end(); }
     [[nodiscard]] Iterator end() const { return Iterator{store_ ? store_->tree.root() : nullptr}; }
     [[nodiscard]] auto rbegin() const { return std::reverse_iterator{end()}; }
@@ -146,7 +153,7 @@ public:
     [[nodiscard]] Row front() const { return *begin(); }
     [[nodiscard]] Row back() const { return *--end(); }
 
-    /// The value at `key`, or null.
+    /// Returns the value at `key`, or null.
     [[nodiscard]] typename MappedPart::Found try_get(KeyReference key) const {
         if (!store_) {
             return {};
@@ -155,13 +162,13 @@ public:
                                  store_->tree.find(data_of(key)));
     }
 
-    /// The first row whose key is not below `key`.
+    /// Returns an iterator to the first row whose key is not less than `key`.
     [[nodiscard]] Iterator lower_bound(KeyReference key) const { return seek(key, false); }
 
-    /// The first row whose key is above `key`.
+    /// Returns an iterator to the first row whose key is greater than `key`.
     [[nodiscard]] Iterator upper_bound(KeyReference key) const { return seek(key, true); }
 
-    /// The rows from `low` up to, but not including, `high`.
+    /// Returns the rows from `low` up to, but not including, `high`.
     [[nodiscard]] Range range(KeyReference low, KeyReference high) const {
         Range rows;
         if (store_ &&

@@ -19,7 +19,7 @@ struct Task {
     std::size_t index = 0;
     std::size_t count = 1;
 
-    /// This task's even share of `total` things: from the first up to, but not including, the last.
+    /// Returns this task's even share of `total` items, as a half-open range of indices.
     [[nodiscard]] constexpr std::pair<std::size_t, std::size_t> share(std::size_t total) const {
         const auto start = [&](std::size_t task) {
             return total / count * task + total % count * task / count;
@@ -44,8 +44,8 @@ struct MemberOf<Field Class::*> {
 
 }  // namespace detail
 
-/// One task's share of a vector or array in a resource, to fill in. The tasks edit one private copy
-/// of the resource, which is staged as a rewrite once all have ended.
+/// One task's writable share of a vector or array in a resource. The tasks edit one private copy of
+/// the resource, which is staged as a rewrite once all tasks have ended.
 ///
 ///     schedule.chunked("cool", stage, [](takt::Slice<&Plate::heat> heat) {
 ///         for (double& cell : heat) { cell *= 0.99; }
@@ -55,7 +55,7 @@ class Slice : public std::span<typename detail::MemberOf<decltype(Field)>::Eleme
 public:
     using Resource = typename detail::MemberOf<decltype(Field)>::Owner;
 
-    /// Where in the whole field this slice starts.
+    /// Returns the index in the whole field at which this slice starts.
     [[nodiscard]] std::size_t offset() const { return offset_; }
 
 private:

@@ -6,25 +6,25 @@
 
 namespace takt {
 namespace detail {
-class Trackers;
+class TrackedHandles;
 }
 
-/// An entity that is kept across rollbacks, which can give it another handle. `Lockstep::track` and
-/// `History::track` make one. Copies follow the same entity.
+/// Refers to an entity across rollbacks, which can change the entity's handle. Created by
+/// `Lockstep::track` and `History::track`. Copies track the same entity.
 ///
 ///     const takt::Tracked selected = session.track(unit);
 ///     ...
 ///     if (session.world().alive(selected.entity())) { session.submit(me, Go{selected.entity()}); }
 class Tracked {
 public:
-    /// Follows the null handle.
+    /// Tracks the null handle.
     Tracked() = default;
 
-    /// Its handle in the newest world. That is stale while a rollback has taken its spawn back.
+    /// Returns the handle in the newest world. It is stale while a rollback has undone the spawn.
     [[nodiscard]] Entity entity() const { return handle_ ? *handle_ : Entity{}; }
 
 private:
-    friend detail::Trackers;
+    friend detail::TrackedHandles;
 
     std::shared_ptr<Entity> handle_;
 };

@@ -16,19 +16,17 @@ namespace detail {
 inline const TypeInfo& info_of(const Type& type);
 }
 
-/// The description of a type: of a C++ one through `type_of`, or of one defined at run time. Both
-/// sorts can be parts of a run-time type, and the engine treats them alike. Copies are the same
-/// type; a type defined twice is two types. A definition that cannot work throws `Error`.
+/// Describes a C++ type (see `type_of`) or a type defined at run time. A run-time type can contain
+/// both sorts, and the engine treats them alike. Copies of a `Type` are the same type, but two
+/// separate definitions are different types. An invalid definition throws `Error`.
 ///
 ///     const auto purse = takt::Type::record("Purse", {{"coins", takt::type_of<std::int64_t>()}});
 class Type {
 public:
-    /// No type. Only tests and comparisons are allowed on it.
+    /// Creates an empty `Type`, which can only be tested and compared.
     Type() = default;
-    /// Only the engine makes one this way.
-    explicit Type(const detail::TypeInfo& info);
 
-    /// Each defines a type, which works as a C++ one of that sort would.
+    /// Each defines a run-time type that behaves like the corresponding C++ type.
     static Type record(std::string name, const std::vector<Field>& fields);
     static Type enumeration(std::string name, const std::vector<std::string>& names);
     static Type array(const Type& element, std::size_t length);
@@ -38,25 +36,42 @@ public:
     static Type variant(const std::vector<Type>& alternatives);
     static Type table(std::string name, const Type& key, const Type& value);
 
-    /// `Decimal<places>`.
+    /// Returns the type of `Decimal<places>`.
     static Type decimal(int places);
 
-    /// What it is made of.
     [[nodiscard]] Kind kind() const { return info().kind; }
 
-    /// The described name, or one such as "i64" or "vector<Order>".
+    /// Returns the described name, or a generated name such as "i64" or "vector<Order>".
     [[nodiscard]] const std::string& name() const { return info().name; }
 
-    /// A record's fields, a variant's alternatives or an enumeration's values, in order.
+    /// Returns a record's fields, a variant's alternatives or an enumeration's values, in order.
     [[nodiscard]] std::vector<Field> fields() const;
 
-    /// What an array, vector or optional holds, or what a map or table maps to; else no type.
+    /// Returns an array's, vector's or optional's element type, or a map's or table's value type.
+    /// Returns an empty `Type` for other kinds.
     [[nodiscard]] Type element() const;
 
-    /// The key of a map or table; else no type.
+    /// Returns the key type of a map or table, or an empty `Type` for other kinds.
     [[nodiscard]] Type key() const;
 
-    /// False for no type.
+    /// Returns the number of digits after the point, for a `Decimal`.
+    [[nodiscard]] int places() const { return info().places; }
+
+    /// Returns whether a value of this type can hold an `Entity`, at any depth.
+    [[nodiscard]] bool holds_entities() const { return info().has_entity; }
+
+    /// Returns a value's size in bytes, which is also the stride of an array or a vector.
+    [[nodiscard]] std::size_t size() const { return info().size; }
+
+    /// Returns a field's byte offset within a record. Throws `Error` if there is no such field.
+    [[nodiscard]] std::size_t offset_of(std::string_view field) const;
+
+    /// Returns whether both types have the same name, and the same part names and kinds throughout.
+    [[nodiscard]] bool has_shape_of(const Type& other) const {
+        return info().shape_hash == other.info().shape_hash;
+    }
+
+    /// Returns false for an empty `Type`.
     explicit operator bool() const { return info_ != nullptr; }
     friend bool operator==(const Type& a, const Type& b) {
         return a.info_ == b.info_ || (a && b && *a.info_ == *b.info_);
@@ -64,6 +79,10 @@ public:
 
 private:
     friend const detail::TypeInfo& detail::info_of(const Type& type);
+    template <class T, class... Argument>
+    friend T detail::construct(Argument&&... arguments);
+
+    explicit Type(const detail::TypeInfo& info);
 
     [[nodiscard]] const detail::TypeInfo& info() const {
         if (!info_) {
@@ -81,16 +100,22 @@ inline const detail::TypeInfo& detail::info_of(const Type& type) {
     return type.info();
 }
 
+namespace detail {
+inline Type type_from(const TypeInfo& info) {
+    return construct<Type>(info);
+}
+}  // namespace detail
+
 /// A named part of a type.
 struct Field {
     std::string name;
     Type type;
 };
 
-/// The description of a C++ type: a described one, or any that a field may have.
+/// Returns the `Type` of a described C++ type, or of any type that a field may have.
 template <class T>
 Type type_of() {
-    return Type{detail::info_of<T>()};
+    return detail::type_from(detail::info_of<T>());
 }
 
 }  // namespace takt

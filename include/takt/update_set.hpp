@@ -10,13 +10,13 @@
 namespace takt {
 namespace detail {
 
-/// Leaves an acceptor whose set has been rejected. It is no std::exception, so that the acceptor's
-/// own handlers let it pass; one that swallows it meets it again at its next update.
+/// Thrown to exit an acceptor whose set was rejected. It is not a std::exception, so the acceptor's
+/// own catch blocks let it pass. If an acceptor does swallow it, the next update throws it again.
 struct SetRejected {};
 }  // namespace detail
 
-/// A list of updates that commits whole or leaves no trace. They apply in order, on top of the sets
-/// accepted before this one. This is a handle, good until the rule that got it returns.
+/// A transaction: a list of updates that commits whole or has no effect. Updates apply in order, on
+/// top of the sets accepted earlier. This is a handle, valid until the rule that got it returns.
 ///
 /// A *place* is an `Entity`, `if_alive(entity)`, `takt::resource` or `Table::row(key)`.
 ///
@@ -26,63 +26,63 @@ struct SetRejected {};
 ///     set.emit(Paid{ann, bob});
 class UpdateSet {
 public:
-    /// Replaces a row that exists. A write conflict if another set or a rewrite has changed it.
+    /// Replaces an existing row. Conflicts if another set or a rewrite has changed the row.
     template <detail::Place P, class T = typename detail::Implied<P>::Row>
     [[gnu::always_inline]] void set(const P& place, const T& row) {
         overwrite<detail::RowType<P, T>, T>(place, detail::whole_row, row);
     }
 
-    /// Replaces one field. A write conflict only if that field has been changed.
+    /// Replaces one field. Conflicts only if that field has been changed.
     template <detail::Place P, class T, class F, class V = F>
     [[gnu::always_inline]] void set(const P& place, F T::*field, const V& value) {
         overwrite<F, T>(place, detail::offset_of<detail::RowType<P, T>>(field), value);
     }
 
-    /// Adds to a number. Never conflicts. Rejected on overflow, or if `amount` does not fit.
+    /// Adds to a numeric field. Never conflicts. Rejected on overflow, or if `amount` does not fit.
     template <detail::Place P, class T, class F, class V>
     [[gnu::always_inline]] void add(const P& place, F T::*field, const V& amount) {
         change<Verb::add, F, T>(place, detail::offset_of<detail::RowType<P, T>>(field), amount);
     }
 
-    /// The same, taking away.
+    /// Subtracts from a numeric field, under the same rules as `add`.
     template <detail::Place P, class T, class F, class V>
     [[gnu::always_inline]] void subtract(const P& place, F T::*field, const V& amount) {
         change<Verb::subtract, F, T>(place, detail::offset_of<detail::RowType<P, T>>(field),
                                      amount);
     }
 
-    /// Adds to a table's value that is itself a number.
+    /// Adds to a table row whose value is itself a number.
     template <class Table, class V>
     void add(const TableRow<Table>& row, const V& amount) {
         change<Verb::add, typename Table::Mapped, void>(row, detail::whole_row, amount);
     }
 
-    /// The same, taking away.
+    /// Subtracts from a table row whose value is itself a number.
     template <class Table, class V>
     void subtract(const TableRow<Table>& row, const V& amount) {
         change<Verb::subtract, typename Table::Mapped, void>(row, detail::whole_row, amount);
     }
 
-    /// Creates a row. Rejected if it exists.
+    /// Creates a row. Rejected if the row already exists.
     template <detail::Place P, class T = typename detail::Implied<P>::Row>
     [[gnu::always_inline]] void insert(const P& place, const T& row) {
         write<detail::RowType<P, T>>(begin<T>(Verb::insert, place), row);
     }
 
-    /// Removes a row. Rejected if it is absent. A table's row needs no `T`.
+    /// Removes a row. Rejected if the row is absent. For a table row, `T` can be omitted.
     template <class T = void, detail::Place P>
     void remove(const P& place) {
         finish(begin<T>(Verb::remove, place));
     }
 
-    /// Creates an entity. The handle is provisional: it is valid anywhere in this set, fields and
-    /// keys included, and becomes the real id if the set is accepted. An acceptor gets the real id.
+    /// Creates an entity, and returns a provisional handle: valid anywhere in this set, even in
+    /// fields and keys, and replaced by the real id on acceptance. An acceptor gets the real id.
     template <class... T>
         requires(!(std::is_convertible_v<T, std::string_view> || ...))
     Entity spawn(const T&... components) { return spawn(std::string_view{}, components...); }
 
-    /// Creates an entity with a name. Rejected if the name is taken. An empty name is no name.
-    /// A component may also be a `Value` of a run-time type.
+    /// Creates a named entity. Rejected if the name is taken. If `name` is empty, the entity is
+    /// unnamed. A component may also be a `Value` of a run-time type.
     template <class... T>
     Entity spawn(std::string_view name, const T&... components) {
         const Entity entity = spawn_bare(name);
@@ -95,34 +95,34 @@ public:
     void destroy(IfAlive entity);
 
     /// Rejects the set unless `condition` holds. Resolvers never see a set rejected this way. To
-    /// test the world rather than arguments, use the forms below: the snapshot may be out of date.
+    /// test the world rather than arguments, use the overloads below, as the snapshot may be stale.
     void require(bool condition, std::string_view reason) {
         if (!condition) [[unlikely]] {
             refuse(Code::requirement, reason);
         }
     }
 
-    /// Rejects the set unless the staged field, at this point of the set, compares so to `value`.
+    /// Rejects the set unless the staged field, at this point in the set, satisfies the comparison.
     template <detail::Place P, class T, class F, class V = F>
     void require(const P& place, F T::*field, Is comparison, const V& value,
                  std::string_view reason) {
         compare<F>(begin(Verb::require, place, field), comparison, value, reason);
     }
 
-    /// The same for a whole row.
+    /// Like the overload above, but compares a whole row.
     template <detail::Place P, class T = typename detail::Implied<P>::Row>
     void require(const P& place, Is comparison, const T& row, std::string_view reason) {
         compare<detail::RowType<P, T>>(begin<T>(Verb::require, place), comparison, row, reason);
     }
 
-    /// Rejects the set unless the staged row is as in the snapshot, or absent in both. Put it
-    /// before this set's own writes to the row.
+    /// Rejects the set unless the staged row equals the snapshot's, or is absent in both. Call this
+    /// before the set's own writes to the row.
     template <class T = void, detail::Place P>
     void require_unchanged(const P& place) {
         finish(begin<T>(Verb::require_unchanged, place));
     }
 
-    /// The same for one field.
+    /// Like the overload above, but checks only one field.
     template <detail::Place P, class T, class F>
     void require_unchanged(const P& place, F T::*field) {
         finish(begin(Verb::require_unchanged, place, field));
@@ -132,9 +132,9 @@ public:
     template <detail::Described E>
     [[gnu::always_inline]] void emit(const E& event) {
         const detail::TypeInfo& type = detail::info_of<E>();
-        E* const kept = lane_->arena.keep(event);
-        if (is_direct() && !lane_->traced && !detail::holds_provisional(*kept)) {
-            lane_->writer->send({type, kept}, *set_);
+        E* const kept = buffer_->arena.keep(event);
+        if (is_direct() && !buffer_->traced && !detail::holds_provisional(*kept)) {
+            buffer_->writer->send(detail::view_of(type, kept), *set_);
         } else {
             finish(message(Verb::emit, kept));
         }
@@ -143,11 +143,11 @@ public:
     /// Hands an operation to its acceptor, which works on the staged state.
     template <detail::Described Operation>
     void apply(const Operation& operation) {
-        finish(message(Verb::apply, lane_->arena.keep(operation)));
+        finish(message(Verb::apply, buffer_->arena.keep(operation)));
     }
 
-    /// The same updates through run-time types. A number converts to the field's type if it fits;
-    /// any other value of the wrong type throws `Error`.
+    /// Overloads for run-time types. A number is converted to the field's type if it fits. Any
+    /// other value of the wrong type throws `Error`.
     void set(const Address& address, ValueView value);
     void add(const Address& address, ValueView amount);
     void subtract(const Address& address, ValueView amount);
@@ -158,37 +158,45 @@ public:
     void emit(ValueView event);
     void apply(ValueView operation);
 
+    /// Makes any of the updates above that take only an address and perhaps a value. Where that
+    /// update would throw out of an acceptor, this returns false instead, and the acceptor should
+    /// return. It is meant for languages that C++ exceptions cannot pass through.
+    [[nodiscard]] bool make_update(Verb verb, const Address& address, ValueView value = {});
+
     /// Sets of a higher priority are validated first. The default is the proposing rule's.
     void set_priority(std::int32_t priority) {
         set_->priority = priority;
-        lane_->prioritised = true;
+        buffer_->prioritised = true;
     }
     [[nodiscard]] std::int32_t priority() const { return set_->priority; }
 
-    /// On whose behalf the set acts. May be null.
+    /// Returns the entity on whose behalf the set acts, which may be null.
     [[nodiscard]] Entity actor() const { return set_->actor; }
 
-    /// Only the engine makes one. With a validator, each update is applied at once.
-    UpdateSet(detail::Lane& lane, detail::SetRecord& set, detail::RuleId author,
-              const detail::Access* access, detail::Validator* validator = nullptr)
-        : lane_{&lane}, set_{&set}, access_{access}, validator_{validator}, author_{author} {}
-
 protected:
+    template <class T, class... Argument>
+    friend T detail::construct(Argument&&... arguments);
+
+    /// If `validator` is not null, each update is applied immediately.
+    UpdateSet(detail::ProposalBuffer& buffer, detail::SetRecord& set, detail::RuleId author,
+              const detail::Access* access, detail::Validator* validator = nullptr)
+        : buffer_{&buffer}, set_{&set}, access_{access}, validator_{validator}, author_{author} {}
+
     using Record = detail::UpdateRecord;
 
     void refuse(Code code, std::string_view reason) {
-        detail::reject(*set_, lane_->arena, code, author_, reason);
+        detail::reject(*set_, buffer_->arena, code, author_, reason);
         if (validator_ != nullptr) {
             throw detail::SetRejected{};
         }
     }
 
-    /// Copies a value for `update`, converted to the type that it targets. Null if it does not fit.
+    /// Copies `value`, converted to the type that `update` targets. Returns null if it cannot fit.
     void* operand(const detail::UpdateRecord& update, ValueView value);
     void store_amount(detail::UpdateRecord& update, ValueView amount);
 
-    /// An event or operation. A typed one must last until it has been applied, and an event until
-    /// the commit. A run-time one is copied.
+    /// Makes the record of an event or operation. A typed value must stay alive until it has been
+    /// applied, and a typed event until the commit. A value of a run-time type is copied.
     template <class T>
     [[gnu::always_inline]] Record& message(Verb verb, T* value) {
         static_assert(std::is_class_v<T> && !detail::TableType<T>,
@@ -203,15 +211,21 @@ protected:
 
     // Forced inline, so that the throw has no frame to unwind below the acceptor's.
     [[gnu::always_inline]] void finish(Record& update) {
+        if (!try_finish(update)) [[unlikely]] {
+            throw detail::SetRejected{};
+        }
+    }
+
+    /// Returns false if an acceptor's set is rejected, by this update or an earlier one.
+    [[gnu::always_inline]] bool try_finish(Record& update) {
         if (access_ != nullptr) {
             access_->check(update);
         }
         if (validator_ == nullptr) {
             set_->append(update);
-        } else if (set_->outcome != nullptr || !lane_->appliers->of(update)(*validator_, update))
-            [[unlikely]] {
-            throw detail::SetRejected{};
+            return true;
         }
+        return set_->outcome == nullptr && buffer_->appliers->of(update)(*validator_, update);
     }
 
     template <class T, class P = Entity>
@@ -219,23 +233,23 @@ protected:
         return {detail::info_of<T>(), detail::mode_for<P>({}).role, author_};
     }
 
-    detail::Lane* lane_;
+    detail::ProposalBuffer* buffer_;
     detail::SetRecord* set_;
     const detail::Access* access_;
     detail::Validator* validator_;
     detail::RuleId author_;
 
 private:
-    // A record is written where it will stay. Building it on the stack and copying it there stalls
-    // the processor, which cannot forward narrow stores to a wide load.
+    // The record is constructed in its final location. Building it on the stack and copying it
+    // would stall the processor, which cannot forward narrow stores to a wide load.
     [[gnu::always_inline]] Record& blank(Verb verb, std::uint32_t offset = detail::whole_row,
                                          detail::UpdateMode mode = {}) {
-        if (detail::looks_back(verb)) {
-            lane_->looks_back = true;
+        if (detail::needs_snapshot(verb)) {
+            buffer_->needs_snapshot = true;
         }
         void* place = validator_ != nullptr
-                          ? &lane_->draft
-                          : lane_->arena.allocate(sizeof(Record), alignof(Record));
+                          ? &buffer_->draft
+                          : buffer_->arena.allocate(sizeof(Record), alignof(Record));
         return *::new (place) Record{nullptr, nullptr, {0}, {nullptr}, offset, author_, verb, mode};
     }
 
@@ -246,7 +260,7 @@ private:
         const detail::TypeInfo& type = detail::info_of<typename detail::RowAt<P, T>::Stored>();
         Record& update = blank(verb, offset, detail::mode_for<P>(number));
         update.type = &type;
-        detail::locate(update, place, validator_ != nullptr ? nullptr : &lane_->arena);
+        detail::locate(update, place, validator_ != nullptr ? nullptr : &buffer_->arena);
         return update;
     }
 
@@ -257,8 +271,8 @@ private:
 
     Record& begin(Verb verb, const Address& address);
 
-    /// Calls `use` with a copy of `value` as a `To`, unless it does not fit. Even an acceptor's
-    /// value is copied, since it may lie in a row that the write will move.
+    /// Calls `use` with a copy of `value` converted to `To`, if it fits. Even an acceptor's value
+    /// is copied, since it may lie in a row that the write will move.
     template <class To, class From, class Use>
     [[gnu::always_inline]] static bool with_fitted(const From& value, const Use& use) {
         if constexpr (std::is_same_v<To, From>) {
@@ -276,14 +290,14 @@ private:
         if (!with_fitted<To>(
                 value, [&](To & fitted) __attribute__((always_inline)) {
                     update.value =
-                        validator_ != nullptr ? &fitted : lane_->arena.keep(std::move(fitted));
+                        validator_ != nullptr ? &fitted : buffer_->arena.keep(std::move(fitted));
                     finish(update);
                 })) {
             misfit(*update.type, update.offset);
         }
     }
 
-    /// Whether the update is an acceptor's, and may go straight to its row with no record.
+    /// Returns whether this is an acceptor's update, which may write its row without a record.
     [[nodiscard, gnu::always_inline]] bool is_direct() const {
         return validator_ != nullptr && set_->outcome == nullptr;
     }
@@ -295,7 +309,7 @@ private:
             if (is_direct()) {
                 with_fitted<To>(
                     value, [&](const To& fitted) __attribute__((always_inline)) {
-                        const detail::OpenColumn rows = lane_->writer->open(target<T, P>());
+                        const detail::OpenColumn rows = buffer_->writer->open(target<T, P>());
                         if (rows.column != nullptr && !detail::holds_provisional(fitted)) {
                             written = rows.set(detail::entity_of(place), offset, fitted);
                         }
@@ -324,7 +338,7 @@ private:
             return record_sum<V, kind, T>(place, offset, *fitted);
         }
         if constexpr (detail::InColumn<P>) {
-            const detail::OpenColumn rows = lane_->writer->open(target<T, P>());
+            const detail::OpenColumn rows = buffer_->writer->open(target<T, P>());
             if (rows.column != nullptr && set_->outcome == nullptr &&
                 rows.add(detail::entity_of(place), offset, detail::raw_number(*fitted),
                          V == Verb::subtract) != nullptr) [[likely]] {
@@ -344,7 +358,7 @@ private:
     [[gnu::always_inline]] void record_sum(const P& place, std::uint32_t offset, To amount) {
         Record& update = begin<T>(V, place, offset, K);
         if constexpr (K == Kind::decimal) {
-            update.value = lane_->arena.keep(amount);
+            update.value = buffer_->arena.keep(amount);
         } else {
             std::memcpy(&update.amount, &amount, sizeof amount);
         }
@@ -357,7 +371,7 @@ private:
         if (!fitted) {
             return misfit(*update.type, update.offset);
         }
-        finish_comparison(update, comparison, lane_->arena.keep(std::move(*fitted)), reason);
+        finish_comparison(update, comparison, buffer_->arena.keep(std::move(*fitted)), reason);
     }
 
     template <class T>
@@ -373,6 +387,7 @@ private:
     void finish_comparison(Record& update, Is comparison, void* value, std::string_view reason);
     void write_dynamic(Verb verb, const Address& address, ValueView value);
     void misfit(const detail::TypeInfo& type, std::uint32_t offset);
+    static std::string misfit_reason(const detail::TypeInfo& type, std::uint32_t offset);
 };
 
 }  // namespace takt

@@ -4,7 +4,7 @@
 
 namespace takt {
 
-/// What an update does. Each is a function of `UpdateSet`.
+/// What an update does. Each verb is a member function of `UpdateSet`.
 enum class Verb : std::uint8_t {
     add,
     subtract,

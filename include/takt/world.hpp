@@ -8,18 +8,18 @@ inline Shared<WorldData>& storage_of(World& world);
 inline const Shared<WorldData>& storage_of(const World& world);
 }  // namespace detail
 
-/// All the state of a simulation at one moment, as a value. A copy costs a few nanoseconds, shares
-/// storage, never changes, and can be read from any thread while the simulation goes on.
+/// All the state of a simulation at one moment, as a value. A copy takes a few nanoseconds, shares
+/// storage copy-on-write, never changes, and can be read from any thread while the simulation runs.
 ///
 ///     const takt::World before = sim.world();
 ///     sim.tick();
 ///     before.get<Purse>(ann);  // as it was
 class World : public Reader {
 public:
-    /// A world with nothing in it.
+    /// Creates an empty world.
     explicit World(Seed seed = {});
 
-    // Moving copies, so that no World is ever left unusable.
+    // A move is a copy, so that no World is ever left unusable.
     World(const World& other) : Reader{storage_}, storage_{other.storage_} {}
     World& operator=(const World& other) {
         storage_ = other.storage_;
@@ -27,11 +27,11 @@ public:
     }
     ~World() = default;
 
-    /// Equal for equal worlds on every machine, whatever their history. Its cost follows what
-    /// changed since the last call. It finds accidents, and is no defence against forgery.
+    /// Returns a hash that is equal for equal worlds on every machine, whatever their history. The
+    /// cost depends on what changed since the last call. The hash detects accidents, not forgery.
     [[nodiscard]] std::uint64_t hash() const;
 
-    /// What its draws derive from.
+    /// Returns the seed from which the world's random draws are derived.
     [[nodiscard]] Seed seed() const { return data().seed; }
 
 private:

@@ -15,7 +15,7 @@ struct Terms {
 };
 TAKT_DESCRIBE(Terms, opening)
 
-/// The ledger's transfer without its asset, so that a file's column of that name is left alone.
+/// `ledger::Transfer` without its asset, so that an input file's "asset" column is ignored.
 struct Transfer {
     Entity from;
     Entity to;
@@ -30,7 +30,7 @@ void check_terms(const Terms& terms) {
     }
 }
 
-/// The money that the ledger's records say is in balances: issued, and neither retired nor held.
+/// The money in balances according to the ledger's records: issued, and neither retired nor held.
 struct Recorded {
     explicit Recorded(const Reader& world) {
         for (const auto& [channel, flow] : world.table<ledger::Supply>()) {
@@ -44,9 +44,9 @@ struct Recorded {
     Amount money;
 };
 
-/// The money that the records lack, since a save of format 1 has balances but no `Supply`. Every
-/// operation of the ledger changes balances and records alike, so it is counted only once. This
-/// view reads nothing when it is built, and so stays with a world and with all that comes of it.
+/// The money missing from the records, since a save of format 1 has balances but no `Supply`.
+/// Ledger operations change balances and records equally, so the gap is computed only once. This
+/// derived view reads nothing when built, so it stays cached for a world and all its successors.
 class Unrecorded {
 public:
     explicit Unrecorded(const Reader& /*world*/) {}

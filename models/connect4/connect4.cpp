@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t columns = 7;
 constexpr std::size_t height = 6;
 
-/// How many discs like the one at a place follow it in one direction. Stepping off an edge wraps to
-/// a number that is too large.
+/// Counts the matching discs that follow the disc at (`row`, `column`) in one direction. Stepping
+/// off a low edge wraps the unsigned index, which then fails the bounds check.
 int run_from(const Board& board, std::size_t row, std::size_t column, int up, int across) {
     const std::int8_t disc = board.rows[row][column];
     for (int count = 0;; ++count) {

@@ -5,13 +5,13 @@
 namespace takt::models::estate_game {
 namespace {
 
-/// A resource, during an auction.
+/// A resource that exists during an auction, and names the estate for sale.
 struct Lot {
     Entity estate;
 };
 TAKT_DESCRIBE(Lot, estate)
 
-/// 0 passes.
+/// A bid of 0 is a pass.
 struct Bid {
     std::int64_t amount = 0;
 };
@@ -54,7 +54,7 @@ void check_bid(Staged& staged, const Bid& bid) {
                    "a bid must be from 0 to your cash");
 }
 
-// The highest bid wins, at the second highest. Lots are drawn for a tie.
+// The highest bidder wins and pays the second-highest bid. Ties are broken at random.
 void knock_down(Staged& staged, turns::Orders<Bid> bids) {
     const Entity estate = staged.resource<Lot>().estate;
     staged.remove<Lot>(resource);
@@ -101,7 +101,7 @@ std::vector<Sell> usual_sales(const Reader& world, Entity seller) {
         world.get<Pawn>(seller).offered_in == turn.number) {
         return sales;
     }
-    // To each player who has begun on the same district.
+    // Offer each estate to every other player who owns an estate in its district.
     for (const Entity estate : estates_of(world, seller)) {
         const auto& terms = world.get<Estate>(estate);
         for (const Entity buyer : turns::remaining(world)) {
@@ -132,7 +132,7 @@ void add_deals(Schedule& schedule) {
             staged.apply(market::AcceptOffer{order.offer});
         }
     });
-    schedule.stores<Lot>();
+    schedule.register_types<Lot>();
     schedule.game()
         .candidates<Sell>(usual_sales)
         .candidates<Buy>([](const Reader& world, Entity player) {

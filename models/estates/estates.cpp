@@ -1,4 +1,4 @@
-// A turn of `estates`, its clock and its end.
+// The turns, deadlines and end of the game `estates`.
 
 #include "estates/estates.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 struct Roll {};
 TAKT_DESCRIBE(Roll)
 
-/// Ends the phase of trade, and so the turn.
+/// Ends the trade phase, and so the turn.
 struct Done {};
 TAKT_DESCRIBE(Done)
 
@@ -40,7 +40,7 @@ std::int64_t rent_for(const Reader& world, const Estate& estate, Entity owner) {
     return estate.rent * std::ranges::count_if(estates_of(world, owner), in_district);
 }
 
-/// False if the player went bankrupt.
+/// Charges a square's toll or rent, or auctions it. Returns false if the player went bankrupt.
 bool land(Staged& staged, Entity player, std::int32_t square) {
     Entity estate;
     staged.each(
@@ -166,7 +166,7 @@ Model estates() {
     cards::add(schedule);
     add_turns(schedule);
     add_deals(schedule);
-    schedule.stores<Estate, Pawn>();
+    schedule.register_types<Estate, Pawn>();
     model.setup(lay_out);
     model.metric("turns", [](const World& world) { return world.resource<turns::Turns>().number; });
     model.metric("remaining", [](const World& world) { return turns::remaining(world).size(); });

@@ -15,7 +15,7 @@ struct Charter {
 };
 TAKT_DESCRIBE(Charter, players, cash, rounds, seconds)
 
-/// A component of an entity that is also the market for its deed, a good of the same name.
+/// An estate's entity is also the market for its title deed, a ledger good with the estate's name.
 struct Estate {
     std::int32_t square = 0;
     std::int32_t district = 0;
@@ -26,7 +26,7 @@ TAKT_DESCRIBE(Estate, square, district, worth, rent)
 
 struct Pawn {
     std::int32_t square = 0;
-    std::uint64_t offered_in = 0;  ///< The last turn in which it made an offer.
+    std::uint64_t offered_in = 0;  ///< The last turn in which the player made an offer.
 };
 TAKT_DESCRIBE(Pawn, square, offered_in)
 
@@ -39,15 +39,15 @@ void lay_out(Simulation& sim);
 
 std::int64_t cash_of(const Reader& world, Entity player);
 
-/// Null while it is unsold.
+/// Returns null while the estate is unsold.
 Entity owner_of(const Reader& world, Entity estate);
 std::vector<Entity> estates_of(const Reader& world, Entity player);
 std::int64_t net_worth(const Reader& world, Entity player);
 
-/// To another player, or with null to the town. False if the payer went bankrupt instead.
+/// Pays `creditor`, or the town if that is null. Returns false if the payer went bankrupt instead.
 bool pay(Staged& staged, Entity payer, Entity creditor, std::int64_t amount);
 
-/// Hands over all that a player has, and takes them out.
+/// Transfers everything that a player owns to `creditor`, and eliminates the player.
 void go_bankrupt(Staged& staged, Entity player, Entity creditor);
 
 // deals.cpp
@@ -57,7 +57,7 @@ void add_deals(Schedule& schedule);
 
 // estates.cpp
 
-/// Gives the next decision its time.
+/// Sets the deadline for the next decision, if the game has a time limit.
 void start_clock(Staged& staged);
 
 }  // namespace takt::models::estate_game

@@ -22,7 +22,7 @@ struct Venue {
 };
 TAKT_DESCRIBE(Venue, market)
 
-// The market's own operations, less the market: there is only one.
+// These mirror the market's operations without the `market` field, since there is only one market.
 struct Limit {
     std::optional<market::OrderId> id;
     Side side = Side::buy;
@@ -75,7 +75,7 @@ void endow(Simulation& sim, std::string_view name) {
     }
 }
 
-/// One field of the ticker, or `otherwise` before the first trade.
+/// Returns a metric that reads one field of the ticker, or `otherwise` before the first trade.
 auto from_ticker(Amount market::Ticker::*field, std::optional<Amount> otherwise) {
     return [=](const World& world) {
         const auto* ticker = world.try_get<market::Ticker>(market_of(world));

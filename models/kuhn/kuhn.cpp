@@ -17,7 +17,7 @@ TAKT_DESCRIBE(Play, choice)
 
 struct Betting {
     std::vector<Choice> choices;
-    std::int64_t payoff = 0;  ///< What the first player has won, once it is over.
+    std::int64_t payoff = 0;  ///< The first player's winnings, once the hand is over.
 };
 TAKT_DESCRIBE(Betting, choices, payoff)
 

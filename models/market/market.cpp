@@ -28,19 +28,19 @@ struct Design {
 };
 TAKT_DESCRIBE(Design, traders, values, costs, periods)
 
-/// The lists in force: a change of parameters waits for the next period.
+/// The current period's values and costs. A change of parameters takes effect in the next period.
 struct Period {
     Entity market;
     Prices values{};
     Prices costs{};
-    std::int64_t possible = 0;  ///< The most surplus that all periods so far could give.
+    std::int64_t possible = 0;  ///< The maximum total surplus of all periods so far.
 };
 TAKT_DESCRIBE(Period, market, values, costs, possible)
 
 struct Subject {
     Side side = Side::buy;
     bool constrained_if_mixed = false;
-    std::uint64_t traded = 0;  ///< Units, in this period.
+    std::uint64_t traded = 0;  ///< Units traded in this period.
 };
 TAKT_DESCRIBE(Subject, side, constrained_if_mixed, traded)
 
@@ -62,7 +62,7 @@ void check_design(const Design& design) {
     }
 }
 
-/// The value or cost of the subject's next unit, if it has one.
+/// Returns the value or cost of the subject's next unit, or nullopt if no unit is left.
 std::optional<std::int64_t> limit_of(const Period& period, const Subject& subject) {
     const Prices& list = subject.side == Side::buy ? period.values : period.costs;
     return subject.traded < list.size() ? std::optional{list[subject.traded]} : std::nullopt;
@@ -119,7 +119,7 @@ void conclude(const market::Traded& trade, Context& ctx) {
     set.add(trade.seller, &Subject::traded, 1);
 }
 
-// Traders may make losses, and a seller produces a unit only once it is sold: both on credit.
+// Traders need credit: they may make losses, and a seller produces a unit only after its sale.
 void recruit(Simulation& sim) {
     sim.set_resource(Period{sim.spawn("market", market::Market{.good = unit, .escrow = false})});
     for (const Side side : {Side::buy, Side::sell}) {

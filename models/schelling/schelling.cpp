@@ -47,7 +47,7 @@ Company company_of(const Reader& world, Entity self, Cell cell, Resident residen
     return company;
 }
 
-// Of those who choose the same cell, the first in the shuffled order gets it. The rest stay.
+// If several agents choose one cell, the first in the shuffled order moves and the rest stay.
 void relocate(Entity self, const Cell& cell, const Resident& resident, Context& ctx) {
     if (company_of(ctx, self, cell, resident).like < ctx.resource<Town>().like) {
         if (const std::optional<Cell> empty = grid::random_empty_cell(ctx, ctx.rng())) {

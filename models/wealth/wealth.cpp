@@ -18,9 +18,9 @@ TAKT_DESCRIBE(Purse, coins)
 
 constexpr std::int64_t max_coins = 1'000'000'000;
 
-/// A derived view of the tick's payments, netted for each agent. A payer has its coin in the
-/// snapshot, so no payment depends on another or can be refused, and none needs an update set of
-/// its own.
+/// A derived view of the tick's payments, netted for each agent. Each payer already has its coin in
+/// the snapshot, so no payment depends on another or can be rejected. Payments therefore need no
+/// update sets of their own.
 class Payments {
 public:
     explicit Payments(const Reader& world) {
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] std::int32_t net_of(Entity agent) const { return net_[agent.index]; }
 
 private:
-    std::vector<std::int16_t> net_;  ///< By index. Receipts are Poisson with a mean of at most 1.
+    std::vector<std::int16_t> net_;  ///< By entity index. Coins received are Poisson, mean <= 1.
 };
 
 std::int64_t total_of(const World& world) {
@@ -58,7 +58,7 @@ std::int64_t total_of(const World& world) {
     return total;
 }
 
-/// Half the mean difference between two agents, as a share of the mean.
+/// Returns the Gini coefficient: half the mean difference between two agents, divided by the mean.
 double gini_of(const World& world) {
     std::vector<std::int64_t> coins;
     coins.reserve(world.count<Purse>());

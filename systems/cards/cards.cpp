@@ -8,7 +8,7 @@
 namespace takt::cards {
 namespace {
 
-/// Fills the zones that a view has left empty. In a whole world there are none.
+/// Fills the zones that a player's view hides with unseen cards. Does nothing in the full world.
 struct GuessCards {};
 TAKT_DESCRIBE(GuessCards)
 
@@ -129,7 +129,7 @@ void add(Schedule& schedule) {
     system.accept("show zone", show_zone).writes<Zone>();
     system.accept("guess cards", guess_cards).writes<Zone>().reads<Pack>();
     system.accept("roll dice", roll_dice).reads<>();
-    schedule.stores<Rolled>();
+    schedule.register_types<Rolled>();
     schedule.game()
         .secret(&Zone::cards,
                 [](const Viewing& viewing, const Zone& zone) {

@@ -4,15 +4,15 @@
 
 namespace takt::ledger {
 
-/// The staged holdings of one asset. Money is in each account's own row, so that paying costs the
-/// same however many there are. Goods are in a table, so that an account pays only for what it has.
+/// The staged holdings of one asset. Money is in each account's own row, so a payment takes
+/// constant time. Goods are in a table, so an account uses memory only for the goods that it has.
 ///
 /// A function that returns false has rejected the set.
 class Holdings {
 public:
     Holdings(Staged& staged, const std::string& asset) : staged_{staged}, asset_{asset} {}
 
-    /// Adds to a balance, and to what is held. Lowering the balance must stay within the credit.
+    /// Adds to the balance and the held amount. Rejects a decrease beyond the credit limit.
     [[nodiscard]] bool change(Entity account, Amount balance, Amount held = 0) const;
 
     [[nodiscard]] bool set_credit(Entity account, Amount limit) const;
@@ -28,7 +28,7 @@ private:
     const std::string& asset_;
 };
 
-/// Whether an account has and owes no money, and has no row of goods.
+/// Returns whether an account has no balance, debt or held money, and no row of goods.
 bool is_empty(const Reader& world, Entity account);
 
 }  // namespace takt::ledger

@@ -123,7 +123,7 @@ private:
         return is_sound(staged, order.amount, order.asset);
     }
 
-    // Only issues and credit make balances larger, so it takes 10^10 of them to overflow a sum.
+    // Only issues and credit enlarge balances, so with this cap an overflow takes 10^10 of them.
     static bool is_in_range(Staged& staged, Amount amount) {
         if (amount > Amount{10'000'000'000} * 10'000'000'000) {
             staged.reject("amount must be at most 1e20");

@@ -1,7 +1,7 @@
-// The call auction. Its resolver finds the price from the snapshot, and turns each order that is to
-// trade into an allotment. As each set is validated, its allotment trades with those of the other
-// side that were accepted before it, and what is left waits for later ones. So a set that is
-// rejected for any reason takes only its own fills with it.
+// The call auction. Its resolver finds the clearing price from the snapshot, and turns each order
+// that will trade into an allotment. As each set is validated, its allotment trades with opposite
+// allotments that were accepted earlier, and the remainder waits for later ones. A rejected set
+// therefore cancels only its own fills.
 
 #include "market/settlement.hpp"
 
@@ -11,7 +11,7 @@
 namespace takt::market {
 namespace {
 
-/// Tells one round's allotments from what is left of an earlier round's.
+/// Identifies an auction round, to tell its allotments from an earlier round's leftovers.
 using Call = std::uint64_t;
 
 struct Allotment {
@@ -36,7 +36,7 @@ TAKT_DESCRIBE(Unmatched, trader, left)
 struct Waiting : Table<Waiting, WaitingKey, Unmatched> {};
 TAKT_DESCRIBE_AS(Waiting, "AuctionQueue")
 
-/// Forgets the allotments whose counterparties were rejected.
+/// Removes the waiting allotments, whose counterparties were rejected.
 struct EndCalls {};
 TAKT_DESCRIBE(EndCalls)
 
@@ -46,12 +46,12 @@ struct Sealed {
     Quantity allotted = 0;
 };
 
-/// Judges orders in turn, each on top of the same trader's earlier ones.
+/// Checks orders one by one, taking the same trader's earlier orders into account.
 class Admission {
 public:
     explicit Admission(const Reader& world) : world_{world} {}
 
-    /// Why the order is refused. Empty if it is not.
+    /// Returns why the order is refused, or "" if it is admitted.
     std::string admit(Entity trader, const AuctionOrder& order) {
         const auto& [market, side, price, quantity] = order;
         if (const auto fault = fault_in(world_, trader, market, side, price, quantity);
@@ -75,7 +75,7 @@ public:
         return {};
     }
 
-    /// Ends a set. If it is dropped, its orders count no more.
+    /// Ends a set. If the set is dropped, its orders no longer count against their traders.
     void end_set(bool dropped) {
         for (; !undo_.empty(); undo_.pop_back()) {
             if (const Undo& last = undo_.back(); dropped) {
@@ -104,7 +104,7 @@ private:
     std::map<std::pair<Entity, std::string>, Amount> promised_;
 };
 
-/// Allots as much as can trade, and gives the price if anything does.
+/// Allots as much as can trade. Returns the clearing price, or nullopt if nothing trades.
 std::optional<Amount> clear(std::vector<Sealed*> bids, std::vector<Sealed*> asks) {
     const auto price_of = [](const Sealed* each) { return each->order.price; };
     std::ranges::stable_sort(bids, std::greater{}, price_of);
@@ -126,13 +126,13 @@ std::optional<Amount> clear(std::vector<Sealed*> bids, std::vector<Sealed*> asks
     if (!low) {
         return std::nullopt;
     }
-    // Nobody who goes without may be willing to pay more, or to take less.
+    // Narrow the range so that no unfilled bid is above the price, and no unfilled ask below it.
     low = bid == bids.end() ? *low : std::max(*low, price_of(*bid));
     high = ask == asks.end() ? high : std::min(high, price_of(*ask));
     return (*low + high) / 2;
 }
 
-/// Takes the orders out of their sets, and drops the sets that hold a bad one.
+/// Takes the auction orders out of their sets, and drops each set that holds an invalid order.
 std::vector<Sealed> unseal(std::span<Proposal> sets, const Reader& world) {
     Admission admission{world};
     std::vector<Sealed> orders;
@@ -234,8 +234,8 @@ void add_auction(SystemBuilder& system) {
     system.owns<Waiting>().reads<Waiting>().writes<EndCalls>();
     system.accept("end calls", forget_waiting).writes<Waiting>();
     system.resolve_all<AuctionOrder>("call auction", call_auction);
-    settles(system.accept("allotment", accept_allotment)).writes<Waiting>();
-    // It declares what the resolver puts in its place.
+    declare_settlement_access(system.accept("allotment", accept_allotment)).writes<Waiting>();
+    // This acceptor only rejects. It declares `Allotment` because the resolver substitutes that.
     system
         .accept(
             "auction order",

@@ -1,4 +1,4 @@
-// Offers.
+// Standing offers, which are open to anyone or made to one trader.
 // Invariant: each of `StandingOffers` is in `OffersByTarget` and, if it expires, `OffersByExpiry`.
 
 #include "market/settlement.hpp"
@@ -36,7 +36,7 @@ TAKT_DESCRIBE(ExpiryKey, tick, offer)
 struct OffersByExpiry : Table<OffersByExpiry, ExpiryKey, bool> {};
 TAKT_DESCRIBE(OffersByExpiry)
 
-/// Ends every offer whose last tick has come, and now and then those that are orphaned.
+/// Ends every offer whose last tick has come, and the offers that `orphans_due` returns.
 struct ExpireOffers {};
 TAKT_DESCRIBE(ExpireOffers)
 
@@ -56,7 +56,8 @@ bool is_orphaned(const Reader& world, const Standing& offer) {
     return !world.alive(offer.maker) || !world.alive(offer.terms.target.value_or(offer.maker));
 }
 
-/// Nothing tells the market of a death, so it looks through all offers, but only every so often.
+/// Returns the offers whose maker or target was destroyed. Nothing notifies the market of that, so
+/// it scans all offers, but only every 64 ticks.
 std::vector<OfferId> orphans_due(const Reader& world) {
     constexpr std::uint64_t ticks_between_searches = 64;
     std::vector<OfferId> orphans;
@@ -70,7 +71,7 @@ std::vector<OfferId> orphans_due(const Reader& world) {
     return orphans;
 }
 
-/// Null also for an offer that is not for the actor's eyes, so that a receipt gives none away.
+/// Rejects an offer that the actor may not see as unknown too, so that the receipt leaks nothing.
 const Standing* find_offer(Staged& staged, OfferId id) {
     const Standing* offer = staged.try_get(StandingOffers::row(id));
     const Entity actor = staged.entity();
@@ -88,7 +89,7 @@ void end_offer(Staged& staged, OfferId id, const Standing& offer) {
     if (offer.terms.expires) {
         staged.remove(OffersByExpiry::row({*offer.terms.expires, id}));
     }
-    unback(staged, offer.hold);
+    release_funds(staged, offer.hold);
 }
 
 OfferId make_offer(Staged& staged, Entity maker, const MakeOffer& offer) {
@@ -102,8 +103,8 @@ OfferId make_offer(Staged& staged, Entity maker, const MakeOffer& offer) {
         staged.reject("the target has no account");
     } else if (has_expired(staged, offer)) {
         staged.reject("the offer has expired already");
-    } else if (const auto hold =
-                   back(staged, *terms, due(*terms, offer.side, offer.price, offer.quantity))) {
+    } else if (const auto hold = reserve_funds(
+                   staged, *terms, due(*terms, offer.side, offer.price, offer.quantity))) {
         const auto id = static_cast<OfferId>(next_number(staged));
         staged.insert(StandingOffers::row(id), {maker, offer, *hold});
         staged.insert(OffersByTarget::row({offer.target.value_or(Entity{}), id}), true);
@@ -155,7 +156,7 @@ void end_expired(Staged& staged, const ExpireOffers& /*unused*/) {
 
 }  // namespace
 
-// Sets of the same stage go first, so that an offer can be accepted all through its last tick.
+// The set has the lowest priority, so that an offer can be accepted throughout its last tick.
 void expire_offers(Context& ctx) {
     if (first_due(ctx) || !orphans_due(ctx).empty()) {
         UpdateSet set = ctx.propose();
@@ -220,7 +221,7 @@ void add_offers(SystemBuilder& system) {
          {system.accept("make offer", make_offer), system.accept("accept offer", accept_offer),
           system.accept("withdraw offer", withdraw_offer),
           system.accept("expire offers", end_expired)}) {
-        settles(rule).writes<StandingOffers, OffersByTarget, OffersByExpiry>();
+        declare_settlement_access(rule).writes<StandingOffers, OffersByTarget, OffersByExpiry>();
     }
     system.provide("offers", [](Entity viewer, Context& ctx) { return offers_for(ctx, viewer); })
         .reads(offer_tables());

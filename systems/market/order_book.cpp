@@ -1,5 +1,5 @@
 // The limit order book.
-// Invariant: `Book` and `OrderIndex` hold the same orders, and no bid reaches an ask.
+// Invariant: `Book` and `OrderIndex` hold the same orders, and every bid is below every ask.
 
 #include "market/settlement.hpp"
 
@@ -47,7 +47,7 @@ Amount rank_of(Side side, Amount price) {
     return side == Side::buy ? -price : price;
 }
 
-/// Calls `visit` for one side's rows, best first, until it gives false.
+/// Calls `visit` for one side's rows, best first, until `visit` returns false.
 template <class Visit>
 void walk(const Reader& world, Entity market, Side side, Visit visit) {
     const auto rows = world.table<Book>();
@@ -76,14 +76,14 @@ void take_out(Staged& staged, const BookRow& row) {
 
 void cancel(Staged& staged, const BookRow& row) {
     take_out(staged, row);
-    unback(staged, row.entry.hold);
+    release_funds(staged, row.entry.hold);
 }
 
 void cancel_at(Staged& staged, const BookKey& key) {
     cancel(staged, {key, *staged.try_get(Book::row(key))});
 }
 
-/// Fills what it can. Gives nothing if it has rejected the set.
+/// Fills as much of the order as the book allows. Returns nullopt if it has rejected the set.
 std::optional<Execution> match(Staged& staged, const Market& terms, const MarketOrder& order,
                                std::optional<Amount> limit) {
     const Side other = opposite(order.side);
@@ -136,7 +136,8 @@ Execution accept_limit_order(Staged& staged, Entity trader, const LimitOrder& or
         return done.value_or(Execution{});
     }
     const Quantity left = order.quantity - done->filled;
-    if (const auto hold = back(staged, *terms, due(*terms, order.side, order.price, left))) {
+    if (const auto hold =
+            reserve_funds(staged, *terms, due(*terms, order.side, order.price, left))) {
         const BookKey key{order.market, order.side, rank_of(order.side, order.price),
                           next_number(staged)};
         done->resting = order.id != 0 ? order.id : -key.arrival;
@@ -230,7 +231,7 @@ void add_order_book(SystemBuilder& system) {
           system.accept("market order", accept_market_order),
           system.accept("cancel order", cancel_order), system.accept("cancel own", cancel_own),
           system.accept("clear book", clear_book)}) {
-        settles(rule).writes<Book, OrderIndex>();
+        declare_settlement_access(rule).writes<Book, OrderIndex>();
     }
 }
 

@@ -43,7 +43,7 @@ std::string_view fault_in(const Reader& world, Entity trader, Entity market, Sid
     return {};
 }
 
-// The market is owned and never written, so the reference outlasts the acceptor's updates.
+// `Market` rows are owned and never written, so the pointer survives the acceptor's updates.
 const Market* admit(Staged& staged, Entity market, Side side, Amount price, Quantity quantity) {
     const Reader& world = staged;
     const std::string_view fault = fault_in(world, staged.entity(), market, side, price, quantity);
@@ -75,7 +75,7 @@ bool require_cover(Staged& staged, const Due& owed) {
     return covered;
 }
 
-std::optional<ledger::HoldId> back(Staged& staged, const Market& terms, const Due& owed) {
+std::optional<ledger::HoldId> reserve_funds(Staged& staged, const Market& terms, const Due& owed) {
     if (!require_cover(staged, owed)) {
         return std::nullopt;
     }
@@ -86,7 +86,7 @@ std::optional<ledger::HoldId> back(Staged& staged, const Market& terms, const Du
     return hold.as<ledger::HoldId>();
 }
 
-void unback(Staged& staged, ledger::HoldId hold) {
+void release_funds(Staged& staged, ledger::HoldId hold) {
     if (hold != 0 && staged.try_get(ledger::Holds::row(hold)) != nullptr) {
         staged.apply(ledger::Release{hold});
     }
@@ -113,7 +113,7 @@ std::int64_t next_number(Staged& staged) {
     return last ? last->number + 1 : 1;
 }
 
-RuleBuilder settles(RuleBuilder rule) {
+RuleBuilder declare_settlement_access(RuleBuilder rule) {
     return rule.reads<Market, ledger::Account, ledger::Goods, ledger::Holds>()
         .writes<Ticker, LastOrder, ledger::Transfer, ledger::Hold, ledger::Release>();
 }

@@ -70,7 +70,7 @@ private:
         }
     }
 
-    // What backs its old orders counts, since they are cancelled first.
+    // Funds held for the trader's old orders count as available, since those are cancelled first.
     void place(Side side, Amount price) const {
         const bool buys = side == Side::buy;
         const ledger::Account has =

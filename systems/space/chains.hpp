@@ -6,16 +6,16 @@
 
 namespace takt::space {
 
-/// A derived view of where each follower belongs: at an offset from the head of its chain, the
-/// first entity along its leaders that follows nobody. `Place` is the component for a position.
+/// A derived view of each follower's target position, as an offset from the head of its chain. The
+/// head is the first leader up the chain who follows nobody. `Place` is the position component.
 template <class Follows, class Place, class Offset>
 class Chains {
 public:
     struct Link {
-        Entity head{};  ///< Null for a follower that is in a ring, or behind one.
+        Entity head{};  ///< Null if the follower's chain leads into a cycle.
         Offset dx = 0;
         Offset dy = 0;
-        std::int32_t depth = 0;  ///< 1 just behind the head.
+        std::int32_t depth = 0;  ///< 1 for a direct follower of the head.
     };
 
     explicit Chains(const Reader& world) {
@@ -32,13 +32,13 @@ public:
 private:
     static constexpr std::int32_t on_the_path = -1;
 
-    /// Null unless the entity has a place, and a leader with one.
+    /// Returns the entity's `Follows`, or null if it has none or its leader has no position.
     static const Follows* leader_of(const Reader& world, Entity entity) {
         const Follows* follows = world.try_get<Follows>(entity);
         return follows != nullptr && world.has<Place>(follows->leader) ? follows : nullptr;
     }
 
-    // Walks up to the head or to a link that is known, and fills in the way back.
+    // Walks up to the head or to a link already computed, then fills in the links on the way back.
     void trace(const Reader& world, Entity entity) {
         std::vector<Entity> path;
         for (; leader_of(world, entity) != nullptr && of(entity).depth == 0;
@@ -55,7 +55,7 @@ private:
         }
     }
 
-    std::vector<Link> links_;  ///< By index.
+    std::vector<Link> links_;  ///< By entity index.
 };
 
 }  // namespace takt::space

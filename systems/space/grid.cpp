@@ -11,19 +11,19 @@ namespace {
 constexpr std::int32_t strip_length = 16;
 using Strip = std::array<Entity, strip_length>;
 
-/// Who last entered each cell of an exclusive grid, in strips along x, which keeps the table
-/// shallow. An entity can be destroyed or lose its `Cell` without the grid's doing, so it counts
-/// only if it is still there.
+/// The entity that last entered each cell of an exclusive grid. Cells are grouped in strips along x
+/// to keep the table shallow. An entity can be destroyed or lose its `Cell` without the grid
+/// knowing, so an entry counts only if the entity is still in that cell.
 struct Occupants : Table<Occupants, Cell, Strip> {};
 TAKT_DESCRIBE(Occupants)
 
-/// Makes an entity the occupant of the cell that it stands on, once those joined to it have moved.
+/// Deferred until all joined sets have moved, then makes an entity the occupant of its cell.
 struct Occupy {
     Entity entity;
 };
 TAKT_DESCRIBE_AS(Occupy, "takt.GridOccupy", entity)
 
-/// A cell's place in that table.
+/// Reads and writes one cell's entry in `Occupants`.
 class Slot {
 public:
     Slot(Staged& staged, Cell cell)
@@ -62,7 +62,7 @@ bool is_on(const Grid& grid, Cell cell) {
     return cell.x >= 0 && cell.x < grid.width && cell.y >= 0 && cell.y < grid.height;
 }
 
-/// Wrapped around, or else the nearest cell.
+/// Returns (x, y) wrapped around if the grid wraps, and otherwise clamped to the grid.
 Cell nearest_cell(const Grid& grid, std::int64_t x, std::int64_t y) {
     const auto along = [&](std::int64_t at, std::int32_t length) {
         return wrapped(grid.wraps ? at : std::clamp<std::int64_t>(at, 0, length - 1), length);
@@ -128,7 +128,7 @@ void step(Entity self, const Cell& cell, const Velocity& velocity, Context& ctx)
     }
 }
 
-// The front of a chain goes first, so that each follower finds its cell left.
+// The front of a chain moves first, so that each follower finds its target cell vacated.
 void follow(Entity self, const Cell& cell, const Follows& /*unused*/, Context& ctx) {
     const auto& link = ctx.derived<space::Chains<Follows, Cell, std::int64_t>>().of(self);
     if (!link.head) {

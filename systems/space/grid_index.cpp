@@ -6,17 +6,17 @@
 
 namespace takt::grid {
 
-/// The parts of an axis within a radius, from the lowest offset to the highest. Each cell is in
-/// one.
-class GridIndex::Stretches {
+/// The one or two intervals of an axis that lie within a radius, from the lowest offset to the
+/// highest. The intervals do not overlap.
+class GridIndex::Intervals {
 public:
-    struct Stretch {
+    struct Interval {
         std::int64_t first;
         std::int64_t last;
         std::int64_t origin;  ///< Offsets count from here.
     };
 
-    Stretches(std::int64_t length, bool wraps, std::int64_t centre, std::int64_t radius) {
+    Intervals(std::int64_t length, bool wraps, std::int64_t centre, std::int64_t radius) {
         const std::int64_t low = centre - (wraps ? std::min(radius, (length - 1) / 2) : radius);
         const std::int64_t high = centre + (wraps ? std::min(radius, length / 2) : radius);
         if (wraps && low < 0) {
@@ -28,20 +28,20 @@ public:
         }
     }
 
-    [[nodiscard]] const Stretch* begin() const { return stretches_.data(); }
-    [[nodiscard]] const Stretch* end() const { return begin() + size_; }
+    [[nodiscard]] const Interval* begin() const { return stretches_.data(); }
+    [[nodiscard]] const Interval* end() const { return begin() + size_; }
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t cells() const { return cells_; }
 
 private:
-    void add(const Stretch& stretch) {
+    void add(const Interval& stretch) {
         if (stretch.first <= stretch.last) {
             stretches_[size_++] = stretch;
             cells_ += static_cast<std::size_t>(stretch.last - stretch.first + 1);
         }
     }
 
-    std::array<Stretch, 2> stretches_;
+    std::array<Interval, 2> stretches_;
     std::size_t size_ = 0;
     std::size_t cells_ = 0;
 };
@@ -68,8 +68,8 @@ GridIndex::GridIndex(const Reader& world) : grid_{world.resource<Grid>()} {
     tree_ = space::PointTree{std::move(points)};
 }
 
-// A counting sort. Each cell's count goes two places on, so that filling leaves the starts in
-// place.
+// A counting sort. Each cell's count is stored at its number + 2, so that after the fill pass
+// `starts_[n]` is the start of cell n.
 void GridIndex::list_by_cell(const Reader& world, std::size_t cells) {
     starts_.resize(cells + 2);
     world.each([&](const Cell& cell) { ++starts_[number_of(cell.x, cell.y) + 2]; });
@@ -98,15 +98,15 @@ Neighbours GridIndex::within(Cell centre, std::int32_t radius, Entity self) cons
     if (std::min(centre.x, centre.y) < -max_coordinate) {
         throw Error{"a cell's coordinates must be at least -1,000,000,000"};
     }
-    const Stretches columns{grid_.width, grid_.wraps, centre.x, radius};
-    const Stretches rows{grid_.height, grid_.wraps, centre.y, radius};
+    const Intervals columns{grid_.width, grid_.wraps, centre.x, radius};
+    const Intervals rows{grid_.height, grid_.wraps, centre.y, radius};
     Neighbours found;
     Neighbours::Run* next = found.runs_.data();
     const auto add = [&](const Neighbours::Run& run) {
         *next++ = run;
         found.size_ += static_cast<std::size_t>(run.end - run.first);
     };
-    // One more run for either side of `self`, and one to end them.
+    // The 2 extra runs are for the split around `self` and for the terminator.
     if (is_crowded() && rows.cells() * columns.size() + 2 <= found.runs_.size()) {
         each_run(columns, rows, self, add);
     } else if (std::vector<Neighbour> list = list_within(columns, rows, self); !list.empty()) {
@@ -118,12 +118,12 @@ Neighbours GridIndex::within(Cell centre, std::int32_t radius, Entity self) cons
 }
 
 template <class Visit>
-void GridIndex::each_run(const Stretches& columns, const Stretches& rows, Entity self,
+void GridIndex::each_run(const Intervals& columns, const Intervals& rows, Entity self,
                          const Visit& visit) const {
     const std::size_t own = place_of(self);
-    for (const Stretches::Stretch& row : rows) {
+    for (const Intervals::Interval& row : rows) {
         for (std::int64_t y = row.first; y <= row.last; ++y) {
-            for (const Stretches::Stretch& column : columns) {
+            for (const Intervals::Interval& column : columns) {
                 const auto offer = [&](std::size_t first, std::size_t end) {
                     if (first != end) {
                         visit({residents_.data() + first, residents_.data() + end,
@@ -148,7 +148,7 @@ std::size_t GridIndex::place_of(Entity entity) const {
     return listed ? places_[entity.index] : SIZE_MAX;
 }
 
-std::vector<Neighbour> GridIndex::list_within(const Stretches& columns, const Stretches& rows,
+std::vector<Neighbour> GridIndex::list_within(const Intervals& columns, const Intervals& rows,
                                               Entity self) const {
     std::vector<Neighbour> found;
     if (is_crowded()) {
@@ -159,8 +159,8 @@ std::vector<Neighbour> GridIndex::list_within(const Stretches& columns, const St
         });
         return found;
     }
-    for (const Stretches::Stretch& row : rows) {
-        for (const Stretches::Stretch& column : columns) {
+    for (const Intervals::Interval& row : rows) {
+        for (const Intervals::Interval& column : columns) {
             const space::PointTree::Box box{
                 static_cast<double>(column.first), static_cast<double>(column.last),
                 static_cast<double>(row.first), static_cast<double>(row.last)};
@@ -184,7 +184,7 @@ std::optional<Cell> GridIndex::random_empty_cell(Rng& rng) const {
         return empty_.empty() ? std::nullopt
                               : std::optional{empty_[rng.uniform(0U, empty_.size() - 1)]};
     }
-    for (;;) {  // Over seven in eight are empty.
+    for (;;) {  // Over 7 in 8 cells are empty, so few tries are needed.
         const std::int32_t x = rng.uniform(0, grid_.width - 1);
         const Cell cell{x, rng.uniform(0, grid_.height - 1)};
         if (within(cell, 0, {}).empty()) {

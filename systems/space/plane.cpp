@@ -18,7 +18,7 @@ double confined_to(double length, bool wraps, double at) {
     }
     const double rest = at >= 0 && at < length ? at : std::fmod(at, length);
     const double wrapped = rest < 0 ? rest + length : rest;
-    return wrapped == length || wrapped == 0 ? 0 : wrapped;  // fmod can give -0.
+    return wrapped == length || wrapped == 0 ? 0 : wrapped;  // fmod can return -0.
 }
 
 double shortest(double length, bool wraps, double offset) {
@@ -26,7 +26,7 @@ double shortest(double length, bool wraps, double offset) {
                                                     : offset - std::copysign(length, offset);
 }
 
-/// Calls `visit` with the one or two stretches of an axis that can hold what is within `radius`.
+/// Calls `visit` with the one or two intervals of an axis that cover `radius` around `centre`.
 template <class Visit>
 void each_stretch(double length, bool wraps, double centre, double radius, const Visit& visit) {
     const double reach = radius + (length + radius) * 1e-12;  // Room for rounding.

@@ -15,7 +15,7 @@ public:
         Entity entity;
     };
 
-    /// With its edges.
+    /// A box includes its edges.
     struct Box {
         double left;
         double right;
@@ -26,7 +26,7 @@ public:
     PointTree() = default;
     explicit PointTree(std::vector<Point> points);
 
-    /// The order of the visits differs between standard libraries, so sort what they give.
+    /// The order of the visits differs between standard libraries, so callers must sort.
     template <class Visit>
     void each_in(const Box& box, const Visit& visit) const {
         if (!points_.empty()) {

@@ -3,8 +3,8 @@
 namespace takt::turns {
 namespace {
 
-/// The total elapsed nanoseconds at which each is due. A game has few, so they are searched one by
-/// one.
+/// Maps each deadline to the total elapsed nanoseconds at which it is due. A game has few
+/// deadlines, so they are searched linearly.
 struct Deadlines : Table<Deadlines, DeadlinePassed, std::int64_t> {};
 TAKT_DESCRIBE(Deadlines)
 
@@ -31,7 +31,7 @@ void set_deadline(Staged& staged, const SetDeadline& order) {
                   (staged.total_elapsed() + wait).count());
 }
 
-/// A set before it in the stage may have moved or cancelled it.
+/// Checks the time again: an earlier set in the stage may have moved or cancelled the deadline.
 void pass_deadline(Staged& staged, const PassDeadline& order) {
     const std::int64_t* due = staged.try_get(Deadlines::row(order.deadline));
     if (due != nullptr && *due <= staged.total_elapsed().count()) {

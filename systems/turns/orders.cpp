@@ -9,7 +9,7 @@ namespace {
 
 using Resolve = std::function<void(Staged&, const Orders<Value>&)>;
 
-/// Waits for a player's order again. Only a guess applies it.
+/// Waits for a player's order again. Only `guess_orders` applies this operation.
 struct AskAgain {
     Entity player;
 };
@@ -87,7 +87,7 @@ void reveal_and_resolve(Staged& staged, const Type& type, const Type& shown,
     resolve(staged, orders);
 }
 
-/// Each that is hidden is one of those that were legal.
+/// Replaces each sealed order that the view hides with a random order that was legal.
 void guess_orders(Simulation& view, const Type& type) {
     const World world = view.world();
     const Collection* collection = world.try_resource<Collection>();
@@ -129,21 +129,21 @@ void add_orders(SystemBuilder& system) {
     system.accept("close orders", close_orders);
 }
 
-void detail::add_sealed(Schedule& schedule, const Type& order, Resolve resolve,
-                        std::function<void(Staged&, ValueView)> check) {
+void sealed(Schedule& schedule, const Type& order, Resolve resolve,
+            std::function<void(Staged&, ValueView)> check) {
     const std::string& name = order.name();
     const Type shown =
         Type::record("Shown" + name, {{"player", type_of<Entity>()}, {"order", order}});
     const Type resolution = Type::record("Resolve" + name, {});
 
     schedule.action("seal " + name, order,
-                    [check = std::move(check)](Staged& staged, Entity player, ValueView sealed) {
-                        if (const Attempt given = staged.try_apply(GiveOrder{sealed.type().name()});
+                    [check = std::move(check)](Staged& staged, Entity player, ValueView chosen) {
+                        if (const Attempt given = staged.try_apply(GiveOrder{chosen.type().name()});
                             !given) {
-                            return staged.pass_on(given);
+                            return staged.propagate(given);
                         }
-                        check(staged, sealed);
-                        staged.insert(Address::component(sealed.type(), player), sealed);
+                        check(staged, chosen);
+                        staged.insert(Address::component(chosen.type(), player), chosen);
                     });
     schedule.handle("reveal " + name, [name, resolution](const OrdersIn& event, Context& ctx) {
         if (event.order == name) {

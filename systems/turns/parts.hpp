@@ -12,7 +12,7 @@ inline bool is_among(const std::vector<Entity>& players, Entity player) {
     return std::ranges::find(players, player) != players.end();
 }
 
-/// An acceptor that does nothing where `is_moot` holds.
+/// Wraps an acceptor so that it does nothing when `is_moot` returns true.
 template <class Order>
 auto unless(bool (*is_moot)(const Staged&), void (*accept)(Staged&, const Order&)) {
     return [=](Staged& staged, const Order& order) {
@@ -24,7 +24,7 @@ auto unless(bool (*is_moot)(const Staged&), void (*accept)(Staged&, const Order&
 
 // turns.cpp
 
-/// Whether this set has ended the game. What it goes on to say of later turns has no effect.
+/// Returns whether this set has ended the game. Its further turn operations then have no effect.
 bool has_just_ended(const Staged& staged);
 
 // deadlines.cpp

@@ -1,4 +1,4 @@
-// The order of turns, and the end.
+// The order of turns, and the end of the game.
 
 #include "turns/parts.hpp"
 
@@ -9,7 +9,7 @@
 namespace takt::turns {
 namespace {
 
-/// Null, with the set rejected, unless the game is under way.
+/// Returns the `Turns` resource if the game is under way. Otherwise rejects and returns null.
 const Turns* running(Staged& staged) {
     const Turns* turn = staged.Reader::try_resource<Turns>();
     if (turn == nullptr || !turn->player) {
@@ -30,7 +30,7 @@ bool has_cut_turn_short(const Staged& staged) {
     return has_just_ended(staged) || (before && is_among(now->out, before.as<Turns>().player));
 }
 
-/// The same as `running`, if `player` is in the game.
+/// Like `running`, but also rejects the set unless `player` is still in the game.
 const Turns* running_with(Staged& staged, Entity player) {
     const Turns* turn = running(staged);
     if (turn != nullptr && (!is_among(turn->players, player) || is_among(turn->out, player))) {
@@ -90,7 +90,7 @@ void end_turn(Staged& staged, const EndTurn& /*unused*/) {
     if (now == nullptr) {
         return;
     }
-    // Most turns need no copy of the lists.
+    // The common case avoids copying the lists in `Turns`.
     if (now->extra.empty() && now->skipped.empty() && now->out.empty()) {
         const Entity next = seated_after(*now, now->regular);
         staged.set(resource, &Turns::regular, next);
@@ -246,7 +246,7 @@ void add(Schedule& schedule) {
     system.constraint("the game is over", stay_frozen).reads<Outcome>();
     add_deadlines(system);
     add_orders(system);
-    schedule.stores<TurnBegan, DeadlinePassed, OrdersIn>();
+    schedule.register_types<TurnBegan, DeadlinePassed, OrdersIn>();
 
     Game game = schedule.game().to_act(awaited).score(score_of).next_deadline(next_deadline);
     game.is_over([](const Reader& world) { return world.try_resource<Outcome>() != nullptr; });

@@ -2,10 +2,9 @@
 // that does not start as a file does is taken as sections, each a letter and its bytes, and is
 // sealed first.
 
-#include "format/blocks.hpp"
 #include "fuzzer.hpp"
 #include "orchard.hpp"
-#include "schedule/log.hpp"
+#include "persistence/blocks.hpp"
 
 #include <sstream>
 
@@ -51,7 +50,7 @@ const takt::Schedule& rules() {
 }
 
 takt::Simulation fresh() {
-    return takt::Simulation{rules(), {.threads = 1, .logger = takt::detail::silent_logger()}};
+    return takt::Simulation{rules(), {.threads = 1, .logger = takt::silent_logger()}};
 }
 
 /// A small file, which the fuzzer can get through quickly.

@@ -38,7 +38,7 @@ refusal=$(configure find_package -DMORE_COMPONENTS=nonsense 2>&1 || true)
 # The source as it stands, committed or not.
 git init -q -b main "$work/takt.git" --bare
 as_it_stands=(git --git-dir "$work/takt.git" -C "$source" --work-tree "$source")
-"${as_it_stands[@]}" add CMakeLists.txt cmake engine include systems
+"${as_it_stands[@]}" add CMakeLists.txt cmake engine frontends include systems
 "${as_it_stands[@]}" -c user.name=Takt -c user.email= -c commit.gpgsign=false commit -qm Takt
 
 # One unit for each library is quick to build, and shows that no unity build of a user's can make

@@ -33,7 +33,7 @@ rc::Gen<Who> who() {
 }
 
 /// Takes out the combinations that do not compile.
-Step well_formed(Step step) {
+Step valid_utf8(Step step) {
     const bool sums = step.verb == Verb::add || step.verb == Verb::subtract;
     step.sort = sums && step.sort == Sort::link ? Sort::plain : step.sort;
     step.part = sums && step.part == Part::row ? Part::x : step.part;
@@ -62,7 +62,7 @@ rc::Gen<Step> step() {
                          gen::set(&Step::a, amount()), gen::set(&Step::b, amount()),
                          gen::set(&Step::if_alive, one_in(4)),
                          gen::set(&Step::comparison, up_to(takt::Is::at_least))),
-        well_formed);
+        valid_utf8);
 }
 
 rc::Gen<Tick> tick() {

@@ -176,7 +176,7 @@ takt::Schedule rules_for(const Scenario& scenario, const Tuning& tuning) {
     for (const std::string& system : scenario.left_out) {
         rules.remove(system);
     }
-    rules.stores<Plain, Paired, Owned, Merged, Link, Pool, Book>();
+    rules.register_types<Plain, Paired, Owned, Merged, Link, Pool, Book>();
     rules.invariant("floor", [&](const Plain& row) {
         may_throw();
         return row.x >= scenario.floor;

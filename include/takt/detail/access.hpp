@@ -1,6 +1,6 @@
 #pragma once
 
-#include <takt/detail/lane.hpp>
+#include <takt/detail/proposal_buffer.hpp>
 #include <takt/detail/store.hpp>
 #include <takt/detail/type_map.hpp>
 
@@ -8,12 +8,12 @@ namespace takt::detail {
 
 struct Rule;
 
-/// Learns which stores a reader touches.
+/// Receives a callback for each store that a `Reader` reads.
 class ReadObserver {
 public:
     virtual void on_read(const TypeInfo& type, StoreTag tag) const = 0;
 
-    /// Those for which `on_read` need not be called.
+    /// The types for which `on_read` need not be called.
     TypeMap<bool> ignored;
 
 protected:
@@ -21,13 +21,13 @@ protected:
 };
 
 /// A type that a rule names, in a parameter or a declaration.
-struct Touch {
+struct TypeAccess {
     const TypeInfo* type;
     bool writes;
 };
 
-/// Holds a rule to what it has declared. Which entities live, their names and the clock are open to
-/// every rule, and so is sending events. Its checks throw `Error`.
+/// Checks that a rule uses only the types it declared, and throws `Error` if not. Every rule may
+/// read which entities are alive, their names and the clock, and may spawn and emit events.
 class Access final : public ReadObserver {
 public:
     explicit Access(const Rule& rule);
@@ -45,10 +45,10 @@ public:
 
 private:
     void check_slowly(const UpdateRecord& update) const;
-    void require(const TypeInfo& type, bool writes, const char* deed) const;
+    void require(const TypeInfo& type, bool writes, const char* update) const;
 
     std::string label_;
-    std::vector<Touch> allowed_;
+    std::vector<TypeAccess> allowed_;
     TypeMap<bool> writable_;
 };
 

@@ -10,8 +10,8 @@
 
 namespace takt::detail {
 
-/// Memory that is handed out in order and taken back all at once. It keeps its blocks, so a steady
-/// tick allocates nothing. Nothing in it ever moves.
+/// A bump allocator: `reset` frees everything at once. The blocks are kept for reuse, so a steady
+/// tick allocates nothing. Objects in an arena never move.
 class Arena {
 public:
     Arena() = default;
@@ -26,7 +26,7 @@ public:
 
     [[gnu::always_inline]] void* allocate(std::size_t size, std::size_t alignment) {
         size = align_up(size, granule);
-        // Blocks start and end at the widest alignment, so this stays within one.
+        // Blocks start and end at the widest alignment, so aligning stays within the block.
         if (alignment > granule) {
             next_ += reinterpret_cast<std::uintptr_t>(next_) & granule;
         }
@@ -36,7 +36,7 @@ public:
         return std::exchange(next_, next_ + size);
     }
 
-    /// An object that needs no destructor, or a described one.
+    /// Copies or moves `value` into the arena. `T` must be trivially destructible or described.
     template <class T>
     [[gnu::always_inline]] std::remove_cvref_t<T>* keep(T&& value) {
         using Kept = std::remove_cvref_t<T>;
@@ -61,7 +61,7 @@ public:
         return make(type, [&](void* place) { copy_construct(type, place, value); });
     }
 
-    /// The same, but `value` may be left moved from.
+    /// Like `copy`, but moves from `value` if its move constructor cannot throw.
     void* take(const TypeInfo& type, void* value) {
         return make(type, [&](void* place) {
             type.move_may_throw ? type.lifetime.copy(type, place, value)
@@ -88,7 +88,7 @@ private:
         std::unique_ptr<std::byte[]> bytes;  // NOLINT(*-avoid-c-arrays): must stay uninitialised
         std::size_t size = 0;
     };
-    /// It lies in the arena, before its value.
+    /// A destructor call for `reset` to make. It is stored in the arena, before its value.
     struct Cleanup {
         const Cleanup* earlier;
         const TypeInfo* type;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads a callable's parameter list: what each parameter asks for, and how it is filled in.
+// Deduces from a callable's parameter list what each parameter needs and how to supply it.
 
 #include <takt/check.hpp>
 #include <takt/detail/rule.hpp>
@@ -9,7 +9,7 @@
 namespace takt::detail {
 
 /// The kinds of parameter, as bits, so that each kind of rule can say which it allows.
-struct Takes {
+struct ParameterKind {
     enum : unsigned {
         row = 1U << 0U,  ///< A const component, or the rule's action, operation or event.
         rewrite = 1U << 1U,
@@ -47,7 +47,7 @@ inline constexpr bool is_slice = false;
 template <auto Field>
 inline constexpr bool is_slice<Slice<Field>> = true;
 
-/// What a span, a pointer or a `Change` refers to. Anything else refers to itself.
+/// The type that a span, a pointer or a `Change` refers to. Any other type maps to itself.
 template <class T>
 struct Referent {
     using Is = T;
@@ -65,7 +65,7 @@ struct Referent<Change<T>> {
     using Is = T;
 };
 
-/// The component, resource or item that parameter `P` is about.
+/// The component, resource or item type that parameter `P` refers to.
 template <class P>
 using SubjectOf = std::remove_const_t<typename Referent<std::remove_cvref_t<P>>::Is>;
 
@@ -73,35 +73,35 @@ template <class P>
 constexpr unsigned kind_of_parameter() {
     using T = std::remove_cvref_t<P>;
     constexpr std::array<std::pair<bool, unsigned>, 19> special{{
-        {std::is_same_v<T, Entity>, Takes::entity},
-        {std::is_same_v<T, Context> || std::is_same_v<T, Reader>, Takes::context},
-        {is_instance<T, Need>, Takes::need},
-        {is_instance<T, Given>, Takes::given},
-        {is_instance<T, Events>, Takes::events},
-        {std::is_same_v<T, Receipts>, Takes::receipts},
-        {std::is_same_v<T, UpdateSet>, Takes::set},
-        {std::is_same_v<T, Staged>, Takes::staged},
-        {std::is_same_v<T, Proposal>, Takes::proposal},
-        {std::is_same_v<T, std::span<Proposal>>, Takes::proposals},
-        {std::is_same_v<T, Check>, Takes::check},
-        {std::is_same_v<T, RowRequest>, Takes::request},
-        {std::is_same_v<T, const SubjectOf<P>*>, Takes::optional_row},
-        {std::is_same_v<T, SubjectOf<P>*>, Takes::optional_rewrite},
-        {is_instance<T, Change>, Takes::change},
-        {std::is_same_v<T, Task>, Takes::task},
-        {is_slice<T>, Takes::slice},
-        {std::is_same_v<T, std::span<SubjectOf<P>>>, Takes::batch},
-        {std::is_same_v<T, std::span<const SubjectOf<P>>>, Takes::all_items},
+        {std::is_same_v<T, Entity>, ParameterKind::entity},
+        {std::is_same_v<T, Context> || std::is_same_v<T, Reader>, ParameterKind::context},
+        {is_instance<T, Need>, ParameterKind::need},
+        {is_instance<T, Given>, ParameterKind::given},
+        {is_instance<T, Events>, ParameterKind::events},
+        {std::is_same_v<T, Receipts>, ParameterKind::receipts},
+        {std::is_same_v<T, UpdateSet>, ParameterKind::set},
+        {std::is_same_v<T, Staged>, ParameterKind::staged},
+        {std::is_same_v<T, Proposal>, ParameterKind::proposal},
+        {std::is_same_v<T, std::span<Proposal>>, ParameterKind::proposals},
+        {std::is_same_v<T, Check>, ParameterKind::check},
+        {std::is_same_v<T, RowRequest>, ParameterKind::request},
+        {std::is_same_v<T, const SubjectOf<P>*>, ParameterKind::optional_row},
+        {std::is_same_v<T, SubjectOf<P>*>, ParameterKind::optional_rewrite},
+        {is_instance<T, Change>, ParameterKind::change},
+        {std::is_same_v<T, Task>, ParameterKind::task},
+        {is_slice<T>, ParameterKind::slice},
+        {std::is_same_v<T, std::span<SubjectOf<P>>>, ParameterKind::batch},
+        {std::is_same_v<T, std::span<const SubjectOf<P>>>, ParameterKind::all_items},
     }};
     for (const auto& [matches, kind] : special) {
         if (matches) {
             return kind;
         }
     }
-    return std::is_same_v<P, T&> ? Takes::rewrite : Takes::row;
+    return std::is_same_v<P, T&> ? ParameterKind::rewrite : ParameterKind::row;
 }
 
-// Throwing a pointer is the one way to ask, of a type that has been erased, what its bases are.
+// Throwing and catching a pointer is the only way to convert a type-erased object to a base class.
 // NOLINTBEGIN(misc-throw-by-value-catch-by-reference)
 template <class T>
 void throw_pointer(const void* object) {
@@ -131,41 +131,42 @@ struct Wrapped<Wrapper<T>> {
     using Inner = T;
 };
 
-/// Parameter `P`, which has `Row` rows or slices and `Dependent` dependencies before it in its
-/// list.
+/// Describes parameter `P`. `Row` counts the row and slice parameters before it, and `Dependent`
+/// counts the `Need` and `Given` parameters before it.
 template <class P, std::size_t Row, std::size_t Dependent>
 struct Argument {
     using Declared = P;
     using Bare = std::remove_cvref_t<P>;
     using Subject = SubjectOf<P>;
     static constexpr unsigned kind = kind_of_parameter<P>();
-    static constexpr bool is_data = (kind & Takes::data) != 0;
-    static constexpr bool is_optional = (kind & Takes::optional) != 0;
+    static constexpr bool is_data = (kind & ParameterKind::data) != 0;
+    static constexpr bool is_optional = (kind & ParameterKind::optional) != 0;
     static constexpr std::size_t row = Row;
 
-    /// Adds what the parameter asks for to `rule`. With `Item`, its row is an item, not a stored
-    /// row.
+    /// Records in `rule` what the parameter needs. If `Item` is true, a row parameter receives a
+    /// pipeline's item or a reduction's total instead of a stored row.
     template <bool Item>
     static void declare(Rule& rule) {
-        if constexpr ((kind & Takes::world) != 0) {
+        if constexpr ((kind & ParameterKind::world) != 0) {
             rule.reaches_world = true;
-        } else if constexpr ((Item && is_data) || (kind & (Takes::batch | Takes::all_items)) != 0) {
+        } else if constexpr ((Item && is_data) ||
+                             (kind & (ParameterKind::batch | ParameterKind::all_items)) != 0) {
             rule.item = &class_id<Subject>;
-            if constexpr (kind == Takes::all_items) {
+            if constexpr (kind == ParameterKind::all_items) {
                 rule.copy_items = copy_items<Subject>;
             }
-        } else if constexpr (kind == Takes::slice) {
+        } else if constexpr (kind == ParameterKind::slice) {
             rule.slices.push_back(type_of<typename Bare::Resource>());
         } else if constexpr (is_data && !std::is_same_v<Bare, ValueView>) {
-            rule.columns.push_back({type_of<Subject>(), (kind & Takes::rewrites) != 0,
+            rule.columns.push_back({type_of<Subject>(), (kind & ParameterKind::rewrites) != 0,
                                     is_optional ? Presence::optional : Presence::required,
-                                    kind == Takes::change});
-        } else if constexpr ((kind & Takes::dependency) != 0) {
+                                    kind == ParameterKind::change});
+        } else if constexpr ((kind & ParameterKind::dependency) != 0) {
             using Wanted = std::remove_cv_t<typename Wrapped<Bare>::Inner>;
-            rule.dependencies.push_back({&class_id<Wanted>, kind == Takes::given});
-        } else if constexpr (kind == Takes::events) {
+            rule.dependencies.push_back({&class_id<Wanted>, kind == ParameterKind::given});
+        } else if constexpr (kind == ParameterKind::events) {
             rule.events.push_back(type_of<typename Wrapped<Bare>::Inner>());
-        } else if constexpr (kind == Takes::receipts) {
+        } else if constexpr (kind == ParameterKind::receipts) {
             rule.reads_receipts = true;
         }
     }
@@ -173,49 +174,50 @@ struct Argument {
     static decltype(auto) get(const Call& call) {
         Context& context = *call.context;
         if constexpr (std::is_same_v<Bare, ValueView>) {
-            return ValueView{row_type(info_of(ContextAccess::rule(context).subject)),
-                             call.rows[Row]};
-        } else if constexpr (kind == Takes::optional_row) {
+            return view_of(row_type(info_of(ContextAccess::rule(context).subject)), call.rows[Row]);
+        } else if constexpr (kind == ParameterKind::optional_row) {
             return static_cast<Bare>(call.rows[Row]);
-        } else if constexpr (kind >= Takes::task) {
-            return from(*static_cast<const Portion*>(call.tool));
+        } else if constexpr (kind >= ParameterKind::task) {
+            return from(*static_cast<const TaskRange*>(call.special_argument));
         } else if constexpr (is_data) {
             return *static_cast<const Bare*>(call.rows[Row]);
-        } else if constexpr (kind == Takes::entity) {
+        } else if constexpr (kind == ParameterKind::entity) {
             return context.entity();
-        } else if constexpr (kind == Takes::context) {
+        } else if constexpr (kind == ParameterKind::context) {
             return (context);
-        } else if constexpr ((kind & Takes::dependency) != 0) {
+        } else if constexpr ((kind & ParameterKind::dependency) != 0) {
             return inject(context, ContextAccess::rule(context).dependencies[Dependent].found);
-        } else if constexpr (kind == Takes::events) {
+        } else if constexpr (kind == ParameterKind::events) {
             return Bare{
                 ContextAccess::unseen_events(context, info_of<typename Wrapped<Bare>::Inner>())};
-        } else if constexpr (kind == Takes::receipts) {
+        } else if constexpr (kind == ParameterKind::receipts) {
             return ContextAccess::receipts(context);
         } else {
-            return *static_cast<Bare*>(call.tool);
+            return *static_cast<Bare*>(call.special_argument);
         }
     }
 
 private:
-    static Bare from(const Portion& portion) {
-        if constexpr (kind == Takes::task) {
-            return portion.task;
-        } else if constexpr (kind == Takes::slice) {
-            return {*static_cast<typename Bare::Resource*>(portion.resources[Row]), portion.task};
-        } else if constexpr (kind == Takes::batch) {
-            return {values_of<Subject>(portion.items).data() + portion.first, portion.size};
+    static Bare from(const TaskRange& task_range) {
+        if constexpr (kind == ParameterKind::task) {
+            return task_range.task;
+        } else if constexpr (kind == ParameterKind::slice) {
+            return {*static_cast<typename Bare::Resource*>(task_range.resources[Row]),
+                    task_range.task};
+        } else if constexpr (kind == ParameterKind::batch) {
+            return {values_of<Subject>(task_range.items).data() + task_range.first,
+                    task_range.size};
         } else {
             static_assert(
                 std::is_copy_constructible_v<Subject> && std::is_copy_assignable_v<Subject>,
                 "a step that reads all items reads a copy, so they must be copyable");
-            return {values_of<Subject>(portion.earlier).data(), portion.earlier->size()};
+            return {values_of<Subject>(task_range.earlier).data(), task_range.earlier->size()};
         }
     }
 
     static Bare inject(Context& context, const void* found) {
         using Inner = std::remove_cv_t<typename Wrapped<Bare>::Inner>;
-        if constexpr (kind == Takes::need) {
+        if constexpr (kind == ParameterKind::need) {
             return Bare{*static_cast<const Inner*>(found)};
         } else {
             std::optional<Inner> value;
@@ -230,7 +232,7 @@ struct Parameters;
 
 template <class... P>
 struct Parameters<TypeList<P...>> {
-    /// How many of the first `end` parameters are of one of `kinds`.
+    /// Returns how many of the first `end` parameters are of one of `kinds`.
     static constexpr std::size_t count([[maybe_unused]] unsigned kinds,
                                        [[maybe_unused]] std::size_t end = sizeof...(P)) {
         [[maybe_unused]] std::size_t position = 0;
@@ -242,25 +244,26 @@ struct Parameters<TypeList<P...>> {
     static constexpr bool only(unsigned kinds) { return count(kinds) == sizeof...(P); }
 
     static constexpr bool bindable =
-        ((!std::is_rvalue_reference_v<P> && (kind_of_parameter<P>() < Takes::optional_row ||
+        ((!std::is_rvalue_reference_v<P> && (kind_of_parameter<P>() < ParameterKind::optional_row ||
                                              !std::is_same_v<P, std::remove_cvref_t<P>&>)) &&
          ...);
 
     /// Whether every row is a struct that has been described.
     static constexpr bool rows_described =
-        (((kind_of_parameter<P>() & Takes::data) == 0 || Described<SubjectOf<P>>)&&...);
+        (((kind_of_parameter<P>() & ParameterKind::data) == 0 || Described<SubjectOf<P>>)&&...);
 
     template <class Item>
     static constexpr bool spans_hold = (((kind_of_parameter<P>() &
-                                          (Takes::batch | Takes::all_items)) == 0 ||
+                                          (ParameterKind::batch | ParameterKind::all_items)) == 0 ||
                                          std::is_same_v<SubjectOf<P>, Item>)&&...);
 
-    /// Whether all its spans are of one type.
+    /// Whether all span parameters have the same element type.
     static constexpr bool one_item = (spans_hold<SubjectOf<P>> || ...);
 
     template <std::size_t... I>
-    static auto number(std::index_sequence<I...>) -> TypeList<
-        Argument<P, count(Takes::data | Takes::slice, I), count(Takes::dependency, I)>...>;
+    static auto number(std::index_sequence<I...>)
+        -> TypeList<Argument<P, count(ParameterKind::data | ParameterKind::slice, I),
+                             count(ParameterKind::dependency, I)>...>;
 };
 
 /// The type of the first row among some arguments.

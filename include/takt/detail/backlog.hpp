@@ -7,13 +7,13 @@ namespace takt::detail {
 /// Kinds of change, as bits.
 enum Watch : std::uint8_t { watch_added = 1, watch_changed = 2, watch_removed = 4, watch_all = 7 };
 
-/// What has happened to the rows of one page.
+/// Which rows of one page were added, changed or removed.
 struct Backlog {
     Mask added;
     Mask changed;
     Mask removed;
 
-    /// Calls `visit` with each kind of change, and its mask as a member.
+    /// Calls `visit(kind, member)` for each kind of change, with a member pointer to its mask.
     template <class Visit>
     static void for_each_kind(Visit visit) {
         visit(watch_added, &Backlog::added);
@@ -21,7 +21,7 @@ struct Backlog {
         visit(watch_removed, &Backlog::removed);
     }
 
-    /// The slots that have had any of these changes.
+    /// Returns the slots that have any of the `Watch` bits in `changes`.
     [[nodiscard]] Mask with(std::uint8_t changes) const {
         Mask slots;
         for_each_kind([&](Watch kind, Mask Backlog::*mask) {

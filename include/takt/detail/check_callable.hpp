@@ -1,7 +1,7 @@
 #pragma once
 
-// Checks a callable against what its kind of rule allows. A check that fails stops the rest from
-// being compiled, so that its message is the only one.
+// Checks at compile time that a callable's signature suits its kind of rule. A failed check stops
+// further instantiation, so that its message is the only error.
 
 #include <takt/detail/arguments.hpp>
 
@@ -10,10 +10,11 @@ namespace takt::detail {
 template <class F>
 using ResultOf = typename Signature<F>::Result;
 
-/// Whether `F` takes one row and, apart from the common parameters, only `Tool`.
+/// Whether `F` takes `Rows` rows and, apart from the common parameters, only `Tool`.
 template <class F, unsigned Tool, std::size_t Rows>
-inline constexpr bool has_shape = ParametersOf<F>::only(Takes::common | Takes::row | Tool) &&
-                                  ParametersOf<F>::count(Takes::row) == Rows;
+inline constexpr bool has_shape = ParametersOf<F>::only(ParameterKind::common | ParameterKind::row |
+                                                        Tool) &&
+                                  ParametersOf<F>::count(ParameterKind::row) == Rows;
 
 template <class F, class... P>
 constexpr bool is_noexcept(TypeList<P...> /*unused*/) {
@@ -34,11 +35,13 @@ template <class F>
 constexpr bool check_chunked() {
     using List = ParametersOf<F>;
     constexpr bool known =
-        List::only(Takes::task | Takes::slice | Takes::context | Takes::need | Takes::events);
+        List::only(ParameterKind::task | ParameterKind::slice | ParameterKind::context |
+                   ParameterKind::need | ParameterKind::events);
     static_assert(known,
                   "a chunked system has no entities: it takes Task, Slice, Context&, Need and "
                   "Events");
-    static_assert(List::count(Takes::slice) <= max_columns, "a rule takes at most 32 slices");
+    static_assert(List::count(ParameterKind::slice) <= max_columns,
+                  "a rule takes at most 32 slices");
     return known;
 }
 
@@ -46,19 +49,22 @@ template <RuleKind K, SystemKind S, class F>
 constexpr bool check_body() {
     using List = ParametersOf<F>;
     constexpr bool gathers = S == SystemKind::pipeline;
-    constexpr unsigned allowed = Takes::common | Takes::events | Takes::data | Takes::given;
-    constexpr bool known = List::only(K == RuleKind::agent ? allowed | Takes::receipts : allowed);
+    constexpr unsigned allowed =
+        ParameterKind::common | ParameterKind::events | ParameterKind::data | ParameterKind::given;
+    constexpr bool known =
+        List::only(K == RuleKind::agent ? allowed | ParameterKind::receipts : allowed);
     static_assert(known,
                   "a system takes components, Entity, Context&, Need, Given and Events, and an "
                   "agent Receipts too; to change other rows, call ctx.propose()");
     static_assert(List::rows_described,
                   "a component needs TAKT_DESCRIBE(Type, fields...) in its namespace");
-    static_assert(List::count(Takes::data) <= max_columns, "a rule takes at most 32 components");
+    static_assert(List::count(ParameterKind::data) <= max_columns,
+                  "a rule takes at most 32 components");
     constexpr bool returns_right =
         gathers || std::is_void_v<ResultOf<F>> == (K == RuleKind::system);
     static_assert(returns_right, "an agent returns its actions, and a system returns nothing");
     constexpr bool gathers_right =
-        !gathers || (!std::is_void_v<ResultOf<F>> && List::count(Takes::rewrites) == 0);
+        !gathers || (!std::is_void_v<ResultOf<F>> && List::count(ParameterKind::rewrites) == 0);
     static_assert(gathers_right, "a pipeline's gather takes const components, and returns an item");
     constexpr bool contiguous = !gathers || !std::is_same_v<ResultOf<F>, bool>;
     static_assert(contiguous, "a pipeline's item cannot be a bare bool: put it in a struct");
@@ -69,10 +75,10 @@ template <RuleKind K, class F>
 constexpr bool check_part_of_system() {
     using List = ParametersOf<F>;
     using Result = ResultOf<F>;
-    constexpr unsigned common = Takes::context | Takes::need;
-    constexpr bool reads_resources = List::only(common | Takes::row | Takes::optional_row) &&
-                                     List::rows_described &&
-                                     List::count(Takes::data) <= max_columns;
+    constexpr unsigned common = ParameterKind::context | ParameterKind::need;
+    constexpr bool reads_resources =
+        List::only(common | ParameterKind::row | ParameterKind::optional_row) &&
+        List::rows_described && List::count(ParameterKind::data) <= max_columns;
     if constexpr (K == RuleKind::condition) {
         constexpr bool fits = reads_resources && std::is_same_v<Result, bool>;
         static_assert(fits,
@@ -85,8 +91,9 @@ constexpr bool check_part_of_system() {
                       "resources, Context& or Need");
         return fits;
     } else if constexpr (K == RuleKind::step) {
-        constexpr bool fits = List::only(common | Takes::task | Takes::batch | Takes::all_items) &&
-                              List::count(Takes::batch) == 1 && List::one_item &&
+        constexpr bool fits = List::only(common | ParameterKind::task | ParameterKind::batch |
+                                         ParameterKind::all_items) &&
+                              List::count(ParameterKind::batch) == 1 && List::one_item &&
                               std::is_void_v<Result>;
         static_assert(fits,
                       "a step is void(std::span<Item> batch), and can also take "
@@ -108,18 +115,19 @@ constexpr bool check_callable() {
     using Result = ResultOf<F>;
     constexpr bool is_void = std::is_void_v<Result>;
     constexpr bool is_bool = std::is_same_v<Result, bool>;
-    constexpr bool translator = has_shape<F, Takes::set, 1> && is_void;
-    constexpr bool acceptor = has_shape<F, Takes::staged, 1>;
+    constexpr bool translator = has_shape<F, ParameterKind::set, 1> && is_void;
+    constexpr bool acceptor = has_shape<F, ParameterKind::staged, 1>;
     constexpr bool handler = has_shape<F, 0, 1> && is_void;
-    constexpr bool resolver = has_shape<F, Takes::proposal, 0> && is_void;
-    constexpr bool batch_resolver = has_shape<F, Takes::proposals, 0> && is_void;
-    constexpr bool constraint = has_shape<F, Takes::check, 0> && (is_void || is_bool);
+    constexpr bool resolver = has_shape<F, ParameterKind::proposal, 0> && is_void;
+    constexpr bool batch_resolver = has_shape<F, ParameterKind::proposals, 0> && is_void;
+    constexpr bool constraint = has_shape<F, ParameterKind::check, 0> && (is_void || is_bool);
     constexpr bool provider = has_shape<F, 0, 0> && !is_void;
-    constexpr bool gate =
-        (has_shape<F, Takes::request, 1> || has_shape<F, Takes::request, 0>)&&is_bool;
-    constexpr bool invariant =
-        List::only(Takes::row | Takes::entity) && List::count(Takes::row) != 0 &&
-        List::count(Takes::row) <= max_columns && List::rows_described && is_bool;
+    constexpr bool gate = (has_shape<F, ParameterKind::request, 1> ||
+                           has_shape<F, ParameterKind::request, 0>)&&is_bool;
+    constexpr bool invariant = List::only(ParameterKind::row | ParameterKind::entity) &&
+                               List::count(ParameterKind::row) != 0 &&
+                               List::count(ParameterKind::row) <= max_columns &&
+                               List::rows_described && is_bool;
     if constexpr (K == RuleKind::translator) {
         static_assert(translator, "a translator is void(UpdateSet&, Entity actor, const Action&)");
         return translator;
@@ -152,7 +160,8 @@ constexpr bool check_callable() {
                       "an invariant takes described components as const T&, and returns bool");
         return invariant;
     } else if constexpr (K == RuleKind::merge) {
-        constexpr bool merge = List::only(Takes::row) && List::count(Takes::row) == 3 && !is_void;
+        constexpr bool merge =
+            List::only(ParameterKind::row) && List::count(ParameterKind::row) == 3 && !is_void;
         static_assert(merge, "a merge is T(const T& snapshot, const T& staged, const T& proposed)");
         return merge;
     } else {

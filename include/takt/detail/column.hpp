@@ -7,9 +7,9 @@
 
 namespace takt::detail {
 
-/// Rows of one type by index, in copy-on-write pages. A copy shares every page.
-/// The first page grows with its highest slot, so that a small world is small and quick. Any other
-/// is sparse while it has few rows, so that memory follows them, unless moving one could throw.
+/// Stores rows of one type by index, in copy-on-write pages. A copy shares every page.
+/// To keep a small world small, the first page grows with its highest slot. Other pages are sparse
+/// while they have few rows, which saves memory, unless moving a row could throw.
 /// Invariant: only the first page is kept while empty.
 class Column {
 public:
@@ -33,7 +33,7 @@ public:
         return holder == nullptr ? nullptr : holder->find(index % page_slots, row_size_);
     }
 
-    /// Visits each index that has a row, in order. `visit` may erase the one that it is given.
+    /// Visits each index that has a row, in order. `visit` may erase the row at its index.
     template <class Visit>
     void for_each_index(Visit visit) const {
         for (std::uint32_t number = 0; number < page_count(); ++number) {
@@ -44,7 +44,7 @@ public:
         }
     }
 
-    /// A page that exists, made safe to change. Different threads may write different pages.
+    /// Returns an existing page, copying it first if shared. Threads may write different pages.
     [[gnu::always_inline]] Page& write_page(std::uint32_t number) {
         Block& block = blocks_[number];
         if (!block.page.unique()) [[unlikely]] {
@@ -54,13 +54,13 @@ public:
         return *block.page;
     }
 
-    /// A row that is present, made safe to change.
+    /// Returns an existing row for writing, copying its page first if shared.
     [[gnu::always_inline]] void* write(std::uint32_t index) {
         Page& holder = write_page(index / page_slots);
         return holder.rows() + holder.position(index % page_slots) * row_size_;
     }
 
-    /// The same if it is present, and no copy shares its page. Else null.
+    /// Like `write`, but returns null if the row is absent or its page is shared.
     [[gnu::always_inline]] void* write_unshared(std::uint32_t index) {
         if (index / page_slots >= page_count_) [[unlikely]] {
             return nullptr;
@@ -74,7 +74,7 @@ public:
         return const_cast<void*>(holder->find(index % page_slots, row_size_));
     }
 
-    /// Asks the processor for a row, on the guess that its page is not sparse.
+    /// Prefetches a row. The address is a guess, which is wrong if the page is sparse.
     [[gnu::always_inline]] void prefetch(std::uint32_t index) const {
         if (const Page* holder = page(index / page_slots)) {
             const std::byte* const row = holder->rows() + index % page_slots * row_size_;
@@ -84,10 +84,10 @@ public:
         }
     }
 
-    /// For a loop that does `find` itself. Good until the next insert or erase.
+    /// Returns the pages, for loops that inline `find`. Valid until the next insert or erase.
     [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
 
-    /// Copies `row` to an index that is absent.
+    /// Copies `row` to `index`, which must have no row yet.
     [[gnu::always_inline]] void insert(std::uint32_t index, const void* row) {
         const std::uint32_t number = index / page_slots;
         Page* holder = number < page_count_ ? blocks_[number].page.get() : nullptr;
@@ -100,12 +100,12 @@ public:
         ++size_;
     }
 
-    /// True if that leaves its page worth a `shrink`.
+    /// Erases a row. Returns true if its page is now empty enough to `shrink`.
     bool erase(std::uint32_t index) {
         return erase(index, [](void* /*unused*/) {});
     }
 
-    /// The same, once `keep` has had the row, which it may move from.
+    /// Like `erase`, but first calls `keep(row)`, which may move from the row.
     template <class Keep>
     [[gnu::always_inline]] bool erase(std::uint32_t index, const Keep& keep) {
         Page& holder = write_page(index / page_slots);
@@ -122,12 +122,12 @@ public:
         return true;
     }
 
-    /// Gives back the memory that a page can spare, if it is still there.
+    /// Reallocates a page to fit its rows, if the page still exists and has room to spare.
     void shrink(std::uint32_t number);
 
     void clear();
 
-    /// Trades a page for one with the same slots present.
+    /// Swaps a page with `other`, which must have the same slots present.
     void swap_page(std::uint32_t number, Shared<Page>& other) {
         blocks_[number].page.swap(other);
         blocks_[number].hash.forget();
@@ -139,7 +139,7 @@ public:
 private:
     static constexpr std::uint32_t min_sparse_rows = 4;
 
-    // A quarter short of the next shape down, so that a row which comes and goes moves nothing.
+    // The threshold is 3/4 of the next smaller shape, so adding and removing a row cannot thrash.
     static bool is_roomy(const Page& page) {
         return page.count <= (page.sparse ? page.capacity / 2U : Page::max_sparse_rows) * 3 / 4;
     }
@@ -152,7 +152,7 @@ private:
     const TypeInfo* type_;
     std::size_t row_size_;
     std::vector<Block> blocks_;
-    std::uint32_t page_count_ = 0;  ///< The size of `blocks_`, in one load.
+    std::uint32_t page_count_ = 0;  ///< Caches `blocks_.size()`.
     std::size_t size_ = 0;
 };
 

@@ -66,7 +66,7 @@ constexpr bool takes_initializers(std::index_sequence<I...> /*unused*/) {
     };
 }
 
-/// Gives the common mistake a readable message. The macro's structured binding catches the rest.
+/// Detects unlisted fields, for a readable error. The macro's structured binding catches the rest.
 template <class T, std::size_t Count>
 constexpr bool more_fields_than() {
     if constexpr (Count == 0) {
@@ -83,7 +83,7 @@ inline constexpr bool has_more_fields = more_fields_than<T, Count>();
 
 }  // namespace takt::detail
 
-// Applies `apply` to each of up to 256 arguments. Every rescan peels off one more.
+// Applies `apply` to each of up to 256 arguments. Each preprocessor rescan handles one more.
 #define TAKT_DETAIL_EACH(apply, ...) \
     __VA_OPT__(TAKT_DETAIL_SCAN256(TAKT_DETAIL_PEEL(apply, __VA_ARGS__)))
 #define TAKT_DETAIL_PEEL(apply, first, ...) \

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <takt/detail/arena.hpp>
-#include <takt/detail/pile.hpp>
+#include <takt/detail/pod_vector.hpp>
 #include <takt/value.hpp>
 
 #include <span>
@@ -14,7 +14,7 @@ struct Input {
     ValueView action;
 };
 
-/// Actions in the order of their submission. It owns them, and keeps its memory when it is emptied.
+/// Owns submitted actions, in the order of submission. `clear` keeps the memory for reuse.
 class InputQueue {
 public:
     InputQueue() = default;
@@ -30,12 +30,12 @@ public:
     InputQueue& operator=(InputQueue&& other) noexcept = default;
     ~InputQueue() = default;
 
-    /// Copies an action to the end.
+    /// Appends a copy of `action`.
     void add(Entity actor, ValueView action) {
         add_kept(actor, info_of(action), values_.copy(info_of(action), action.data()));
     }
 
-    /// The same for a C++ type, given its description.
+    /// Appends a copy of a C++ action, whose description is `type`.
     template <class Action>
     void add(Entity actor, const TypeInfo& type, const Action& action) {
         add_kept(actor, type, values_.keep(action));
@@ -62,10 +62,10 @@ private:
     [[gnu::always_inline]] void add_kept(Entity actor, const TypeInfo& type, const void* action) {
         Input& input = inputs_.add();
         input.actor = actor;
-        input.action = {type, action};
+        input.action = view_of(type, action);
     }
 
-    Pile<Input> inputs_;
+    PodVector<Input> inputs_;
     Arena values_;
 };
 

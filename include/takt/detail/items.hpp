@@ -8,8 +8,8 @@
 
 namespace takt::detail {
 
-/// A contiguous list of values of one C++ type. It is filled afresh in every run, so it is no
-/// state.
+/// A type-erased vector of values of one C++ type. Every run refills it, so it is not part of the
+/// world's state.
 class Items {
 public:
     Items() = default;

@@ -1,13 +1,13 @@
 #pragma once
 
-// Erases the types of a callable.
+// Builds a type-erased `Rule` from a typed callable.
 
 #include <takt/detail/check_callable.hpp>
 #include <takt/detail/row_loop.hpp>
 
 namespace takt::detail {
 
-/// Whole numbers of any type, as the engine takes a number of tasks.
+/// Converts a task count of any integer type to `int64_t`, saturating on overflow.
 template <class Number>
 std::int64_t saturated(Number number) {
     return std::in_range<std::int64_t>(number) ? static_cast<std::int64_t>(number) : INT64_MAX;
@@ -26,7 +26,8 @@ bool invoke(const F& body, const Call& call, TypeList<A...> /*unused*/) {
     } else if constexpr (K == RuleKind::task_count) {
         *static_cast<std::int64_t*>(call.result) = saturated(body(A::get(call)...));
     } else if constexpr (K == RuleKind::system) {
-        values_of<Result>(static_cast<Portion*>(call.tool)->items).push_back(body(A::get(call)...));
+        values_of<Result>(static_cast<TaskRange*>(call.special_argument)->items)
+            .push_back(body(A::get(call)...));
     } else if constexpr (std::is_same_v<Result, Value>) {
         *static_cast<Value*>(call.result) = body(A::get(call)...);
     } else {
@@ -42,7 +43,7 @@ void delete_as(const void* object) {
     delete static_cast<const T*>(object);
 }
 
-/// Not a template, so that each callable does not compile a shared_ptr of its own.
+/// Wraps `object` in a shared_ptr. Not a template, to avoid an instantiation for each callable.
 std::shared_ptr<const void> share(const void* object, void (*deleter)(const void*));
 
 template <RuleKind K, class F, class Kept>
@@ -58,7 +59,7 @@ void keep_callable(Rule& rule, Kept callable) {
 template <RuleKind K, class F>
 bool invoke_erased(const void* callable, const Call& call) {
     if constexpr (K == RuleKind::acceptor) {
-        // Caught here, where the acceptor is inlined, so that there are few frames to unwind.
+        // The rejection is caught here, next to the acceptor, so that few frames are unwound.
         try {
             return invoke<K>(*static_cast<const F*>(callable), call, ArgumentsOf<F>{});
         } catch (const SetRejected&) {
@@ -69,13 +70,13 @@ bool invoke_erased(const void* callable, const Call& call) {
     }
 }
 
-/// The translator of an operation that may be submitted as it is.
+/// The translator for an operation that is submitted directly: it just applies the operation.
 template <class Operation>
-struct HandOver {
+struct PassThroughTranslator {
     void operator()(UpdateSet& set, const Operation& operation) const { set.apply(operation); }
 };
 
-/// Fills in the parts of `rule` that come from its callable, for all but the body of a system.
+/// Fills in the parts of `rule` that come from its callable. For a system's body, see `bind_body`.
 template <RuleKind K, class F>
 void set_callable(Rule& rule, F callable) {
     if constexpr (check_const<F>()) {
@@ -87,8 +88,8 @@ void set_callable(Rule& rule, F callable) {
             } else if constexpr (K == RuleKind::scatter) {
                 rule.invoke = [](const void* body, const Call& call) {
                     using Item = typename RowOf<ArgumentsOf<F>>::Is;
-                    const auto& portion = *static_cast<const Portion*>(call.tool);
-                    const void* const item = &values_of<Item>(portion.items)[portion.first];
+                    const auto& task_range = *static_cast<const TaskRange*>(call.special_argument);
+                    const void* const item = &values_of<Item>(task_range.items)[task_range.first];
                     return invoke_erased<K, F>(body, {.context = call.context, .rows = &item});
                 };
             } else {
@@ -97,6 +98,9 @@ void set_callable(Rule& rule, F callable) {
             using Result = std::remove_cvref_t<ResultOf<F>>;
             if constexpr (K == RuleKind::provider) {
                 rule.provides = &class_id<Result>;
+                if constexpr (Described<Result>) {
+                    rule.provided = type_of<std::optional<Result>>();
+                }
             } else if constexpr (K == RuleKind::acceptor && !std::is_void_v<Result> &&
                                  !std::is_same_v<Result, Value>) {
                 rule.result = type_of<Result>();
@@ -137,7 +141,7 @@ constexpr bool check_system() {
     }
 }
 
-/// A system or agent of kind `S` with this body.
+/// Returns a system or agent of kind `S` with this body.
 template <SystemKind S, RuleKind K = RuleKind::system, class F>
 Rule make_system(F body) {
     Rule rule;
@@ -149,7 +153,7 @@ Rule make_system(F body) {
     return rule;
 }
 
-/// Folds the values of a chunked system's tasks from the left, and hands the total to `finish`.
+/// Returns a rule that left-folds a chunked system's task results and passes the total to `finish`.
 template <class T, class Combine, class Finish>
 Rule make_reducer(T initial, Combine combine, Finish finish) {
     struct Reducer {
@@ -167,8 +171,8 @@ Rule make_reducer(T initial, Combine combine, Finish finish) {
         rule.invoke = [](const void* callable, const Call& call) {
             const auto& self = *static_cast<const Reducer*>(callable);
             T total = self.initial;
-            for (const auto& value :
-                 std::as_const(values_of<T>(static_cast<Portion*>(call.tool)->items))) {
+            for (const auto& value : std::as_const(
+                     values_of<T>(static_cast<TaskRange*>(call.special_argument)->items))) {
                 total = self.combine(std::move(total), value);
             }
             const void* const row = &total;

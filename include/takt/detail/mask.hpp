@@ -8,7 +8,7 @@ namespace takt::detail {
 
 inline constexpr std::uint32_t page_slots = 512;
 
-/// As `std::popcount`, which is a call into the run-time library on a plain x86-64.
+/// Replaces `std::popcount`, which compiles to a library call on baseline x86-64.
 [[gnu::always_inline]] constexpr std::uint32_t count_bits(std::uint64_t word) {
     word -= (word >> 1U) & 0x5555555555555555U;
     word = (word & 0x3333333333333333U) + ((word >> 2U) & 0x3333333333333333U);
@@ -26,7 +26,7 @@ struct Mask {
     void set(std::uint32_t slot) { words[slot / 64] |= std::uint64_t{1} << (slot % 64); }
     void reset(std::uint32_t slot) { words[slot / 64] &= ~(std::uint64_t{1} << (slot % 64)); }
 
-    // By value, since operands that could overlap keep these loops from being vectorised.
+    // Operands are passed by value, because possible aliasing would prevent vectorisation.
     Mask& operator&=(Mask other) {
         for (std::size_t i = 0; i != words.size(); ++i) {
             words[i] &= other.words[i];
@@ -63,7 +63,7 @@ struct Mask {
         return bits;
     }
 
-    /// The first slot that is set. There must be one.
+    /// Returns the first slot that is set. The mask must not be empty.
     [[nodiscard]] std::uint32_t first() const {
         std::uint32_t i = 0;
         while (words[i] == 0) {
@@ -72,7 +72,7 @@ struct Mask {
         return i * 64 + static_cast<std::uint32_t>(std::countr_zero(words[i]));
     }
 
-    /// The first slot that is not set, or `page_slots`.
+    /// Returns the first slot that is not set, or `page_slots` if all are set.
     [[nodiscard]] std::uint32_t first_gap() const {
         for (std::uint32_t i = 0; i != words.size(); ++i) {
             if (words[i] != UINT64_MAX) {

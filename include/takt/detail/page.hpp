@@ -6,14 +6,13 @@
 
 namespace takt::detail {
 
-/// The rows of one type for up to 512 consecutive indices. They follow this header in memory: each
-/// at its slot or, in a sparse page, side by side in the order of their slots.
-/// Invariant: exactly the slots in `present` have a constructed row, and `count` of them do.
+/// The rows of one type for up to 512 consecutive indices. The rows follow this header in memory,
+/// indexed by slot or, in a sparse page, packed together in slot order.
+/// Invariant: exactly the slots in `present` have a constructed row, and `count` is their number.
 struct alignas(max_alignment) Page : Counted {
     static constexpr std::uint32_t max_sparse_rows = 128;
 
-    /// How many rows a page has room for, and where they lie. Nothing that a rule can observe
-    /// depends on it.
+    /// The capacity and layout of a page. Nothing that a rule can observe depends on the shape.
     struct Shape {
         std::uint32_t capacity = page_slots;
         bool sparse = false;
@@ -24,10 +23,10 @@ struct alignas(max_alignment) Page : Counted {
     std::uint16_t capacity = 0;
     std::uint16_t count = 0;
     bool sparse = false;
-    std::uint8_t padding = 0;  ///< The bytes before this header that belong to its allocation.
+    std::uint8_t padding = 0;  ///< Bytes between the start of the allocation and this header.
     const TypeInfo* type = nullptr;
 
-    /// In a sparse page, byte `i` counts the rows of the words of `present` before word `i`.
+    /// Prefix sums for a sparse page: byte `i` counts the bits of `present` before word `i`.
     std::uint64_t earlier = 0;
     Mask present;
 
@@ -35,12 +34,12 @@ struct alignas(max_alignment) Page : Counted {
 
     [[nodiscard]] Shape shape() const { return {capacity, sparse}; }
 
-    /// A full page answers from its first cache line.
+    /// For a full page, this reads only the header's first cache line.
     [[nodiscard]] bool has(std::uint32_t slot) const {
         return __builtin_expect(count == page_slots, 1) || present.test(slot);
     }
 
-    /// Where among the rows that of `slot` is, or would go.
+    /// Returns the position in `rows()` where the row of `slot` is, or would be inserted.
     [[nodiscard]] std::size_t position(std::uint32_t slot) const {
         return __builtin_expect(sparse, 0) ? rows_below(slot) : slot;
     }
@@ -54,7 +53,7 @@ struct alignas(max_alignment) Page : Counted {
         return rows() + position(slot) * type->size;
     }
 
-    /// Null if the slot is absent.
+    /// Returns the row at `slot`, or null if there is none.
     [[nodiscard, gnu::always_inline]] const void* find(std::uint32_t slot,
                                                        std::size_t row_size) const {
         std::size_t at = slot;
@@ -71,7 +70,7 @@ struct alignas(max_alignment) Page : Counted {
         return (sparse ? count : slot) < capacity;
     }
 
-    /// Copies `value` to a slot that is absent, and that there is room for.
+    /// Copies `value` to `slot`, which must be empty and satisfy `has_room_for`.
     [[gnu::always_inline]] void insert(std::uint32_t slot, const void* value) {
         if (sparse) [[unlikely]] {
             insert_between(slot, value);
@@ -92,8 +91,8 @@ struct alignas(max_alignment) Page : Counted {
         --count;
     }
 
-    /// Makes this page hold what `source` holds, reusing the memory that its rows own. It must be
-    /// empty, or of the same shape.
+    /// Assigns the rows of `source` to this page, reusing memory that the existing rows own. This
+    /// page must be empty or have the same shape as `source`.
     void copy_rows(const Page& source);
 
     void clear() noexcept;

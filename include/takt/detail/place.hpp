@@ -2,7 +2,7 @@
 
 // Turns the typed arguments of an UpdateSet's functions into the fields of an UpdateRecord.
 
-#include <takt/detail/lane.hpp>
+#include <takt/detail/proposal_buffer.hpp>
 #include <takt/table.hpp>
 
 #include <limits>
@@ -15,15 +15,15 @@ template <class P>
 concept Place = std::is_same_v<P, Entity> || std::is_same_v<P, IfAlive> ||
     std::is_same_v<P, ResourcePlace> || is_instance<P, TableRow>;
 
-/// A component or a resource.
+/// A place that is stored in a column: a component or a resource.
 template <class P>
 concept InColumn = !is_instance<P, TableRow>;
 
-/// How a place is handed to a function that is not inlined.
+/// The parameter type with which a place is passed to a function that is not inlined.
 template <class P>
 using Passed = std::conditional_t<InColumn<P>, P, const P&>;
 
-/// A resource is at index 0.
+/// Returns the entity of a place. A resource is stored at index 0.
 template <InColumn P>
 Entity entity_of(P place) {
     if constexpr (std::is_same_v<P, Entity>) {
@@ -50,11 +50,11 @@ struct RowAt<TableRow<Table>, T> {
     using Stored = Table;
 };
 
-/// The type of the row at a place. A table knows it; elsewhere it is the `T` that the caller gave.
+/// The type of the row at a place: a table's value type, or otherwise the caller's `T`.
 template <class P, class T>
 using RowType = typename RowAt<P, T>::Row;
 
-/// Lets a table's value be written in braces.
+/// The row type that a place implies, so that a table's value can be written in braces.
 template <class P>
 struct Implied {
     using Row = void;
@@ -71,7 +71,7 @@ template <class T>
 concept Number =
     Whole<T> || std::is_floating_point_v<T> || std::is_same_v<T, Fixed> || is_decimal<T>;
 
-/// A number as the built-in one that it is stored as.
+/// Returns the built-in number that `number` is stored as.
 template <class T>
 auto raw_number(T number) {
     if constexpr (is_decimal<T>) {
@@ -101,7 +101,7 @@ std::optional<To> fit_decimal(From value) {
     }
 }
 
-/// `value` as a `To`, unless a whole or exact number would change or a float overflow.
+/// Converts `value` to `To`. Returns nullopt if an exact number would change or a float overflow.
 template <class To, class From>
 std::optional<To> fit(const From& value) {
     if constexpr (std::is_same_v<To, From>) {
@@ -144,7 +144,7 @@ constexpr UpdateMode mode_for(Kind number) {
     return mode;
 }
 
-/// The kind of a number that `add` and `subtract` can change.
+/// Returns the `Kind` of `T`, which must be a number that `add` and `subtract` can change.
 template <class T>
 constexpr Kind number_kind() {
     static_assert(Number<T>,
@@ -156,7 +156,7 @@ constexpr Kind number_kind() {
     }
 }
 
-/// A table's key is copied to `arena`, unless that is null.
+/// Stores the target of `update`. A table's key is copied to `arena`, unless `arena` is null.
 template <Place P>
 [[gnu::always_inline]] inline void locate(UpdateRecord& update, const P& place, Arena* arena) {
     if constexpr (InColumn<P>) {

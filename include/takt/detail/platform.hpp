@@ -1,9 +1,10 @@
 #pragma once
 
-// What "the same bytes on every machine" asks of the compiler and the target.
+// What the compiler and target must provide for results to be bit-identical on every machine.
 
 #include <bit>
 #include <cstddef>
+#include <utility>
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
     defined(__NO_SIGNED_ZEROS__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
@@ -14,7 +15,7 @@
 #error "Takt cannot be deterministic with x87 arithmetic: compile with -mfpmath=sse"
 #endif
 
-// Dense loops are compiled twice. AVX2 has no fused multiply-add, so both give the same bits.
+// Dense loops also get an AVX2 build. AVX2 has no fused multiply-add, so the results are identical.
 #if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__)
 #define TAKT_DETAIL_AVX2
 #endif
@@ -35,5 +36,11 @@ constexpr std::size_t align_up(std::size_t size, std::size_t alignment) {
 
 template <class>
 inline constexpr bool never = false;
+
+/// Calls a private constructor for the engine. The class declares this function as a friend.
+template <class T, class... Argument>
+[[gnu::always_inline]] inline T construct(Argument&&... arguments) {
+    return T{std::forward<Argument>(arguments)...};
+}
 
 }  // namespace takt::detail

@@ -55,7 +55,7 @@ inline const TypeInfo& info_of();
 template <class Field, class Owner>
 Field field_type(Field Owner::*);
 
-/// Where `member` lies in a `T`. Folds to a constant.
+/// Returns the byte offset of `member` in a `T`. The optimiser folds this to a constant.
 template <class T, class Field, class Owner>
 std::uint32_t offset_of(Field Owner::*member) {
     // A data member pointer is its offset under the Itanium C++ ABI, which GCC and Clang follow.
@@ -90,7 +90,7 @@ TypeInfo basic_info(Kind kind) {
     return type;
 }
 
-/// Container::child serves readers and writers alike; its callers keep constness.
+/// Casts away const, since `Container::child` serves both reads and writes. Callers restore it.
 template <class T>
 T& self_of(const void* self) {
     return *static_cast<T*>(const_cast<void*>(self));
@@ -220,7 +220,7 @@ TypeInfo build_info() {
     }
 }
 
-/// The kind of a type whose description is compiled into the library, else `Kind::any`.
+/// Returns the kind of a type whose description is built into the library, or else `Kind::any`.
 template <class T>
 constexpr Kind built_in_kind() {
     if constexpr (std::is_same_v<T, char> || std::is_same_v<T, wchar_t>) {
@@ -260,8 +260,8 @@ constexpr bool has_finite_alternatives(Tag<std::variant<Alternatives...>> /*unus
     return (is_finite<Alternatives, Outer...>() && ...);
 }
 
-/// False if `T` holds itself or one of the records `Outer` that it lies in. Describing such a type
-/// would never end.
+/// Returns false if `T` contains itself or one of its enclosing records `Outer`. Describing such a
+/// type would recurse forever.
 template <class T, class... Outer>
 constexpr bool is_finite() {
     if constexpr ((std::is_same_v<T, Outer> || ...)) {

@@ -6,7 +6,7 @@
 
 namespace takt::detail {
 
-/// Whether an agent's result holds any number of actions rather than being one.
+/// Whether an agent's result type is a range of actions rather than a single action.
 template <class T>
 concept ActionList = !Described<T> && requires(const T& list) {
     list.begin();
@@ -52,7 +52,7 @@ void act(Context& context, const T& result) {
     }
 }
 
-/// With `Gathers`, what the body returns is a pipeline's item. Else it is an agent's actions.
+/// Runs `F` over one batch. `F` returns a pipeline's item if `Gathers`, and otherwise any actions.
 template <class F, bool Gathers = false, class Arguments = ArgumentsOf<F>>
 class RowLoop;
 
@@ -61,7 +61,7 @@ class RowLoop<F, Gathers, TypeList<A...>> {
 public:
     static constexpr bool uses_context =
         !(Gathers || std::is_void_v<typename Signature<F>::Result>) ||
-        ((!A::is_data && A::kind != Takes::entity) || ...);
+        ((!A::is_data && A::kind != ParameterKind::entity) || ...);
 
     /// Runs a system, an agent or a gather.
     static void run(const void* callable, Batch& batch, Context& context) {
@@ -80,9 +80,9 @@ public:
         }(rows_of<A>(batch)...);
     }
 
-    /// Whether the body is known not to throw: it is `noexcept`, or the optimiser has found that
-    /// the handler below is dead. Only speed depends on the answer. Pass a null `batch` that the
-    /// optimiser cannot see: the body is compiled here, but never run.
+    /// Returns whether the body is known not to throw: it is `noexcept`, or the optimiser removed
+    /// the catch block below. Only speed depends on the answer. Pass a null `batch` that the
+    /// optimiser cannot see, so that the call is compiled but never run.
     static bool never_throws(const void* callable, Batch* batch) {
         bool threw = false;
         if (batch != nullptr) {
@@ -97,7 +97,7 @@ public:
                (__builtin_constant_p(threw) != 0 && !threw);
     }
 
-    /// Whether an invariant holds for every match.
+    /// Returns whether an invariant holds for every matching entity of the batch.
     static bool all_hold(const void* callable, const Batch& batch) {
         const F& body = *static_cast<const F*>(callable);
         unsigned broken = 0;
@@ -113,7 +113,7 @@ public:
         return broken == 0;
     }
 
-    /// Whether an invariant holds for one entity.
+    /// Returns whether an invariant holds for one entity.
     static bool holds(const void* callable, Entity entity, const void* const* rows) {
         return (*static_cast<const F*>(callable))(single<A>(entity, rows)...);
     }
@@ -135,7 +135,7 @@ private:
             return pick_optional<Arg>(rows, batch, static_cast<std::uint32_t>(slot));
         } else if constexpr (Arg::is_data) {
             return rows[Dense ? slot : batch.positions[Arg::row][slot]];
-        } else if constexpr (Arg::kind == Takes::entity) {
+        } else if constexpr (Arg::kind == ParameterKind::entity) {
             return entity_at(batch.first, static_cast<std::uint32_t>(slot), batch.generations);
         } else {
             return Arg::get({context});
@@ -146,7 +146,7 @@ private:
     static typename Arg::Bare pick_optional(T* rows, const Batch& batch, std::uint32_t slot) {
         const Page* page = batch.pages[Arg::row];
         T* row = page != nullptr && page->has(slot) ? rows + page->position(slot) : nullptr;
-        if constexpr (Arg::kind == Takes::change) {
+        if constexpr (Arg::kind == ParameterKind::change) {
             const Backlog& since = *batch.backlogs[Arg::row];
             return {row, since.added.test(slot), since.changed.test(slot),
                     since.removed.test(slot)};
@@ -168,7 +168,7 @@ private:
     [[gnu::always_inline]] static void run_one(const F& body, Batch& batch, Context& context,
                                                std::size_t position, Row<A>*... rows) {
         const auto slot = static_cast<std::uint32_t>(position);
-        // Free unless the body can throw.
+        // The try block costs nothing unless the body can throw.
         try {
             if constexpr (uses_context) {
                 ContextAccess::enter(context, entity_at(batch.first, slot, batch.generations));
@@ -189,9 +189,8 @@ private:
 
     static constexpr std::uint32_t strip = 32;
 
-    // The next page may lie anywhere, so the processor would not look there by itself. Fetching
-    // only into the outer caches lets more lines be on their way at once, which pays for large
-    // columns.
+    // Pages are not contiguous, so the hardware prefetcher would miss the next page. For large
+    // columns, fetching only into the outer caches allows more cache lines in flight at once.
     template <class Arg, bool Large>
     [[gnu::always_inline]] static void prefetch_strip(const Batch& batch, std::size_t slot) {
         if constexpr (Arg::is_data && !Arg::is_optional && sizeof(Row<Arg>) <= 64) {
@@ -203,7 +202,7 @@ private:
         }
     }
 
-    // A page that is written is no other column's page, and saying so lets the loop vectorise.
+    // A page being written never aliases another column's page. `__restrict` allows vectorising.
     [[gnu::noinline]] static void run_dense(const F& body, Batch& batch, Context& context,
                                             Row<A>* __restrict... rows) {
         loop_densely(body, batch, context, rows...);

@@ -16,7 +16,7 @@
 namespace takt::detail {
 
 enum class RuleKind : std::uint8_t {
-    outside,  ///< Stands for "host" and "submitted" as origins.
+    outside,  ///< The pseudo-rules "host" and "submitted", which are origins of sets.
     system,
     agent,
     provider,
@@ -28,9 +28,9 @@ enum class RuleKind : std::uint8_t {
     constraint,
     handler,
     merge,
-    gate,  ///< An owner's answer to a RowRequest.
+    gate,  ///< An owner's callback that answers a RowRequest.
 
-    // The further callables of a system. They are held by it, and are not in the schedule's list.
+    // A system's auxiliary callables. The system holds them, not the schedule's list of rules.
     condition,
     task_count,
     reducer,
@@ -44,26 +44,26 @@ inline constexpr std::size_t max_columns = 32;
 
 /// One page of entities for a per-entity rule to run over.
 struct Batch {
-    std::uint32_t first = 0;  ///< The index of slot 0.
+    std::uint32_t first = 0;  ///< The entity index of slot 0.
 
-    /// If not 0, the matches are exactly the slots below this.
+    /// If not 0, the batch is dense: the matching slots are exactly those below this number.
     std::uint32_t dense = 0;
 
     std::uint32_t failed_slot = 0;  ///< Set when the rule throws.
     Mask matches;
     const Page* generations = nullptr;
-    Items* items = nullptr;                      ///< Where a pipeline gathers.
-    std::array<const Page*, max_columns> pages;  ///< Null for an optional component with none.
+    Items* items = nullptr;                      ///< Receives the items that a pipeline gathers.
+    std::array<const Page*, max_columns> pages;  ///< Null if an optional component has no page.
     std::array<const Backlog*, max_columns> backlogs;  ///< Set for watched components only.
     std::array<void*, max_columns> rows;               ///< The start of each component's page.
-    std::array<const void*, max_columns> next;         ///< The same for the batch after, if any.
-    bool is_large = false;  ///< Its columns are too big for the inner caches.
+    std::array<const void*, max_columns> next;         ///< `rows` of the next batch, to prefetch.
+    bool is_large = false;  ///< The columns are too big for the inner CPU caches.
 
-    /// For each required component, where in `rows` the row of each slot is. A dense batch has
-    /// every match at its slot.
+    /// For each required component, maps a slot to its row's position in `rows`. In a dense batch,
+    /// the position of every match equals its slot.
     std::array<const std::uint16_t*, max_columns> positions;
 
-    /// Null if the slot has none in that column.
+    /// Returns the row of `slot` in `column`, or null if there is none.
     [[nodiscard]] void* row(std::size_t column, std::uint32_t slot) const {
         const Page* page = pages[column];
         return page == nullptr || !page->has(slot) ? nullptr
@@ -72,8 +72,8 @@ struct Batch {
     }
 };
 
-/// What one task of a chunked system, or one batch of a pipeline, works on.
-struct Portion {
+/// The data that one task of a chunked system, or one batch of a pipeline, works on.
+struct TaskRange {
     Task task;
     Items* items = nullptr;
     Items* earlier = nullptr;  ///< All items, as the previous step left them.
@@ -86,8 +86,8 @@ struct Portion {
 struct Call {
     Context* context = nullptr;
 
-    /// The UpdateSet, Staged, Proposal, span of them, Check, RowRequest or Portion.
-    void* tool = nullptr;
+    /// The UpdateSet, Staged, Proposal, span of them, Check, RowRequest or TaskRange.
+    void* special_argument = nullptr;
     const void* const* rows = nullptr;  ///< The action, operation, event or row; a merge has three.
     void* result = nullptr;  ///< A Value, a provider's std::optional, or a number of tasks.
 };
@@ -100,23 +100,23 @@ struct ColumnUse {
     bool rewrites = false;
     Presence presence = Presence::required;
     bool takes_change = false;
-    bool filter_only = false;  ///< It is there for a change filter, and does not make a query.
+    bool filter_only = false;  ///< Added only for a change filter, so it forms no query.
     std::uint8_t watch = 0;
 };
 
 /// A system is due when the time, divided by `period`, leaves `remainder`.
-struct Cadence {
+struct Period {
     std::uint64_t period;
     std::uint64_t remainder;
 };
 
-/// A C++ class that is not described. Never part of any data.
+/// Identifies a C++ class that is not described. It is never saved or hashed.
 struct ClassId {
     std::string_view pretty_name;
     std::size_t size;
 
-    /// Catches the pointer that `thrower` throws, if it points to this class or one derived from
-    /// it.
+    /// Calls `thrower` and catches the pointer it throws. Returns that pointer converted to this
+    /// class, or null if the object is not of this class or a derived class.
     const void* (*catch_pointer)(void (*thrower)(const void*), const void* object);
 };
 
@@ -125,25 +125,26 @@ struct Dependency {
     const ClassId* wanted;
     bool provided;
     const void* found = nullptr;  ///< The system's object, or the provider's Rule.
+    Type type{};                  ///< The type given to a run-time rule. `wanted` is then null.
 };
 
 struct Rule {
     RuleKind kind = RuleKind::outside;
     SystemKind shape = SystemKind::passive;
-    bool is_action = false;   ///< An acceptor whose operation can also be submitted.
-    bool hands_over = false;  ///< As a translator, it only applies its action.
+    bool is_action = false;       ///< An acceptor whose operation can also be submitted.
+    bool passes_through = false;  ///< A translator that only applies its action as an operation.
     bool reads_receipts = false;
     bool any_action = false;      ///< An agent that returns a `Value`.
     bool self_contained = false;  ///< A system that reads only its own rows, and cannot propose.
     bool never_throws = false;
-    bool reaches_world = false;  ///< It takes something through which it could touch any row.
+    bool reaches_world = false;  ///< A parameter, such as a Context, can access any row.
     bool declares = false;       ///< `reads` or `writes` was called.
-    bool has_stage = false;      ///< Else it is in its group's, or in `update`.
+    bool has_stage = false;      ///< If false, it runs in its group's stage, or in `update`.
     bool has_priority = false;
     std::optional<bool> parallel;
-    RuleId group = no_rule;  ///< The compound system that it is a member of.
+    RuleId group = no_rule;  ///< The compound system that this rule is a member of.
     RuleId id = 0;
-    RuleId principal = 0;  ///< The system that it is part of, or its own id.
+    RuleId parent_system = 0;  ///< The system that this rule is part of, or else its own id.
     std::int32_t priority = 0;
     std::uint64_t name_hash = 0;
     std::string name;
@@ -157,22 +158,23 @@ struct Rule {
     Type result;   ///< What an acceptor returns, if that is known.
     std::vector<ColumnUse> columns;
     std::vector<Dependency> dependencies;
-    std::vector<Type> events;   ///< That a system reads.
-    std::vector<Type> actions;  ///< That an agent can return.
+    std::vector<Type> events;   ///< The event types that a system reads.
+    std::vector<Type> actions;  ///< The action types that an agent can return.
     std::vector<Type> owned;
     std::vector<Type> reads;
     std::vector<Type> writes;
     std::vector<Type> slices;  ///< The resource behind each `Slice`.
-    std::vector<Cadence> cadences;
+    std::vector<Period> periods;
     std::vector<Rule> conditions;
     std::vector<Rule> task_count;  ///< At most one.
-    std::vector<Rule> sequels;     ///< What follows the body: a reducer, or steps and a scatter.
+    std::vector<Rule> post_steps;  ///< Run after the body: a reducer, or steps and a scatter.
     std::optional<std::size_t> batch_size;
     std::shared_ptr<const Access> access;  ///< Null unless there is a declaration to enforce.
     const ClassId* provides = nullptr;
-    const ClassId* item = nullptr;  ///< What its body returns, or what a sequel takes.
+    Type provided;  ///< `optional<T>` for the provided type `T`, if `T` is described.
+    const ClassId* item = nullptr;  ///< The type that the body returns, or a post step takes.
     std::unique_ptr<Items> (*make_items)() = nullptr;
-    void (*copy_items)(Items* from, Items* to) = nullptr;  ///< Set for a step that takes them all.
+    void (*copy_items)(Items* from, Items* to) = nullptr;  ///< Set if a step takes all items.
 
     std::shared_ptr<const void> callable;
     bool (*invoke)(const void* callable, const Call&) = nullptr;
@@ -180,34 +182,34 @@ struct Rule {
     bool (*holds)(const void* callable, Entity, const void* const* rows) = nullptr;
     bool (*holds_for_batch)(const void* callable, const Batch&) = nullptr;
 
-    // A system that is a class.
+    // Set for a system that is defined as a class.
     std::shared_ptr<const void> object;
     bool is_needed = false;
     void (*throw_object)(const void*) = nullptr;
 
-    /// True unless the callable returned false.
+    /// Calls the rule. Returns true unless the callable returned false.
     bool operator()(const Call& call) const { return invoke(callable.get(), call); }
 };
 
-/// The parts of a Context that only the glue between engine and callables uses.
+/// Exposes the private parts of a Context to the code that connects the engine to callables.
 class ContextAccess {
 public:
-    /// Begins the call for another entity.
+    /// Resets `context` for a call on another entity.
     static void enter(Context& context, Entity entity) {
-        // In one store, which the processor can forward to the load that is about to follow.
+        // A single 64-bit store, so that the processor can forward it to the load that follows.
         const std::uint64_t bits = bits_of(entity);
         std::memcpy(static_cast<void*>(&context.call_.entity), &bits, sizeof bits);
         context.rng_.reset();
         context.actions_ = 0;
     }
 
-    /// The same for a call that `counts` is to number, if it draws.
+    /// Also sets `counts`, which numbers the call if it draws a random number.
     static void enter(Context& context, Entity entity, DrawCounts* counts) {
         enter(context, entity);
         context.call_.counts = counts;
     }
 
-    /// The same for a rule that judges another set.
+    /// Also sets `origin`, for a rule that works on a set that another rule proposed.
     static void enter(Context& context, Entity actor, DrawCounts* counts, const Rule& origin) {
         enter(context, actor, counts);
         context.call_.origin = &origin;
@@ -228,12 +230,12 @@ public:
 [[gnu::always_inline]] inline takt::Context::Context(const detail::Shared<detail::WorldData>& world,
                                                      const detail::Invocation& call)
     : Reader{world, call.rule->access.get()},
-      // One by one: wide loads would wait for the fields that the caller has just stored.
-      call_{call.moment, call.rule,   call.origin, call.entity,
-            call.lane,   call.counts, call.number, call.task},
+      // Copied field by field: wide loads would stall on the caller's recent narrow stores.
+      call_{call.stage_context, call.rule,   call.origin, call.entity,
+            call.buffer,        call.counts, call.number, call.task},
       access_{call.rule->access.get()},
       id_{call.rule->id},
       priority_{call.rule->priority} {
-    // Only an acceptor's world changes under it, which can replace a view that it is still using.
+    // Only an acceptor changes the world that it reads, so it must keep replaced views alive.
     views_ = call.rule->kind == detail::RuleKind::acceptor ? Views::hold : Views::remember_last;
 }

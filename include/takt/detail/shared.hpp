@@ -6,7 +6,7 @@
 
 namespace takt::detail {
 
-/// A reference count. A copy of a counted object is a new object, so its count starts afresh.
+/// An intrusive reference count. A copy of a counted object starts with a count of 1.
 struct Counted {
     Counted() = default;
     Counted(const Counted& /*unused*/) {}
@@ -15,20 +15,20 @@ struct Counted {
 
     void add_reference() const { references.fetch_add(1, std::memory_order_relaxed); }
 
-    /// Acquires, so that the reads of a thread that has let go come before our writes.
+    /// The acquire load orders a former owner's reads before this thread's writes.
     [[nodiscard]] bool unique() const { return references.load(std::memory_order_acquire) == 1; }
 
     mutable std::atomic<std::uint32_t> references{1};
 };
 
-/// A pointer to copy-on-write storage, which `dispose(T*)` frees.
+/// A reference-counted pointer to copy-on-write storage, which `dispose(T*)` frees.
 /// Invariant: storage is written only through a pointer that is `unique`.
 template <class T>
 class Shared {
 public:
     Shared() = default;
 
-    /// Adopts a reference, such as that of a new object.
+    /// Adopts an existing reference, such as a new object's, without incrementing the count.
     explicit Shared(T* fresh) : object_{fresh} {}
 
     Shared(const Shared& other) : object_{other.object_} {
@@ -50,7 +50,7 @@ public:
 
     void swap(Shared& other) noexcept { std::swap(object_, other.object_); }
 
-    /// Hands the reference to the caller.
+    /// Returns the pointer, whose reference the caller now owns.
     [[nodiscard]] T* release() { return std::exchange(object_, nullptr); }
 
     [[nodiscard]] bool unique() const { return object_->unique(); }
@@ -64,7 +64,7 @@ private:
     T* object_ = nullptr;
 };
 
-/// A hash that any reader of shared storage may fill in. Racing readers store the same value.
+/// A lazily computed hash of shared storage. Readers may race, since they all store the same value.
 class CachedHash {
 public:
     CachedHash() = default;

@@ -1,7 +1,7 @@
 #pragma once
 
-// How an add, subtract or set reaches a component or resource whose row is ready: check, note the
-// old bytes, store. Acceptors do so with their own types, and the validator with those of a record.
+// The fast path for an add, subtract or set on a component or resource: check, save the old bytes
+// in the undo log, store. Acceptors inline it with static types, and the validator uses it too.
 
 #include <takt/detail/undo_log.hpp>
 
@@ -9,7 +9,7 @@
 
 namespace takt::detail {
 
-/// Adds `amount` to `number`, or takes it away. Unless this gives `none`, `number` is of no use.
+/// Adds or subtracts `amount` in place. Unless this returns `Code::none`, discard `number`.
 template <class Number>
 [[gnu::always_inline]] inline Code add_to(Number& number, Number amount, bool subtracts) {
     if constexpr (std::is_floating_point_v<Number>) {
@@ -27,7 +27,7 @@ template <class Number>
 
 bool holds_provisional_inside(const TypeInfo& type, const void* value);
 
-/// Whether there is a provisional handle anywhere in a value.
+/// Returns whether `value` contains a provisional handle: one whose spawn is not yet accepted.
 [[gnu::always_inline]] inline bool holds_provisional(const TypeInfo& type, const void* value) {
     if (!type.has_entity) {
         return false;
@@ -40,7 +40,7 @@ bool holds_provisional_inside(const TypeInfo& type, const void* value);
     return type.entity_offsets.empty() && holds_provisional_inside(type, value);
 }
 
-/// The same for a C++ value, whose fields are walked at compile time.
+/// The overload for a C++ value, whose fields are walked at compile time.
 template <class T>
 bool holds_provisional(const T& value) {
     if constexpr (std::is_same_v<T, Entity>) {
@@ -58,26 +58,26 @@ bool holds_provisional(const T& value) {
     }
 }
 
-/// An event that is on its way to handlers and readers. Its value lives in an arena until commit.
+/// An event awaiting delivery to handlers and readers. Its value lives in an arena until commit.
 struct PendingEvent {
     ValueView value;
     Entity actor;
     RuleId origin;
 };
 
-/// A store of components or resources, and the rule that would write it.
+/// A store of components or resources, and the rule that wants to write it.
 struct StoreTarget {
     const TypeInfo& type;
     Role role;
     RuleId author;
 };
 
-/// A column that is safe to change, until a rule's own code next runs. Each write gives the row, or
-/// null if it has changed nothing that can be seen. The validator then takes the update the long
-/// way: it finds the store, asks the owner, copies a shared page, or explains the rejection.
+/// A column open for direct writes, valid until user code next runs. Each write returns the row, or
+/// null if it changed nothing. The validator then takes the slow path, which finds the store,
+/// checks ownership, copies a shared page or explains the rejection.
 struct OpenColumn {
-    Column* column = nullptr;             ///< Null if it could not be opened.
-    const Column* generations = nullptr;  ///< Null where every generation is 0.
+    Column* column = nullptr;             ///< Null if the column could not be opened.
+    const Column* generations = nullptr;  ///< Null if every generation is 0.
     UndoLog* log = nullptr;
     Slot slot = no_slot;
 
@@ -93,16 +93,17 @@ struct OpenColumn {
         if (add_to(number, amount, subtracts) != Code::none) [[unlikely]] {
             return nullptr;
         }
-        log->overwrite(slot, RowMark::of(entity.index), offset, field, number);
+        log->overwrite(slot, PackedRowId::of(entity.index), offset, field, number);
         return row;
     }
 
-    /// `value` is trivially copyable, and holds no provisional handle.
+    /// `value` must be trivially copyable, and contain no provisional handle.
     template <class T>
     [[gnu::always_inline]] void* set(Entity entity, std::uint32_t offset, const T& value) const {
         void* const row = ready(entity);
         if (row != nullptr) [[likely]] {
-            log->overwrite(slot, RowMark::of(entity.index), offset, part_of(row, offset), value);
+            log->overwrite(slot, PackedRowId::of(entity.index), offset, part_of(row, offset),
+                           value);
         }
         return row;
     }
@@ -119,13 +120,13 @@ struct OpenColumn {
     }
 };
 
-/// The staged world and its undo log, and which rules have been let write which stores.
+/// Holds the staged world's undo log, and caches which rules are permitted to write which stores.
 class StagedWriter {
 public:
     explicit StagedWriter(Shared<WorldData>& world) : world_{world} {}
 
     UndoLog log;
-    Pile<PendingEvent> events;  ///< Those that the sets have sent in this round.
+    PodVector<PendingEvent> events;  ///< The events that sets have emitted in this round.
 
     [[gnu::always_inline]] void send(ValueView event, const SetRecord& set) {
         PendingEvent& pending = events.add();
@@ -134,7 +135,7 @@ public:
         pending.origin = set.origin;
     }
 
-    /// Says that `author` has declared that it writes a store, and that no owner minds.
+    /// Records that `author` may write a store: its declaration and the type's owner allow it.
     void permit(const TypeInfo& type, Role role, RuleId author, Slot slot) {
         if (find_permit(type, key_of(role, author)) != nullptr) {
             return;
@@ -156,7 +157,7 @@ public:
         }
     }
 
-    /// An entity's component, if `target.author` is known to write it, and so to read it.
+    /// Returns an entity's component, or null. The author needs a permit, which also allows reads.
     [[nodiscard, gnu::always_inline]] const void* read(const StoreTarget& target,
                                                        Entity entity) const {
         const Permit* permit = find_permit(target.type, key_of(target.role, target.author));
@@ -165,7 +166,7 @@ public:
                    : world_->store(permit->slot).column.find(entity.index);
     }
 
-    /// Fails unless the author has a permit, and no copy of the world shares the store.
+    /// Returns a null `column` if the author has no permit, or the world or store is shared.
     [[nodiscard, gnu::always_inline]] OpenColumn open(const StoreTarget& target) {
         const Permit* permit = find_permit(target.type, key_of(target.role, target.author));
         if (permit == nullptr) [[unlikely]] {
@@ -206,7 +207,7 @@ private:
     Shared<WorldData>& world_;
     std::size_t permits_given_ = 0;
 
-    /// Open addressing, with room to run on past the last place.
+    /// An open-addressing hash table. The extra entries at the end save probes from wrapping.
     std::array<Permit, permit_places + most_permits> permits_{};
 };
 

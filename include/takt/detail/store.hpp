@@ -6,14 +6,14 @@
 
 namespace takt::detail {
 
-/// Tells apart the stores of one type: a `Role`, one of the engine's own, or a reader's mailbox.
+/// Distinguishes the stores of one type: a `Role`, `own_tag` for the engine, or a rule's mailbox.
 using StoreTag = std::uint64_t;
 
 constexpr StoreTag tag_of(Role role) {
     return static_cast<StoreTag>(role);
 }
 
-/// A row within a store: a table's by `key`, any other by `index`. A resource has index 0.
+/// Identifies a row in a store: by `key` in a table, otherwise by `index`. A resource has index 0.
 struct RowId {
     std::uint32_t index = 0;
     const void* key = nullptr;
@@ -34,7 +34,7 @@ struct Store : Counted {
         return row.key == nullptr ? column.find(row.index) : tree.find(row.key);
     }
 
-    /// A row that is present, made safe to change.
+    /// Returns an existing row for writing, copying it first if shared.
     void* write(RowId row, RetiredRows& retired) {
         return row.key == nullptr ? column.write(row.index)
                                   : tree.write(path_to(row.key), retired).value();
@@ -56,7 +56,7 @@ struct Store : Counted {
 
     Type type;
     StoreTag tag;
-    bool per_entity;            ///< Its rows go when their entity is destroyed.
+    bool per_entity;            ///< Destroying an entity erases its row in this store.
     std::uint64_t version = 0;  ///< Grows with every write, so derived views know when to rebuild.
     Column column;
     Tree tree;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Works out what kind of system a class is from its member functions.
+// Deduces from a class's member functions what kind of system it is.
 
 #include <takt/detail/make_rule.hpp>
 
@@ -25,7 +25,7 @@ struct OneExecute {
 template <class System>
 struct WithSecondExecute : System, OneExecute {};
 
-/// Whether it has an `execute` of any sort: then a second one makes the name ambiguous.
+/// Whether `System` has any member named `execute`. If so, adding a second one makes it ambiguous.
 template <class System>
 concept NamesExecute = !std::is_final_v<System> && !HasExecute<WithSecondExecute<System>>;
 
@@ -39,12 +39,12 @@ concept CompoundClass = HasExecute<System> &&
     std::is_same_v<typename decltype(deduce_signature(&System::execute))::Parameters,
                    TypeList<Systems&>>;
 
-/// Whether all that decides its place, and its members', can be asked without an object.
+/// Whether the system and its members can be placed in a plan without constructing an object.
 template <class System>
 concept PlannedByType = is_static<decltype(&System::configure)> &&
     (!CompoundClass<System> || is_static<decltype(&System::execute)>);
 
-/// A member function as a callable with the same parameters.
+/// Wraps a member function of `system` in a lambda with the same parameters.
 template <auto Function, class System>
 auto bound([[maybe_unused]] const System* system) {
     using Shape = decltype(deduce_signature(Function));
@@ -70,11 +70,11 @@ auto bound([[maybe_unused]] const System* system) {
 template <class Execute>
 Rule system_with(Execute execute) {
     using List = ParametersOf<Execute>;
-    if constexpr (List::count(Takes::task | Takes::slice) != 0) {
+    if constexpr (List::count(ParameterKind::task | ParameterKind::slice) != 0) {
         return make_system<SystemKind::chunked>(execute);
     } else if constexpr (!std::is_void_v<ResultOf<Execute>>) {
         return make_system<SystemKind::query, RuleKind::agent>(execute);
-    } else if constexpr (List::count(Takes::data | Takes::entity) != 0) {
+    } else if constexpr (List::count(ParameterKind::data | ParameterKind::entity) != 0) {
         return make_system<SystemKind::query>(execute);
     } else {
         return make_system<SystemKind::callback>(execute);

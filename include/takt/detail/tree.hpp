@@ -24,10 +24,10 @@ struct alignas(max_alignment) TreeRow : Counted {
     }
 };
 
-/// Entries follow this header in memory. Each is the words of a key, and then a row in a leaf or a
-/// child in any other node. The node holds a reference to each of those.
+/// A B+tree node. Its entries follow this header in memory: each has a key's words, then a counted
+/// reference to a row (in a leaf) or a child node.
 /// Invariant: only a root is ever empty. In an inner node, the words of each entry but the first
-/// lie between the keys under the entry before it and the keys under its own.
+/// separate the keys under the previous entry from the keys under this entry.
 struct TreeNode : Counted {
     static constexpr std::size_t max_entries = 32;
 
@@ -40,7 +40,7 @@ struct TreeNode : Counted {
     std::uint8_t count = 0;
     std::uint8_t capacity = 0;  ///< Below `max_entries` only in a root that is a leaf.
     std::uint8_t height = 0;    ///< 0 in a leaf.
-    std::uint8_t width = 0;     ///< The words in each entry.
+    std::uint8_t width = 0;     ///< The number of key words in each entry.
     const TypeInfo* table = nullptr;
     CachedHash hash;
 
@@ -58,13 +58,13 @@ struct TreeNode : Counted {
 void dispose(TreeRow* row) noexcept;
 void dispose(TreeNode* node) noexcept;
 
-/// The way from a tree's root to a key, or to where it would be. Good until a row comes or goes.
+/// The path from the root to a key or its insertion point. Valid until the next insert or erase.
 struct TreePath {
     KeyWords key;
-    std::array<std::uint8_t, max_tree_height> at;  ///< By height, which entry to take.
+    std::array<std::uint8_t, max_tree_height> at;  ///< The entry to follow at each height.
 };
 
-/// Rows that writes have taken out of a tree, which whoever made the writes may still be reading.
+/// Keeps alive the rows that writes removed or replaced, since the writer may still read them.
 using RetiredRows = std::vector<Shared<TreeRow>>;
 
 /// A table's rows in key order: a B+tree whose copies share nodes and rows. A write copies at most
@@ -76,25 +76,25 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const TreeNode* root() const { return root_.get(); }
 
-    /// The row at `key`, or null. One write can then follow `path` with no search.
+    /// Returns the row at `key`, or null. Fills in `path`, so that one write can skip the search.
     [[nodiscard]] const TreeRow* locate(const void* key, TreePath& path) const;
 
-    /// The value at `key`, or null.
+    /// Returns the value at `key`, or null.
     [[nodiscard]] const void* find(const void* key) const;
 
-    /// A row that is present, made safe to change.
+    /// Returns an existing row for writing, copying it and its path first if shared.
     TreeRow& write(const TreePath& path, RetiredRows& retired);
 
-    /// Copies a key that is absent, and its value.
+    /// Inserts copies of `key`, which must be absent, and `value`.
     const TreeRow& insert(const TreePath& path, const void* key, const void* value);
 
-    /// Gives the row, which is now the last of `retired`.
+    /// Moves the row at `path` to the end of `retired`, and returns it.
     const TreeRow& erase(const TreePath& path, RetiredRows& retired);
 
-    /// Puts back a row that was erased, given its own `key()`.
+    /// Reinserts an erased row. `key` must be the pointer that the row's own `key()` returns.
     void restore(const TreePath& path, const void* key);
 
-    /// The sum of the rows' hashes. Revisits only the paths that were written.
+    /// Returns the sum of the rows' hashes, recomputing only the paths that were written.
     [[nodiscard]] std::uint64_t hash() const;
 
 private:
@@ -110,14 +110,14 @@ class TreeCursor {
 public:
     TreeCursor() = default;
 
-    /// The end of the tree under `root`.
+    /// Starts at the end of the tree under `root`.
     explicit TreeCursor(const TreeNode* root) : root_{root} {}
 
-    /// Goes to the first row whose key is not below `key` or, if `after`, is above it.
+    /// Moves to the lower bound of `key` or, if `after`, to its upper bound.
     void seek(const void* key, bool after);
     void step(bool forward);
 
-    /// Null at the end.
+    /// Returns the current row, or null at the end.
     [[nodiscard]] const TreeRow* row() const { return row_; }
 
 private:

@@ -23,7 +23,7 @@ struct Member {
     std::int64_t value = 0;
 };
 
-/// How values of one type come and go. `construct`, `copy` and `move` write to raw memory.
+/// Type-erased special member functions. `construct`, `copy` and `move` write to raw memory.
 struct Lifetime {
     void (*construct)(const TypeInfo&, void* to) = nullptr;
     void (*copy)(const TypeInfo&, void* to, const void* from) = nullptr;
@@ -32,8 +32,8 @@ struct Lifetime {
     void (*destroy)(const TypeInfo&, void* value) = nullptr;
 };
 
-/// Reaches into an array, vector, map, optional or variant. For a variant, `count` is the index of
-/// the alternative that it holds, and `resize` selects one.
+/// Type-erased access to an array, vector, map, optional or variant. For a variant, `count` returns
+/// the index of the active alternative, and `resize` selects an alternative.
 struct Container {
     std::size_t (*count)(const void* self) = nullptr;
     void* (*child)(const void* self, std::size_t index) = nullptr;
@@ -51,79 +51,80 @@ struct FloatRun {
 
 inline constexpr std::size_t max_key_words = 6;
 
-/// The start of a table's key, as words that order as it does.
+/// A prefix of a table's key, encoded as words that sort in the same order as the key.
 using KeyWords = std::array<std::uint64_t, max_key_words>;
 
-/// Where those words come from.
+/// Describes how to extract the `KeyWords` from a key.
 struct KeyLayout {
     struct Part {
-        Kind kind;  ///< `u64` for any eight bytes, which are rotated and then flipped.
+        Kind kind;  ///< For `u64`, any eight bytes are rotated, then XORed with `flip`.
         std::uint8_t rotation;
         std::uint32_t offset;
         std::uint64_t flip;
     };
 
     std::vector<Part> parts;
-    std::size_t width = 0;  ///< How many words they make.
-    bool is_whole = false;  ///< The key has no other parts.
+    std::size_t width = 0;  ///< The number of words that the parts produce.
+    bool is_whole = false;  ///< The parts cover the whole key.
 };
 
-/// What makes a type itself. Never 0, and never part of any data.
+/// Identifies a type within this process. Never 0, and never saved or hashed.
 using TypeId = std::uint64_t;
 
-/// Its low 20 bits come from the name, so that types of one name lie together in a hash table.
+/// The low 20 bits come from the name, so that types with one name are adjacent in a hash table.
 constexpr TypeId make_id(std::uint64_t unique, std::uint64_t name_hash) {
     return (unique | 1U) << 20U | (name_hash & 0xFFFFFU);
 }
 
-/// All that the engine knows of a type. Each shared library of a program may hold its own
-/// description of a C++ type, so compare these with `==`. An address serves only to key a cache.
+/// The run-time description of a type. Each shared library of a program may hold its own
+/// description of a C++ type, so compare with `==`. Use an address only as a cache key.
 struct TypeInfo {
     friend bool operator==(const TypeInfo& a, const TypeInfo& b) { return a.id == b.id; }
 
     Kind kind = Kind::record;
     bool trivial = false;     ///< Copied with memcpy, and needs no destructor.
     bool is_small = false;    ///< Trivial, and of at most 16 bytes.
-    bool packed = false;      ///< Its bytes in memory are its canonical bytes, but for NaNs.
+    bool packed = false;      ///< Its bytes in memory are its canonical bytes, except for NaNs.
     bool plain = false;       ///< Packed, and holds no float.
     bool has_entity = false;  ///< Holds an Entity at some depth.
     bool run_time = false;
     bool move_may_throw = false;
-    int places = 0;          ///< Of a decimal.
-    std::size_t length = 0;  ///< Of an array.
+    int places = 0;          ///< A decimal's places.
+    std::size_t length = 0;  ///< An array's length.
     std::size_t size = 0;
     std::size_t alignment = 1;
     TypeId id = 0;
     std::uint64_t name_hash = 0;
-    std::uint64_t shape_hash = 0;  ///< Equal for types whose names and parts all are.
+    std::uint64_t shape_hash = 0;  ///< Equal for types with equal names and structure.
 
-    // These stop growing at 2^62.
-    std::uint64_t leaves = 1;     ///< A file holds any value of it in no fewer bytes than this.
-    std::uint64_t footprint = 0;  ///< At least the memory that a default value takes.
-    std::uint32_t depth = 0;      ///< Of its deepest part.
+    // The next two fields saturate at 2^62.
+    std::uint64_t min_encoded_size =
+        1;                        ///< A lower bound on the bytes that a value takes in a file.
+    std::uint64_t footprint = 0;  ///< An upper bound on the memory of a default value.
+    std::uint32_t depth = 0;      ///< The nesting depth of its deepest part.
 
     std::string name;
     std::vector<Member> members;
-    std::vector<FloatRun> floats;       ///< Of a packed type.
+    std::vector<FloatRun> floats;       ///< Where a packed type's floats are.
     const TypeInfo* element = nullptr;  ///< Also a table's value and an enumeration's integer.
     const TypeInfo* key = nullptr;
     Lifetime lifetime;
     Container container;
 
-    /// Where its handles lie, if it has some and all are fields of records. Else empty.
+    /// The offsets of its `Entity` handles, if all are fields of (nested) records. Otherwise empty.
     std::vector<std::size_t> entity_offsets;
 
-    /// Of a record, by offset within its first 256 bytes: the field that starts there, or null.
+    /// Maps an offset in a record's first 256 bytes to the type of the field there, or null.
     std::vector<const TypeInfo*> type_at;
 
-    KeyLayout key_layout;  ///< Of a table.
+    KeyLayout key_layout;  ///< Set for a table.
 
     // A type defined at run time is reference counted, and keeps its parts alive.
     std::weak_ptr<const TypeInfo> self;
     std::vector<std::shared_ptr<const TypeInfo>> parts;
 };
 
-/// Derives the name of an unnamed type and the flags, and refuses names that collide.
+/// Computes the flags and hashes, and names an unnamed type. Throws if two members share a name.
 void complete(TypeInfo& type);
 
 template <class T>
@@ -131,18 +132,18 @@ constexpr std::string_view pretty_name() {
     return __PRETTY_FUNCTION__;
 }
 
-/// The type that a `pretty_name` is of, as the compiler spells it.
+/// Returns the compiler's spelling of the type in a `pretty_name` string.
 std::string_view spelling_in(std::string_view pretty);
 
-/// Whether other files may have another type that is spelled so, as in an unnamed namespace.
+/// Returns whether another file could have a different type spelled so, as in an unnamed namespace.
 bool is_file_local(std::string_view spelling);
 
-/// Completes a C++ type's description, given its `pretty_name` and the file that describes it. It
-/// is never freed, so worlds may outlive `main`.
+/// Completes and stores a C++ type's description, given its `pretty_name` and the file that
+/// describes it. The description is never freed, so worlds may outlive `main`.
 const TypeInfo& keep_forever(TypeInfo&& type, std::string_view pretty = {},
                              std::string_view file = {});
 
-/// A projection, to search a list of things that each point to a `type`.
+/// A range projection for items that have a `type` pointer.
 inline constexpr auto type_in = [](const auto& item) -> const TypeInfo& { return *item.type; };
 
 /// The offset that stands for a whole row rather than one field.
@@ -151,7 +152,7 @@ inline constexpr std::uint32_t whole_row = UINT32_MAX;
 const Member& field_at(const TypeInfo& record, std::size_t offset);
 const Member& member_named(const TypeInfo& type, std::string_view name);
 
-/// The type of the rows that `stored` puts in a world: itself, or a table's value.
+/// Returns the type of the rows in a store of `stored`: a table's value type, or else `stored`.
 inline const TypeInfo& row_type(const TypeInfo& stored) {
     return stored.kind == Kind::table ? *stored.element : stored;
 }
@@ -171,11 +172,11 @@ inline const void* part_of(const void* row, std::uint32_t offset) {
     return offset == whole_row ? row : static_cast<const std::byte*>(row) + offset;
 }
 
-// Given a smaller object, GCC cannot tell that `type` says so.
+// For a small object, GCC warns about the wider copies, which the size check rules out.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
 
-/// Copies 1 to 16 bytes with no call.
+/// Copies 1 to 16 bytes without calling memcpy.
 [[gnu::always_inline]] inline void copy_few(void* to, const void* from, std::size_t size) {
     const auto copy_ends = [&]<std::size_t Piece>() {
         std::memmove(to, from, Piece);
@@ -193,7 +194,7 @@ inline const void* part_of(const void* row, std::uint32_t offset) {
     }
 }
 
-/// Copies a trivial value of up to 16 bytes, as most rows are. False for any other.
+/// Copies a trivial value of up to 16 bytes, as most rows are. Returns false for any other type.
 [[gnu::always_inline]] inline bool copy_words(const TypeInfo& type, void* to, const void* from) {
     if (!type.is_small) {
         return false;

@@ -4,7 +4,7 @@
 
 namespace takt::detail {
 
-/// Finds something about a type in a few instructions. A type that it lacks has `T{}`.
+/// A small, fast hash map from types to `T`. Looking up a missing type returns `T{}`.
 template <class T>
 class TypeMap {
 public:

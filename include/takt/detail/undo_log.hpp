@@ -1,18 +1,18 @@
 #pragma once
 
-#include <takt/detail/lane.hpp>
-#include <takt/detail/pile.hpp>
+#include <takt/detail/pod_vector.hpp>
+#include <takt/detail/proposal_buffer.hpp>
 #include <takt/detail/world_data.hpp>
 
 namespace takt::detail {
 
-/// A row of a store, in one word: a key that lies in its row, and so at an even address, or an
-/// index, doubled and plus one.
-union RowMark {
+/// Identifies a row of a store in one word: either a pointer to the key inside a table row, which
+/// is always even, or `2 * index + 1`.
+union PackedRowId {
     std::uint64_t odd_index;
     const void* key;
 
-    static RowMark of(std::uint32_t index) { return {std::uint64_t{index} * 2 + 1}; }
+    static PackedRowId of(std::uint32_t index) { return {std::uint64_t{index} * 2 + 1}; }
 };
 
 /// One write to the staged state, with what it replaced.
@@ -20,7 +20,7 @@ struct UndoEntry {
     enum class What : std::uint8_t { wrote, inserted, erased };
 
     const SetRecord* set;
-    RowMark mark;
+    PackedRowId mark;
     union {
         std::array<std::byte, 16> old_bytes;
         const void* old_pointer;
@@ -28,7 +28,7 @@ struct UndoEntry {
     std::uint32_t offset;
     Slot slot;
     What what;
-    std::uint8_t size;  ///< Of `old_bytes`. 0 if the old value lies elsewhere.
+    std::uint8_t size;  ///< The bytes used in `old_bytes`, or 0 if `old_pointer` is used.
 
     [[nodiscard]] bool keyed() const { return mark.odd_index % 2 == 0; }
     [[nodiscard]] std::uint32_t index() const {
@@ -36,19 +36,19 @@ struct UndoEntry {
     }
     [[nodiscard]] RowId row() const { return keyed() ? RowId{0, mark.key} : RowId{index()}; }
 
-    /// What was overwritten or erased. Good until the log next grows.
+    /// Returns the value that was overwritten or erased. Valid until the log next grows.
     [[nodiscard]] const void* old_value() const { return size != 0 ? &old_bytes : old_pointer; }
 
-    /// Undoes a write on `row`, which is the row itself or a copy.
+    /// Writes the old value back into `row`, which may be the stored row or a copy.
     void restore(const TypeInfo& row_type, void* row) const;
 
     void undo(WorldData& world, RetiredRows& retired) const;
 };
 
-/// Every write that the sets of a stage have made, oldest first. Its end undoes a rejected set, and
-/// all of it leads back to the snapshot, so nothing is copied for a snapshot that no rule asks for.
-/// Invariant: it holds the writes of accepted sets, unless the snapshot has been given up, and then
-/// those of the set in hand.
+/// Records the writes of a stage's sets, oldest first. Undoing the newest entries rolls back a
+/// rejected set. Undoing all of them rebuilds the snapshot, which is done only on demand.
+/// Invariant: the log holds the writes of the accepted sets, followed by the current set's. After
+/// `give_up_snapshot`, the writes of accepted sets may be discarded.
 class UndoLog {
 public:
     [[nodiscard]] std::size_t size() const { return changes_.size(); }
@@ -59,15 +59,15 @@ public:
     [[nodiscard]] const UndoEntry* end() const { return changes_.end(); }
     [[nodiscard]] const UndoEntry* begin() const { return changes_.begin(); }
 
-    /// Names the set that the next entries belong to.
+    /// Attributes the entries that follow to `set`.
     void write_for(const SetRecord& set) { set_ = &set; }
 
-    /// Each entry needs room beforehand, so that nothing can fail between a write and its note.
+    /// Reserve room before each write, so that logging the write cannot fail.
     [[nodiscard]] bool has_room() const { return changes_.has_room(); }
     [[gnu::always_inline]] void make_room() { changes_.make_room(); }
 
-    /// Adds an entry, whose caller gives it any old value.
-    [[gnu::always_inline]] UndoEntry& add(UndoEntry::What what, Slot slot, RowMark row,
+    /// Appends an entry. The caller fills in the old value, if there is one.
+    [[gnu::always_inline]] UndoEntry& add(UndoEntry::What what, Slot slot, PackedRowId row,
                                           std::uint32_t offset = whole_row, std::size_t size = 0) {
         UndoEntry& change = changes_.add_in_room();
         change.set = set_;
@@ -79,8 +79,8 @@ public:
         return change;
     }
 
-    /// The same with its old value, which may be left moved from.
-    [[gnu::always_inline]] void add(UndoEntry::What what, Slot slot, RowMark row,
+    /// Appends an entry with its old value. `old` may be moved from.
+    [[gnu::always_inline]] void add(UndoEntry::What what, Slot slot, PackedRowId row,
                                     std::uint32_t offset, const TypeInfo& type, void* old) {
         if (const std::size_t size = type.size; type.is_small) {
             copy_few(&add(what, slot, row, offset, size).old_bytes, old, size);
@@ -90,10 +90,10 @@ public:
         }
     }
 
-    /// Replaces a trivially copyable part of a row that is safe to change.
+    /// Logs and overwrites a trivially copyable part of a row. The row must not be shared.
     template <class T>
-    [[gnu::always_inline]] void overwrite(Slot slot, RowMark row, std::uint32_t offset, void* part,
-                                          const T& value) {
+    [[gnu::always_inline]] void overwrite(Slot slot, PackedRowId row, std::uint32_t offset,
+                                          void* part, const T& value) {
         if constexpr (sizeof value <= sizeof(UndoEntry::old_bytes)) {
             std::memcpy(&add(UndoEntry::What::wrote, slot, row, offset, sizeof value).old_bytes,
                         part, sizeof value);
@@ -105,7 +105,7 @@ public:
         std::memmove(part, &value, sizeof value);
     }
 
-    /// Where the rows go that writes take out of `table`. Entries point into them.
+    /// Returns the list that keeps rows removed from `table` alive, since entries point into them.
     RetiredRows& retired_from(const TypeInfo& table) {
         if (table.run_time) [[unlikely]] {
             old_values_.retain(table);
@@ -113,10 +113,10 @@ public:
         return retired_;
     }
 
-    /// Undoes in a copy of the staged state all that the log holds.
+    /// Undoes every entry in `copy`, a copy of the staged state. The log is unchanged.
     void rewind(WorldData& copy) const;
 
-    /// Undoes in the staged state the changes from `position` on, and forgets them.
+    /// Undoes the entries from `position` on in the staged state, and removes them from the log.
     void undo(WorldData& staged, std::size_t position);
 
     void clear() {
@@ -126,7 +126,7 @@ public:
     }
 
 private:
-    Pile<UndoEntry> changes_;
+    PodVector<UndoEntry> changes_;
     const SetRecord* set_ = nullptr;
     Arena old_values_;
     RetiredRows retired_;

@@ -18,17 +18,18 @@ inline constexpr Slot no_slot = UINT16_MAX;
 inline constexpr Slot living_slot = 0;      ///< A row for each entity that is alive.
 inline constexpr Slot generation_slot = 1;  ///< A row for each index that is past generation 0.
 inline constexpr Slot name_slot = 2;        ///< A row for each entity that has a name.
-inline constexpr Slot name_index_slot = 3;  ///< Finds names. Derived from them, so not hashed.
+inline constexpr Slot name_index_slot = 3;  ///< Derived from the names, so not hashed.
 
 struct Clock {
     std::uint64_t tick = 0;
     std::uint64_t step = 0;
     std::chrono::nanoseconds total{};
     std::chrono::nanoseconds accumulator{};
-    std::uint64_t drawing_edits = 0;  ///< Host edits since the last tick that drew a random number.
+    std::uint64_t random_edit_count =
+        0;  ///< Host edits since the last tick that drew a random number.
 };
 
-/// What a `World` points to.
+/// The copy-on-write state that a `World` points to.
 class WorldData : public Counted {
 public:
     explicit WorldData(Seed world_seed);
@@ -53,7 +54,7 @@ public:
     [[nodiscard]] const std::vector<Shared<Store>>& stores() const { return stores_; }
     [[nodiscard]] const Store& store(Slot slot) const { return *stores_[slot]; }
 
-    /// A store, made safe to change.
+    /// Returns a store for writing, copying it first if shared.
     [[gnu::always_inline]] Store& write(Slot slot) {
         Shared<Store>& store = stores_[slot];
         if (!store.unique()) [[unlikely]] {
@@ -63,7 +64,7 @@ public:
         return *store;
     }
 
-    /// The same for its column if nothing must be copied for that, and else null.
+    /// Returns a store's column for writing, or null if the world or the store is shared.
     [[gnu::always_inline]] Column* write_unshared(Slot slot) {
         Store& store = *stores_[slot];
         if (!unique() || !store.unique()) [[unlikely]] {
@@ -73,10 +74,10 @@ public:
         return &store.column;
     }
 
-    /// The slot of a store, which is added if it is new.
+    /// Returns the slot of a store, creating the store if needed.
     Slot ensure(const TypeInfo& type, StoreTag tag, bool per_entity);
 
-    /// Throws if another type of the same name has rows. An empty store is no part of the state.
+    /// Throws if another type of the same name has rows. Empty stores are not part of the state.
     void check_name(const TypeInfo& type) const;
 
     [[nodiscard, gnu::always_inline]] std::uint32_t generation(std::uint32_t index) const {
@@ -84,7 +85,7 @@ public:
         return row == nullptr ? 0 : load<std::uint32_t>(row);
     }
 
-    /// Whether `entity` would be the one at its index. A row there then shows that it is alive.
+    /// Returns whether `entity` has its index's current generation. If so, a row proves it alive.
     [[nodiscard, gnu::always_inline]] bool current(Entity entity) const {
         const void* row = store(generation_slot).column.find(entity.index);
         return row == nullptr ? entity.generation == 0
@@ -96,12 +97,12 @@ public:
         if (entity.generation != (generation == nullptr ? 0 : load<std::uint32_t>(generation))) {
             return false;
         }
-        // An index that is not free and has never been given up is in use.
+        // An index below `free_from` that has never been destroyed must be in use.
         return (generation == nullptr && entity.index < free_from) ||
                store(living_slot).column.find(entity.index) != nullptr;
     }
 
-    /// Two worlds for which this is the same have the same stores in the same slots.
+    /// Returns a token. Two worlds with equal tokens have the same stores in the same slots.
     [[nodiscard]] std::shared_ptr<const void> layout() const { return index_; }
     [[nodiscard]] bool has_layout(const std::shared_ptr<const void>& layout) const {
         return layout == index_;
@@ -111,8 +112,8 @@ public:
 
     Seed seed;
     Clock clock;
-    std::vector<std::string> disabled;  ///< Sorted.
-    std::uint32_t free_from = 0;        ///< No lower index is free. It only saves time.
+    std::vector<std::string> disabled;  ///< The names of disabled systems, sorted.
+    std::uint32_t free_from = 0;        ///< A search hint: no lower index is free.
 
 private:
     struct Entry {
@@ -126,15 +127,15 @@ private:
 
     std::vector<Shared<Store>> stores_;
     std::shared_ptr<const std::vector<Entry>> index_;  // Open addressing, at most a quarter full.
-    const Entry* entries_ = nullptr;                   // Those of `index_`.
+    const Entry* entries_ = nullptr;                   // Caches `index_->data()`.
     std::size_t index_mask_ = 0;
-    mutable std::atomic<ViewCache*> views_{nullptr};  // Owned. The first reader to ask makes it.
+    mutable std::atomic<ViewCache*> views_{nullptr};  // Owned, and created on first use.
 };
 
 void dispose(WorldData* world) noexcept;
 void detach(Shared<WorldData>& world);
 
-/// A world, made safe to change.
+/// Returns the world for writing, copying it first if shared.
 inline WorldData& writable(Shared<WorldData>& world) {
     if (!world.unique()) [[unlikely]] {
         detach(world);
@@ -142,7 +143,7 @@ inline WorldData& writable(Shared<WorldData>& world) {
     return *world;
 }
 
-/// The entity in `slot` of the page that starts at `first`, given that page's generations.
+/// Returns the entity in `slot` of the page whose first index is `first`.
 inline Entity entity_at(std::uint32_t first, std::uint32_t slot, const Page* generations) {
     if (generations == nullptr || !generations->present.test(slot)) {
         return {first + slot, 0};

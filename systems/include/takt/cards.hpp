@@ -2,8 +2,8 @@
 
 #include <takt/simulation.hpp>
 
-/// Cards that cannot be lost or forged, in zones that only some can see into; and dice. A game's
-/// acceptors apply these operations; none is an action.
+/// Cards and dice. Cards cannot be lost or forged, and lie in zones that can be hidden from some
+/// players. These operations are not actions: a game's acceptors apply them.
 ///
 ///     takt::cards::add(schedule);
 ///     sim.apply(takt::cards::MakeZone{deck, {1, 2, 3}});
@@ -12,25 +12,25 @@
 ///     staged.apply(takt::cards::Deal{deck, ann});
 namespace takt::cards {
 
-/// What a number stands for is up to the game. Equal cards may share one.
+/// The game decides what each number means. Identical cards may share a number.
 using Card = std::int32_t;
 
-/// A deck, a hand or a pile: a component of any entity, a player too.
+/// A deck, a hand or a pile. It can be a component of any entity, including a player.
 struct Zone {
-    std::vector<Card> cards;  ///< From the bottom up. Secret unless face up, but to `seen_by`.
+    std::vector<Card> cards;  ///< Bottom first. Unless `face_up`, only `seen_by` can see them.
     std::uint32_t size = 0;
     bool face_up = false;
     std::vector<Entity> seen_by{};
 };
 TAKT_DESCRIBE(Zone, cards, size, face_up, seen_by)
 
-/// A resource that all can see: every card in the game, sorted.
+/// A public resource that lists every card in the game, sorted.
 struct Pack {
     std::vector<Card> cards;
 };
 TAKT_DESCRIBE(Pack, cards)
 
-/// Gives an entity a zone. Which cards are in the game is known to all, but not where they are.
+/// Adds a zone to an entity. All can see which cards are in the game, but not where they are.
 struct MakeZone {
     Entity zone;
     std::vector<Card> cards{};
@@ -45,7 +45,7 @@ struct Shuffle {
 };
 TAKT_DESCRIBE(Shuffle, zone)
 
-/// Moves cards from top to top, one by one.
+/// Moves cards one by one from the top of `from` to the top of `to`.
 struct Deal {
     Entity from;
     Entity to;
@@ -53,7 +53,7 @@ struct Deal {
 };
 TAKT_DESCRIBE(Deal, from, to, count)
 
-/// Moves one card, the topmost of its number, to the top of another zone.
+/// Moves the topmost card with this number to the top of another zone.
 struct MoveCard {
     Entity from;
     Entity to;
@@ -61,7 +61,7 @@ struct MoveCard {
 };
 TAKT_DESCRIBE(MoveCard, from, to, card)
 
-/// Says anew who can see into a zone.
+/// Changes who can see a zone's cards.
 struct ShowZone {
     Entity zone;
     bool face_up = false;
@@ -69,21 +69,21 @@ struct ShowZone {
 };
 TAKT_DESCRIBE(ShowZone, zone, face_up, seen_by)
 
-/// Rolls 1 to 1,000 dice in the open. Its result and its event are a `Rolled`.
+/// Rolls 1 to 1,000 dice publicly. Returns a `Rolled`, and also emits it as an event.
 struct RollDice {
     std::uint32_t count = 1;
     std::int32_t sides = 6;
 };
 TAKT_DESCRIBE(RollDice, count, sides)
 
-/// What each die shows, and all together.
+/// The value of each die, and their sum.
 struct Rolled {
     std::vector<std::int32_t> dice;
     std::int64_t sum = 0;
 };
 TAKT_DESCRIBE(Rolled, dice, sum)
 
-/// Adds the system "cards". For a bot, it deals the cards that it cannot see at random.
+/// Adds the system "cards". When a bot guesses at secrets, the hidden cards are dealt at random.
 void add(Schedule& schedule);
 
 }  // namespace takt::cards

@@ -4,32 +4,32 @@
 #include <takt/simulation.hpp>
 
 /// Money and goods that cannot be lost or forged. The ledger owns every balance, so only its
-/// operations change them, and only `Issue` and `Retire` change how much there is.
+/// operations change balances, and only `Issue` and `Retire` change the total supply.
 ///
 ///     takt::ledger::add(schedule, {"wheat"});
 ///     const auto farm = takt::ledger::open(sim, "farm", 100);
 ///     set.apply(takt::ledger::Issue{farm, 5, "wheat"});
 ///     set.apply(takt::ledger::Swap{{{farm, mill, 5, "wheat"}, {mill, farm, 20}}});
 ///
-/// An asset is named by a string. The empty one, the default everywhere, is the ledger's money.
+/// An asset is named by a string. The empty string, the default everywhere, means money.
 namespace takt::ledger {
 
-/// Of money or a good, exact to 8 decimal places.
+/// An amount of money or of a good, exact to 8 decimal places.
 using Amount = Decimal<8>;
 
-/// What an account has of one asset. As a component it is the account itself, and holds its money.
-/// Anyone may create an empty one. It can be removed, or its entity destroyed, only if it has
-/// nothing, owes nothing, and has no credit limit in a good.
+/// An account's holding of one asset. As a component, it makes its entity an account and holds the
+/// money. Anyone may create an empty account. An account can be removed, or its entity destroyed,
+/// only if it has nothing, owes nothing, and has no credit limit in a good.
 struct Account {
-    Amount balance{};  ///< Less what is held. Below zero, it is a debt.
-    Amount held{};     ///< The sum of its holds.
+    Amount balance{};  ///< Excludes `held`. A negative balance is a debt.
+    Amount held{};     ///< The sum of the account's holds.
     Amount credit{};   ///< How far below zero the balance may be taken.
 
     friend bool operator==(const Account&, const Account&) = default;
 };
 TAKT_DESCRIBE(Account, balance, held, credit)
 
-/// Moves an amount above zero between two accounts.
+/// Moves a positive amount between two accounts.
 struct Transfer {
     Entity from;
     Entity to;
@@ -38,14 +38,14 @@ struct Transfer {
 };
 TAKT_DESCRIBE_AS(Transfer, "LedgerTransfer", from, to, amount, asset)
 
-/// Several transfers as one. Only the net of each account must be covered, so their order does not
-/// matter, and a ring of debts can be cleared with no money at all.
+/// Makes several transfers atomically. Only each account's net change must be covered, so the order
+/// does not matter, and a cycle of debts can be cleared with no money at all.
 struct Swap {
     std::vector<Transfer> legs;
 };
 TAKT_DESCRIBE(Swap, legs)
 
-/// Brings an amount into being. `Supply` counts it under `source`.
+/// Creates an amount in an account. `Supply` records it under `source`.
 struct Issue {
     Entity to;
     Amount amount;
@@ -54,7 +54,7 @@ struct Issue {
 };
 TAKT_DESCRIBE(Issue, to, amount, asset, source)
 
-/// Takes an amount out of being. `Supply` counts it under `sink`.
+/// Destroys an amount from an account. `Supply` records it under `sink`.
 struct Retire {
     Entity from;
     Amount amount;
@@ -63,7 +63,7 @@ struct Retire {
 };
 TAKT_DESCRIBE(Retire, from, amount, asset, sink)
 
-/// Sets a credit limit. One below the present debt is allowed, and stops further spending.
+/// Sets a credit limit. A limit below the current debt is allowed, and stops further spending.
 struct SetCredit {
     Entity account;
     Amount limit;
@@ -71,11 +71,11 @@ struct SetCredit {
 };
 TAKT_DESCRIBE(SetCredit, account, limit, asset)
 
-/// The number of a hold. None is 0, and none is used twice.
+/// Identifies a hold. Ids are never 0, and are never reused.
 using HoldId = std::uint64_t;
 
-/// Puts an amount in escrow: it is still the account's, but only `Release` can spend it. The result
-/// is the `HoldId`.
+/// Puts an amount in escrow: the account still owns it, but only `Release` can spend it. Returns
+/// the `HoldId`.
 struct Hold {
     Entity account;
     Amount amount;
@@ -83,7 +83,7 @@ struct Hold {
 };
 TAKT_DESCRIBE(Hold, account, amount, asset)
 
-/// Pays out of a hold: by default all that is left, and back to its own account.
+/// Pays out of a hold. By default, the whole remainder goes back to the hold's own account.
 struct Release {
     HoldId hold = 0;
     Entity to{};
@@ -98,18 +98,18 @@ struct GoodOf {
 };
 TAKT_DESCRIBE(GoodOf, account, asset)
 
-/// What accounts have of every asset but money. There is no row where all is zero.
+/// The accounts' holdings of every asset except money. A holding that is all zero has no row.
 struct Goods : Table<Goods, GoodOf, Account> {};
 TAKT_DESCRIBE(Goods)
 
-/// What is left of each hold.
+/// The remaining amount of each hold.
 struct Holds : Table<Holds, HoldId, Hold> {};
 TAKT_DESCRIBE(Holds)
 
 /// The key of `Supply`.
 struct Channel {
     std::string asset;
-    std::string name;  ///< Of a source or sink.
+    std::string name;  ///< The name of a source or sink.
 };
 TAKT_DESCRIBE(Channel, asset, name)
 
@@ -120,7 +120,7 @@ struct Flow {
 };
 TAKT_DESCRIBE(Flow, issued, retired)
 
-/// All that has come from each source and gone into each sink.
+/// The totals issued from each source and retired to each sink.
 struct Supply : Table<Supply, Channel, Flow> {};
 TAKT_DESCRIBE(Supply)
 
@@ -128,36 +128,36 @@ TAKT_DESCRIBE(Supply)
 /// decides who may pay from which account.
 void add(Schedule& schedule, std::vector<std::string> goods = {});
 
-/// Spawns an entity with an account, and issues it `money` from the source "opening". An empty name
-/// is no name. Throws `Error` if that is rejected.
+/// Spawns an entity with an account, and issues it `money` from the source "opening". If `name` is
+/// empty, the entity is unnamed. Throws `Error` if the edit is rejected.
 Entity open(Simulation& sim, std::string_view name = {}, Amount money = 0);
 
-/// The same for an entity that exists, or that `set` has spawned.
+/// Opens an account with `money` for an entity that exists, or that `set` has spawned.
 void open(UpdateSet& set, Entity entity, Amount money = 0);
 
-/// What an account has of an asset. All zero if there is no such account.
+/// Returns an account's holding of an asset, or all zeros if there is no such account.
 Account holding(const Reader& world, Entity account, const std::string& asset = {});
 
-/// The most that it can spend: its balance and its credit.
+/// Returns the most that an account can spend: its balance plus its credit.
 Amount available(const Reader& world, Entity account, const std::string& asset = {});
 
-/// One asset, counted afresh from every account.
+/// The totals for one asset, recounted from every account.
 struct Audit {
     std::string asset;
     Amount issued{};
     Amount retired{};
-    Amount balances{};  ///< Debts count against it.
-    Amount held{};      ///< By the accounts' own count.
+    Amount balances{};  ///< Debts count as negative.
+    Amount held{};      ///< The sum of `Account::held`.
     Amount in_holds{};
 
-    /// Whether nothing has been lost or forged.
+    /// Returns true if nothing has been lost or forged.
     [[nodiscard]] bool ok() const {
         return balances + held == issued - retired && held == in_holds;
     }
 };
 TAKT_DESCRIBE(Audit, asset, issued, retired, balances, held, in_holds)
 
-/// Money, and then by name each good that has been used.
+/// Returns the audit of money, followed by that of each good that has been used, sorted by name.
 std::vector<Audit> audit(const Reader& world);
 
 }  // namespace takt::ledger

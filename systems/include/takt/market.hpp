@@ -13,25 +13,26 @@ namespace takt::market {
 
 using ledger::Amount;
 
-/// Whole units of a good, from 1 to 10^15. A price is for one unit, and from 0 to 10^15.
+/// Whole units of a good, from 1 to 10^15. Prices are per unit, and from 0 to 10^15.
 using Quantity = std::int64_t;
 
-/// What the trader does with the good.
+/// Whether the trader buys or sells the good.
 enum class Side : std::uint8_t { buy, sell };
 TAKT_DESCRIBE_ENUM(Side, buy, sell)
 
-/// The side that an order trades with.
+/// Returns the side that an order on `side` trades with.
 constexpr Side opposite(Side side) {
     return side == Side::buy ? Side::sell : Side::buy;
 }
 
-/// Makes its entity a market. It cannot be changed, nor removed while it has orders or offers.
+/// Makes its entity a market. It can never be changed, and cannot be removed while the market has
+/// orders or offers.
 struct Market {
     std::string good;
     std::string money{};  ///< The asset that prices are in.
 
-    /// Whether what backs a resting order or an offer is put on hold. If not, it is checked when
-    /// that is placed and again when it is met, and an order that is no longer covered lapses.
+    /// Whether the assets that back a resting order or an offer are put on hold. If false, they are
+    /// checked on placing and again on matching, and an order that is no longer covered lapses.
     bool escrow = true;
 };
 TAKT_DESCRIBE_AS(Market, "Marketplace", good, money, escrow)
@@ -39,8 +40,8 @@ TAKT_DESCRIBE_AS(Market, "Marketplace", good, money, escrow)
 /// A component of each market that has traded.
 struct Ticker {
     Amount last{};      ///< The latest price.
-    Amount volume{};    ///< Units, in all.
-    Amount turnover{};  ///< Money, in all.
+    Amount volume{};    ///< Total units traded.
+    Amount turnover{};  ///< Total money traded.
 };
 TAKT_DESCRIBE(Ticker, last, volume, turnover)
 
@@ -54,12 +55,12 @@ struct Traded {
 };
 TAKT_DESCRIBE(Traded, market, buyer, seller, quantity, price)
 
-/// A trader's own number for an order, above zero and unique among its resting orders in that
-/// market. An order with 0 is given a negative one.
+/// An order's id, chosen by the trader: positive, and unique among the trader's resting orders in
+/// that market. An order placed with id 0 is assigned a negative id.
 using OrderId = std::int64_t;
 
-/// Trades with the best orders on the other side, oldest first and at their prices, for as long as
-/// those are within `price`. What is left rests in the book. The result is an `Execution`.
+/// Trades with the best orders on the other side, oldest first and at their prices, while those
+/// prices are within `price`. The remainder rests in the book. Returns an `Execution`.
 struct LimitOrder {
     Entity market;
     Side side = Side::buy;
@@ -69,7 +70,7 @@ struct LimitOrder {
 };
 TAKT_DESCRIBE(LimitOrder, market, side, price, quantity, id)
 
-/// The same at any price. What the book cannot fill is dropped.
+/// Like `LimitOrder`, but trades at any price. What the book cannot fill is dropped.
 struct MarketOrder {
     Entity market;
     Side side = Side::buy;
@@ -79,9 +80,9 @@ TAKT_DESCRIBE(MarketOrder, market, side, quantity)
 
 /// An order's result, in its receipt.
 struct Execution {
-    Amount cost{};  ///< Of all that was filled.
+    Amount cost{};  ///< The total cost of the filled units.
     Quantity filled = 0;
-    OrderId resting = 0;  ///< 0 if nothing rests.
+    OrderId resting = 0;  ///< The id of the resting remainder, or 0 if nothing rests.
 };
 TAKT_DESCRIBE(Execution, cost, filled, resting)
 
@@ -98,13 +99,13 @@ struct CancelOwn {
 };
 TAKT_DESCRIBE(CancelOwn, market)
 
-/// Cancels everybody's, so it is for the model's rules and not for players.
+/// Cancels everybody's orders in a market. It is meant for the model's rules, not for players.
 struct CancelBook {
     Entity market;
 };
 TAKT_DESCRIBE(CancelBook, market)
 
-/// The event for an order that was met, but was no longer covered. That of an auction has no id.
+/// The event for an order that was matched but no longer covered. An auction order has no `id`.
 struct Lapsed {
     Entity market;
     Entity trader;
@@ -112,7 +113,7 @@ struct Lapsed {
 };
 TAKT_DESCRIBE(Lapsed, market, trader, id)
 
-/// What is left of an order in the book.
+/// The unfilled part of an order in the book.
 struct RestingOrder {
     Entity trader;
     OrderId id = 0;
@@ -123,19 +124,19 @@ struct RestingOrder {
 };
 TAKT_DESCRIBE(RestingOrder, trader, id, price, quantity)
 
-/// The highest bid or the lowest ask.
+/// Returns the highest bid or the lowest ask.
 std::optional<Amount> best(const Reader& world, Entity market, Side side);
 
-/// One side of a book, in the order in which it would fill.
+/// Returns up to `most` orders from one side of a book, in the order in which they would fill.
 std::vector<RestingOrder> book(const Reader& world, Entity market, Side side,
                                std::size_t most = SIZE_MAX);
 
-/// One trader's orders on one side, by id.
+/// Returns one trader's orders on one side, sorted by id.
 std::vector<RestingOrder> orders_of(const Reader& world, Entity trader, Entity market, Side side);
 
-/// A sealed order for the call auction among all that are proposed or submitted for this market in
-/// the same round. They trade at one price, the middle of those at which supply meets demand. At
-/// the margin, earlier sets go first. Nothing rests: the fills are the `Traded` events.
+/// A sealed order in a call auction, which clears all orders proposed or submitted for a market in
+/// one round. They trade at one price: the middle of the range in which supply meets demand. At the
+/// margin, earlier sets fill first. No order rests, and fills are reported as `Traded` events.
 struct AuctionOrder {
     Entity market;
     Side side = Side::buy;
@@ -144,33 +145,33 @@ struct AuctionOrder {
 };
 TAKT_DESCRIBE(AuctionOrder, market, side, price, quantity)
 
-/// The number of an offer. None is used twice.
+/// Identifies an offer. Ids are never reused.
 using OfferId = std::uint64_t;
 
-/// Offers to buy or sell a lot whole, to the first who accepts. The result is the `OfferId`.
+/// Offers to buy or sell a whole lot, to whoever accepts first. Returns the `OfferId`.
 struct MakeOffer {
     Entity market;
     Side side = Side::sell;
     Amount price{};
     Quantity quantity = 1;
-    std::optional<Entity> target{};          ///< The only one who can see and accept it.
+    std::optional<Entity> target{};          ///< If set, only this entity can see and accept it.
     std::optional<std::uint64_t> expires{};  ///< The last tick in which it can be accepted.
 };
 TAKT_DESCRIBE(MakeOffer, market, side, price, quantity, target, expires)
 
-/// Takes a whole offer, at its price.
+/// Accepts a whole offer, at its price.
 struct AcceptOffer {
     OfferId offer = 0;
 };
 TAKT_DESCRIBE(AcceptOffer, offer)
 
-/// Takes back one of the actor's offers.
+/// Withdraws one of the actor's offers.
 struct WithdrawOffer {
     OfferId offer = 0;
 };
 TAKT_DESCRIBE(WithdrawOffer, offer)
 
-/// One that is open.
+/// An open offer.
 struct Offer {
     OfferId id = 0;
     Entity maker;
@@ -178,12 +179,12 @@ struct Offer {
 };
 TAKT_DESCRIBE(Offer, id, maker, terms)
 
-/// The offers that one entity can accept, oldest first: the open ones of others, and those made to
-/// it. An agent can take `Given<Offers>`.
+/// The offers that an entity can accept, oldest first: other entities' untargeted offers, and
+/// offers that target this entity. An agent can take `Given<Offers>`.
 using Offers = std::vector<Offer>;
 Offers offers_for(const Reader& world, Entity viewer);
 
-/// What the functions above read, for a system that declares its access: `.reads(market::reads())`.
+/// Returns the types that the functions above read, to declare access: `.reads(market::reads())`.
 std::vector<Type> reads();
 
 /// Adds the system "market", which ends expired offers in `Stage::late`. It needs the ledger.

@@ -9,7 +9,7 @@
 ///     sim.spawn(takt::plane::Position{1, 2}, takt::plane::Velocity{0.5, 0});
 namespace takt::plane {
 
-/// The resource that gives the plane its shape. It is set once.
+/// The resource that defines the plane's shape. It is set once.
 struct Plane {
     double width = 1;
     double height = 1;
@@ -17,7 +17,7 @@ struct Plane {
 };
 TAKT_DESCRIBE(Plane, width, height, wraps)
 
-/// Any rule may change it, to anything finite. Off the plane, it counts as `confined` to it.
+/// Any rule may set any finite position. One outside the plane is treated as if `confined`.
 struct Position {
     double x = 0;
     double y = 0;
@@ -26,14 +26,14 @@ struct Position {
 };
 TAKT_DESCRIBE(Position, x, y)
 
-/// The distance for each fixed step. The entity stops at an edge that does not wrap.
+/// The distance moved per fixed step. The entity stops at an edge that does not wrap.
 struct Velocity {
     double x = 0;
     double y = 0;
 };
 TAKT_DESCRIBE(Velocity, x, y)
 
-/// As `grid::Follows`.
+/// Keeps the entity at an offset from `leader`, like `grid::Follows`.
 struct Follows {
     Entity leader;
     double dx = 0;
@@ -41,7 +41,7 @@ struct Follows {
 };
 TAKT_DESCRIBE(Follows, leader, dx, dy)
 
-/// The radius of an entity's `Given<Neighbours>`. Without this it is 1.
+/// The radius of an entity's `Given<Neighbours>`. Without this component the radius is 1.
 struct Sight {
     double radius = 1;
 };
@@ -50,20 +50,20 @@ TAKT_DESCRIBE(Sight, radius)
 /// An entity that a search has found.
 struct Neighbour {
     Entity entity;
-    double dx = 0;  ///< By the shortest way.
+    double dx = 0;  ///< The offset from the centre, by the shortest route.
     double dy = 0;
     double distance = 0;
 };
 TAKT_DESCRIBE(Neighbour, entity, dx, dy, distance)
 
-/// Nearest first, then by entity.
+/// Sorted by distance, nearest first, and then by entity.
 using Neighbours = std::vector<Neighbour>;
 
-/// Wrapped around, or else moved to the nearest edge.
+/// Returns `position` wrapped around or, if the plane does not wrap, clamped to its edges.
 Position confined(const Plane& plane, Position position);
 
-/// All within `radius` of a point, but for `self`. The first query after anything has moved indexes
-/// the population. Each then costs what it returns.
+/// Returns all entities within `radius` of `centre`, except `self`. The first query after any move
+/// indexes all entities. Later queries take time in proportion to the size of their result.
 Neighbours within(const Reader& world, Position centre, double radius, Entity self = {});
 
 /// Adds the systems "plane", which moves entities in `Stage::fixed`, and "plane followers", in

@@ -2,8 +2,8 @@
 
 #include <takt/market.hpp>
 
-/// Ready-made traders for an order book. Give an account a `Trader` and one strategy. On each of
-/// its turns it cancels its orders and places new ones, no larger than it can cover.
+/// Ready-made traders for an order book. Give an account a `Trader` and one strategy. On each turn,
+/// a trader cancels its orders and places new ones, no larger than it can cover.
 ///
 ///     takt::traders::add(schedule);
 ///     set.insert(ann, takt::traders::Trader{wheat, 10});
@@ -15,12 +15,12 @@ using ledger::Amount;
 /// Makes an account that has a strategy trade in a market.
 struct Trader {
     Entity market;
-    market::Quantity size = 1;  ///< Of each order.
-    double activity = 1;        ///< The chance that it takes a turn in a tick.
+    market::Quantity size = 1;  ///< The quantity of each order.
+    double activity = 1;        ///< The probability of taking a turn in a tick.
 };
 TAKT_DESCRIBE(Trader, market, size, activity)
 
-/// Quotes a whole number at random, from `low` to `high`. If it is `constrained`, it never bids
+/// Quotes a random integer price from `low` to `high`. If `constrained`, the trader never bids
 /// above its `limit` or asks below it. These are Gode and Sunder's traders.
 struct ZeroIntelligence {
     market::Side side = market::Side::buy;
@@ -29,13 +29,13 @@ struct ZeroIntelligence {
     std::int64_t low = 1;
     std::int64_t high = 200;
 
-    /// Nothing if its limit leaves it no price.
+    /// Returns a random price, or nullopt if `limit` excludes every price.
     [[nodiscard]] std::optional<std::int64_t> quote(Rng& rng) const;
 };
 TAKT_DESCRIBE(ZeroIntelligence, side, limit, constrained, low, high)
 
-/// Bids and asks `spread` apart, around the last price or, before any trade, `opening`. For each
-/// unit that it has above `inventory` it lowers both by `skew`, and for each below it raises them.
+/// Bids and asks `spread` apart, around the last price or, before any trade, `opening`. Both quotes
+/// fall by `skew` for each unit held above `inventory`, and rise by `skew` for each unit below.
 struct MarketMaker {
     Amount opening = 100;
     Amount spread = 2;
@@ -44,11 +44,11 @@ struct MarketMaker {
 };
 TAKT_DESCRIBE(MarketMaker, opening, spread, skew, inventory)
 
-/// Buys at the best ask when the last price is over `threshold` above its moving average, and sells
-/// at the best bid when it is as far below.
+/// Buys at the best ask when the last price is more than `threshold` above its moving average, and
+/// sells at the best bid when the last price is as far below.
 struct Momentum {
-    double threshold = 0.01;  ///< As a share of the average.
-    double weight = 0.1;      ///< Of the last price in the average, on each turn.
+    double threshold = 0.01;  ///< A fraction of the average.
+    double weight = 0.1;      ///< The weight of the last price in the average, on each turn.
     std::optional<double> average{};
 };
 TAKT_DESCRIBE(Momentum, threshold, weight, average)
@@ -61,8 +61,8 @@ struct MeanReversion {
 };
 TAKT_DESCRIBE(MeanReversion, threshold, weight, average)
 
-/// Buys at the best ask when that is at least `margin` below `value`, and sells at the best bid
-/// when that is at least as far above.
+/// Buys at the best ask when the ask is at least `margin` below `value`, and sells at the best bid
+/// when the bid is at least `margin` above `value`.
 struct ValueInvestor {
     Amount value = 100;
     Amount margin = 0;

@@ -3,8 +3,8 @@
 #include <takt/simulation.hpp>
 #include <takt/staged.hpp>
 
-/// Whose turn it is, sealed orders, deadlines and the end. A game's acceptors apply these
-/// operations; none is an action.
+/// Turn order, sealed orders, deadlines and the end of a game. These operations are not actions: a
+/// game's acceptors apply them.
 ///
 ///     takt::turns::add(schedule);
 ///     schedule.action("drop", [](takt::Staged& staged, const Drop& drop) {
@@ -13,43 +13,43 @@
 ///     sim.apply(takt::turns::Begin{{red, yellow}});
 namespace takt::turns {
 
-/// A resource, once the game has begun.
+/// The resource that holds the turn state. It exists once the game has begun.
 struct Turns {
-    std::vector<Entity> players;  ///< By seat, with those who are out.
+    std::vector<Entity> players;  ///< In seat order, including eliminated players.
     Entity player{};              ///< Whose turn it is. Null once the game is over.
-    std::uint64_t number = 0;     ///< From 1.
+    std::uint64_t number = 0;     ///< The turn number, counted from 1.
     std::string phase{};
     std::vector<std::string> phases{};
     bool reversed = false;
     Entity regular{};               ///< Who had the last turn that was not an extra one.
-    std::vector<Entity> extra{};    ///< Turns to be given first, in this order.
-    std::vector<Entity> skipped{};  ///< Each loses one regular turn.
-    std::vector<Entity> out{};      ///< In the order in which they were eliminated.
+    std::vector<Entity> extra{};    ///< Extra turns, in order, before the next regular turn.
+    std::vector<Entity> skipped{};  ///< Each entry makes that player lose one regular turn.
+    std::vector<Entity> out{};      ///< The eliminated players, in order of elimination.
 };
 TAKT_DESCRIBE(Turns, players, player, number, phase, phases, reversed, regular, extra, skipped, out)
 
-/// The players who are not out, by seat.
+/// Returns the players who have not been eliminated, in seat order.
 std::vector<Entity> remaining(const Reader& world);
 
 /// Starts the first turn. Each player is an entity with a name.
 struct Begin {
     std::vector<Entity> players;
-    Entity first{};                     ///< By default, the first seat's.
-    std::vector<std::string> phases{};  ///< Of each turn, in order.
+    Entity first{};                     ///< By default, the player in the first seat.
+    std::vector<std::string> phases{};  ///< The phases of each turn, in order.
 };
 TAKT_DESCRIBE(Begin, players, first, phases)
 
-/// True if it is the actor's turn, in this phase if one is named, and no orders are being
-/// collected. Else it has rejected the set.
+/// Returns true if it is the actor's turn, in `phase` if that is not empty, and no orders are being
+/// collected. Otherwise rejects the set and returns false.
 [[nodiscard]] bool require_turn(Staged& staged, std::string_view phase = {});
 
-/// The same as an operation.
+/// The check of `require_turn`, as an operation.
 struct RequireTurn {
     std::string phase{};
 };
 TAKT_DESCRIBE(RequireTurn, phase)
 
-/// Goes to the phase that is named, or else the next. After the last, the turn ends.
+/// Moves to the named phase, or else to the next phase. After the last phase, the turn ends.
 struct NextPhase {
     std::string phase{};
 };
@@ -60,7 +60,7 @@ TAKT_DESCRIBE(NextPhase, phase)
 struct EndTurn {};
 TAKT_DESCRIBE(EndTurn)
 
-/// Gives a player a turn after this one. Play then goes on where it left off.
+/// Gives a player an extra turn after the current turn. Play then resumes where it left off.
 struct ExtraTurn {
     Entity player;
 };
@@ -72,31 +72,31 @@ struct SkipTurn {
 };
 TAKT_DESCRIBE(SkipTurn, player)
 
-/// Makes play go the other way round.
+/// Reverses the direction of play.
 struct Reverse {};
 TAKT_DESCRIBE(Reverse)
 
-/// Takes a player out, and ends their turn. When one is left, that one has won.
+/// Eliminates a player, and ends their turn. The last remaining player wins.
 struct Eliminate {
     Entity player;
 };
 TAKT_DESCRIBE(Eliminate, player)
 
-/// Ends the game. From the next set on, every one that is proposed or submitted is rejected.
+/// Ends the game. Every later set that is proposed or submitted is rejected.
 struct End {
-    std::vector<Entity> winners{};  ///< None in a draw.
+    std::vector<Entity> winners{};  ///< Empty for a draw.
     std::string reason{};
 };
 TAKT_DESCRIBE(End, winners, reason)
 
-/// A resource, and an event, once the game is over.
+/// The result of the game. When the game ends, it is stored as a resource and emitted as an event.
 struct Outcome {
     std::vector<Entity> winners;
     std::string reason;
 };
 TAKT_DESCRIBE(Outcome, winners, reason)
 
-/// The event for each turn.
+/// The event emitted at the start of each turn.
 struct TurnBegan {
     Entity player;
     std::uint64_t number = 0;
@@ -113,7 +113,7 @@ struct SetDeadline {
 };
 TAKT_DESCRIBE(SetDeadline, name, milliseconds, player)
 
-/// It need not be there.
+/// Cancels a deadline, if it exists.
 struct CancelDeadline {
     std::string name;
     Entity player{};
@@ -127,41 +127,41 @@ struct DeadlinePassed {
 };
 TAKT_DESCRIBE(DeadlinePassed, name, player)
 
-/// The total elapsed time at which the next one is due.
+/// Returns the total elapsed time at which the next deadline is due.
 std::optional<Duration> next_deadline(const Reader& world);
 
 // Simultaneous turns
 
-/// A resource, while orders are being collected.
+/// The resource that exists while orders are being collected.
 struct Collection {
-    std::string order;  ///< The name of their type.
+    std::string order;  ///< The name of the order type.
     std::vector<Entity> waiting;
     std::vector<Entity> committed{};
 };
 TAKT_DESCRIBE(Collection, order, waiting, committed)
 
-/// Asks some players, or all who remain, for an order each. Until all have given one, it is
-/// nobody's turn.
+/// Asks `players`, or by default all remaining players, for one order each. Until all have given an
+/// order, it is nobody's turn.
 struct Collect {
-    std::string order;              ///< The name of their type.
-    std::int64_t milliseconds = 0;  ///< Unless 0, the deadline "orders" then closes them.
+    std::string order;              ///< The name of the order type.
+    std::int64_t milliseconds = 0;  ///< Unless 0, a deadline named "orders" ends the collection.
     std::vector<Entity> players{};
 };
 TAKT_DESCRIBE(Collect, order, milliseconds, players)
 
-/// A `Collect` for this type.
+/// Returns a `Collect` for orders of type `Order`.
 template <class Order>
 Collect collect(std::chrono::milliseconds within = {}, std::vector<Entity> players = {}) {
     return {type_of<Order>().name(), within.count(), std::move(players)};
 }
 
-/// Counts the actor's order as given, or rejects the set. `sealed` applies it.
+/// Records that the actor has given an order, or rejects the set. `sealed` applies this operation.
 struct GiveOrder {
     std::string order;
 };
 TAKT_DESCRIBE(GiveOrder, order)
 
-/// Goes on without those who have given none, as at a deadline.
+/// Ends the collection without waiting for the missing orders, as at a deadline.
 struct CloseOrders {};
 TAKT_DESCRIBE(CloseOrders)
 
@@ -171,23 +171,20 @@ struct OrdersIn {
 };
 TAKT_DESCRIBE(OrdersIn, order)
 
-/// Sealed orders with their players, by seat.
+/// Sealed orders with their players, in seat order.
 template <class Order>
 using Orders = std::vector<std::pair<Entity, Order>>;
 
-namespace detail {
+/// Like `sealed<Order>` below, for an order type that is defined at run time.
+void sealed(Schedule& schedule, const Type& order,
+            std::function<void(Staged&, const Orders<Value>&)> resolve,
+            std::function<void(Staged&, ValueView)> check);
 
-void add_sealed(Schedule& schedule, const Type& order,
-                std::function<void(Staged&, const Orders<Value>&)> resolve,
-                std::function<void(Staged&, ValueView)> check);
-
-}  // namespace detail
-
-/// Makes `Order` an action that players give in secret, when `collect` asks for it. `check` runs as
-/// each is given, and may reject it. Each is kept as a component of its player until all are in.
-/// Then they are shown to all, in events named "Shown" and its name, with a `player` and an
-/// `order`. `resolve` gets them with no actor, so that nothing depends on when they came. It must
-/// not reject.
+/// Makes `Order` an action that players submit in secret when `collect` asks for it. `check` runs
+/// on each order as it is given, and may reject it. Each order is kept as a component of its player
+/// until all are in. The orders are then shown to everyone, in events whose type is named "Shown"
+/// plus the order type's name, with the fields `player` and `order`. `resolve` gets the orders with
+/// no actor, so that nothing depends on when they arrived. `resolve` must not reject.
 template <class Order>
 void sealed(Schedule& schedule, std::function<void(Staged&, const Orders<Order>&)> resolve,
             std::function<void(Staged&, const Order&)> check = {}) {
@@ -200,16 +197,16 @@ void sealed(Schedule& schedule, std::function<void(Staged&, const Orders<Order>&
         }
         resolve(staged, orders);
     };
-    detail::add_sealed(schedule, type_of<Order>(), resolve_values,
-                       [check = std::move(check)](Staged& staged, ValueView order) {
-                           if (check) {
-                               check(staged, order.as<Order>());
-                           }
-                       });
+    sealed(schedule, type_of<Order>(), resolve_values,
+           [check = std::move(check)](Staged& staged, ValueView order) {
+               if (check) {
+                   check(staged, order.as<Order>());
+               }
+           });
 }
 
-/// Adds the system "turns", and tells `Schedule::game` of it. A winner scores 1 and a loser 0. A
-/// draw, or a game that goes on, shares 1 among those who remain.
+/// Adds the system "turns", and registers it with `Schedule::game`. A winner scores 1 and a loser
+/// 0. In a draw or an unfinished game, the remaining players share a score of 1.
 void add(Schedule& schedule);
 
 }  // namespace takt::turns

@@ -1,0 +1,156 @@
+// Simulation's functions for writing saves and replays.
+
+#include "persistence/replay_writer.hpp"
+#include "simulation/replay/replay_reader.hpp"
+#include "simulation/simulation_state.hpp"
+
+#include <takt/history.hpp>
+#include <takt/platform.hpp>
+
+#include <ostream>
+
+namespace takt {
+namespace detail {
+namespace {
+
+class Recorder final : public TickObserver {
+public:
+    /// `start` is a world or a file size, as for a `ReplayWriter`.
+    template <class Start>
+    Recorder(BlockWriter::Sink sink, const Plan& plan, const Start& start, RecordOptions options)
+        : journal_{std::move(sink), plan, start, options.detail}, every_{options.keyframe_every} {}
+
+    void edited(SimulationState& /*unused*/, const HostEdit& edit) override { journal_.edit(edit); }
+
+    void ticked(SimulationState& state, Duration elapsed, const TickReport& report) override {
+        journal_.tick(elapsed, state.queue, state.world,
+                      state.trace ? std::span{state.trace->writes} : std::span<TracedWrite>{});
+        if (is_keyframe_due(*storage_of(state.world), report)) {
+            journal_.keyframe(state.world);
+            ticks_ = work_ = 0;
+        }
+    }
+
+    void finish(const World& world) override { journal_.finish(world); }
+
+private:
+    // Work is counted, not timed, so that keyframes are the same on every machine. A set is one
+    // unit, as is a system's pass over 256 entities. Writing a row costs about half a unit.
+    bool is_keyframe_due(const WorldData& world, const TickReport& report) {
+        ++ticks_;
+        work_ += 1 + report.accepted_sets + report.rejections.size() +
+                 report.turns.size() * world.store(living_slot).size() / 256;
+        if (every_ != 0 || ticks_ < 1000) {
+            return ticks_ == every_;
+        }
+        std::uint64_t rows = 0;
+        for (const Shared<Store>& store : world.stores()) {
+            rows += store->size();
+        }
+        return work_ >= 10 * rows;
+    }
+
+    ReplayWriter journal_;
+    std::uint64_t every_;
+    std::uint64_t ticks_ = 0;  ///< Since the last keyframe.
+    std::uint64_t work_ = 0;
+};
+
+void start(SimulationState& state, BlockWriter::Sink sink, RecordOptions options) {
+    auto trace =
+        options.detail == RecordOptions::Detail::full ? std::make_unique<Trace>(false) : nullptr;
+    state.recorder = std::make_unique<Recorder>(std::move(sink), *state.plan, state.world, options);
+    state.trace = std::move(trace);
+}
+
+std::shared_ptr<platform::File> open_to_record(const std::string& path, platform::File::Mode mode) {
+    return std::make_shared<platform::File>(platform::File::open(path, mode));
+}
+
+BlockWriter::Sink sink_to(const std::shared_ptr<platform::File>& file) {
+    return [file](std::string_view bytes) { file->write(bytes); };
+}
+
+void lock_recording(const platform::File& file) {
+    if (!file.try_lock()) {
+        throw Error{file.name() + ": another run is recording to it: give each a file of its own"};
+    }
+}
+
+void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
+                      const std::string& path) {
+    SimulationState& state = state_of(sim);
+    const Archive replay = Archive::open(path);
+    ReplayReader reader{index_of(replay), index_of(replay).keyframe_for(tick), nullptr};
+    while (reader.tick() != tick && reader.next() != Section::end) {
+    }
+    const std::shared_ptr<platform::File> file = open_to_record(path, platform::File::Mode::append);
+    std::unique_ptr<TickObserver> recorder = std::move(state.recorder);
+    try {
+        history.rewind(tick);
+    } catch (...) {
+        state.recorder = std::move(recorder);
+        throw;
+    }
+    recorder.reset();
+    lock_recording(*file);
+    std::filesystem::resize_file(path, reader.next_offset());
+    const auto detail =
+        reader.has_writes() ? RecordOptions::Detail::full : RecordOptions::Detail::inputs;
+    state.recorder = std::make_unique<Recorder>(sink_to(file), *state.plan, reader.next_offset(),
+                                                RecordOptions{detail});
+    if (state.trace) {
+        state.trace->clear();
+    }
+}
+
+}  // namespace
+}  // namespace detail
+
+std::string Simulation::save() const {
+    const State& self = state();
+    return save_of(*self.plan, self.world, self.queue);
+}
+
+void Simulation::save(const std::string& path) const {
+    const std::string bytes = save();
+    platform::FileReplacement replacement{path};
+    replacement.file().write(bytes);
+    replacement.file().sync();
+    replacement.put_in_place();
+}
+
+void Simulation::record(const std::string& path, RecordOptions options) {
+    state().require_not_recording("start a recording");
+    const std::shared_ptr<platform::File> file =
+        detail::open_to_record(path, platform::File::Mode::write_or_create);
+    if (file->is_regular()) {
+        detail::lock_recording(*file);
+        std::filesystem::resize_file(path, 0);
+    }
+    detail::start(state(), detail::sink_to(file), options);
+}
+
+void Simulation::record(std::ostream& out, RecordOptions options) {
+    state().require_not_recording("start a recording");
+    const auto write = [&out](std::string_view bytes) {
+        if (!out.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) {
+            throw Error{"the replay cannot be written to its stream, so recording has stopped"};
+        }
+    };
+    detail::start(state(), write, options);
+}
+
+void History::rewind_recording(std::uint64_t tick, const std::string& path) {
+    detail::rewind_recording(*sim_, *this, tick, path);
+}
+
+void Simulation::stop_recording() {
+    State& self = state();
+    self.trace.reset();
+    if (const std::unique_ptr<detail::TickObserver> recorder = std::move(self.recorder)) {
+        recorder->finish(self.world);
+    }
+}
+
+}  // namespace takt

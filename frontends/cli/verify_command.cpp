@@ -1,0 +1,142 @@
+#include "cli/arguments.hpp"
+#include "cli/comparison_json.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <ostream>
+
+namespace takt::frontend {
+namespace {
+
+struct VerifySettings {
+    std::optional<Model> model;
+    JudgeOptions options;
+};
+
+struct Verdict {
+    std::string file;
+    Comparison comparison{};
+    bool unreadable = false;
+    bool cut_off = false;
+    int status = 0;
+};
+
+/// The rules that the replay itself names or holds.
+Schedule recorded_rules(const ModelFinder& models, const Archive& replay) {
+    const std::optional<Model> model = models.maker_of(replay);
+    if (!model) {
+        throw Error{replay.name() +
+                    (replay.model().empty() ? " names no model"
+                                            : " is of model " + in_quotes(replay.model()) +
+                                                  ", which this program lacks") +
+                    ": verify it with the program that recorded it"};
+    }
+    return model->rules();
+}
+
+void verify_one(const ModelFinder& models, const VerifySettings& settings, Verdict& verdict) {
+    const JudgeOptions& options = settings.options;
+    try {
+        verdict.comparison =
+            settings.model
+                ? judge(verdict.file, *settings.model, options)
+                : verify(
+                      verdict.file,
+                      [&](const Archive& replay) { return recorded_rules(models, replay); },
+                      options.limits, options.threads);
+        verdict.cut_off = verdict.comparison.is_cut_off;
+        verdict.status =
+            status_of(verdict.comparison, !verdict.comparison.defect.empty() && !verdict.cut_off);
+    } catch (const std::exception& error) {
+        verdict.comparison.defect = error.what();
+        verdict.unreadable = true;
+        verdict.cut_off = dynamic_cast<const CutOff*>(&error) != nullptr;
+        verdict.status = verdict.cut_off ? 1 : 2;
+    }
+}
+
+std::string as_json(const Verdict& verdict, const std::optional<Model>& model) {
+    const Comparison& result = verdict.comparison;
+    JsonObject object;
+    add_comparison(object.add("file", verdict.file), result, {"recorded", "actual"});
+    object.add("cut_off", verdict.cut_off);
+    if (model && result.ok()) {
+        JsonObject metrics;
+        for (std::size_t i = 0; i != result.metrics.size(); ++i) {
+            metrics.add_json(model->metric_names()[i],
+                             result.metrics[i] ? to_json(result.metrics[i]) : "null");
+        }
+        object.add("elapsed_ns", std::int64_t{result.elapsed.count()});
+        object.add_json("metrics", metrics.text());
+    }
+    return object.text() + '\n';
+}
+
+std::string as_text(const Verdict& verdict, const std::optional<Model>& model) {
+    std::string text = escape_controls(verdict.file) + ": " + to_string(verdict.comparison);
+    const std::vector<Value>& metrics = verdict.comparison.metrics;
+    for (std::size_t i = 0; model && i != metrics.size(); ++i) {
+        text += "  " +
+                escape_controls(model->metric_names()[i] + ": " +
+                                (metrics[i] ? to_string(metrics[i]) : "")) +
+                '\n';
+    }
+    return text;
+}
+
+/// As text, so that it can pass between ranks: the exit status as a digit, the length of what goes
+/// to standard output, a space, that text, and what goes to standard error.
+std::string encoded(const Verdict& verdict, const std::optional<Model>& model, bool json) {
+    const std::string out = json                 ? as_json(verdict, model)
+                            : verdict.unreadable ? ""
+                                                 : as_text(verdict, model);
+    const std::string err =
+        verdict.unreadable ? escape_controls(verdict.comparison.defect) + '\n' : "";
+    return std::to_string(verdict.status) + std::to_string(out.size()) + ' ' + out + err;
+}
+
+int print_encoded(const std::string& verdict, const Console& console) {
+    const std::size_t start = verdict.find(' ') + 1;
+    const std::size_t length = std::stoull(verdict.substr(1));
+    console.err << verdict.substr(start + length);
+    console.out << verdict.substr(start, length);
+    return verdict[0] - '0';
+}
+
+}  // namespace
+
+int verify_replays(const ModelFinder& models, const ArchiveArguments& arguments, const Ranks& ranks,
+                   const Console& console) {
+    const std::vector<std::string>& files = arguments.files;
+    VerifySettings settings{std::nullopt, arguments.judging};
+    ranks.agree([&] {
+        if (arguments.model) {
+            settings.model = models.find(*arguments.model);
+            settings.options.parameters = parameters_with(*settings.model, arguments.settings);
+        }
+        if (settings.options.parameters) {
+            settings.model->check_parameters(settings.options.parameters);
+        }
+        return hexadecimal(digest(join(files, "\n")));
+    });
+    // Several replays share the threads between them, and one has them all.
+    const unsigned threads = settings.options.threads;
+    settings.options.threads = files.size() == 1 ? threads : 1;
+    std::vector<std::string> verdicts(files.size());
+    Jobs jobs{std::vector<std::uint64_t>(files.size()),
+              [&](std::uint64_t i) {
+                  Verdict verdict{files[i]};
+                  verify_one(models, settings, verdict);
+                  return encoded(verdict, settings.model, arguments.json);
+              },
+              [&](std::uint64_t i, std::string verdict) { verdicts[i] = std::move(verdict); }};
+    std::iota(jobs.numbers.begin(), jobs.numbers.end(), 0);
+    ranks.distribute(jobs, threads);
+    int status = 0;
+    for (std::size_t i = 0; ranks.leads() && i != verdicts.size(); ++i) {
+        status = std::max(status, print_encoded(verdicts[i], console));
+    }
+    return status;
+}
+
+}  // namespace takt::frontend

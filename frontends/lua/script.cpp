@@ -1,0 +1,89 @@
+#include "lua/script.hpp"
+
+#include <takt/platform.hpp>
+#include <takt/text.hpp>
+
+#include <algorithm>
+
+namespace takt::frontend {
+
+Script::Script(ScriptSources sources, std::filesystem::path folder, std::vector<Library> libraries)
+    : sources_{std::move(sources)},
+      offered_{std::exchange(sources_.files, {})},
+      folder_{std::move(folder)},
+      libraries_{std::move(libraries)} {
+    spare_.push_back(std::make_unique<Vm>(*this, true));
+    offered_.clear();
+    folder_.clear();
+}
+
+std::string Script::source_of(const std::string& name, std::size_t root) {
+    std::vector<ScriptFile>& files = sources_.files;
+    if (const auto known = std::ranges::find(files, name, &ScriptFile::name);
+        known != files.end()) {
+        return known->text;
+    }
+    std::string text = find_source(name, root);
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+        throw Error{name + ": the file is UTF-16: save it as UTF-8"};
+    }
+    return files.emplace_back(ScriptFile{name, std::move(text)}).text;
+}
+
+std::string Script::find_source(const std::string& name, std::size_t root) const {
+    if (!folder_.empty() && sources_.roots[root].reload == sources_.reloads &&
+        std::ranges::count(sources_.roots, name, &ScriptSources::Root::name) == 0) {
+        const std::filesystem::path path = platform::resolved(folder_ / name);
+        if (*path.lexically_relative(folder_).begin() == "..") {
+            throw Error{in_quotes(name) + " leads outside the model's folder"};
+        }
+        if (std::filesystem::is_regular_file(path)) {
+            return platform::File::open_to_read(path).read_all();
+        }
+    }
+    const auto offered = std::ranges::find(offered_, name, &ScriptFile::name);
+    if (offered == offered_.end()) {
+        throw Error{(folder_.empty() ? "the script" : "the model's folder") +
+                    (" has no file " + in_quotes(name))};
+    }
+    return offered->text;
+}
+
+const Library& Script::library(std::string_view name) const {
+    const auto found = std::ranges::find(libraries_, name, &Library::name);
+    if (found == libraries_.end()) {
+        throw Error{"there is no library " + in_quotes(name) + ": " +
+                    nearest_of(name, names_of(libraries_))};
+    }
+    return *found;
+}
+
+const Type& Script::type(std::string_view name) const {
+    if (const auto found = types.find(name); found != types.end()) {
+        return found->second;
+    }
+    std::vector<std::string> names;
+    for (const auto& [known, unused] : types) {
+        names.push_back(known);
+    }
+    throw Error{"there is no type " + in_quotes(name) + ": " + nearest_of(name, names)};
+}
+
+Script::BorrowedVm::BorrowedVm(Script& from) : script{from} {
+    std::unique_lock lock{script.mutex_};
+    if (script.spare_.empty()) {
+        script.spare_.reserve(++script.states_);
+        lock.unlock();
+        vm = std::make_unique<Vm>(script, false);
+    } else {
+        vm = std::move(script.spare_.back());
+        script.spare_.pop_back();
+    }
+}
+
+Script::BorrowedVm::~BorrowedVm() {
+    const std::lock_guard lock{script.mutex_};
+    script.spare_.push_back(std::move(vm));
+}
+
+}  // namespace takt::frontend

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace takt::frontend {
+
+/// How a client wants numbers written in JSON.
+enum class NumberFormat : std::uint8_t {
+    plain,
+    exact,  ///< Numbers that a round trip through a double would change are strings.
+};
+
+/// Rewrites the numbers in `json`, which must have been written or stored by the server.
+std::string with_numbers(NumberFormat numbers, std::string json);
+
+}  // namespace takt::frontend

@@ -1,0 +1,117 @@
+#include "server/services.hpp"
+
+#include <takt/text.hpp>
+
+#include <spdlog/logger.h>
+
+namespace takt::frontend {
+
+Services::Services(ServerOptions settings, const std::vector<Model>& models,
+                   std::function<void(const std::string&)> on_alarm)
+    : options{std::move(settings)},
+      served_{std::make_shared<ServedModels>(models)},
+      store{options.data},
+      alarms{std::move(on_alarm)} {}
+
+std::shared_ptr<ServedModels> Services::served() const {
+    const std::lock_guard lock{mutex_};
+    return served_;
+}
+
+void Services::replace_served(std::shared_ptr<ServedModels> served) {
+    const std::lock_guard lock{mutex_};
+    served_ = std::move(served);
+    aside_.clear();
+}
+
+void Services::warn(const std::string& text) const {
+    (options.logger ? options.logger : default_logger())->warn("{}", escape_controls(text));
+}
+
+HttpError Services::cannot_read(const std::string& match, const StoreFailure& failure) const {
+    warn("match " + in_quotes(match) + " cannot be read: " + failure.what());
+    return HttpError{503, "the server cannot read its database for now: try again"};
+}
+
+Reply Services::reply_to_failure(std::string_view place, const HttpError& otherwise) const {
+    try {
+        throw;
+    } catch (const HttpError& refusal) {
+        return Reply::error(refusal);
+    } catch (const std::bad_alloc&) {
+        warn(std::string{place} + ": out of memory");
+        return Reply::error(503, "the server is out of memory for now: try again");
+    } catch (...) {
+        warn(std::string{place} + ": " + exception_text());
+        return Reply::error(otherwise);
+    }
+}
+
+Reply Services::reply_to_failed_commit(const std::exception_ptr& failure,
+                                       std::string_view place) const {
+    try {
+        std::rethrow_exception(failure);
+    } catch (...) {
+        return reply_to_failure(
+            place, {507, "the server cannot write to its disk: send the same request again later"});
+    }
+}
+
+void Services::try_later(const std::string& match) {
+    alarms.set(match, wall_clock() + milliseconds_to_retry);
+}
+
+void Services::set_aside(const std::string& match, const std::string& reason) {
+    std::unique_lock lock{mutex_};
+    if (aside_.insert(match).second) {
+        lock.unlock();
+        warn("match " + match + " is set aside, and kept as it is: " + reason);
+    }
+}
+
+std::string Services::metrics() const {
+    std::string text;
+    const auto add = [&](const std::string& name, const char* help, std::uint64_t value) {
+        text += "# HELP " + name + ' ' + help + "\n# TYPE " + name +
+                (name.ends_with("_total") ? " counter\n" : " gauge\n") + name + ' ' +
+                std::to_string(value) + '\n';
+    };
+    add("takt_matches_created_total", "Matches created.", created);
+    add("takt_matches_in_memory", "Matches that are in memory.", in_memory);
+    add("takt_actions_accepted_total", "Actions that the rules accepted.", accepted);
+    add("takt_actions_rejected_total", "Actions that the rules rejected.", rejected);
+    add("takt_actions_repeated_total", "Actions whose id had a receipt already.", repeated);
+    add("takt_requests_refused_total", "Requests that got an error.", refused);
+    add("takt_commits_total", "Transactions written to disk.", store.transactions);
+    add("takt_commit_failures_total", "Transactions that could not be written.", store.failures);
+    add("takt_connections", "Connections that are open.", connections);
+    const std::lock_guard lock{mutex_};
+    add("takt_matches_set_aside", "Matches that cannot be resumed.", aside_.size());
+    return text;
+}
+
+bool Services::begin_work() {
+    const std::lock_guard lock{mutex_};
+    working_ += draining_ ? 0 : 1;
+    return !draining_;
+}
+
+void Services::end_work() {
+    const std::lock_guard lock{mutex_};
+    if (--working_ == 0 && draining_) {
+        drained_.notify_all();
+    }
+}
+
+void Services::drain() {
+    std::unique_lock lock{mutex_};
+    draining_ = true;
+    drained_.wait(lock, [&] { return working_ == 0; });
+    lock.unlock();
+    alarms.stop();
+    bots.stop();
+    workers.stop();
+    store.stop();
+}
+
+}  // namespace takt::frontend

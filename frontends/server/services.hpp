@@ -1,0 +1,82 @@
+#pragma once
+
+#include "server/alarms.hpp"
+#include "server/reply.hpp"
+#include "server/served_models.hpp"
+#include "server/worker_pool.hpp"
+
+#include <takt/server.hpp>
+
+#include <set>
+
+namespace takt::frontend {
+
+/// The delay before a match is retried after a store failure or a lack of memory.
+inline constexpr std::int64_t milliseconds_to_retry = 5000;
+
+/// The store, worker pools, alarms and counters that all matches share. Thread-safe.
+class Services {
+public:
+    Services(ServerOptions settings, const std::vector<Model>& models,
+             std::function<void(const std::string&)> on_alarm);
+    Services(const Services&) = delete;
+    Services& operator=(const Services&) = delete;
+    ~Services() = default;
+
+    [[nodiscard]] std::shared_ptr<ServedModels> served() const;
+    void replace_served(std::shared_ptr<ServedModels> served);
+
+    void warn(const std::string& text) const;
+
+    /// Logs a failure to read a match, and returns the error for the client.
+    [[nodiscard]] HttpError cannot_read(const std::string& match,
+                                        const StoreFailure& failure) const;
+
+    /// Returns the reply for the exception being handled. Anything but an `HttpError` is logged,
+    /// prefixed with `place`, and yields `otherwise`, or status 503 for a lack of memory.
+    [[nodiscard]] Reply reply_to_failure(std::string_view place, const HttpError& otherwise) const;
+
+    /// Logs a failed commit, and returns the reply for it.
+    [[nodiscard]] Reply reply_to_failed_commit(const std::exception_ptr& failure,
+                                               std::string_view place) const;
+
+    /// Sets an alarm to retry a match that could not be read, stored or held in memory, so that it
+    /// misses no deadline.
+    void try_later(const std::string& match);
+
+    /// Records that a match cannot be resumed, and logs the reason the first time.
+    void set_aside(const std::string& match, const std::string& reason);
+    [[nodiscard]] std::string metrics() const;
+
+    /// These count the work that must finish before the server stops. `begin_work` returns false
+    /// once `drain` has been called.
+    bool begin_work();
+    void end_work();
+    void drain();
+
+    const ServerOptions options;
+
+    std::atomic<std::uint64_t> created = 0;
+    std::atomic<std::uint64_t> accepted = 0;
+    std::atomic<std::uint64_t> rejected = 0;
+    std::atomic<std::uint64_t> repeated = 0;
+    std::atomic<std::uint64_t> refused = 0;
+    std::atomic<std::uint64_t> in_memory = 0;
+    std::atomic<std::uint64_t> connections = 0;
+
+private:
+    mutable std::mutex mutex_;
+    std::shared_ptr<ServedModels> served_;
+    std::set<std::string> aside_;
+    std::size_t working_ = 0;
+    bool draining_ = false;
+    std::condition_variable drained_;
+
+public:
+    MatchStore store;
+    WorkerPool workers{64};
+    WorkerPool bots{std::max(8U, std::thread::hardware_concurrency())};
+    Alarms alarms;
+};
+
+}  // namespace takt::frontend
