@@ -8,4 +8,8 @@ namespace takt::platform {
 /// rules' fingerprint, it changes when the body of a rule changes.
 std::uint64_t program_id();
 
+/// Removes the file of every `TemporaryPath`, for a signal handler that is about to end the
+/// process.
+void remove_temporary_files() noexcept;
+
 }  // namespace takt::platform

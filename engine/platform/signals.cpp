@@ -1,4 +1,4 @@
-#include "platform/temporary_path.hpp"
+#include "platform/process.hpp"
 
 #include <takt/platform.hpp>
 

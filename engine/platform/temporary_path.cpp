@@ -1,5 +1,5 @@
 
-#include "platform/temporary_path.hpp"
+#include "platform/process.hpp"
 
 #include <takt/platform.hpp>
 #include <takt/text.hpp>

@@ -416,6 +416,27 @@ int run_subcommand(const std::string& name, const AllArguments& all, const Model
     return commands.at(name)();
 }
 
+/// Runs a command on one rank. Only the leader gets to print and to fail.
+int lead_or_follow(const Ranks& ranks, const Console& console,
+                   const std::function<int(const Console&)>& command) {
+    std::ostream nowhere{nullptr};
+    try {
+        const int status = command(ranks.leads() ? console : Console{nowhere, nowhere});
+        return ranks.leads() ? status : 0;
+    } catch (const Error&) {  // Every rank has it, or has been retired.
+        if (ranks.leads()) {
+            throw;
+        }
+        return 0;
+    } catch (const std::exception& error) {
+        if (ranks.size() != 1) {
+            console.err << "takt: " << error.what() << std::endl;
+            ranks.abort(1);
+        }
+        throw;
+    }
+}
+
 int dispatch(const std::string& program, std::span<const std::string> words,
              const ModelFinder& models, const Console& console) {
     CLI::App app{"Runs deterministic simulations.", program};

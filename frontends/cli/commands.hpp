@@ -99,10 +99,6 @@ int restore_server(const BackupArguments& arguments, const Console& console);
 int run_console(const ConsoleArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 
-/// Runs a command on one rank. Only the leader gets to print and to fail.
-int lead_or_follow(const Ranks& ranks, const Console& console,
-                   const std::function<int(const Console&)>& command);
-
 /// A logger that writes to the console's `err`.
 std::shared_ptr<spdlog::logger> logger_for(const Console& console);
 

@@ -6,6 +6,8 @@
 #include <takt/json_object.hpp>
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/ostream_sink.h>
 
 #include <atomic>
 
@@ -86,6 +88,13 @@ void run_ticks(Run& run, LiveRun* live, const Console& console) {
 }
 
 }  // namespace
+
+std::shared_ptr<spdlog::logger> logger_for(const Console& console) {
+    auto logger = std::make_shared<spdlog::logger>(
+        "takt", std::make_shared<spdlog::sinks::ostream_sink_mt>(console.err));
+    logger->set_pattern((console.err_is_terminal ? erase_line : "") + std::string{"%l: %v"});
+    return logger;
+}
 
 int run_model(const Model& model, const RunArguments& arguments, const Console& console) {
     if (arguments.watch && !model.schedule().scripting().sources.has_main) {

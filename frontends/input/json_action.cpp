@@ -80,18 +80,23 @@ Value read_action(const Type& action, const UntypedValue& fields,
     return value;
 }
 
-Entity entity_called(const Reader& world, const std::string& name) {
-    Entity entity = world.find(name);
-    if (!entity && name.starts_with('#')) {
-        const char* end = name.data() + name.size();
-        const char* rest = std::from_chars(name.data() + 1, end, entity.index).ptr;
-        if (rest != end) {
-            std::from_chars(rest + 1, end, entity.generation);
-        }
-        std::string padded = to_string(entity);
-        padded.insert(1, name.size() - std::min(padded.size(), name.size()), '0');
-        entity = padded == name ? entity : Entity{};
+Entity parse_id(std::string_view text) {
+    Entity id;
+    const char* const end = text.data() + text.size();
+    if (text.starts_with('#')) {
+        const char* const rest = std::from_chars(text.data() + 1, end, id.index).ptr;
+        std::from_chars(rest + (rest == end ? 0 : 1), end, id.generation);
     }
+    return id && to_string(id) == text ? id : Entity{};
+}
+
+Entity entity_called(const Reader& world, const std::string& name) {
+    std::size_t zeros = 0;
+    while (name.starts_with('#') && name[zeros + 1] == '0' && is_digit(name[zeros + 2])) {
+        ++zeros;
+    }
+    const std::string unpadded = zeros == 0 ? name : '#' + name.substr(zeros + 1);
+    const Entity entity = world.find(name) ? world.find(name) : parse_id(unpadded);
     if (!world.alive(entity)) {
         throw Error{"there is no entity " + in_quotes(name)};
     }

@@ -25,4 +25,7 @@ std::string action_json(ValueView action, const Reader& world);
 /// any order, and numbers in any notation or as strings.
 bool is_equivalent_json(const UntypedValue& written, const UntypedValue& sent);
 
+/// Reads an id such as `#3.1`. Any other text gives the null handle.
+Entity parse_id(std::string_view text);
+
 }  // namespace takt::frontend

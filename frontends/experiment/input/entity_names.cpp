@@ -7,31 +7,17 @@
 
 namespace takt::frontend {
 
-Entity EntityNames::find_or_spawn(const std::string& name) {
+Entity EntityNames::find_or_spawn(const std::string& name, Spawn how) {
     if (const Entity known = sim_.world().find(name)) {
         return known;
     }
-    note_world();
-    const Entity fresh = entity_or_spawn(sim_, name);
-    note(name, fresh, true);
-    return fresh;
-}
-
-Entity EntityNames::find_or_add(const std::string& name) {
-    if (const Entity known = sim_.world().find(name)) {
-        return known;
-    }
-    note_world();
-    const Entity fresh = sim_.spawn(name);
-    note(name, fresh, true);
-    return fresh;
-}
-
-void EntityNames::note_world() {
     if (!std::exchange(knows_world_, true)) {
         sim_.world().each(
             [&](Entity entity) { note(sim_.world().name_of(entity), entity, false); });
     }
+    const Entity fresh = how == Spawn::bare ? sim_.spawn(name) : entity_or_spawn(sim_, name);
+    note(name, fresh, true);
+    return fresh;
 }
 
 void EntityNames::note(std::string_view name, Entity entity, bool is_new) {

@@ -9,19 +9,17 @@ namespace takt::frontend {
 /// Resolves the names in a run's files to entities, and warns about names that look alike.
 class EntityNames {
 public:
+    enum class Spawn : std::uint8_t { by_model, bare };  ///< A bare entity has no components.
+
     /// `sim`, and whatever `warn` refers to, must outlive this object.
     EntityNames(Simulation& sim, std::function<void(const std::string&)> warn)
         : sim_{sim}, warn_{std::move(warn)} {}
 
     /// Returns the named entity, spawning it through the model's `on_new_name` if necessary. Throws
     /// `Error` with the nearest name if there is still no such entity.
-    Entity find_or_spawn(const std::string& name);
-
-    /// Returns the named entity, spawning one with no components if necessary.
-    Entity find_or_add(const std::string& name);
+    Entity find_or_spawn(const std::string& name, Spawn how = Spawn::by_model);
 
 private:
-    void note_world();
     void note(std::string_view name, Entity entity, bool is_new);
 
     Simulation& sim_;

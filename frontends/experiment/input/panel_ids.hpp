@@ -10,9 +10,6 @@ namespace takt::frontend {
 /// one run, so they are joined by id.
 class PanelIds {
 public:
-    /// Parses an id such as `#3.1`. Returns the null entity if the cell is not an id.
-    static Entity parse(std::string_view cell);
-
     /// Records the id and name of a row.
     void add(Entity id, const std::string& name) { rows_.try_emplace(id, name, Entity{}); }
 

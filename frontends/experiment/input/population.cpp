@@ -4,6 +4,7 @@
 #include "experiment/input/population_decoder.hpp"
 #include "experiment/input/row_queue.hpp"
 #include "experiment/input/unpacking.hpp"
+#include "input/json_action.hpp"
 #include "input/names.hpp"
 
 #include <takt/text.hpp>
@@ -67,7 +68,7 @@ public:
                     file_.name() + ':' + std::to_string(rows->line()) + ": " + in_quotes(name) +
                     " is loaded like any other name: if this row sums the others, remove it");
             }
-            entities.find_or_add(name);
+            entities.find_or_spawn(name, EntityNames::Spawn::bare);
         }
         if (!checked) {
             throw Error{file_.name() + ": the file holds no rows"};
@@ -203,7 +204,7 @@ std::vector<std::string> load_population(Simulation& sim, const RunOptions& opti
     ids.spawn_all(sim, set_up, names);
     for (PopulationFile& file : loading) {
         file.load(options, [&](const std::string& name) {
-            const Entity id = file.is_panel() ? PanelIds::parse(name) : Entity{};
+            const Entity id = file.is_panel() ? parse_id(name) : Entity{};
             return id ? ids.find(id, set_up) : names.find_or_spawn(name);
         });
     }

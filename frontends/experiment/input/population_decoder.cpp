@@ -1,8 +1,8 @@
 #include "experiment/input/population_decoder.hpp"
 
-#include "experiment/input/panel_ids.hpp"
 #include "experiment/output/csv_cell.hpp"
 #include "experiment/output/flat_rows.hpp"
+#include "input/json_action.hpp"
 
 #include <takt/error.hpp>
 
@@ -38,8 +38,7 @@ PopulationColumns PopulationColumns::of_file(const platform::File& file, const T
 }
 
 Entity PopulationColumns::id_in_row(const RowSource& rows) const {
-    return is_panel && is_component ? PanelIds::parse(rows.cell(fields.size() + 1)->text)
-                                    : Entity{};
+    return is_panel && is_component ? parse_id(rows.cell(fields.size() + 1)->text) : Entity{};
 }
 
 std::string PopulationColumns::name_in_row(const RowSource& rows) const {
