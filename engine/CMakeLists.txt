@@ -35,6 +35,8 @@ else()
   target_link_libraries(takt_core PRIVATE spdlog::spdlog)
 endif()
 set_source_files_properties(persistence/file_header.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_VERSION="${PROJECT_VERSION}")
+# Boost.Graph declares a boost::detail::get that breaks Boost's disjoint sets in the same unit.
+set_source_files_properties(rules/ordering.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(base/types/digest_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)

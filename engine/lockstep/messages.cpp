@@ -10,7 +10,7 @@ namespace {
 
 enum Sort : std::uint8_t { of_message = 1, of_invitation = 2 };
 
-constexpr std::string_view place = "a lockstep message";
+constexpr std::string_view message_name = "a lockstep message";
 
 Encoder begin(Sort sort, std::uint64_t fingerprint) {
     Encoder out;
@@ -29,13 +29,13 @@ ValueReader unseal(std::string_view bytes, Sort sort, std::uint64_t fingerprint)
     const std::string_view body =
         bytes.substr(0, bytes.size() - std::min<std::size_t>(bytes.size(), 8));
     if (body.empty() || load<std::uint64_t>(&bytes[body.size()]) != digest(body)) {
-        throw Error{std::string{place} + " of " + std::to_string(bytes.size()) +
+        throw Error{std::string{message_name} + " of " + std::to_string(bytes.size()) +
                     " bytes is damaged: its checksum is wrong"};
     }
     ValueReader in{nullptr};
-    in.open(body, place, 0);
+    in.open(body, message_name, 0);
     if (const std::uint64_t version = in.number(); version != message_version) {
-        throw Error{std::string{place} + " has format version " + std::to_string(version) +
+        throw Error{std::string{message_name} + " has format version " + std::to_string(version) +
                     ", and this peer has version " + std::to_string(message_version) +
                     ": all peers need one version of Takt"};
     }
@@ -43,7 +43,7 @@ ValueReader unseal(std::string_view bytes, Sort sort, std::uint64_t fingerprint)
         throw Error{"an invitation goes to Lockstep's constructor, and a message to receive"};
     }
     if (in.fixed<std::uint32_t>() != static_cast<std::uint32_t>(fingerprint)) {
-        throw Error{std::string{place} +
+        throw Error{std::string{message_name} +
                     " is from a peer whose actions have other types: all peers need one version of "
                     "the rules"};
     }
@@ -115,7 +115,7 @@ void MessageCodec::add_action(InputFrame& frame, std::uint32_t player, const Inp
 
 std::vector<SentAction> MessageCodec::read_actions(std::string_view actions) const {
     ValueReader in{nullptr};
-    in.open(actions, place, 0);
+    in.open(actions, message_name, 0);
     std::vector<SentAction> all;
     while (in.left() != 0) {
         const std::string_view rest = actions.substr(actions.size() - in.left());

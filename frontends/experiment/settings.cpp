@@ -23,6 +23,7 @@ Value parse_parameter(const Model& model, const char* option, const std::string&
 
 std::vector<ParsedSetting> parse_settings(const Model& model, const std::vector<Setting>& given) {
     std::vector<ParsedSetting> settings;
+    settings.reserve(given.size());
     for (const auto& [name, text] : given) {
         settings.push_back({name, parse_parameter(model, "--set", name, text)});
     }
