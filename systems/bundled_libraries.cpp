@@ -19,6 +19,50 @@ auto without_words(void (*add)(Schedule&)) {
     };
 }
 
+/// A `ledger::Audit` with the result of its `ok`, which a script cannot work out in floats.
+struct CheckedAudit {
+    std::string asset;
+    ledger::Amount issued;
+    ledger::Amount retired;
+    ledger::Amount balances;
+    ledger::Amount held;
+    ledger::Amount in_holds;
+    bool ok = false;
+};
+TAKT_DESCRIBE(CheckedAudit, asset, issued, retired, balances, held, in_holds, ok)
+
+std::vector<CheckedAudit> checked_audits(const Reader& world) {
+    std::vector<CheckedAudit> audits;
+    std::ranges::transform(
+        ledger::audit(world), std::back_inserter(audits), [](const ledger::Audit& each) {
+            return CheckedAudit{each.asset, each.issued,   each.retired, each.balances,
+                                each.held,  each.in_holds, each.ok()};
+        });
+    return audits;
+}
+
+/// The steps are `resolve`, which gets a list of `{ player, order }`, and perhaps `check`.
+void add_sealed(Schedule& schedule, const Type& order, const std::vector<Library::Step>& steps) {
+    if (steps.empty() || steps.size() > 2) {
+        throw Error{
+            "expected a function that resolves the orders, and perhaps one that checks each"};
+    }
+    const Type list = Type::vector(
+        Type::record("Given" + order.name(), {{"player", type_of<Entity>()}, {"order", order}}));
+    const auto resolve = [list, step = steps[0]](Staged& staged,
+                                                 const turns::Orders<Value>& orders) {
+        Value all{list};
+        all.edit().resize(orders.size());
+        for (std::size_t i = 0; i != orders.size(); ++i) {
+            all.edit().at(i)["player"].as<Entity>() = orders[i].first;
+            all.edit().at(i)["order"].assign(orders[i].second);
+        }
+        step(staged, all);
+    };
+    turns::sealed(
+        schedule, order, resolve, steps.size() == 2 ? steps[1] : [](Staged&, ValueView) {});
+}
+
 Library ledger_library() {
     using namespace ledger;
     Library library{"ledger",
@@ -30,9 +74,10 @@ Library ledger_library() {
         .type<Issue>("Issue")
         .type<Retire>("Retire");
     library.type<SetCredit>("SetCredit").type<Hold>("Hold").type<Release>("Release");
+    library.type<Split>("Split");
     return library.function("holding", holding)
         .function("available", available)
-        .function("audit", audit);
+        .function("audit", checked_audits);
 }
 
 Library market_library() {
@@ -114,6 +159,7 @@ Library turns_library() {
     library.type<Collection>("Collection").type<Collect>("Collect").type<GiveOrder>("GiveOrder");
     library.type<CloseOrders>("CloseOrders").type<OrdersIn>("OrdersIn");
     library.type<Revealed>("Revealed").type<RevealedTo>("RevealedTo");
+    library.rules.push_back({"sealed", add_sealed});
     return library.function("remaining", remaining);
 }
 

@@ -31,7 +31,11 @@ std::vector<TypeAccess> accesses_of(const Rule& rule) {
     return accesses;
 }
 
-Access::Access(const Rule& rule) : label_{label_of(rule)}, allowed_{accesses_of(rule)} {
+Access::Access(const Rule& rule)
+    : label_{label_of(rule)},
+      is_in_lua_{is_in_lua(rule)},
+      has_query_{rule.shape == SystemKind::query},
+      allowed_{accesses_of(rule)} {
     for (const TypeAccess& access : allowed_) {
         ignored.set(access.type->id, true);
         writable_.set(access.type->id, access.writes);
@@ -49,6 +53,12 @@ void Access::require(const TypeInfo& type, bool writes, const char* update) cons
         if (*access.type == type && (access.writes || !writes)) {
             return;
         }
+    }
+    if (is_in_lua_) {
+        const std::string option =
+            std::string{writes ? "writes" : "reads"} + " = { \"" + type.name + "\" }";
+        throw Error{label_ + ' ' + update + type.name + ", which it does not declare: add " +
+                    (has_query_ ? "also = { " + option + " }" : option) + " to its options"};
     }
     const std::string name = type.kind == Kind::entity ? "takt::Entity" : type.name;
     throw Error{label_ + ' ' + update + name + ", which it does not declare: add ." +

@@ -100,7 +100,12 @@ UndeclaredSystem explain_undeclared(const Plan& plan, const Rule& system) {
             located_label_of(system) + " may touch anything" + through +
                 ", so it conflicts with every other system of stage " +
                 in_quotes(system.stage.name()) + ": give " + in_quotes(culprit.name) +
-                " .reads<...>() and .writes<...>(), or .reads<>() if it touches nothing more"};
+                (!is_in_lua(culprit)
+                     ? " .reads<...>() and .writes<...>(), or .reads<>() if it touches nothing more"
+                 : culprit.shape == SystemKind::query
+                     ? " the option also = { reads = {...}, writes = {...} }, or also = {} if it "
+                       "touches nothing more"
+                     : " the options reads and writes, or reads = {} if it touches nothing")};
 }
 
 }  // namespace

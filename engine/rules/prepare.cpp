@@ -50,10 +50,17 @@ void check_entity_options(const Rule& system) {
     const bool per_entity = system.run_batch != nullptr;
     if (!has_query || !per_entity) {
         refuse_if(threads, system, "is parallel or serial, but has no query: give it a component");
-        refuse_if(filters, system,
-                  "has a change filter, but no query: take a component, if only as const T*");
-        refuse_if(per_entity, system,
-                  "has no query: take a component or name one with with<T>(); for a rule that "
+        refuse_if(
+            filters, system,
+            is_in_lua(system)
+                ? "has a change filter, but no query: name a component, if only in optional_reads"
+                : "has a change filter, but no query: take a component, if only as const T*");
+        refuse_if(
+            per_entity, system,
+            is_in_lua(system)
+                ? "has no query: name a component in reads, writes or with; for a rule that runs "
+                  "once, use takt.system"
+                : "has no query: take a component or name one with with<T>(); for a rule that "
                   "runs once, use system");
         refuse_if(has_query, system, "has no body of its own, so it cannot have a query");
     }

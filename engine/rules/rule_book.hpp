@@ -112,6 +112,11 @@ std::string class_name(const ClassId& id);
 /// Compares classes across shared libraries, which each have their own `ClassId`. Accepts null.
 bool is_same_class(const ClassId* a, const ClassId* b);
 
+/// Returns whether a script declared the rule, so that advice about it must be in Lua's words.
+inline bool is_in_lua(const Rule& rule) {
+    return std::string_view{rule.where.file}.ends_with(".lua");
+}
+
 /// Returns a rule's label for messages, such as `system "move"`.
 std::string label_of(const Rule& rule);
 

@@ -28,8 +28,9 @@ void settle_subject(Rule& rule, const Type& given) {
                                rule.kind == RuleKind::batch_resolver;
     if (needs_subject && (!rule.subject || rule.subject.kind() != Kind::record)) {
         throw Error{located_label_of(rule) +
-                    " needs a record to work on: take a described struct, "
-                    "or pass a Type::record and take a ValueView"};
+                    (is_in_lua(rule) ? " needs a record to work on: declare one with takt.record"
+                                     : " needs a record to work on: take a described struct, "
+                                       "or pass a Type::record and take a ValueView")};
     }
 }
 

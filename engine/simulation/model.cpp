@@ -6,6 +6,19 @@
 #include <algorithm>
 
 namespace takt {
+namespace {
+
+/// Copies the fields that the record `named` has.
+void copy_fields(ValueView from, ValueRef to, ValueView named) {
+    if (from.type() == to.type()) {
+        return to.assign(from);
+    }
+    for (std::size_t i = 0; i != named.size(); ++i) {
+        to[named.name_at(i)].assign(from[named.name_at(i)]);
+    }
+}
+
+}  // namespace
 
 std::string detail::PersistenceSettings::model_name() const {
     return model ? model->name() : "";
@@ -21,8 +34,8 @@ Model::Model(std::string name, std::string summary)
 // The model is attached here, not earlier, because the schedule may have been assigned as a whole.
 Schedule Model::rules() const {
     Schedule rules = schedule_;
-    if (defaults_) {
-        rules.migrate(defaults_.type());
+    for (const Type& type : parameter_types_) {
+        rules.migrate(type);
     }
     detail::book_of(rules).edit_settings().persistence.model = std::make_shared<const Model>(*this);
     return rules;
@@ -33,8 +46,43 @@ Model& Model::parameters(ValueView defaults, std::function<void(ValueView)> body
         throw Error{"the parameters of model " + in_quotes(name_) + " must be a described struct"};
     }
     defaults_ = Value{defaults};
+    parameter_types_ = {defaults.type()};
     check_ = std::move(body);
     return *this;
+}
+
+Model& Model::add_parameters(ValueView defaults) {
+    if (!defaults_ || defaults.kind() != Kind::record) {
+        return parameters(defaults);
+    }
+    std::vector<Field> fields = defaults_.type().fields();
+    std::ranges::copy(defaults.type().fields(), std::back_inserter(fields));
+    Value all{Type::record(defaults_.type().name(), fields)};
+    copy_fields(defaults_, all.edit(), defaults_);
+    copy_fields(defaults, all.edit(), defaults);
+
+    defaults_ = std::move(all);
+    parameter_types_.push_back(defaults.type());
+    return *this;
+}
+
+Value Model::parameters_in(const Reader& world) const {
+    Value all = defaults_;
+    for (const Type& type : parameter_types_) {
+        if (const ValueView row = world.try_get(Address::resource(type))) {
+            copy_fields(row, all.edit(), row);
+        }
+    }
+    return all;
+}
+
+std::vector<Value> Model::parameter_rows(ValueView parameters) const {
+    std::vector<Value> rows;
+    for (const Type& type : parameter_types_) {
+        Value& row = rows.emplace_back(type);
+        copy_fields(parameters, row.edit(), row);
+    }
+    return rows;
 }
 
 Model& Model::help(std::string_view parameter, std::string text, Read read) {
@@ -126,7 +174,9 @@ void Model::check_parameters(ValueView parameters) const {
 
 void Model::change_parameters(Simulation& sim, ValueView parameters) const {
     check_parameters(parameters);
-    sim.set_resource(parameters);
+    for (const Value& row : parameter_rows(parameters)) {
+        sim.set_resource(row);
+    }
 }
 
 Simulation Model::resume(const Archive& archive, Options options) const {

@@ -36,18 +36,21 @@ Address Address::table(Type table, ValueView key) {
     return address;
 }
 
-Address Address::field(std::string_view name) const {
+Address Address::field(std::string_view name) const& {
+    return Address{*this}.field(name);
+}
+
+Address Address::field(std::string_view name) && {
     const detail::TypeInfo& row = detail::row_type(detail::info_of(type_));
     if (offset_ != detail::whole_row || row.kind != Kind::record) {
         throw Error{"only the fields of a row that is a record can be addressed, not " +
                     std::string{name} + " in " + type_.name()};
     }
-    Address address = *this;
-    address.offset_ = static_cast<std::uint32_t>(detail::member_named(row, name).offset);
-    return address;
+    offset_ = static_cast<std::uint32_t>(detail::member_named(row, name).offset);
+    return std::move(*this);
 }
 
-std::string_view Address::field() const {
+std::string_view Address::field() const& {
     if (offset_ == detail::whole_row) {
         return {};
     }

@@ -31,7 +31,44 @@ namespace {
     return row_of(world, type, role, entity);
 }
 
+/// Returns the index of a random row. The draws depend only on which indices have rows.
+std::uint32_t random_index(const detail::Column& column, Rng& rng) {
+    const auto rows_in = [&](std::uint32_t number) -> std::size_t {
+        return column.page(number) == nullptr ? 0 : column.page(number)->count;
+    };
+    std::uint32_t pages = column.page_count();
+    while (rows_in(pages - 1) == 0) {
+        --pages;
+    }
+    const std::size_t span = std::size_t{pages} * detail::page_slots;
+    while (span <= 4 * column.size()) {
+        const auto index = static_cast<std::uint32_t>(rng.uniform(0U, span - 1));
+        if (column.find(index) != nullptr) {
+            return index;
+        }
+    }
+    std::size_t rank = rng.uniform(0U, column.size() - 1);
+    std::uint32_t number = 0;
+    for (; rank >= rows_in(number); ++number) {
+        rank -= rows_in(number);
+    }
+    return number * detail::page_slots +
+           column.page(number)->present.nth(static_cast<std::uint32_t>(rank));
+}
+
+struct RunTimeRecipe : detail::ViewRecipe {
+    std::function<Value(const Reader&)> body;
+
+    static std::shared_ptr<const void> run(const ViewRecipe& self, const Reader& world) {
+        return std::make_shared<const Value>(static_cast<const RunTimeRecipe&>(self).body(world));
+    }
+};
+
 }  // namespace
+
+DerivedView::DerivedView(std::function<Value(const Reader&)> build)
+    : recipe_{std::make_shared<const RunTimeRecipe>(
+          RunTimeRecipe{{RunTimeRecipe::run}, std::move(build)})} {}
 
 const void* Reader::component_of(const TypeInfo& type, Entity entity) const {
     if (observer_ != nullptr && !observer_->ignored[type]) [[unlikely]] {
@@ -168,6 +205,26 @@ const void* Reader::look_up(const detail::ViewRecipe& recipe) const {
     return view.get();
 }
 
+std::shared_ptr<const Value> Reader::derived(const DerivedView& view) const {
+    return std::static_pointer_cast<const Value>(
+        data().views().get(*view.recipe_, *world_, observer_, view.recipe_));
+}
+
+Entity Reader::random_entity(const Type& component, Rng& rng, Entity except) const {
+    const Store* rows = store(detail::info_of(component), Role::component);
+    const bool has_exception =
+        rows != nullptr && data().current(except) && rows->column.find(except.index) != nullptr;
+    if (rows == nullptr || rows->size() == (has_exception ? 1 : 0)) {
+        return {};
+    }
+    for (;;) {
+        const std::uint32_t index = random_index(rows->column, rng);
+        if (!has_exception || index != except.index) {
+            return {index, data().generation(index)};
+        }
+    }
+}
+
 Rng Reader::common_rng(std::string_view name) const {
     const std::uint64_t who =
         detail::digest_words({detail::digest("common"), detail::digest(name)});
@@ -189,8 +246,7 @@ void Reader::throw_no_component(const TypeInfo& type, Entity entity) const {
 }
 
 void Reader::throw_no_resource(const TypeInfo& type) {
-    throw Error{"the world has no resource " + type.name +
-                ": give it one with Simulation::set_resource, or use try_resource"};
+    throw Error{"the world has no resource " + type.name + ": add one in the set-up"};
 }
 
 }  // namespace takt

@@ -26,6 +26,7 @@ std::uint64_t version_of(const WorldData& world, const TypeInfo& type, StoreTag 
 
 struct ViewCache::Built final : ReadObserver {
     const ViewRecipe* recipe = nullptr;
+    std::optional<std::weak_ptr<const void>> owner;
     std::shared_ptr<const void> view;
     mutable std::vector<Input> inputs;  ///< Grows only while the view is being built.
 
@@ -38,8 +39,11 @@ struct ViewCache::Built final : ReadObserver {
         }
     }
 
+    // The recipe of such a view is gone, and another may now have its address.
+    [[nodiscard]] bool is_orphan() const { return owner && owner->expired(); }
+
     [[nodiscard]] bool current_in(const WorldData& world) const {
-        return std::ranges::all_of(inputs, [&](const Input& input) {
+        return !is_orphan() && std::ranges::all_of(inputs, [&](const Input& input) {
             return version_of(world, info_of(input.type), input.tag) == input.version;
         });
     }
@@ -51,15 +55,21 @@ ViewCache::ViewCache(const ViewCache& other) {
 }
 
 std::shared_ptr<const void> ViewCache::get(const ViewRecipe& recipe, const Shared<WorldData>& world,
-                                           const ReadObserver* observer) {
+                                           const ReadObserver* observer,
+                                           const std::shared_ptr<const void>& owner) {
     const std::lock_guard lock{mutex_};
     const auto find = [&] { return std::ranges::find(views_, &recipe, &Built::recipe); };
     auto entry = find();
     if (entry == views_.end() || !(*entry)->current_in(*world)) {
-        if (entry != views_.end()) {
-            views_.erase(entry);
+        const auto is_stale = [&](const auto& old) {
+            return old->recipe == &recipe || old->is_orphan();
+        };
+        views_.erase(std::remove_if(views_.begin(), views_.end(), is_stale), views_.end());
+        const std::shared_ptr<Built> built = build(recipe, world);
+        if (owner) {
+            built->owner = owner;
         }
-        views_.push_back(build(recipe, world));
+        views_.push_back(built);
         entry = find();
     }
     if (observer != nullptr) {
@@ -70,16 +80,16 @@ std::shared_ptr<const void> ViewCache::get(const ViewRecipe& recipe, const Share
     return (*entry)->view;
 }
 
-std::shared_ptr<const ViewCache::Built> ViewCache::build(const ViewRecipe& recipe,
-                                                         const Shared<WorldData>& world) {
+std::shared_ptr<ViewCache::Built> ViewCache::build(const ViewRecipe& recipe,
+                                                   const Shared<WorldData>& world) {
     if (std::ranges::find(building_, &recipe) != building_.end()) {
         throw Error{"a derived view asks for itself while it is being built: break the cycle"};
     }
-    const auto built = std::make_shared<Built>();
+    auto built = std::make_shared<Built>();
     built->recipe = &recipe;
     building_.push_back(&recipe);
     try {
-        built->view = recipe.build(PlainReader{world, built.get()});
+        built->view = recipe.build(recipe, PlainReader{world, built.get()});
     } catch (...) {
         building_.pop_back();
         throw;

@@ -24,8 +24,10 @@ public:
     ~ViewCache() = default;
 
     /// Returns a view, rebuilt if stale. `observer`, if any, is told of each store the view read.
+    /// A recipe that is not a constant needs an `owner`, and its view is dropped once that expires.
     std::shared_ptr<const void> get(const ViewRecipe& recipe, const Shared<WorldData>& world,
-                                    const ReadObserver* observer);
+                                    const ReadObserver* observer,
+                                    const std::shared_ptr<const void>& owner = {});
 
 private:
     struct Input {
@@ -35,7 +37,7 @@ private:
     };
     struct Built;
 
-    std::shared_ptr<const Built> build(const ViewRecipe& recipe, const Shared<WorldData>& world);
+    std::shared_ptr<Built> build(const ViewRecipe& recipe, const Shared<WorldData>& world);
 
     // Recursive, because a view may be built from other views.
     mutable std::recursive_mutex mutex_;

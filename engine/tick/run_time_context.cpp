@@ -51,7 +51,8 @@ Value Context::given(const Type& type) {
     const auto declared = std::ranges::find(dependencies, type, &detail::Dependency::type);
     if (!type || declared == dependencies.end()) {
         throw Error{label_of(*call_.rule) + " is not given " + type.name() +
-                    ": declare it with given"};
+                    (is_in_lua(*call_.rule) ? ": list it in a system's option given"
+                                            : ": declare it with given")};
     }
     require_entered(*this);
     const auto& provider = *static_cast<const detail::Rule*>(declared->found);

@@ -136,7 +136,7 @@ private:
         }
         if (!settings.empty()) {
             model_.change_parameters(sim,
-                                     with_settings(parameters_in(model_, sim.world()), settings));
+                                     with_settings(model_.parameters_in(sim.world()), settings));
         }
         return sim;
     }

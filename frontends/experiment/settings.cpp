@@ -38,12 +38,6 @@ Value with_settings(ValueView parameters, const std::vector<ParsedSetting>& sett
     return changed;
 }
 
-ValueView parameters_in(const Model& model, const World& world) {
-    const ValueView defaults = model.defaults();
-    const ValueView own = defaults ? world.try_get(Address::resource(defaults.type())) : defaults;
-    return own ? own : defaults;
-}
-
 std::string warning_if_too_late(const Model& model, const std::string& parameter) {
     return model.read_of(parameter) == Read::throughout
                ? ""

@@ -19,9 +19,6 @@ std::vector<ParsedSetting> parse_settings(const Model& model, const std::vector<
 
 Value with_settings(ValueView parameters, const std::vector<ParsedSetting>& settings);
 
-/// Returns the parameters in force, or the defaults if the world has none.
-ValueView parameters_in(const Model& model, const World& world);
-
 /// Returns the tick limit for a run with no inputs, or nullopt if only the model ends it.
 std::optional<std::uint64_t> tick_limit(const Model& model, std::optional<std::uint64_t> asked);
 

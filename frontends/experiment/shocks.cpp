@@ -16,7 +16,7 @@ Shocks::Shocks(const Model& model, const World& start, const std::vector<Shock>&
         }
         by_tick_[shock.tick].push_back({name, std::move(value)});
     }
-    Value parameters{parameters_in(model, start)};
+    Value parameters = model.parameters_in(start);
     for (const auto& [tick, settings] : by_tick_) {
         parameters = with_settings(parameters, settings);
         try {
@@ -31,7 +31,7 @@ void Shocks::apply(Simulation& sim) {
     if (next_tick() == sim.world().tick() + 1) {
         const Model& model = *sim.model();
         model.change_parameters(
-            sim, with_settings(parameters_in(model, sim.world()), by_tick_.begin()->second));
+            sim, with_settings(model.parameters_in(sim.world()), by_tick_.begin()->second));
         by_tick_.erase(by_tick_.begin());
     }
 }

@@ -54,8 +54,7 @@ void Room::think(const Match& match, const std::vector<std::pair<std::size_t, En
             action = choose(bot, match, seats[i].second, rng);
         }
         if (!action) {
-            warner()(
-                "a bot has no legal action: list some with Game::candidates, or takt.candidates");
+            warner()("a bot has no legal action: list some among the game's candidates");
         }
     } catch (const std::bad_alloc&) {
         services_.try_later(record_->id);

@@ -43,7 +43,8 @@ public:
     static Address table(Type table, ValueView key);
 
     /// Returns the address of one field of this row.
-    [[nodiscard]] Address field(std::string_view name) const;
+    [[nodiscard]] Address field(std::string_view name) const&;
+    [[nodiscard]] Address field(std::string_view name) &&;
 
     /// Returns whether the row is a component, a resource or a table row.
     [[nodiscard]] Role role() const { return role_; }
@@ -61,7 +62,7 @@ public:
     [[nodiscard]] ValueView key() const { return key_; }
 
     /// Returns the field's name, which is empty if the whole row is addressed.
-    [[nodiscard]] std::string_view field() const;
+    [[nodiscard]] std::string_view field() const&;
 
     /// Returns whether the address was made with `if_alive`.
     [[nodiscard]] bool skips_if_gone() const { return if_alive_; }

@@ -4,11 +4,23 @@
 
 #include <compare>
 #include <concepts>
+#include <cstdint>
 #include <iosfwd>
 #include <string>
 #include <string_view>
 
 namespace takt {
+
+/// How an amount that lies between two representable amounts is rounded.
+enum class Rounding : std::uint8_t {
+    half_even,  ///< To the nearer one, and a tie to the one whose last digit is even.
+    half_up,    ///< To the nearer one, and a tie away from zero.
+    down,       ///< Toward zero.
+    up,         ///< Away from zero.
+    floor,      ///< To the lower one.
+    ceiling,    ///< To the higher one.
+};
+
 namespace detail {
 
 constexpr Int128 power_of_ten(int exponent) {
@@ -21,8 +33,12 @@ constexpr Int128 power_of_ten(int exponent) {
 
 [[noreturn]] void decimal_overflow();
 
-/// Returns a * b / divisor, rounded to nearest with ties to even. The product cannot overflow.
-Int128 multiply_divide(Int128 a, Int128 b, Int128 divisor);
+/// Returns a * b / divisor, rounded once. The product cannot overflow.
+Int128 multiply_divide(Int128 a, Int128 b, Int128 divisor, Rounding mode = Rounding::half_even);
+
+/// Rounds an amount that has `places` places to `kept` places, and returns it with `places` again.
+Int128 round_decimal(Int128 units, int places, int kept, Rounding mode);
+Int128 decimal_from_double(double number, int places, Rounding mode);
 Int128 parse_decimal(std::string_view text, int places);
 std::string format_decimal(Int128 units, int places);
 std::ostream& print_decimal(std::ostream& out, Int128 units, int places);
@@ -63,6 +79,12 @@ public:
         return from_units(detail::parse_decimal(text, Places));
     }
 
+    /// Converts the shortest decimal text of a double, so that 0.1 is one tenth exactly, and rounds
+    /// that. Throws if the number is not finite, or is too large.
+    static Decimal from_double(double number, Rounding mode = Rounding::half_even) {
+        return from_units(detail::decimal_from_double(number, Places, mode));
+    }
+
     /// Returns the amount times 10^Places.
     [[nodiscard]] constexpr Units units() const { return units_; }
 
@@ -71,11 +93,26 @@ public:
         return static_cast<double>(units_) / static_cast<double>(one);
     }
 
-    /// Returns the amount rounded to `Other` decimal places, with ties to even.
+    /// Converts the amount to a decimal with `Other` places.
     template <int Other>
-    [[nodiscard]] Decimal<Other> rounded() const {
+    [[nodiscard]] Decimal<Other> rounded(Rounding mode = Rounding::half_even) const {
         return Decimal<Other>::from_units(
-            detail::multiply_divide(units_, detail::power_of_ten(Other), one));
+            detail::multiply_divide(units_, detail::power_of_ten(Other), one, mode));
+    }
+
+    /// Rounds the amount to `kept` places, which must not be negative, and keeps its type.
+    [[nodiscard]] Decimal round_to(int kept, Rounding mode = Rounding::half_even) const {
+        return from_units(detail::round_decimal(units_, Places, kept, mode));
+    }
+
+    /// Like `*` and `/`, with a choice of rounding.
+    ///
+    ///     Money{200}.divided_by(3, takt::Rounding::down);  // 66.66, so three shares fit in 200
+    [[nodiscard]] Decimal times(Decimal factor, Rounding mode) const {
+        return from_units(detail::multiply_divide(units_, factor.units_, one, mode));
+    }
+    [[nodiscard]] Decimal divided_by(Decimal divisor, Rounding mode) const {
+        return from_units(detail::multiply_divide(units_, one, divisor.units_, mode));
     }
 
     /// The arithmetic operators throw on overflow.
@@ -95,8 +132,8 @@ public:
         return from_units(detail::multiply_divide(a.units_, b.units_, one));
     }
     template <std::integral Whole>
-    friend constexpr Decimal operator*(Decimal a, Whole times) {
-        if (__builtin_mul_overflow(a.units_, detail::Int128{times}, &a.units_)) {
+    friend constexpr Decimal operator*(Decimal a, Whole factor) {
+        if (__builtin_mul_overflow(a.units_, detail::Int128{factor}, &a.units_)) {
             detail::decimal_overflow();
         }
         return a;

@@ -18,12 +18,22 @@ struct Library {
         std::function<Value(const Reader&, Rng*, std::span<const Value>)> call;
     };
 
+    /// A script's function that runs as an acceptor does. It gets `staged`, a value and the actor.
+    using Step = std::function<void(Staged&, ValueView)>;
+
+    /// A declaration that scripts can make while they load, as `library.name(type, functions...)`.
+    struct Rule {
+        std::string name;
+        std::function<void(Schedule&, const Type&, const std::vector<Step>&)> add;
+    };
+
     /// The library counts as already added if the schedule has a rule of this name.
     std::string name;
     /// Registers the library's rules.
     std::function<void(Schedule&, const std::vector<std::string>& words)> add;
     std::vector<std::pair<std::string, Type>> types{};
     std::vector<Function> functions{};
+    std::vector<Rule> rules{};
 
     /// Lets a script refer to the type `T` as `alias`.
     template <class T>

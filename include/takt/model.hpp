@@ -39,9 +39,19 @@ public:
     /// runs before the set-up, and before each change during a run.
     template <detail::Described T, class Validate>
     Model& parameters(const T& defaults, Validate body) {
-        return parameters(ValueView::of(defaults), [body](ValueView all) { body(all.as<T>()); });
+        return parameters(ValueView::of(defaults), [body](ValueView all) {
+            Value own{type_of<T>()};
+            for (std::size_t i = 0; i != own.size(); ++i) {
+                own.edit().at(i).assign(all.at(i));
+            }
+            body(own.as<T>());
+        });
     }
     Model& parameters(ValueView defaults, std::function<void(ValueView)> body = {});
+
+    /// Appends the fields of another record to the parameters. Rules read that record as a resource
+    /// of its own, while `defaults` is one record with all the fields.
+    Model& add_parameters(ValueView defaults);
 
     /// Sets a parameter's help text, and whether changing it during a run has any effect.
     Model& help(std::string_view parameter, std::string text, Read read = Read::throughout);
@@ -76,6 +86,12 @@ public:
 
     /// Returns the parameters' defaults, or an empty value if there are no parameters.
     [[nodiscard]] const Value& defaults() const { return defaults_; }
+
+    /// Returns the parameters that a world holds, with the defaults for any that it lacks.
+    [[nodiscard]] Value parameters_in(const Reader& world) const;
+
+    /// Splits parameters into the resources in which a world holds them.
+    [[nodiscard]] std::vector<Value> parameter_rows(ValueView parameters) const;
 
     /// Return what was passed to `help` for a parameter.
     [[nodiscard]] std::string help_of(std::string_view parameter) const;
@@ -139,6 +155,7 @@ private:
     std::string summary_;
     Schedule schedule_;
     Value defaults_;
+    std::vector<Type> parameter_types_;
     std::vector<Help> help_;
     std::function<void(ValueView)> check_;
     std::function<void(Simulation&)> setup_;

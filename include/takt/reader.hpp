@@ -5,6 +5,7 @@
 #include <takt/detail/world_data.hpp>
 #include <takt/table.hpp>
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -17,13 +18,14 @@ namespace detail {
 
 /// Builds one type of derived view. The recipe's address identifies that type.
 struct ViewRecipe {
-    std::shared_ptr<const void> (*build)(const Reader&);
+    std::shared_ptr<const void> (*build)(const ViewRecipe&, const Reader&);
 };
 
 template <class View>
-inline constexpr ViewRecipe view_recipe{[](const Reader& reader) -> std::shared_ptr<const void> {
-    return std::make_shared<const View>(reader);
-}};
+inline constexpr ViewRecipe view_recipe{
+    [](const ViewRecipe& /*unused*/, const Reader& reader) -> std::shared_ptr<const void> {
+        return std::make_shared<const View>(reader);
+    }};
 
 /// The view that a rule last asked for.
 struct FoundView {
@@ -32,6 +34,22 @@ struct FoundView {
 };
 
 }  // namespace detail
+
+/// A derived view whose value has a run-time type. Copies of a `DerivedView` are the same view. See
+/// `Reader::derived`.
+///
+///     const takt::DerivedView people{[=](const takt::Reader& world) {
+///         return takt::Value::of(world.entities(person));
+///     }};
+class DerivedView {
+public:
+    explicit DerivedView(std::function<Value(const Reader&)> build);
+
+private:
+    friend Reader;
+
+    std::shared_ptr<const detail::ViewRecipe> recipe_;
+};
 
 /// The rows of one component, for many consecutive lookups. Valid until the world is next written.
 ///
@@ -196,6 +214,14 @@ public:
         }
         return *static_cast<const View*>(look_up(detail::view_recipe<View>));
     }
+
+    /// Returns the value of a view that was defined at run time, which is cached in the same way.
+    [[nodiscard]] std::shared_ptr<const Value> derived(const DerivedView& view) const;
+
+    /// Returns an entity other than `except` that has the component, each with the same chance, or
+    /// null if there is none. If under a quarter of the entities have the component, the time grows
+    /// by one step for each 512 entities.
+    [[nodiscard]] Entity random_entity(const Type& component, Rng& rng, Entity except = {}) const;
 
     /// Returns a random stream that is the same for every caller with this `name` in one tick and
     /// step. A derived view may draw from it, and is then rebuilt for each tick and step.

@@ -1,6 +1,7 @@
 // The ledger's acceptors.
 
 #include "ledger/holdings.hpp"
+#include "ledger/shares.hpp"
 
 #include <algorithm>
 #include <map>
@@ -39,6 +40,24 @@ public:
                 return;
             }
         }
+    }
+
+    [[nodiscard]] std::vector<Amount> split(Staged& staged, const Split& order) const {
+        if (const std::string_view problem = problem_with(order); !problem.empty()) {
+            staged.reject(problem);
+            return {};
+        }
+        std::vector<Amount> amounts = amounts_of(order);
+        const Holdings holdings{staged, order.asset};
+        Amount paid;
+        bool succeeds = is_known(staged, order.asset);
+        for (std::size_t i = 0; succeeds && i != amounts.size(); ++i) {
+            if (order.shares[i].to != order.from) {
+                paid += amounts[i];
+                succeeds = holdings.change(order.shares[i].to, amounts[i]);
+            }
+        }
+        return succeeds && holdings.change(order.from, -paid) ? amounts : std::vector<Amount>{};
     }
 
     void issue(Staged& staged, const Issue& order) const {
@@ -180,6 +199,7 @@ void add(Schedule& schedule, std::vector<std::string> goods) {
     accept("ledger credit", &Ledger::set_credit).writes<Account, Goods>();
     accept("ledger hold", &Ledger::hold).writes<Account, Goods, Holds, LastHold>();
     accept("ledger release", &Ledger::release).writes<Account, Goods, Holds>();
+    accept("ledger split", &Ledger::split).writes<Account, Goods>();
     schedule.on_init<Account>(load_account);
 }
 

@@ -121,5 +121,31 @@ TEST_CASE_METHOD(Economy, "an account closes only once it has, holds and owes no
     CHECK_FALSE(closes());
 }
 
+TEST_CASE_METHOD(Economy, "a split pays out its whole amount, by the largest remainders") {
+    using ledger::Split;
+    const auto shares = [&](const Split& split) {
+        std::string text = run({}, split);
+        for (const Amount amount :
+             text.empty() ? result<std::vector<Amount>>() : std::vector<Amount>{}) {
+            text += to_string(amount) + ' ';
+        }
+        return text;
+    };
+    CHECK(shares({ann, 200, {{bob}, {cat}, {dan}}, {}, 2}) == "66.67 66.67 66.66 ");
+    CHECK((money(ann) == 800 && money(dan) == Amount::parse("1066.66")));
+    // The exact shares are 1.43, 0, 5.71 and 2.86, and the payer keeps its own.
+    CHECK(shares({ann, 10, {{bob, 1}, {cat, 0}, {ann, 4}, {dan, 2}}, "wheat", 0}) == "1 0 6 3 ");
+    CHECK((grain(ann) == 96 && grain(cat) == 100));
+    CHECK(shares({ann, 800, {{bob}, {cat, 2}}}) == "266.66666667 533.33333333 ");
+    CHECK(shares({ann, 0, {{bob, 0}}}) == "0 ");
+    CHECK(shares({ann, 1, {{bob}}}) == "no overdraft");
+    CHECK(shares({bob, 1, {{cat}, {wheat, 0}}}) == "no such account");
+    CHECK(shares({bob, 1, {{cat, 0}}}) == "a split needs a weight above zero");
+    CHECK(shares({bob, 1, {{cat, 2}, {dan, -1}}}) == "a weight must not be negative");
+    CHECK(shares({bob, Amount::parse("0.001"), {{cat}}, {}, 2}) ==
+          "amount has more places than its shares");
+    CHECK(ledger::audit(sim.world()).at(0).ok());
+}
+
 }  // namespace
 }  // namespace test

@@ -23,7 +23,8 @@ void require(bool condition, const char* message) {
 }  // namespace
 
 void Rng::bad_range() {
-    throw Error{"Rng::uniform: low is above high, or is negative while high is unsigned"};
+    throw Error{
+        "a draw's low bound is above its high bound, or is negative while that is unsigned"};
 }
 
 std::uint64_t detail::blocks_drawn() {
@@ -45,7 +46,7 @@ double Rng::unit() {
 
 double Rng::uniform(double low, double high) {
     require(low < high && std::isfinite(high - low),
-            "Rng::uniform: low must be below high, and both finite");
+            "uniform: low must be below high, and both finite");
     for (;;) {
         const double value = low + (high - low) * unit();
         if (value < high) {
@@ -55,14 +56,14 @@ double Rng::uniform(double low, double high) {
 }
 
 bool Rng::chance(double probability) {
-    require(probability >= 0 && probability <= 1, "Rng::chance: the probability must be 0 to 1");
+    require(probability >= 0 && probability <= 1, "chance: the probability must be 0 to 1");
     return unit() < probability;
 }
 
 // Marsaglia's polar method. The second value is dropped, so that a stream has no hidden state.
 double Rng::normal(double mean, double deviation) {
     require(std::isfinite(mean) && std::isfinite(deviation) && deviation >= 0,
-            "Rng::normal: the mean must be finite, and the deviation finite and not negative");
+            "normal: the mean must be finite, and the deviation finite and not negative");
     for (;;) {
         const double x = 2 * unit() - 1;
         const double y = 2 * unit() - 1;
@@ -74,18 +75,18 @@ double Rng::normal(double mean, double deviation) {
 }
 
 double Rng::exponential(double rate) {
-    require(rate > 0 && std::isfinite(rate), "Rng::exponential: the rate must be above zero");
+    require(rate > 0 && std::isfinite(rate), "exponential: the rate must be above zero");
     return (0 - math::log(1 - unit())) / rate;
 }
 
 std::size_t Rng::weighted(std::span<const double> weights) {
     double total = 0;
     for (const double weight : weights) {
-        require(weight >= 0, "Rng::weighted: a weight is negative or NaN");
+        require(weight >= 0, "weighted: a weight is negative or NaN");
         total += weight;
     }
     require(total > 0 && std::isfinite(total),
-            "Rng::weighted: the weights must have a finite sum above zero");
+            "weighted: the weights must have a finite sum above zero");
     // The running sum ends at exactly `total`, which the target is below.
     const double target = uniform(0.0, total);
     std::size_t index = 0;

@@ -13,6 +13,10 @@ class Elements {
 public:
     Elements() = default;
     Elements(const Elements& other) : Elements{other.type_, other.size_} {
+        if (other.size_ != 0 && type_->trivial) {
+            size_ = other.size_;
+            std::memcpy(data_, other.data_, size_ * type_->size);
+        }
         for (; size_ != other.size_; ++size_) {
             copy_construct(*type_, at(size_), other.at(size_));
         }

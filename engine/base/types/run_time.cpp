@@ -24,7 +24,7 @@ struct Choice {
     Value value;
 };
 
-constexpr std::size_t largest_record = std::size_t{1} << 30U;
+constexpr std::size_t largest_value = std::size_t{1} << 30U;
 
 Values& values_of(const void* self) {
     return detail::self_of<Values>(self);
@@ -32,7 +32,7 @@ Values& values_of(const void* self) {
 
 const TypeInfo* add_part(TypeInfo& whole, const Type& part) {
     if (part.kind() == Kind::table) {
-        throw Error{"table " + part.name() + " cannot be part of another type: use Type::map"};
+        throw Error{"table " + part.name() + " cannot be part of another type: use a map"};
     }
     whole.parts.push_back(detail::info_of(part).self.lock());
     return &detail::info_of(part);
@@ -40,6 +40,9 @@ const TypeInfo* add_part(TypeInfo& whole, const Type& part) {
 
 Type publish(TypeInfo&& type) {
     detail::complete(type);
+    if (type.footprint > largest_value) {
+        throw Error{type.name + " is larger than 1 GiB: use a vector or a table"};
+    }
     const auto shared = std::make_shared<TypeInfo>(std::move(type));
     shared->id =
         detail::make_id(reinterpret_cast<std::uintptr_t>(shared.get()) >> 4U, shared->name_hash);
@@ -157,9 +160,6 @@ Type Type::record(std::string name, const std::vector<Field>& fields) {
         type.move_may_throw = type.move_may_throw || part->move_may_throw;
     }
     type.size = detail::align_up(std::max<std::size_t>(type.size, 1), type.alignment);
-    if (type.size > largest_record) {
-        throw Error{"record " + type.name + " is larger than 1 GiB: use a vector or a table"};
-    }
     return publish(std::move(type));
 }
 

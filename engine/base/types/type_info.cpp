@@ -101,7 +101,7 @@ void measure(TypeInfo& type) {
     }
     if (type.kind == Kind::array) {
         min_encoded_size = UInt128{type.element->min_encoded_size} * type.length;
-        owned = UInt128{type.element->footprint + sizeof(Value)} * type.length;
+        owned = UInt128{type.element->footprint} * type.length;
     } else if (type.kind == Kind::variant) {
         owned = type.members.front().type->footprint;
     }

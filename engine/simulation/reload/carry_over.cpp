@@ -40,6 +40,11 @@ ValueView defaults_of(const Plan& plan) {
     return model ? ValueView{model->defaults()} : ValueView{};
 }
 
+std::vector<Value> rows_of(const Plan& plan, ValueView parameters) {
+    return parameters ? plan.settings.persistence.model->parameter_rows(parameters)
+                      : std::vector<Value>{};
+}
+
 void put_resource(World& world, const Type& type, ValueView value) {
     WorldData& data = writable(storage_of(world));
     Column& column = data.write(data.ensure(info_of(type), tag_of(Role::resource), false)).column;
@@ -136,10 +141,13 @@ std::vector<std::string> carry_over(World& world, InputQueue& queue, const Plan&
 
     const ValueView old_defaults = defaults_of(from);
     const ValueView defaults = defaults_of(*to);
+    const std::vector<Value> old_rows = rows_of(from, old_defaults);
     Value held;
-    if (old_defaults) {
-        held = Value{world.try_get(Address::resource(old_defaults.type()))};
-        put_resource(world, old_defaults.type(), {});
+    if (old_defaults && world.try_get(Address::resource(old_rows.front().type()))) {
+        held = from.settings.persistence.model->parameters_in(world);
+    }
+    for (const Value& row : old_rows) {
+        put_resource(world, row.type(), {});
     }
 
     const std::vector<Type> before = types_named_by(from);
@@ -147,7 +155,8 @@ std::vector<std::string> carry_over(World& world, InputQueue& queue, const Plan&
     std::vector<Type> retired;
     std::vector<std::string> migrated;
     for (const Type& type : before) {
-        if (std::ranges::count(now, type) == 0 && type != old_defaults.type()) {
+        if (std::ranges::count(now, type) == 0 &&
+            std::ranges::count(old_rows, type, &Value::type) == 0) {
             retired.push_back(type);
             for (const TypeHistory& heir : to->settings.persistence.types) {
                 if (heir.type.name() == type.name() ||
@@ -180,7 +189,9 @@ std::vector<std::string> carry_over(World& world, InputQueue& queue, const Plan&
         const Value parameters =
             next_parameters(held, keeps ? ValueView{} : old_defaults, defaults);
         to->settings.persistence.model->check_parameters(parameters);
-        put_resource(world, defaults.type(), parameters);
+        for (const Value& row : rows_of(*to, parameters)) {
+            put_resource(world, row.type(), row);
+        }
     }
     return migrated;
 }

@@ -49,7 +49,7 @@ public:
           playback_{replay, model.rules()},
           sim_{playback_.sim()},
           stride_{(replay.last_tick() - replay.first_tick() + max_samples - 1) / max_samples},
-          first_parameters_{parameters_in(*sim_.model(), sim_.world())},
+          first_parameters_{sim_.model()->parameters_in(sim_.world())},
           parameters_{first_parameters_} {
         sample();
         while (const TickReport* report =
@@ -91,7 +91,7 @@ public:
 private:
     void note_tick(const TickReport& report) {
         summary_.add(report);
-        if (const ValueView now = parameters_in(*sim_.model(), sim_.world());
+        if (const Value now = sim_.model()->parameters_in(sim_.world());
             now && now != parameters_) {
             note_changes(now);
         }
@@ -103,7 +103,7 @@ private:
 
     void note_reload(std::uint64_t tick) {
         mark({std::to_string(tick), "(the rules)", "", "reloaded"}, tick);
-        if (const ValueView now = parameters_in(*sim_.model(), sim_.world());
+        if (const Value now = sim_.model()->parameters_in(sim_.world());
             now.type() != parameters_.type()) {
             parameters_ = Value{now};
         }

@@ -28,7 +28,7 @@ public:
           from_save_{asked.from.has_value()},
           start_{from_save_ ? model.resume(Archive::open(*asked.from), options())
                             : Simulation{model.rules(), options()}},
-          grid_{model, parameters_in(model, start_.world()), asked},
+          grid_{model, model.parameters_in(start_.world()), asked},
           name_{'x' + hexadecimal(
                           digest((ticks_ ? std::to_string(*ticks_) : "") + ' ' + program_digest() +
                                  hexadecimal(Archive::from_bytes(start_.save()).digest())))} {}

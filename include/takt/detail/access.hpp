@@ -48,6 +48,8 @@ private:
     void require(const TypeInfo& type, bool writes, const char* update) const;
 
     std::string label_;
+    bool is_in_lua_;
+    bool has_query_;
     std::vector<TypeAccess> allowed_;
     TypeMap<bool> writable_;
 };

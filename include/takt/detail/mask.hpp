@@ -72,6 +72,19 @@ struct Mask {
         return i * 64 + static_cast<std::uint32_t>(std::countr_zero(words[i]));
     }
 
+    /// Returns the slot that has `rank` set slots before it. There must be such a slot.
+    [[nodiscard]] std::uint32_t nth(std::uint32_t rank) const {
+        std::uint32_t i = 0;
+        for (; rank >= count_bits(words[i]); ++i) {
+            rank -= count_bits(words[i]);
+        }
+        std::uint64_t word = words[i];
+        for (; rank != 0; --rank) {
+            word &= word - 1;
+        }
+        return i * 64 + static_cast<std::uint32_t>(std::countr_zero(word));
+    }
+
     /// Returns the first slot that is not set, or `page_slots` if all are set.
     [[nodiscard]] std::uint32_t first_gap() const {
         for (std::uint32_t i = 0; i != words.size(); ++i) {

@@ -45,6 +45,28 @@ struct Swap {
 };
 TAKT_DESCRIBE(Swap, legs)
 
+/// One recipient of a `Split`.
+struct Share {
+    Entity to;
+    Amount weight = 1;
+};
+TAKT_DESCRIBE_AS(Share, "LedgerShare", to, weight)
+
+/// Pays out exactly `amount`, in proportion to the weights. Each share is rounded down to `places`
+/// decimal places, and what is left goes, one smallest unit each, to the shares that lost the most
+/// by that rounding, with ties to the earlier share. An amount, weight or share of zero is allowed,
+/// and the payer keeps a share of its own. Returns the shares' amounts, as a `std::vector<Amount>`.
+///
+///     set.apply(Split{firm, 200, {{ann}, {bob}, {cy}}, {}, 2});  // 66.67, 66.67 and 66.66
+struct Split {
+    Entity from;
+    Amount amount;
+    std::vector<Share> shares;
+    std::string asset{};
+    std::int32_t places = Amount::places;
+};
+TAKT_DESCRIBE_AS(Split, "LedgerSplit", from, amount, shares, asset, places)
+
 /// Creates an amount in an account. `Supply` records it under `source`.
 struct Issue {
     Entity to;

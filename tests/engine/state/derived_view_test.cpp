@@ -81,5 +81,23 @@ TEST_CASE("parallel chunks share one view of the snapshot") {
     CHECK(sim.world().derived<Total>().coins == 20'000LL * 20'000 * 20'000);
 }
 
+TEST_CASE("a view that is defined at run time is cached, and is never taken for a later one") {
+    Bench bench;
+    bench.sim.spawn(Purse{5});
+    for (const std::size_t offset : {10U, 20U}) {
+        int count = 0;
+        const takt::DerivedView purses{[&](const takt::Reader& world) {
+            ++count;
+            return takt::Value::of(world.count<Purse>() + offset);
+        }};
+        const std::size_t before = bench.world().count<Purse>();
+        CHECK(bench.world().derived(purses)->as<std::size_t>() == before + offset);
+        bench.sim.spawn(Purse{1});
+        CHECK(bench.world().derived(purses)->as<std::size_t>() == before + 1 + offset);
+        CHECK(bench.world().derived(purses) == bench.world().derived(purses));
+        CHECK(count == 2);
+    }
+}
+
 }  // namespace
 }  // namespace test

@@ -1,6 +1,7 @@
 #include "support/toys.hpp"
 
 #include <atomic>
+#include <map>
 #include <thread>
 
 namespace test {
@@ -151,6 +152,26 @@ TEST_CASE("snapshots can be read and hashed from other threads while the simulat
         reader.join();
     }
     CHECK(wrong == 0);
+}
+
+TEST_CASE("a random entity is any other with the component, whether that is rare or common") {
+    for (const int spacing : {2, 97}) {
+        Bench bench;
+        std::map<Entity, int> counts;
+        for (int i = 0; i != 1200; ++i) {
+            i % spacing == 0 ? void(counts[bench.sim.spawn(Purse{})]) : void(bench.sim.spawn());
+        }
+        const Entity excepted = counts.begin()->first;
+        counts.erase(excepted);
+        takt::Rng rng{7};
+        for (std::size_t left = 200 * counts.size(); left != 0; --left) {
+            ++counts.at(bench.world().random_entity(takt::type_of<Purse>(), rng, excepted));
+        }
+        // Five standard deviations of a count are about 70.
+        CHECK(std::ranges::all_of(
+            counts, [](const auto& each) { return std::abs(each.second - 200) < 70; }));
+        CHECK_FALSE(bench.world().random_entity(takt::type_of<Point>(), rng));
+    }
 }
 
 }  // namespace

@@ -135,4 +135,38 @@ TEST_CASE("fixed-point overflow throws") {
     CHECK_ERROR(Fixed{1} / 0, "division by zero");
 }
 
+TEST_CASE("each rounding mode rounds as its name says, on both sides of zero") {
+    using takt::Rounding;
+    using Tenths = takt::Decimal<1>;
+    for (const auto& [mode, expected] : {std::pair{Rounding::half_even, "2 4 2 3 2 -2 -2 -3 "},
+                                         {Rounding::half_up, "3 4 2 3 2 -3 -2 -3 "},
+                                         {Rounding::down, "2 3 2 2 2 -2 -2 -2 "},
+                                         {Rounding::up, "3 4 3 3 2 -3 -3 -3 "},
+                                         {Rounding::floor, "2 3 2 2 2 -3 -3 -3 "},
+                                         {Rounding::ceiling, "3 4 3 3 2 -2 -2 -2 "}}) {
+        std::string texts;
+        for (const double number : {2.5, 3.5, 2.1, 2.9, 2.0, -2.5, -2.1, -2.9}) {
+            const Tenths amount = Tenths::from_double(number);
+            const takt::Decimal<0> whole = amount.rounded<0>(mode);
+            CHECK(takt::Decimal<0>::from_double(number, mode) == whole);
+            CHECK(amount.round_to(0, mode) == whole.rounded<1>());
+            CHECK((amount * 10).rounded<0>().divided_by(10, mode) == whole);
+            CHECK(amount.times(Tenths::parse("0.1"), mode) * 10 == whole.rounded<1>());
+            texts += to_string(whole) + ' ';
+        }
+        CHECK(texts == expected);
+    }
+}
+
+TEST_CASE("a double becomes the decimal that its shortest text shows") {
+    using Cents = takt::Decimal<2>;
+    CHECK(to_string(takt::Decimal<18>::from_double(0.1)) == "0.1");
+    CHECK(to_string(Cents::from_double(2.675, takt::Rounding::half_up)) == "2.68");
+    CHECK(to_string(Cents::from_double(0.29, takt::Rounding::down)) == "0.29");
+    CHECK(to_string(Cents::from_double(-1e-300, takt::Rounding::floor)) == "-0.01");
+    CHECK(to_string(Cents::from_double(1e22)) == "10000000000000000000000");
+    CHECK_THROWS_AS(Cents::from_double(1e37), takt::Error);
+    CHECK_THROWS_AS(Cents::from_double(std::numeric_limits<double>::infinity()), takt::Error);
+}
+
 }  // namespace
