@@ -1,9 +1,10 @@
-"""The wealth and Schelling models in Mesa, for the benchmarks to time.
+"""The wealth, Schelling and shopping models in Mesa, for the benchmarks to time.
 
-usage: mesa_models.py wealth|schelling AGENTS
+usage: mesa_models.py wealth|schelling|shopping AGENTS
 
 Each line of input is a command, and gets one number in answer: "reset" starts afresh, "step" runs a
-tick, and "measure" gives the variance of wealth, or the percentage of residents who are content.
+tick, and "measure" gives the variance of wealth, the percentage of residents who are content, or
+what a household bought on the last day.
 """
 
 import statistics
@@ -77,8 +78,56 @@ class Schelling(mesa.Model):
         return 100 * statistics.mean(agent.is_content() for agent in self.agents)
 
 
+class Firm(mesa.Agent):
+    def __init__(self, model: "Shopping") -> None:
+        super().__init__(model)
+        self.price = self.random.uniform(0.9, 1.1)
+        self.inventory = 60.0
+        self.money = 0.0
+        self.workers = 10
+
+    def produce(self) -> None:
+        self.inventory += 3 * self.workers
+
+
+class Household(mesa.Agent):
+    def __init__(self, model: "Shopping", suppliers: list[Firm]) -> None:
+        super().__init__(model)
+        self.money = 1e9
+        self.demand = 2.9
+        self.bought = 0.0
+        self.suppliers = suppliers
+
+    def shop(self) -> None:
+        suppliers = list(self.suppliers)
+        wanted = self.demand
+        while wanted > 0.05 * self.demand and suppliers:
+            firm = suppliers.pop(self.random.randrange(len(suppliers)))
+            amount = min(wanted, firm.inventory, self.money / firm.price)
+            firm.inventory -= amount
+            firm.money += amount * firm.price
+            self.money -= amount * firm.price
+            wanted -= amount
+        self.bought = self.demand - wanted
+
+
+class Shopping(mesa.Model):
+    def __init__(self, agents: int) -> None:
+        super().__init__(rng=1)
+        firms = [Firm(self) for _ in range(agents // 11)]
+        for _ in range(10 * len(firms)):
+            Household(self, self.random.sample(firms, 7))
+
+    def step(self) -> None:
+        self.agents_by_type[Household].shuffle_do("shop")
+        self.agents_by_type[Firm].do("produce")
+
+    def measure(self) -> float:
+        return statistics.mean(household.bought for household in self.agents_by_type[Household])
+
+
 def main() -> None:
-    make: Any = Wealth if sys.argv[1] == "wealth" else Schelling
+    make: Any = {"wealth": Wealth, "schelling": Schelling, "shopping": Shopping}[sys.argv[1]]
     agents = int(sys.argv[2])
     model = make(agents)
     for line in sys.stdin:

@@ -1,6 +1,7 @@
-// position += velocity in a script's `each`, beside the same loop over plain Lua tables; and
-// swapping its body in a large world and a small one.
+// Models in Lua beside the same models in Mesa; position += velocity in a script's `each`, beside
+// the same loop over plain Lua tables; and swapping its body in a large world and a small one.
 
+#include "mesa.hpp"
 #include "workload.hpp"
 
 #include <takt/script.hpp>
@@ -8,8 +9,62 @@
 #include <spdlog/logger.h>
 #include <lua.hpp>
 
+#include <cmath>
+
 namespace bench {
 namespace {
+
+/// A model of benchmarks/lua. Its checksum is its first metric, rounded, as Mesa draws differently.
+class LuaModel final : public Contender {
+public:
+    LuaModel(const std::string& name, std::size_t agents, const char* option)
+        : sim_{start(takt::load_script(TAKT_LUA_MODELS "/" + name + ".lua"), agents, option)} {}
+
+    void step() override { sim_.tick(); }
+
+    [[nodiscard]] std::uint64_t checksum() const override {
+        return static_cast<std::uint64_t>(
+            std::lround(sim_.model()->measure(sim_.world(), 0).as<double>()));
+    }
+
+private:
+    static takt::Simulation start(const takt::Model& model, std::size_t agents,
+                                  const char* option) {
+        takt::Value parameters = model.defaults();
+        parameters.edit()["agents"].parse(std::to_string(agents));
+        if (option != nullptr) {
+            parameters.edit()[option].parse("true");
+        }
+        return model.start({.threads = 1}, parameters);
+    }
+
+    takt::Simulation sim_;
+};
+
+class MesaModel final : public Contender {
+public:
+    MesaModel(const std::string& name, std::size_t agents) : mesa_{name, agents} {}
+
+    void step() override { mesa_.tell("step"); }
+
+    [[nodiscard]] std::uint64_t checksum() const override {
+        return static_cast<std::uint64_t>(std::lround(mesa_.ask("measure")));
+    }
+
+private:
+    Mesa mesa_;
+};
+
+/// `option` names a parameter of the Lua model to turn on.
+Workload beside_mesa(std::string title, const std::string& name, const std::string& mesa_name,
+                     std::size_t agents, const char* option = nullptr) {
+    return {std::move(title),
+            agents,
+            false,
+            {{"Takt", [=] { return std::make_unique<LuaModel>(name, agents, option); }},
+             {"Mesa", [=] { return std::make_unique<MesaModel>(mesa_name, agents); }}},
+            {1}};
+}
 
 takt::Model moving_bodies(std::size_t count) {
     return takt::load_script(
@@ -116,16 +171,22 @@ private:
 
 std::vector<Workload> scripts() {
     constexpr std::size_t count = 100'000;
-    return {{"a Lua each, 100k entities",
-             count,
-             false,
-             {entry<ScriptedMove>("Takt", count), entry<PlainLuaMove>("plain Lua tables", count)},
-             {4}},
-            {"swapping a body, 1M entities",
-             1,
-             false,
-             {entry<SwappedBody>("Takt", 1'000'000), entry<SwappedBody>("Takt with 1,000", 1000)},
-             {1.1}}};
+    return {
+        beside_mesa("Lua pays a random agent, 10k agents", "wealth", "wealth", 10'000),
+        beside_mesa("Lua pays under an invariant, 10k agents", "checked_wealth", "wealth", 10'000),
+        beside_mesa("Lua pays an agent from a list, 10k agents", "wealth", "wealth", 10'000,
+                    "from_list"),
+        beside_mesa("Lua runs Lengnick's daily loop, 1,100 agents", "shopping", "shopping", 1100),
+        {"a Lua each, 100k entities",
+         count,
+         false,
+         {entry<ScriptedMove>("Takt", count), entry<PlainLuaMove>("plain Lua tables", count)},
+         {2}},
+        {"swapping a body, 1M entities",
+         1,
+         false,
+         {entry<SwappedBody>("Takt", 1'000'000), entry<SwappedBody>("Takt with 1,000", 1000)},
+         {1.1}}};
 }
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 #include "lua/declaration.hpp"
 
-#include "lua/api/convert.hpp"
+#include "lua/values/convert.hpp"
+#include "lua/values/exact_decimal.hpp"
 #include "lua/vm.hpp"
 
 #include <climits>
@@ -56,6 +57,9 @@ UntypedValue untyped_value_at(Lua lua, int at, int depth) {
                     .parameters = about.isvararg != 0 ? INT_MAX : about.nparams};
         }
         default:
+            if (const std::optional<ExactDecimal> amount = test_exact_decimal(lua, at)) {
+                return {UntypedForm::cell, to_string(*amount)};
+            }
             luaL_checktype(lua, at, LUA_TTABLE);
             return untyped_table_at(lua, at, depth);
     }

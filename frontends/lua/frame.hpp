@@ -18,6 +18,9 @@ struct Frame {
 
     static Frame of(Context& context) { return {.reader = &context, .context = &context}; }
 
+    /// Returns whether the call's own updates change the world that it reads.
+    [[nodiscard]] bool can_write() const { return staged != nullptr || sim != nullptr; }
+
     [[nodiscard]] const Reader& world() const {
         return *need(reader, "there is no world here: only a rule, a set-up or a metric has one");
     }

@@ -46,10 +46,21 @@ inline void push_text(Lua lua, std::string_view text) {
 }
 
 inline std::string_view check_text(Lua lua, int at) {
-    luaL_checktype(lua, at, LUA_TSTRING);
+    if (lua_type(lua, at) != LUA_TSTRING) [[unlikely]] {
+        luaL_typeerror(lua, at, "string");
+    }
     std::size_t size = 0;
     const char* text = lua_tolstring(lua, at, &size);
     return {text, size};
+}
+
+/// The first byte of each userdata that a script can reach.
+enum class ObjectTag : std::uint8_t { context, set, decimal };
+
+/// Returns the userdata at `at` if it has this tag, or else null.
+inline void* test_object(Lua lua, int at, ObjectTag tag) {
+    void* const object = lua_type(lua, at) == LUA_TUSERDATA ? lua_touserdata(lua, at) : nullptr;
+    return object != nullptr && *static_cast<const ObjectTag*>(object) == tag ? object : nullptr;
 }
 
 /// An entity is a light userdata, so it needs no allocation and can be a key. Null becomes nil.
@@ -58,13 +69,11 @@ inline void push_entity(Lua lua, Entity entity) {
 }
 
 inline Entity check_entity(Lua lua, int at) {
-    if (lua_isnoneornil(lua, at)) {
-        return {};
-    }
-    if (!lua_islightuserdata(lua, at)) {
+    const int type = lua_type(lua, at);
+    if (type != LUA_TLIGHTUSERDATA && type > LUA_TNIL) {
         throw Error{std::string{"expected an entity, but got a "} + luaL_typename(lua, at)};
     }
-    return std::bit_cast<Entity>(lua_touserdata(lua, at));
+    return type == LUA_TLIGHTUSERDATA ? std::bit_cast<Entity>(lua_touserdata(lua, at)) : Entity{};
 }
 
 }  // namespace takt::frontend

@@ -6,6 +6,24 @@
 #include <algorithm>
 
 namespace takt::frontend {
+namespace {
+
+template <class T>
+const T& find_by_name(const std::map<std::string, T, std::less<>>& all, const char* noun,
+                      std::string_view name) {
+    if (const auto found = all.find(name); found != all.end()) {
+        return found->second;
+    }
+    std::vector<std::string> names;
+    names.reserve(all.size());
+    for (const auto& [known, unused] : all) {
+        names.push_back(known);
+    }
+    throw Error{std::string{"there is no "} + noun + ' ' + in_quotes(name) + ": " +
+                nearest_of(name, names)};
+}
+
+}  // namespace
 
 Script::Script(ScriptSources sources, std::filesystem::path folder, std::vector<Library> libraries)
     : sources_{std::move(sources)},
@@ -59,14 +77,11 @@ const Library& Script::library(std::string_view name) const {
 }
 
 const Type& Script::type(std::string_view name) const {
-    if (const auto found = types.find(name); found != types.end()) {
-        return found->second;
-    }
-    std::vector<std::string> names;
-    for (const auto& [known, unused] : types) {
-        names.push_back(known);
-    }
-    throw Error{"there is no type " + in_quotes(name) + ": " + nearest_of(name, names)};
+    return find_by_name(types, "type", name);
+}
+
+const DerivedView& Script::view(std::string_view name) const {
+    return find_by_name(views, "view", name);
 }
 
 Script::BorrowedVm::BorrowedVm(Script& from) : script{from} {

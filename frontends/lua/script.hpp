@@ -5,6 +5,7 @@
 
 #include <takt/script.hpp>
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -25,9 +26,10 @@ public:
 
     [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
 
-    /// Both lookups throw `Error` if the name is unknown.
+    /// Each lookup throws `Error` if the name is unknown.
     [[nodiscard]] const Library& library(std::string_view name) const;
     [[nodiscard]] const Type& type(std::string_view name) const;
+    [[nodiscard]] const DerivedView& view(std::string_view name) const;
 
     /// Runs `body(vm, lua)` on a VM that no other call is using.
     template <class Body>
@@ -45,7 +47,10 @@ public:
             vm.push_function(function);
             push(lua);
             lua_call(lua, lua_gettop(lua) - 1, LUA_MULTRET);
-            luaL_checkstack(lua, LUA_MINSTACK, nullptr);
+            if (lua_gettop(lua) > 2) {
+                luaL_checkstack(lua, LUA_MINSTACK,
+                                nullptr);  // The results may have filled the stack.
+            }
             vm.end_call();
             take(lua);
         });
@@ -61,7 +66,13 @@ public:
 
     std::vector<Declaration> declarations;
     std::map<std::string, Type, std::less<>> types;
-    Type parameters;
+    std::map<std::string, DerivedView, std::less<>> views;
+
+    /// A model with only this script's parameters, if it has any, and the resources that hold them.
+    std::optional<Model> parameters;
+    std::vector<Type> parameter_types;
+
+    std::atomic<bool> has_warned_of_rounding = false;
 
     /// By type name, the callbacks that insert a component through its owner's operations.
     std::map<std::string, std::function<void(UpdateSet&, Entity, ValueView)>> on_init;

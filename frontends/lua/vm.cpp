@@ -13,21 +13,7 @@ namespace {
 
 const char* const functions_key = "takt.functions";
 
-int count_step(Lua lua) {
-    vm_of(lua).spend(1);
-    return 0;
-}
-
-/// Returns "file:line: " for the script's innermost function, or "" if none is running.
-std::string place_in_script(Lua lua) {
-    lua_Debug frame{};
-    for (int level = 0; lua_getstack(lua, level, &frame) != 0; ++level) {
-        if (lua_getinfo(lua, "Sl", &frame) != 0 && frame.currentline > 0) {
-            return std::string{frame.source + 1} + ':' + std::to_string(frame.currentline) + ": ";
-        }
-    }
-    return {};
-}
+const char* const counter_key = "takt.counter";
 
 Error out_of_memory() {
     return Error{"the script went over its " + std::to_string(Vm::max_bytes >> 20U) +
@@ -46,7 +32,31 @@ int run_protected_call(Lua lua) {
     return 0;
 }
 
+/// Returns the function that runs every protected call. It stays at the bottom of the stack.
+int make_entry_point(Lua lua) {
+    lua_newtable(lua);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, functions_key);
+    if (luaL_dostring(lua, "local steps = 0 return function() return steps end")) {
+        lua_error(lua);
+    }
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, counter_key);
+    lua_pushcclosure(lua, bound<run_protected_call>, 2);
+    return 1;
+}
+
 }  // namespace
+
+std::string place_in_script(Lua lua) {
+    lua_Debug frame{};
+    for (int level = 0; lua_getstack(lua, level, &frame) != 0; ++level) {
+        if (lua_getinfo(lua, "Sl", &frame) != 0 && frame.currentline > 0) {
+            return std::string{frame.source + 1} + ':' + std::to_string(frame.currentline) + ": ";
+        }
+    }
+    return {};
+}
 
 void raise_in_script(Lua lua) {
     try {
@@ -67,6 +77,10 @@ Vm::Vm(Script& script, bool is_first)
         throw std::bad_alloc{};
     }
     *static_cast<Vm**>(lua_getextraspace(lua_.get())) = this;
+    lua_pushcfunction(lua_.get(), make_entry_point);
+    if (lua_pcall(lua_.get(), 0, 1, 0) != LUA_OK) {
+        throw std::bad_alloc{};
+    }
     protect({}, [&](Lua) { load(); });
 }
 
@@ -75,16 +89,16 @@ void* Vm::allocate(void* self, void* block, std::size_t old_size, std::size_t si
     old_size = block == nullptr ? 0 : old_size;
     if (size == 0) {
         vm.bytes_ -= old_size;
-        std::free(block);
+        vm.heap_.release(block, old_size);
         return nullptr;
     }
     if (size > old_size && size - old_size > max_bytes - vm.bytes_) {
-        vm.system_out_of_memory_ = false;
+        vm.failed_allocation_ = FailedAllocation::over_the_limit;
         return nullptr;
     }
-    void* moved = std::realloc(block, size);
+    void* moved = vm.heap_.resize(block, size);
     if (moved == nullptr) {
-        vm.system_out_of_memory_ = true;
+        vm.failed_allocation_ = FailedAllocation::refused_by_the_system;
     } else {
         vm.bytes_ += size - old_size;
         vm.allocated_ += size;
@@ -92,11 +106,20 @@ void* Vm::allocate(void* self, void* block, std::size_t old_size, std::size_t si
     return moved;
 }
 
+int Vm::refill_steps(Lua lua) {
+    vm_of(lua).spend(steps_between_refills + 1);
+    lua_pushinteger(lua, steps_between_refills);
+    return 1;
+}
+
+Vm::NamedType Vm::find_type(std::string_view name) const {
+    const Type& found = script_.type(name);
+    return {found.name(), &found};
+}
+
 void Vm::load() {
     Lua lua = lua_.get();
     begin_call(Budget::for_all);
-    lua_newtable(lua);
-    lua_setfield(lua, LUA_REGISTRYINDEX, functions_key);
     open_sandbox(lua);
     open_api(lua);
     for (const ScriptSources::Root& each : script_.sources().roots) {
@@ -105,11 +128,12 @@ void Vm::load() {
         ++root;
     }
     loading_ = false;
+    assigned_.erase(std::string{step_counter});
     lua_getfield(lua, LUA_REGISTRYINDEX, functions_key);
     watched_ = freeze(lua, lua_gettop(lua), assigned_);
 }
 
-void Vm::run_file(const std::string& name) {
+void Vm::run_file(const std::string& name, std::string_view module) {
     Lua lua = lua_.get();
     const std::string source = without_preamble(script_.source_of(name, root));
     const auto compile = [&](const std::string& text) {
@@ -119,10 +143,21 @@ void Vm::run_file(const std::string& name) {
     };
     compile(source);  // Compile the original first, so that syntax errors refer to its text.
     lua_pop(lua, 1);
-    compile(instrumented(source, name));
+    if (!compares_decimals_) {
+        compares_decimals_ = mentions(source, "exact_decimals");
+    }
+    compile(instrumented(source, name, *compares_decimals_));
     add_assigned_upvalues(lua, assigned_);
-    lua_pushcfunction(lua, bound<count_step>);
+    lua_pushcfunction(lua, bound<refill_steps>);
     lua_call(lua, 1, 1);
+    lua_getfield(lua, LUA_REGISTRYINDEX, counter_key);
+    lua_upvaluejoin(lua, -2, 1, -1, 1);
+    lua_pop(lua, 1);
+    if (!module.empty()) {
+        push_text(lua, module);
+        push_text(lua, name);
+    }
+    lua_call(lua, module.empty() ? 0 : 2, 1);
 }
 
 void Vm::run(const Frame& lent, const void* body, void (*call)(const void*, Lua)) {
@@ -131,7 +166,7 @@ void Vm::run(const Frame& lent, const void* body, void (*call)(const void*, Lua)
     Lua lua = lua_.get();
     frame = lent;
     ProtectedCall pending{body, call};
-    lua_pushcfunction(lua, bound<run_protected_call>);
+    lua_pushvalue(lua, 1);
     lua_pushlightuserdata(lua, &pending);
     const int status = lua_pcall(lua, 1, 0, 0);
     frame = {};
@@ -141,14 +176,14 @@ void Vm::run(const Frame& lent, const void* body, void (*call)(const void*, Lua)
     const std::string message = lua_type(lua, -1) == LUA_TSTRING
                                     ? std::string{check_text(lua, -1)}
                                     : std::string{"the script raised a "} + luaL_typename(lua, -1);
-    lua_settop(lua, 0);
+    lua_settop(lua, 1);
     sets.clear();
     ++set_generation;
     watched_.restore(lua);
     if (halted_) {
         std::rethrow_exception(std::exchange(halted_, {}));
     }
-    if (status == LUA_ERRMEM) {
+    if (ran_out_of_memory(status)) {
         std::rethrow_exception(memory_failure());
     }
     throw Error{message};
@@ -156,8 +191,9 @@ void Vm::run(const Frame& lent, const void* body, void (*call)(const void*, Lua)
 
 // If the machine ran out of memory, the rule is not at fault: a continued tick would not replay.
 std::exception_ptr Vm::memory_failure() const {
-    return system_out_of_memory_ ? std::make_exception_ptr(std::bad_alloc{})
-                                 : std::make_exception_ptr(out_of_memory());
+    return failed_allocation_ == FailedAllocation::refused_by_the_system
+               ? std::make_exception_ptr(std::bad_alloc{})
+               : std::make_exception_ptr(out_of_memory());
 }
 
 void Vm::reset_call_state() {
@@ -188,7 +224,7 @@ void Vm::go_over_budget() {
 }
 
 void Vm::check_limits_after(int status) {
-    if (status == LUA_ERRMEM && !halted_) {
+    if (ran_out_of_memory(status) && !halted_) {
         halted_ = memory_failure();
         steps_left_ = -1;
     }
@@ -209,13 +245,6 @@ std::string Vm::place_of(int function) const {
     push_function(function);
     lua_getinfo(lua_.get(), ">S", &about);
     return std::string{about.source + 1} + ':' + std::to_string(about.linedefined) + ": ";
-}
-
-void Vm::push_function(int number) const {
-    Lua lua = lua_.get();
-    lua_getfield(lua, LUA_REGISTRYINDEX, functions_key);
-    lua_rawgeti(lua, -1, number);
-    lua_remove(lua, -2);
 }
 
 }  // namespace takt::frontend

@@ -2,8 +2,8 @@
 
 // What Takt adds to Lua: the table `takt`, `require`, and the methods of `ctx` and of a set.
 
-#include "lua/api/convert.hpp"
 #include "lua/script.hpp"
+#include "lua/values/convert.hpp"
 
 namespace takt::frontend {
 

@@ -2,6 +2,8 @@
 
 #include "lua/api/api.hpp"
 #include "lua/model/builder.hpp"
+#include "lua/values/exact_decimal.hpp"
+#include "lua/values/lazy_table.hpp"
 
 #include <takt/text.hpp>
 
@@ -11,7 +13,7 @@ namespace takt::frontend {
 namespace {
 
 const char* const modules_key = "takt.modules";
-const char* const resource_key = "takt.resource";
+constexpr char resource_key = 0;  // Its address is a key in the registry.
 
 void require_loading(Lua lua, const std::string& what) {
     if (!vm_of(lua).is_loading()) {
@@ -62,6 +64,17 @@ int call_library(Lua lua) {
     return 1;
 }
 
+/// Records a library's declaration, with the names of the library and the rule before its
+/// arguments.
+int declare_in_library(Lua lua) {
+    const Library& library = vm_of(lua).script().libraries().at(constant_of(lua, 1));
+    push_text(lua, library.name);
+    push_text(lua, library.rules.at(constant_of(lua, 2)).name);
+    lua_rotate(lua, 1, 2);
+    note_declaration(lua, library_rule_kind);
+    return 0;
+}
+
 int use_library(Lua lua) {
     const Script& script = vm_of(lua).script();
     const Library& library = script.library(check_text(lua, 1));
@@ -71,12 +84,27 @@ int use_library(Lua lua) {
         push_text(lua, type.name());
         lua_setfield(lua, -2, alias.c_str());
     }
-    for (std::size_t i = 0; i != library.functions.size(); ++i) {
-        push_constant(lua, static_cast<std::size_t>(&library - script.libraries().data()));
-        push_constant(lua, i);
-        lua_pushcclosure(lua, bound<call_library>, 2);
-        lua_setfield(lua, -2, library.functions[i].name.c_str());
+    const auto add_all = [&](const auto& members, lua_CFunction body) {
+        for (std::size_t i = 0; i != members.size(); ++i) {
+            push_constant(lua, static_cast<std::size_t>(&library - script.libraries().data()));
+            push_constant(lua, i);
+            lua_pushcclosure(lua, body, 2);
+            lua_setfield(lua, -2, members[i].name.c_str());
+        }
+    };
+    add_all(library.functions, bound<call_library>);
+    add_all(library.rules, bound<declare_in_library>);
+    return 1;
+}
+
+// How `==` is compiled is decided before the main file runs, by whether it names this function.
+int use_exact_decimals(Lua lua) {
+    require_loading(lua, "takt.exact_decimals");
+    if (!vm_of(lua).compares_decimals()) {
+        throw Error{
+            "call takt.exact_decimals() in the model's main file, as it affects every file"};
     }
+    open_exact_decimals(lua);
     return 1;
 }
 
@@ -103,7 +131,7 @@ int require_module(Lua lua) {
     if (lua_getfield(lua, modules, file.c_str()) == LUA_TNIL) {
         lua_pushboolean(lua, 0);
         lua_setfield(lua, modules, file.c_str());
-        vm_of(lua).run_file(file);
+        vm_of(lua).run_file(file, check_text(lua, 1));
         if (lua_toboolean(lua, -1) == 0) {
             lua_pushboolean(lua, 1);
         }
@@ -119,16 +147,22 @@ int require_module(Lua lua) {
 
 void open_api(Lua lua) {
     describe_objects(lua);
+    describe_lazy_tables(lua);
+    vm_of(lua).spare_tables.describe(lua);
     lua_register(lua, "require", bound<require_module>);
     lua_newtable(lua);
     for (std::size_t i = 0; i != declaration_kinds().size(); ++i) {
         push_constant(lua, i);
         lua_pushcclosure(lua, bound<declare>, 1);
-        lua_setfield(lua, -2, declaration_kinds()[i].c_str());
+        declaration_kinds()[i] == library_rule_kind
+            ? lua_pop(lua, 1)
+            : lua_setfield(lua, -2, declaration_kinds()[i].c_str());
     }
-    set_functions(lua, {{"use", bound<use_library>}, {"if_alive", bound<mark_if_alive>}});
+    set_functions(lua, {{"use", bound<use_library>},
+                        {"if_alive", bound<mark_if_alive>},
+                        {"exact_decimals", bound<use_exact_decimals>}});
     lua_getfield(lua, -1, "resource");
-    lua_setfield(lua, LUA_REGISTRYINDEX, resource_key);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &resource_key);
     lua_setglobal(lua, "takt");
 }
 
@@ -136,7 +170,7 @@ bool is_resource_marker(Lua lua, int at) {
     if (!lua_isfunction(lua, at)) {
         return false;
     }
-    lua_getfield(lua, LUA_REGISTRYINDEX, resource_key);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &resource_key);
     const bool same = lua_rawequal(lua, at, -1) != 0;
     lua_pop(lua, 1);
     return same;

@@ -109,7 +109,7 @@ int raise_event(Lua lua) {
 }
 
 int row_in_snapshot(Lua lua) {
-    push_value(lua, check_constraint(lua).snapshot().try_get(check_row(lua, 2)));
+    push_value(lua, check_constraint(lua).snapshot().try_get(check_row(lua, 2)), for_the_call);
     return 1;
 }
 

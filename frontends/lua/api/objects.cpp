@@ -3,18 +3,25 @@
 
 #include "lua/api/api.hpp"
 
+#include "lua/values/lazy_table.hpp"
+
 #include <takt/text.hpp>
 
 namespace takt::frontend {
 namespace {
 
-const char* const frame_type = "takt.Context";
-const char* const set_type = "takt.Set";
-const char* const frame_key = "takt.frame";
+// The addresses of these are keys in the registry.
+constexpr char context_key = 0;
+constexpr char first_set_key = 0;
+constexpr char set_metatable_key = 0;
 
+/// The userdata of an update set. One object stands for the first set of every call.
 struct SetHandle {
-    std::uint64_t era;
-    std::size_t position;
+    static constexpr std::uint64_t any_generation = UINT64_MAX;
+
+    ObjectTag tag = ObjectTag::set;
+    std::uint64_t generation = any_generation;
+    std::size_t position = 0;
 };
 
 /// The metamethod for a key with no value, which is either a nil field or a typo. Its upvalue is
@@ -27,22 +34,24 @@ int check_field(Lua lua) {
     return 0;
 }
 
-void push_parameters(Lua lua, const Type& type) {
-    lua_newtable(lua);
-    const int proxy = lua_gettop(lua);
-    if (!type) {
+void push_parameters(Lua lua) {
+    Vm& vm = vm_of(lua);
+    const Model* const holder = vm.script().parameters ? &*vm.script().parameters : nullptr;
+    if (holder == nullptr) {
         throw Error{"the model has no parameters: declare one with takt.param"};
     }
-    push_value(lua, vm_of(lua).frame.world().try_get(Address::resource(type)));
-    luaL_checktype(lua, -1, LUA_TTABLE);
-    refuse_other_fields(lua, type);
-    make_read_only(lua, proxy, proxy + 1, "the parameters");
-    lua_pop(lua, 1);
+    const std::vector<Type>& types = vm.script().parameter_types;
+    const Reader& world = vm.frame.world();
+    if (const ValueView row = world.try_get(Address::resource(types[0]));
+        row && types.size() == 1) {
+        push_lazy_table(lua, row, lifetime_of_row(lua, types[0]), TableUse::parameters);
+    } else {
+        push_lazy_table(lua, holder->parameters_in(world), {}, TableUse::parameters);
+    }
 }
 
 bool push_frame_field(Lua lua, std::string_view name) {
-    const Vm& vm = vm_of(lua);
-    const Frame& frame = vm.frame;
+    const Frame& frame = vm_of(lua).frame;
     if (name == "tick" || name == "step") {
         const Reader& world = frame.world();
         lua_pushinteger(lua,
@@ -52,7 +61,7 @@ bool push_frame_field(Lua lua, std::string_view name) {
     } else if (name == "entity") {
         push_entity(lua, frame.rule().entity());
     } else if (name == "params") {
-        push_parameters(lua, vm.script().parameters);
+        push_parameters(lua);
     } else {
         return false;
     }
@@ -73,9 +82,13 @@ bool push_set_field(Lua lua, std::string_view name) {
     return true;
 }
 
-/// The `__index` metamethod of both kinds of object. Its upvalue is the table of methods.
+/// Looks up a method or a field of either kind of object. Its upvalues are the table of methods
+/// and, if it is called as that table's `__index`, the object.
 template <bool (*PushField)(Lua, std::string_view)>
 int index_object(Lua lua) {
+    if (!lua_isnone(lua, lua_upvalueindex(2))) {
+        lua_copy(lua, lua_upvalueindex(2), 1);
+    }
     lua_pushvalue(lua, 2);
     if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL || PushField(lua, check_text(lua, 2))) {
         return 1;
@@ -91,31 +104,53 @@ int index_object(Lua lua) {
                 nearest_of(check_text(lua, 2), names)};
 }
 
-void describe_object(Lua lua, const char* name, lua_CFunction index,
-                     std::initializer_list<void (*)(Lua)> groups) {
-    luaL_newmetatable(lua, name);
+using MethodGroups = std::initializer_list<void (*)(Lua)>;
+
+void push_methods(Lua lua, MethodGroups groups) {
     lua_newtable(lua);
     for (const auto add_methods : groups) {
         add_methods(lua);
     }
-    lua_pushcclosure(lua, index, 1);
+}
+
+/// Replaces the value on top of the stack with a protected metatable that has it as its `__index`.
+void make_metatable(Lua lua) {
+    lua_newtable(lua);
+    lua_insert(lua, -2);
     lua_setfield(lua, -2, "__index");
     lua_pushboolean(lua, 0);
     lua_setfield(lua, -2, "__metatable");
-    lua_pop(lua, 1);
+}
+
+/// Pops an object that serves every call, and stores it in the registry. Its `__index` is a table,
+/// so Lua finds its methods without calling a C function.
+void keep_object(Lua lua, const void* key, lua_CFunction index, MethodGroups groups) {
+    push_methods(lua, groups);
+    lua_pushvalue(lua, -1);
+    lua_pushvalue(lua, -3);
+    lua_pushcclosure(lua, index, 2);
+    make_metatable(lua);
+    lua_setmetatable(lua, -2);
+    make_metatable(lua);
+    lua_setmetatable(lua, -2);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, key);
 }
 
 }  // namespace
 
 void describe_objects(Lua lua) {
-    describe_object(
-        lua, frame_type, bound<index_object<push_frame_field>>,
+    ::new (lua_newuserdatauv(lua, sizeof(ObjectTag), 0)) ObjectTag{ObjectTag::context};
+    keep_object(
+        lua, &context_key, bound<index_object<push_frame_field>>,
         {add_reading_methods, add_random_methods, add_updating_methods, add_judging_methods});
-    describe_object(lua, set_type, bound<index_object<push_set_field>>,
-                    {add_updating_methods, add_judging_methods});
-    lua_newuserdatauv(lua, 0, 0);
-    luaL_setmetatable(lua, frame_type);
-    lua_setfield(lua, LUA_REGISTRYINDEX, frame_key);
+
+    const MethodGroups set_methods{add_updating_methods, add_judging_methods};
+    ::new (lua_newuserdatauv(lua, sizeof(SetHandle), 0)) SetHandle{};
+    keep_object(lua, &first_set_key, bound<index_object<push_set_field>>, set_methods);
+    push_methods(lua, set_methods);
+    lua_pushcclosure(lua, bound<index_object<push_set_field>>, 1);
+    make_metatable(lua);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &set_metatable_key);
 }
 
 void refuse_other_fields(Lua lua, const Type& record) {
@@ -131,11 +166,11 @@ void refuse_other_fields(Lua lua, const Type& record) {
 }
 
 void push_frame(Lua lua) {
-    lua_getfield(lua, LUA_REGISTRYINDEX, frame_key);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &context_key);
 }
 
 const Frame& check_frame(Lua lua) {
-    if (luaL_testudata(lua, 1, frame_type) == nullptr) {
+    if (test_object(lua, 1, ObjectTag::context) == nullptr) {
         throw Error{
             "this needs the context or the world first, as in ctx:get(...), with a colon, or in "
             "ledger.audit(ctx)"};
@@ -145,23 +180,32 @@ const Frame& check_frame(Lua lua) {
 
 void push_set(Lua lua, const BorrowedSet& set) {
     Vm& vm = vm_of(lua);
-    *static_cast<SetHandle*>(lua_newuserdatauv(lua, sizeof(SetHandle), 0)) = {vm.set_generation,
-                                                                              vm.sets.size()};
-    luaL_setmetatable(lua, set_type);
+    if (vm.sets.empty()) {
+        lua_rawgetp(lua, LUA_REGISTRYINDEX, &first_set_key);
+    } else {
+        ::new (lua_newuserdatauv(lua, sizeof(SetHandle), 0))
+            SetHandle{.generation = vm.set_generation, .position = vm.sets.size()};
+        lua_rawgetp(lua, LUA_REGISTRYINDEX, &set_metatable_key);
+        lua_setmetatable(lua, -2);
+    }
     vm.sets.push_back(set);
 }
 
 BorrowedSet* test_set(Lua lua) {
-    const auto* handle = static_cast<const SetHandle*>(luaL_testudata(lua, 1, set_type));
+    const auto* handle = static_cast<const SetHandle*>(test_object(lua, 1, ObjectTag::set));
+    if (handle == nullptr) {
+        return nullptr;
+    }
     Vm& vm = vm_of(lua);
-    if (handle != nullptr && handle->era != vm.set_generation) {
+    if (handle->generation == SetHandle::any_generation ? vm.sets.empty()
+                                                        : handle->generation != vm.set_generation) {
         throw Error{"this set belongs to a call that is over"};
     }
-    return handle == nullptr ? nullptr : &vm.sets[handle->position];
+    return &vm.sets[handle->position];
 }
 
 const Type& check_type(Lua lua, int at) {
-    return vm_of(lua).script().type(check_text(lua, at));
+    return vm_of(lua).type(check_text(lua, at));
 }
 
 Address check_row(Lua lua, int at) {
@@ -169,11 +213,13 @@ Address check_row(Lua lua, int at) {
     if (type.kind() == Kind::table) {
         return Address::table(type, read_value(lua, at, type.key()));
     }
-    if (is_resource_marker(lua, at)) {
-        return Address::resource(type);
+    const int place = lua_type(lua, at);
+    if (place == LUA_TLIGHTUSERDATA) {
+        return Address::component(type, std::bit_cast<Entity>(lua_touserdata(lua, at)));
     }
-    if (!lua_istable(lua, at)) {
-        return Address::component(type, check_entity(lua, at));
+    if (place != LUA_TTABLE) {
+        return is_resource_marker(lua, at) ? Address::resource(type)
+                                           : Address::component(type, check_entity(lua, at));
     }
     if (lua_getfield(lua, at, "if_alive") == LUA_TNIL) {
         throw Error{"expected an entity or takt.resource, but got a table"};

@@ -12,6 +12,20 @@ int draw_uniform(Lua lua) {
     return 1;
 }
 
+int draw_integer(Lua lua) {
+    Rng& rng = check_frame(lua).rng();
+    const lua_Integer low = luaL_checkinteger(lua, 2);
+    lua_pushinteger(lua, rng.uniform(low, luaL_checkinteger(lua, 3)));
+    return 1;
+}
+
+int draw_entity(Lua lua) {
+    const Frame& frame = check_frame(lua);
+    const Type& component = check_type(lua, 2);
+    push_entity(lua, frame.world().random_entity(component, frame.rng(), check_entity(lua, 3)));
+    return 1;
+}
+
 int draw_chance(Lua lua) {
     lua_pushboolean(lua, check_frame(lua).rng().chance(luaL_checknumber(lua, 2)) ? 1 : 0);
     return 1;
@@ -56,6 +70,8 @@ int shuffle_list(Lua lua) {
 
 void add_random_methods(Lua lua) {
     set_functions(lua, {{"uniform", bound<draw_uniform>},
+                        {"integer", bound<draw_integer>},
+                        {"random_entity", bound<draw_entity>},
                         {"chance", bound<draw_chance>},
                         {"normal", bound<draw_normal>},
                         {"exponential", bound<draw_exponential>},

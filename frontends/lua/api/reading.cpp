@@ -1,12 +1,15 @@
 // The methods that read the world. They return copies of rows.
 
 #include "lua/api/api.hpp"
+#include "lua/values/lazy_table.hpp"
 
 namespace takt::frontend {
 namespace {
 
 int get_row(Lua lua) {
-    push_value(lua, check_frame(lua).world().try_get(check_row(lua, 2)));
+    const Reader& world = check_frame(lua).world();
+    const ValueView row = world.try_get(check_row(lua, 2));
+    push_row(lua, row, check_type(lua, 3));
     return 1;
 }
 
@@ -16,7 +19,9 @@ int has_row_at(Lua lua) {
 }
 
 int get_resource(Lua lua) {
-    push_value(lua, check_frame(lua).world().try_get(Address::resource(check_type(lua, 2))));
+    const Reader& world = check_frame(lua).world();
+    const Type& type = check_type(lua, 2);
+    push_row(lua, world.try_get(Address::resource(type)), type);
     return 1;
 }
 
@@ -58,8 +63,8 @@ int next_entity(Lua lua) {
         push_entity(lua, entities[i]);
         int column = 3;
         for (; !lua_isnone(lua, lua_upvalueindex(column)) && !lua_isnil(lua, -1); ++column) {
-            push_value(lua, world.try_get(Address::component(
-                                check_type(lua, lua_upvalueindex(column)), entities[i])));
+            const Type& type = check_type(lua, lua_upvalueindex(column));
+            push_row(lua, world.try_get(Address::component(type, entities[i])), type);
         }
         if (!lua_isnil(lua, -1)) {
             lua_pushinteger(lua, static_cast<lua_Integer>(i) + 1);
@@ -117,7 +122,7 @@ int next_row(Lua lua) {
     }
     lua_replace(lua, lua_upvalueindex(4));
     push_value(lua, (*row).key);
-    push_value(lua, (*row).value);
+    push_row(lua, (*row).value, type);
     return 2;
 }
 
@@ -143,9 +148,21 @@ int unseen_events(Lua lua) {
     lua_newtable(lua);
     lua_Integer count = 0;
     for (const ValueView& event : events) {
-        push_value(lua, event);
+        push_value(lua, event, for_the_call);
         lua_rawseti(lua, -2, ++count);
     }
+    return 1;
+}
+
+int given_value(Lua lua) {
+    Context& context = check_frame(lua).rule();
+    push_value(lua, context.given(check_type(lua, 2)));
+    return 1;
+}
+
+int derived_value(Lua lua) {
+    const Reader& world = check_frame(lua).world();
+    push_shared(lua, world.derived(vm_of(lua).script().view(check_text(lua, 2))));
     return 1;
 }
 
@@ -187,6 +204,8 @@ void add_reading_methods(Lua lua) {
                         {"rows", bound<each_row<true>>},
                         {"rows_backwards", bound<each_row<false>>},
                         {"events", bound<unseen_events>},
+                        {"given", bound<given_value>},
+                        {"view", bound<derived_value>},
                         {"receipts", bound<last_receipts>}});
 }
 

@@ -2,6 +2,7 @@
 // set-up, directly to the world, where each update is a separate host edit.
 
 #include "lua/api/api.hpp"
+#include "lua/values/lazy_table.hpp"
 
 namespace takt::frontend {
 namespace {
@@ -9,9 +10,33 @@ namespace {
 /// The steps charged for each set or update. This bounds the memory that they take outside Lua.
 constexpr std::int64_t steps_in_an_update = 16;
 
+/// Which rows an update may write, in an acceptor, where it takes effect at once.
+struct Written {
+    bool any = true;
+    const Type* stored = nullptr;  ///< If set, it writes only rows of this type.
+
+    static Written nothing() { return {false}; }
+    static Written at(const Address& address) { return {true, &address.type()}; }
+};
+
+/// Makes a host edit. Its handlers may write any row.
+std::unique_ptr<EditReport> edit_world(Lua lua, const std::function<void(UpdateSet&)>& fill) {
+    Simulation& sim = *Frame::need(vm_of(lua).frame.sim,
+                                   "the world is read-only here: make updates on ctx:propose()");
+    auto report = std::make_unique<EditReport>(sim.edit([&](UpdateSet& set) {
+        fill(set);
+        copy_borrowed_rows(lua, nullptr);
+    }));
+    if (!report->accepted) {
+        throw Error{"the edit was rejected: " + report->reason +
+                    (report->detail.empty() ? "" : ": " + report->detail)};
+    }
+    return report;
+}
+
 /// Calls `fill` on the update set that argument 1 selects. Returns a report only for a host edit.
 template <class Fill>
-std::optional<EditReport> update(Lua lua, const Fill& fill) {
+std::unique_ptr<EditReport> update(Lua lua, Written written, const Fill& fill) {
     vm_of(lua).spend(steps_in_an_update);
     if (const BorrowedSet* lent = test_set(lua)) {
         if (!lent->updates) {
@@ -20,24 +45,22 @@ std::optional<EditReport> update(Lua lua, const Fill& fill) {
         UpdateSet set = *lent->updates;
         fill(set);
     } else if (const Frame& frame = check_frame(lua); frame.staged != nullptr) {
+        if (written.any) {
+            copy_borrowed_rows(lua, written.stored);
+        }
         fill(*frame.staged);
     } else {
-        EditReport report =
-            Frame::need(frame.sim, "the world is read-only here: make updates on ctx:propose()")
-                ->edit(fill);
-        if (!report.accepted) {
-            throw Error{"the edit was rejected: " + report.reason +
-                        (report.detail.empty() ? "" : ": " + report.detail)};
-        }
-        return report;
+        return edit_world(lua, std::cref(fill));
     }
-    return std::nullopt;
+    return nullptr;
 }
 
 /// Reads a row's address, followed by a field name if more than `after` arguments remain.
 Address check_address(Lua lua, int after) {
-    const Address row = check_row(lua, 2);
-    return lua_gettop(lua) > 3 + after ? row.field(check_text(lua, 4)) : row;
+    if (lua_gettop(lua) <= 3 + after) {
+        return check_row(lua, 2);
+    }
+    return check_row(lua, 2).field(check_text(lua, 4));
 }
 
 Value operand_for(Lua lua, int at, const Address& address) {
@@ -46,14 +69,15 @@ Value operand_for(Lua lua, int at, const Address& address) {
 
 template <void (UpdateSet::*Write)(const Address&, ValueView)>
 int write_row(Lua lua) {
-    luaL_checkany(lua, 4);
+    const int last = lua_gettop(lua);
+    luaL_argcheck(lua, last >= 4, 4, "value expected");
     const Address address = check_address(lua, 1);
-    if (lua_gettop(lua) == 4 && lua_type(lua, 4) == LUA_TSTRING &&
-        address.value_type().kind() == Kind::record) {
+    Value value{address.value_type()};
+    if (last == 4 && value.kind() == Kind::record && lua_type(lua, 4) == LUA_TSTRING) {
         throw Error{"the value for field " + std::string{check_text(lua, 4)} + " is missing"};
     }
-    const Value value = operand_for(lua, lua_gettop(lua), address);
-    update(lua, [&](UpdateSet& set) { (set.*Write)(address, value); });
+    read_value(lua, last, value.edit());
+    update(lua, Written::at(address), [&](UpdateSet& set) { (set.*Write)(address, value); });
     return 0;
 }
 
@@ -67,14 +91,14 @@ void give_row(const Script& script, UpdateSet& set, const Address& address, Valu
 int insert_row(Lua lua) {
     const Address address = check_row(lua, 2);
     const Value row = operand_for(lua, 4, address);
-    update(lua, [&](UpdateSet& set) { give_row(vm_of(lua).script(), set, address, row); });
+    update(lua, {}, [&](UpdateSet& set) { give_row(vm_of(lua).script(), set, address, row); });
     return 0;
 }
 
 template <void (UpdateSet::*Touch)(const Address&)>
 int touch_row(Lua lua) {
     const Address address = check_address(lua, 0);
-    update(lua, [&](UpdateSet& set) { (set.*Touch)(address); });
+    update(lua, Written::at(address), [&](UpdateSet& set) { (set.*Touch)(address); });
     return 0;
 }
 
@@ -98,7 +122,7 @@ int spawn_entity(Lua lua) {
         }
     }
     Entity entity;
-    const auto edit = update(lua, [&](UpdateSet& set) {
+    const auto edit = update(lua, {}, [&](UpdateSet& set) {
         entity = set.spawn(name);
         for (const Value& row : rows) {
             give_row(vm_of(lua).script(), set, Address::component(row.type(), entity), row);
@@ -113,7 +137,7 @@ int destroy_entity(Lua lua) {
     const Entity entity = !skips                        ? check_entity(lua, 2)
                           : lua_toboolean(lua, -1) != 0 ? check_entity(lua, -1)
                                                         : Entity{};
-    update(lua,
+    update(lua, {},
            [&](UpdateSet& set) { skips ? set.destroy(if_alive(entity)) : set.destroy(entity); });
     return 0;
 }
@@ -126,7 +150,8 @@ int require_that(Lua lua) {
     }
     const std::string_view reason = check_text(lua, count);
     if (count == 3) {
-        update(lua, [&](UpdateSet& set) { set.require(lua_toboolean(lua, 2) != 0, reason); });
+        update(lua, Written::nothing(),
+               [&](UpdateSet& set) { set.require(lua_toboolean(lua, 2) != 0, reason); });
         return 0;
     }
     constexpr std::array<const char*, 7> signs{"==", "~=", "<", "<=", ">", ">=", nullptr};
@@ -134,13 +159,14 @@ int require_that(Lua lua) {
         static_cast<Is>(luaL_checkoption(lua, count - 2, nullptr, signs.data()));
     const Address address = check_address(lua, 3);
     const Value value = operand_for(lua, count - 1, address);
-    update(lua, [&](UpdateSet& set) { set.require(address, comparison, value, reason); });
+    update(lua, Written::nothing(),
+           [&](UpdateSet& set) { set.require(address, comparison, value, reason); });
     return 0;
 }
 
 int emit_event(Lua lua) {
     const Value event = read_value(lua, 3, check_type(lua, 2));
-    update(lua, [&](UpdateSet& set) { set.emit(event); });
+    update(lua, Written::nothing(), [&](UpdateSet& set) { set.emit(event); });
     return 0;
 }
 
@@ -148,9 +174,10 @@ int apply_operation(Lua lua) {
     const Value operation = read_value(lua, 3, check_type(lua, 2));
     if (Staged* staged = test_set(lua) == nullptr ? check_frame(lua).staged : nullptr) {
         vm_of(lua).spend(steps_in_an_update);
+        copy_borrowed_rows(lua, nullptr);
         push_value(lua, staged->apply(ValueView{operation}));
     } else {
-        const auto edit = update(lua, [&](UpdateSet& set) { set.apply(operation); });
+        const auto edit = update(lua, {}, [&](UpdateSet& set) { set.apply(operation); });
         push_value(lua, edit ? ValueView{edit->result} : ValueView{});
     }
     return 1;
@@ -162,6 +189,7 @@ int try_operation(Lua lua) {
     Staged* const staged = Frame::need(test_set(lua) == nullptr ? check_frame(lua).staged : nullptr,
                                        "only an acceptor can try an operation");
     vm_of(lua).spend(steps_in_an_update);
+    copy_borrowed_rows(lua, nullptr);
     const Attempt attempt = staged->try_apply(ValueView{operation});
     lua_pushboolean(lua, attempt ? 1 : 0);
     if (attempt) {
@@ -175,7 +203,7 @@ int try_operation(Lua lua) {
 
 int prioritise(Lua lua) {
     const auto priority = read_value(lua, 2, type_of<std::int32_t>()).as<std::int32_t>();
-    update(lua, [&](UpdateSet& set) { set.set_priority(priority); });
+    update(lua, Written::nothing(), [&](UpdateSet& set) { set.set_priority(priority); });
     return 0;
 }
 
@@ -190,7 +218,7 @@ int edit_whole(Lua lua) {
     Frame::need(check_frame(lua).sim, "only a set-up can edit the world");
     luaL_checktype(lua, 2, LUA_TFUNCTION);
     std::vector<BorrowedSet>& sets = vm_of(lua).sets;
-    update(lua, [&](UpdateSet& set) {
+    update(lua, {}, [&](UpdateSet& set) {
         const std::size_t position = sets.size();
         lua_pushvalue(lua, 2);
         push_set(lua, {set});

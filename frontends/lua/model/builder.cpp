@@ -83,8 +83,9 @@ const std::vector<DeclarationKind>& all_kinds() {
         for (const char* hook : {"setup", "population", "on_new_name", "ends_when", "check"}) {
             all.push_back({hook, Phase::rules, declare_hook});
         }
-        for (const auto& group : {type_declarations(), system_declarations(), rule_declarations(),
-                                  migration_declarations(), game_declarations()}) {
+        for (const auto& group :
+             {type_declarations(), system_declarations(), rule_declarations(),
+              ownership_declarations(), migration_declarations(), game_declarations()}) {
             all.insert(all.end(), group.begin(), group.end());
         }
         return all;
@@ -102,16 +103,45 @@ void within_declaration(const Declaration& call, const Step& step) {
     try {
         step();
     } catch (const Error& error) {
-        throw Error{std::string{call.where.file} + ':' + std::to_string(call.where.line) +
-                    ": takt." + call.kind + ": " + error.what()};
+        throw Error{std::string{call.where.file} + ':' + std::to_string(call.where.line) + ": " +
+                    (call.kind == library_rule_kind
+                         ? call.arguments[0].text + '.' + call.arguments[1].text
+                         : "takt." + call.kind) +
+                    ": " + error.what()};
     }
 }
 
-/// Processes the declarations of one phase, from one root file or from all of them.
+/// Returns a rule's option `part_of`, which is null for any other declaration.
+const UntypedValue& owner_of(const Declaration& call) {
+    const std::size_t count = call.arguments.items.size();
+    const bool is_rule = count > 2 && kind_of(call).phase == Phase::rules &&
+                         call.kind != "system" && call.kind != "each" && call.kind != "agent";
+    return call.arguments[is_rule ? count - 2 : count]["part_of"];
+}
+
+/// Throws unless the script declares the system that `call` is a part of.
+void check_owner(const Builder& builder, const Declaration& call) {
+    std::vector<std::string> owners;
+    for (const Declaration& other : builder.script->declarations) {
+        if (other.kind == "owner" || other.kind == "system" || other.kind == "each" ||
+            other.kind == "agent") {
+            owners.push_back(other.arguments[0].text);
+        }
+    }
+    if (const std::string& name = owner_of(call).as_text(); std::ranges::count(owners, name) == 0) {
+        throw Error{"the script has no owner or system " + in_quotes(name) + ": " +
+                    nearest_of(name, owners)};
+    }
+}
+
+/// Processes the declarations of one phase, from one root file or from all of them. A part is
+/// processed with its system instead.
 void take_declarations(Builder& builder, Phase phase, std::optional<std::size_t> root = {}) {
     for (const Declaration& call : builder.script->declarations) {
         if (call.root == root.value_or(call.root) && kind_of(call).phase == phase) {
-            within_declaration(call, [&] { kind_of(call).take(builder, call); });
+            within_declaration(call, [&] {
+                owner_of(call) ? check_owner(builder, call) : kind_of(call).take(builder, call);
+            });
         }
     }
 }
@@ -174,6 +204,37 @@ void take_rules(Builder& builder) {
     take_declarations(builder, Phase::removals);
 }
 
+/// Returns the names that the script declares, and that elsewhere belong only to the types of
+/// fields, such as the engine's `Code`. The script's own type then takes the name.
+std::set<std::string> shadowed_names(const Builder& builder, const std::vector<Type>& inherited) {
+    std::set<std::string> declared;
+    std::set<std::string> imported;
+    for (const Declaration& call : builder.script->declarations) {
+        if (declares_type(call)) {
+            declared.insert(call.arguments[0].text);
+        } else if (call.kind == "use") {
+            for (const auto& [alias, type] :
+                 builder.script->library(call.arguments[0].text).types) {
+                imported.insert(type.name());
+            }
+        }
+    }
+    std::set<std::string> shadowed;
+    for (const Type& whole : inherited) {
+        std::vector<Field> parts = whole.fields();
+        parts.insert(parts.end(), {{"", whole.key()}, {"", whole.element()}});
+        for (const auto& [unused, part] : parts) {
+            if (part && declared.contains(part.name()) && !imported.contains(part.name())) {
+                const TypeUsage usage = builder.schedule.usage_of(part);
+                if (!usage.is_operation && !usage.is_event && !usage.is_accessed) {
+                    shadowed.insert(part.name());
+                }
+            }
+        }
+    }
+    return shadowed;
+}
+
 /// Registers the built-in types and those of the base model and libraries. Returns the latter.
 std::vector<Type> learn_types(Builder& builder) {
     Script& script = *builder.script;
@@ -184,9 +245,11 @@ std::vector<Type> learn_types(Builder& builder) {
                                    : builder.base != nullptr  ? builder.base->types()
                                                               : std::vector<Type>{};
     found.insert(found.end(), more.begin(), more.end());
+    const std::set<std::string> shadowed = shadowed_names(builder, found);
     std::vector<Type> inherited;
     for (const Type& type : found) {
-        if ((!type.name().starts_with("takt.") || type == type_of<Revealed>() ||
+        if (!shadowed.contains(type.name()) &&
+            (!type.name().starts_with("takt.") || type == type_of<Revealed>() ||
              type == type_of<RevealedTo>()) &&
             type.kind() != Kind::any && script.types.emplace(type.name(), type).second) {
             inherited.push_back(type);
@@ -205,19 +268,44 @@ std::vector<Type> learn_types(Builder& builder) {
     return inherited;
 }
 
-Value default_parameters(const Builder& builder) {
+/// Returns the defaults of the parameters that the script declares, or an empty value.
+Value own_parameters(const Builder& builder) {
     if (builder.parameters.empty()) {
-        return builder.base == nullptr ? Value{} : builder.base->defaults();
+        return {};
     }
     std::vector<Field> fields;
+    fields.reserve(builder.parameters.size());
     for (const Builder::Parameter& each : builder.parameters) {
         fields.push_back({each.name, each.type});
     }
-    Value defaults{builder.kept(Type::record("Parameters", fields))};
+    std::string name = "Parameters";
+    while (builder.script->types.contains(name)) {
+        name.insert(0, "Script");
+    }
+    Value defaults{builder.kept(Type::record(name, fields))};
     for (const Builder::Parameter& each : builder.parameters) {
         fill_from(each.initial, defaults.edit()[each.name]);
     }
     return defaults;
+}
+
+/// Gives the script the parameters of its base model, followed by its own.
+void gather_parameters(const Builder& builder) {
+    std::vector<Value> rows;
+    if (builder.base != nullptr) {
+        rows = builder.base->parameter_rows(builder.base->defaults());
+    }
+    if (Value own = own_parameters(builder)) {
+        rows.push_back(std::move(own));
+    }
+    Script& script = *builder.script;
+    for (const Value& row : rows) {
+        Model& model =
+            script.parameters ? *script.parameters : script.parameters.emplace("parameters", "");
+        model.add_parameters(row);
+        script.parameter_types.push_back(row.type());
+        script.types.emplace(row.type().name(), row.type());
+    }
 }
 
 /// Builds a model from sources, initially and on reload. `base` is the C++ model that sources
@@ -247,11 +335,7 @@ struct Compiler {
         std::vector<Type> inherited = learn_types(builder);
         take_types(builder);
         builder.schedule.register_types(builder.declared);
-        const Value defaults = default_parameters(builder);
-        script.parameters = defaults.type();
-        if (defaults) {
-            script.types.emplace(defaults.type().name(), defaults.type());
-        }
+        gather_parameters(builder);
         take_rules(builder);
         script.declarations.clear();
 
@@ -259,11 +343,21 @@ struct Compiler {
             std::make_shared<KnownTypes>(KnownTypes{script.types, std::move(inherited)});
         builder.schedule.set_scripting(
             {script.sources(), Compiler{host, base, known}, builder.resources});
-        return model_from(builder, defaults);
+        return model_from(builder);
     }
 };
 
 }  // namespace
+
+void take_parts(Builder& builder, const SystemBuilder& system, const Declaration& call) {
+    builder.owner = system;
+    for (const Declaration& part : builder.script->declarations) {
+        if (owner_of(part) && owner_of(part).text == call.arguments[0].text) {
+            within_declaration(part, [&] { kind_of(part).take(builder, part); });
+        }
+    }
+    builder.owner.reset();
+}
 
 Type Builder::kept(const Type& type) const {
     if (earlier == nullptr) {

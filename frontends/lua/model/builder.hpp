@@ -36,6 +36,12 @@ struct Builder {
     std::map<std::string, int, std::less<>> hooks{};
     std::vector<std::pair<std::string, int>> metrics{};
 
+    /// The system whose parts are being declared, if any.
+    std::optional<SystemBuilder> owner{};
+
+    /// Returns where the rules that belong to no stage are registered.
+    [[nodiscard]] Rules& rules() { return owner ? static_cast<Rules&>(*owner) : schedule; }
+
     [[nodiscard]] std::vector<Type> types(const UntypedValue& names) const;
 
     /// Returns the type from before the reload if it is unchanged, so its rows need no conversion.
@@ -63,11 +69,23 @@ struct DeclarationKind {
 std::vector<DeclarationKind> type_declarations();
 std::vector<DeclarationKind> system_declarations();
 std::vector<DeclarationKind> rule_declarations();
+std::vector<DeclarationKind> ownership_declarations();
 std::vector<DeclarationKind> migration_declarations();
 std::vector<DeclarationKind> game_declarations();
 
+/// Registers, as parts of `system`, the rules whose option `part_of` names the system that `call`
+/// declares. Defined in builder.cpp.
+void take_parts(Builder& builder, const SystemBuilder& system, const Declaration& call);
+
+/// Returns the type that a text such as "vector<entity>" names. Throws `UndeclaredType` if a part
+/// of it is unknown. Defined in type_declarations.cpp.
+Type type_named(const Builder& builder, const UntypedValue& name);
+
 /// Stores a declaration's untyped value in `value`. Defined in type_declarations.cpp.
 void fill_from(const UntypedValue& literal, ValueRef value);
+
+/// Returns whether a declaration defines a type. Defined in overrides.cpp.
+bool declares_type(const Declaration& call);
 
 /// Where several root files declare the same name, keeps only the latest reload's declaration, at
 /// the position of the first. Defined in overrides.cpp.
@@ -103,9 +121,7 @@ void order_rule(AnyBuilder rule, const UntypedValue& options) {
 template <class AnyBuilder>
 void declare_access(const Builder& builder, AnyBuilder rule, const UntypedValue& options) {
     rule.reads(builder.types(options["reads"])).writes(builder.types(options["writes"]));
-    if (builder.script->parameters) {
-        rule.reads({builder.script->parameters});
-    }
+    rule.reads(builder.script->parameter_types);
 }
 
 }  // namespace takt::frontend

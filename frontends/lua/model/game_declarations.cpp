@@ -16,7 +16,7 @@ void declare_secret(Builder& builder, const Declaration& call) {
             const auto push = [&](Lua lua) {
                 push_entity(lua, viewing.viewer);
                 viewing.key ? push_value(lua, viewing.key) : push_entity(lua, viewing.entity);
-                push_value(lua, row);
+                push_value(lua, row, for_the_call);
                 push_frame(lua);
             };
             return script->holds(function, {.reader = &viewing.world}, Budget::for_one, push);

@@ -43,22 +43,34 @@ struct Hook {
 
 using Base = std::shared_ptr<const Model>;
 
-void add_parameters(Model& model, const Builder& builder, const Base& base, const Value& defaults) {
-    model.parameters(defaults, [base, check = Hook{builder, "check"}](ValueView parameters) {
+/// Returns those of the parameters that the base model has.
+Value parameters_of_base(const Model& base, ValueView parameters) {
+    Value own = base.defaults();
+    for (std::size_t i = 0; i != own.size(); ++i) {
+        own.edit().at(i).assign(parameters[own.name_at(i)]);
+    }
+    return own;
+}
+
+void add_parameters(Model& model, const Builder& builder, const Base& base, const Model& holder) {
+    const auto check_all = [base, check = Hook{builder, "check"}](ValueView parameters) {
         if (base && base->defaults()) {
-            base->check_parameters(parameters);
+            base->check_parameters(parameters_of_base(*base, parameters));
         }
         if (check) {
             check.script->call(
                 check.function, {}, Budget::for_all, [&](Lua lua) { push_value(lua, parameters); },
                 [](Lua) {});
         }
-    });
+    };
+    for (const Value& row : holder.parameter_rows(holder.defaults())) {
+        model.defaults() ? model.add_parameters(row) : model.parameters(row, check_all);
+    }
     for (const Builder::Parameter& each : builder.parameters) {
         model.help(each.name, each.help, each.read);
     }
     for (const Field& each :
-         builder.parameters.empty() ? defaults.type().fields() : std::vector<Field>{}) {
+         base && base->defaults() ? base->defaults().type().fields() : std::vector<Field>{}) {
         model.help(each.name, base->help_of(each.name), base->read_of(each.name));
     }
 }
@@ -67,9 +79,7 @@ void add_set_up(Model& model, const Builder& builder, const Base& base) {
     model.setup(
         [base, resources = builder.resources, setup = Hook{builder, "setup"}](Simulation& sim) {
             if (base) {
-                const Value& own = base->defaults();
-                base->run_setup(
-                    sim, own ? Value{sim.world().try_get(Address::resource(own.type()))} : Value{});
+                base->run_setup(sim, base->parameters_in(sim.world()));
             }
             for (const Value& resource : resources) {
                 sim.set_resource(resource);
@@ -92,13 +102,13 @@ void add_set_up(Model& model, const Builder& builder, const Base& base) {
 
 }  // namespace
 
-Model model_from(const Builder& builder, const Value& defaults) {
+Model model_from(const Builder& builder) {
     const Base base =
         builder.base == nullptr ? nullptr : std::make_shared<const Model>(*builder.base);
     Model model{builder.name, builder.summary};
     model.schedule() = builder.schedule;
-    if (defaults) {
-        add_parameters(model, builder, base, defaults);
+    if (const std::optional<Model>& holder = builder.script->parameters) {
+        add_parameters(model, builder, base, *holder);
     }
     add_set_up(model, builder, base);
     if (const Hook ends{builder, "ends_when"}) {

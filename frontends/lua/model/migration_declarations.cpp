@@ -13,10 +13,7 @@ std::function<void(ValueView, ValueRef)> converter(const Builder& builder, int f
             push_value(lua, now);
         };
         script->call(function, {}, Budget::for_one, push, [&](Lua lua) {
-            if (lua_isnone(lua, 1)) {
-                throw Error{vm_of(lua).place_of(function) + "a conversion must return the row"};
-            }
-            read_value(lua, 1, now);
+            read_result(lua, function, "a conversion must return the row", now);
         });
     };
 }

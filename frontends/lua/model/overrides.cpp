@@ -15,6 +15,8 @@ std::string key_of(const Declaration& call) {
                                                              {"stage", "stage"},
                                                              {"shuffled", "shuffled"},
                                                              {"migrate", "migrate"},
+                                                             {"merge", "merge"},
+                                                             {"view", "view"},
                                                              {"forget", "forget"},
                                                              {"extend", ""},
                                                              {"model", ""},
@@ -33,7 +35,7 @@ std::string key_of(const Declaration& call) {
         return call.kind;
     }
     if (call.kind != "use" && call.kind != "allow" && call.kind != "secret" &&
-        call.kind != "announces") {
+        call.kind != "announces" && call.kind != library_rule_kind) {
         return (family == families.end() ? "rule" : family->second) + ' ' + call.arguments[0].text;
     }
     std::string key = call.kind;
@@ -47,6 +49,10 @@ std::string key_of(const Declaration& call) {
 }
 
 }  // namespace
+
+bool declares_type(const Declaration& call) {
+    return key_of(call).starts_with("type ");
+}
 
 // A name defined twice within one root file is a mistake, so both are kept to be reported later.
 void settle_overrides(std::vector<Declaration>& declarations, const ScriptSources& sources) {

@@ -14,7 +14,7 @@ public:
           subject{has_subject ? builder.script->type(call.arguments[1].as_text()) : Type{}},
           builder_{builder},
           parts_{options_and_body(call, has_subject ? 2 : 1)} {
-        allow_options(parts_.first, {"before", "after", "priority", "reads", "writes"});
+        allow_options(parts_.first, {"before", "after", "priority", "reads", "writes", "part_of"});
     }
 
     struct Body {
@@ -49,12 +49,12 @@ void nothing(Lua /*lua*/) {}
 
 void declare_translator(Builder& builder, const Declaration& call) {
     const RuleCall rule{builder, call, true};
-    rule.shape(builder.schedule.translate(
+    rule.shape(builder.rules().translate(
         rule.name, rule.subject,
         [body = rule.body()](UpdateSet& set, ValueView action, Context& ctx) {
             const auto push = [&](Lua lua) {
                 push_set(lua, {set});
-                push_value(lua, action);
+                push_value(lua, action, for_the_call);
                 push_entity(lua, ctx.entity());
                 push_frame(lua);
             };
@@ -68,7 +68,7 @@ void declare_acceptor(Builder& builder, const Declaration& call) {
         Value result;
         const auto push = [&](Lua lua) {
             push_frame(lua);
-            push_value(lua, operation);
+            push_value(lua, operation, for_the_call);
             push_entity(lua, staged.entity());
         };
         body({.reader = &staged, .context = &staged, .staged = &staged}, push, [&](Lua lua) {
@@ -77,8 +77,8 @@ void declare_acceptor(Builder& builder, const Declaration& call) {
         });
         return result;
     };
-    rule.shape(call.kind == "action" ? builder.schedule.action(rule.name, rule.subject, accept)
-                                     : builder.schedule.accept(rule.name, rule.subject, accept));
+    rule.shape(call.kind == "action" ? builder.rules().action(rule.name, rule.subject, accept)
+                                     : builder.rules().accept(rule.name, rule.subject, accept));
 }
 
 void declare_allowed(Builder& builder, const Declaration& call) {
@@ -97,7 +97,7 @@ void push_resolvable(Lua lua, Proposal& set) {
 void declare_resolver(Builder& builder, const Declaration& call) {
     const RuleCall rule{builder, call, false};
     rule.shape(
-        builder.schedule.resolve(rule.name, [body = rule.body()](Proposal& set, Context& ctx) {
+        builder.rules().resolve(rule.name, [body = rule.body()](Proposal& set, Context& ctx) {
             const auto push = [&](Lua lua) {
                 push_resolvable(lua, set);
                 push_frame(lua);
@@ -108,7 +108,7 @@ void declare_resolver(Builder& builder, const Declaration& call) {
 
 void declare_batch_resolver(Builder& builder, const Declaration& call) {
     const RuleCall rule{builder, call, true};
-    rule.shape(builder.schedule.resolve_all(
+    rule.shape(builder.rules().resolve_all(
         rule.name, rule.subject, [body = rule.body()](std::span<Proposal> sets, Context& ctx) {
             const auto push = [&](Lua lua) {
                 lua_newtable(lua);
@@ -130,9 +130,11 @@ void declare_invariant(Builder& builder, const Declaration& call) {
         [body](Entity entity, std::span<const ValueView> rows) {
             bool holds = false;
             const auto push = [&](Lua lua) {
-                luaL_checkstack(lua, static_cast<int>(rows.size()) + 1, nullptr);
+                if (rows.size() > 4) {
+                    luaL_checkstack(lua, static_cast<int>(rows.size()) + LUA_MINSTACK, nullptr);
+                }
                 for (const ValueView& row : rows) {
-                    push_value(lua, row);
+                    push_value(lua, row, for_the_call);
                 }
                 push_entity(lua, entity);
             };
@@ -148,7 +150,7 @@ void declare_invariant(Builder& builder, const Declaration& call) {
 
 void declare_constraint(Builder& builder, const Declaration& call) {
     const RuleCall rule{builder, call, false};
-    rule.shape(builder.schedule.constraint(rule.name, [body = rule.body()](Check& check) {
+    rule.shape(builder.rules().constraint(rule.name, [body = rule.body()](Check& check) {
         bool holds = true;
         body({.reader = &check, .context = &check, .check = &check}, push_frame, [&](Lua lua) {
             holds = lua_isnone(lua, 1) || lua_toboolean(lua, 1) != 0;
@@ -162,14 +164,49 @@ void declare_constraint(Builder& builder, const Declaration& call) {
 
 void declare_handler(Builder& builder, const Declaration& call) {
     const RuleCall rule{builder, call, true};
-    rule.shape(builder.schedule.handle(rule.name, rule.subject,
-                                       [body = rule.body()](ValueView event, Context& ctx) {
-                                           const auto push = [&](Lua lua) {
-                                               push_value(lua, event);
-                                               push_frame(lua);
-                                           };
-                                           body(Frame::of(ctx), push, nothing);
-                                       }));
+    rule.shape(builder.rules().handle(rule.name, rule.subject,
+                                      [body = rule.body()](ValueView event, Context& ctx) {
+                                          const auto push = [&](Lua lua) {
+                                              push_value(lua, event, for_the_call);
+                                              push_frame(lua);
+                                          };
+                                          body(Frame::of(ctx), push, nothing);
+                                      }));
+}
+
+void declare_provider(Builder& builder, const Declaration& call) {
+    const RuleCall rule{builder, call, true};
+    rule.shape(builder.rules().provide(
+        rule.name, rule.subject, [body = rule.body(), type = rule.subject](Context& ctx) {
+            Value given{type};
+            const auto push = [&](Lua lua) {
+                push_entity(lua, ctx.entity());
+                push_frame(lua);
+            };
+            body(Frame::of(ctx), push, [&](Lua lua) {
+                read_result(lua, body.function, "a provider must return its value", given.edit());
+            });
+            return given;
+        }));
+}
+
+/// The arguments are the names of the library and its rule, a type, and the rule's functions.
+void declare_library_rule(Builder& builder, const Declaration& call) {
+    const Library& library = builder.script->library(call.arguments[0].text);
+    std::vector<Library::Step> steps;
+    for (std::size_t i = 3; i < call.arguments.items.size() && call.arguments[i]; ++i) {
+        const RuleCall::Body body{builder.script, call.arguments[i].as_function()};
+        steps.emplace_back([body](Staged& staged, ValueView value) {
+            const auto push = [&](Lua lua) {
+                push_frame(lua);
+                push_value(lua, value, for_the_call);
+                push_entity(lua, staged.entity());
+            };
+            body({.reader = &staged, .context = &staged, .staged = &staged}, push, nothing);
+        });
+    }
+    std::ranges::find(library.rules, call.arguments[1].text, &Library::Rule::name)
+        ->add(builder.schedule, builder.script->type(call.arguments[2].as_text()), steps);
 }
 
 }  // namespace
@@ -185,12 +222,17 @@ std::pair<const UntypedValue&, const UntypedValue&> options_and_body(const Decla
 
 std::vector<DeclarationKind> rule_declarations() {
     constexpr auto phase = DeclarationKind::Phase::rules;
-    return {
-        {"translate", phase, declare_translator}, {"accept", phase, declare_acceptor},
-        {"action", phase, declare_acceptor},      {"allow", phase, declare_allowed},
-        {"resolve", phase, declare_resolver},     {"resolve_all", phase, declare_batch_resolver},
-        {"invariant", phase, declare_invariant},  {"constraint", phase, declare_constraint},
-        {"handle", phase, declare_handler}};
+    return {{"translate", phase, declare_translator},
+            {"accept", phase, declare_acceptor},
+            {"action", phase, declare_acceptor},
+            {"allow", phase, declare_allowed},
+            {"resolve", phase, declare_resolver},
+            {"resolve_all", phase, declare_batch_resolver},
+            {"invariant", phase, declare_invariant},
+            {"constraint", phase, declare_constraint},
+            {"handle", phase, declare_handler},
+            {"provide", phase, declare_provider},
+            {library_rule_kind, phase, declare_library_rule}};
 }
 
 }  // namespace takt::frontend

@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string> system_options(std::vector<std::string> more) {
     more.insert(more.begin(), {"stage", "reads", "writes", "before", "after", "priority", "every",
-                               "offset", "when", "events"});
+                               "offset", "when", "events", "given", "owns"});
     return more;
 }
 
@@ -21,6 +21,12 @@ Stage stage_in(const UntypedValue& options) {
 
 void shape_system(Builder& builder, SystemBuilder system, const UntypedValue& options) {
     system.reads_events(builder.types(options["events"]));
+    for (const Type& type : builder.types(options["given"])) {
+        system.given(type);
+    }
+    for (const Type& type : builder.types(options["owns"])) {
+        system.owns(type);
+    }
     order_rule(system, options);
     if (options["offset"] && !options["every"]) {
         throw Error{"the option offset needs the option every"};
@@ -49,6 +55,7 @@ void declare_system(Builder& builder, const Declaration& call) {
     if (options["reads"] || options["writes"]) {
         declare_access(builder, system, options);
     }
+    take_parts(builder, system, call);
 }
 
 void declare_query(Builder& builder, const Declaration& call) {
@@ -96,6 +103,7 @@ void declare_query(Builder& builder, const Declaration& call) {
         allow_options(options["also"], {"reads", "writes"});
         declare_access(builder, system, options["also"]);
     }
+    take_parts(builder, system, call);
 }
 
 void declare_stage(Builder& builder, const Declaration& call) {

@@ -1,7 +1,8 @@
-// Declarations of types, resources and parameters.
+// Declarations of types, resources, parameters and derived views.
 
-#include "lua/api/convert.hpp"
+#include "lua/api/api.hpp"
 #include "lua/model/builder.hpp"
+#include "lua/values/exact_decimal.hpp"
 
 #include <takt/text.hpp>
 
@@ -40,12 +41,13 @@ private:
         return text_.substr(start, at_ - start);
     }
 
-    int number() {
+    template <class Whole>
+    Whole number() {
         const std::string digits = word();
-        int value = -1;
-        expect(std::from_chars(digits.data(), digits.data() + digits.size(), value).ptr ==
-                   digits.data() + digits.size() &&
-               value >= 0);
+        Whole value = 0;
+        const auto [end, error] =
+            std::from_chars(digits.data(), digits.data() + digits.size(), value);
+        expect(error == std::errc{} && end == digits.data() + digits.size());
         return value;
     }
 
@@ -56,7 +58,7 @@ private:
             const auto found = script_.types.find(name);
             return found != script_.types.end() ? found->second : throw UndeclaredType{name};
         }
-        Type type = name == "decimal" ? Type::decimal(number()) : container(name, depth + 1);
+        Type type = name == "decimal" ? Type::decimal(number<int>()) : container(name, depth + 1);
         expect(skip('>'));
         return type;
     }
@@ -65,7 +67,7 @@ private:
         std::vector<Type> parts{next(depth)};
         if (name == "array") {
             expect(skip(','));
-            return Type::array(parts[0], static_cast<std::size_t>(number()));
+            return Type::array(parts[0], number<std::size_t>());
         }
         while (skip(',')) {
             parts.push_back(next(depth));
@@ -82,10 +84,6 @@ private:
     std::string text_;
     std::size_t at_ = 0;
 };
-
-Type type_named(const Builder& builder, const UntypedValue& name) {
-    return TypeParser{*builder.script, name.as_text()}.whole();
-}
 
 /// Builds a record from `{ x = "i32" }`, with fields sorted by name, or from `{ { "x", "i32" } }`.
 Type record_of(const Builder& builder, const std::string& name, const UntypedValue& description) {
@@ -131,6 +129,8 @@ Type type_like(const UntypedValue& value) {
 
         case UntypedValue::Form::number:
             return value.is_integer ? type_of<std::int64_t>() : type_of<double>();
+        case UntypedValue::Form::cell:
+            return type_of<ExactDecimal>();
         case UntypedValue::Form::string:
             return type_of<std::string>();
         default:
@@ -173,18 +173,35 @@ void declare_table(Builder& builder, const Declaration& call) {
     define(builder, Type::table(name, key, part(call.arguments[2], ".value")));
 }
 
+/// The arguments are `(name, type, build)`.
+void declare_view(Builder& builder, const Declaration& call) {
+    // The script owns its views, so a view must not own the script.
+    const auto build = [script = builder.script.get(),
+                        type = type_named(builder, call.arguments[1]),
+                        function = call.arguments[2].as_function()](const Reader& world) {
+        Value view{type};
+        script->call(function, {.reader = &world}, Budget::for_all, push_frame, [&](Lua lua) {
+            read_result(lua, function, "a view must return its value", view.edit());
+        });
+        return view;
+    };
+    if (!builder.script->views.emplace(call.arguments[0].as_text(), DerivedView{build}).second) {
+        throw Error{"there is a view " + in_quotes(call.arguments[0].text) + " already"};
+    }
+}
+
 void declare_parameter(Builder& builder, const Declaration& call) {
     const UntypedValue& options = call.arguments[3];
     allow_options(options, {"type", "at_start"});
-    if (builder.base != nullptr && builder.base->defaults()) {
-        throw Error{"model " + in_quotes(builder.base->name()) +
-                    " has parameters, so a script cannot add any"};
-    }
     Value value{options["type"] ? type_named(builder, options["type"])
                                 : type_like(call.arguments[1])};
     fill_from(call.arguments[1], value.edit());
     const std::string& name = call.arguments[0].as_text();
-    if (std::ranges::count(builder.parameters, name, &Builder::Parameter::name) != 0) {
+    const bool is_inherited =
+        builder.base != nullptr && builder.base->defaults() &&
+        std::ranges::count(builder.base->defaults().type().fields(), name, &Field::name) != 0;
+    if (is_inherited ||
+        std::ranges::count(builder.parameters, name, &Builder::Parameter::name) != 0) {
         throw Error{"there is a parameter " + in_quotes(name) + " already"};
     }
     builder.parameters.push_back(
@@ -194,6 +211,10 @@ void declare_parameter(Builder& builder, const Declaration& call) {
 }
 
 }  // namespace
+
+Type type_named(const Builder& builder, const UntypedValue& name) {
+    return TypeParser{*builder.script, name.as_text()}.whole();
+}
 
 void fill_from(const UntypedValue& literal, ValueRef value) {
     const Kind kind = value.kind();
@@ -217,7 +238,8 @@ std::vector<DeclarationKind> type_declarations() {
     constexpr auto phase = DeclarationKind::Phase::types;
     return {{"component", phase, declare_record},  {"record", phase, declare_record},
             {"resource", phase, declare_resource}, {"enum", phase, declare_enumeration},
-            {"table", phase, declare_table},       {"param", phase, declare_parameter}};
+            {"table", phase, declare_table},       {"param", phase, declare_parameter},
+            {"view", phase, declare_view}};
 }
 
 }  // namespace takt::frontend

@@ -1,4 +1,5 @@
 #include "lua/sandbox/sandbox.hpp"
+#include "lua/values/lazy_table.hpp"
 #include "lua/vm.hpp"
 
 #include <cmath>
@@ -31,6 +32,7 @@ int set_private_metatable(Lua lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     luaL_argexpected(lua, lua_isnil(lua, 2) || lua_istable(lua, 2), 2, "nil or table");
     lua_settop(lua, 2);
+    make_plain(lua, 1);
     if (is_read_only(lua, 1) ||
         (luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL && !lua_istable(lua, -1))) {
         throw Error{"this table's metatable cannot be changed"};
@@ -38,7 +40,8 @@ int set_private_metatable(Lua lua) {
     lua_settop(lua, 2);
     if (lua_istable(lua, 2)) {
         push_contents(lua, 2);
-        for (const char* name : {"__gc", "__mode", "__pow"}) {
+        for (const char* name :
+             {"__gc", "__mode", "__pow", vm_of(lua).has_exact_decimals ? "__bor" : "__pow"}) {
             lua_pushstring(lua, name);
             if (lua_rawget(lua, 3) != LUA_TNIL) {
                 throw Error{std::string{name} + " cannot be used in a model"};
@@ -63,6 +66,24 @@ int raw_on_contents(Lua lua) {
         lua_replace(lua, 1);
     }
     return call_original(lua);
+}
+
+// To a script, a lazy table has raw entries and no metatable.
+int raw_entry(Lua lua) {
+    luaL_checkany(lua, 2);
+    lua_settop(lua, 2);
+    return is_lazy_table(lua, 1) ? (lua_gettable(lua, 1), 1) : raw_on_contents(lua);
+}
+
+int raw_length(Lua lua) {
+    return is_lazy_table(lua, 1) ? (lua_len(lua, 1), 1) : raw_on_contents(lua);
+}
+
+int visible_metatable(Lua lua) {
+    luaL_checkany(lua, 1);
+    return is_lazy_table(lua, 1) || vm_of(lua).spare_tables.is_reusable(lua, 1)
+               ? (lua_pushnil(lua), 1)
+               : call_original(lua);
 }
 
 /// Does a protected call, leaving its status and results on the stack. Limit errors are not caught.
@@ -138,6 +159,15 @@ std::string_view push_repeatable_text(Lua lua, int at) {
     return check_text(lua, -1);
 }
 
+std::string words_for_value(Lua lua, int at) {
+    return lua_type(lua, at) == LUA_TNUMBER ? std::string{push_repeatable_text(lua, at)}
+           : lua_isnoneornil(lua, at)       ? "nil"
+           : lua_islightuserdata(lua, at)   ? "an entity"
+           : test_object(lua, at, ObjectTag::decimal) != nullptr
+               ? "a decimal"
+               : std::string{"a "} + luaL_typename(lua, at);
+}
+
 void open_sandbox(Lua lua) {
     const auto open = [&](const char* name, lua_CFunction library, void (*mend)(Lua)) {
         luaL_requiref(lua, name, library, 1);
@@ -161,8 +191,9 @@ void open_sandbox(Lua lua) {
                                 {"setmetatable", bound<set_private_metatable>},
                                 {"pcall", bound<limited_pcall>},
                                 {"xpcall", bound<limited_xpcall>}});
-        wrap(globals, "rawget", raw_on_contents);
-        wrap(globals, "rawlen", raw_on_contents);
+        wrap(globals, "rawget", bound<raw_entry>);
+        wrap(globals, "rawlen", bound<raw_length>);
+        wrap(globals, "getmetatable", bound<visible_metatable>);
     });
     describe_entities(lua);
 }

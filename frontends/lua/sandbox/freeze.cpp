@@ -1,12 +1,24 @@
 // Makes a loaded script read-only, so that one call cannot leave state behind for the next.
 
 #include "lua/sandbox/sandbox.hpp"
+#include "lua/values/lazy_table.hpp"
 
 namespace takt::frontend {
 namespace {
 
 /// Under this key, the metatable of a read-only table holds its contents.
 constexpr lua_Integer contents_key = 1;
+
+/// If the table at `at` is a read-only proxy, pushes its contents and returns true.
+bool push_protected_contents(Lua lua, int at) {
+    if (lua_getmetatable(lua, at) == 0) {
+        return false;
+    }
+    const bool found = lua_rawgeti(lua, -1, contents_key) == LUA_TTABLE;
+    lua_replace(lua, -2);
+    lua_pop(lua, found ? 0 : 1);
+    return found;
+}
 
 int refuse_write(Lua lua) {
     const std::string key{push_repeatable_text(lua, 2)};
@@ -162,23 +174,17 @@ void make_read_only(Lua lua, int at, int contents, std::string_view name) {
 
 void push_contents(Lua lua, int at) {
     at = lua_absindex(lua, at);
-    if (lua_getmetatable(lua, at) != 0) {
-        const bool found = lua_rawgeti(lua, -1, contents_key) == LUA_TTABLE;
-        lua_remove(lua, -2);
-        if (found) {
-            return;
-        }
-        lua_pop(lua, 1);
+    if (is_lazy_table(lua, at)) {
+        push_lazy_contents(lua, at, Entries::read);
+    } else if (!push_protected_contents(lua, at)) {
+        lua_pushvalue(lua, at);
     }
-    lua_pushvalue(lua, at);
 }
 
 bool is_read_only(Lua lua, int at) {
-    at = lua_absindex(lua, at);
-    push_contents(lua, at);
-    const bool differs = lua_rawequal(lua, at, -1) == 0;
-    lua_pop(lua, 1);
-    return differs;
+    const bool found = push_protected_contents(lua, at);
+    lua_pop(lua, found ? 1 : 0);
+    return found;
 }
 
 void WatchedUpvalues::add(Lua lua, int number, std::string name) {

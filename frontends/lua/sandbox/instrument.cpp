@@ -7,7 +7,7 @@
 namespace takt::frontend {
 namespace {
 
-constexpr std::string_view counter = "__takt";
+constexpr std::string_view count_step = " __takt=__takt-1 if __takt<0 then __takt=__takt_()end;";
 
 bool is_in_word(char letter) {
     return letter == '_' || (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') ||
@@ -23,11 +23,14 @@ std::size_t long_bracket(std::string_view text) {
     return text.find(']' + std::string(second - 1, '=') + ']') + second + 1;
 }
 
-/// Returns the length of the comment, string or word at the start of `text`, or otherwise 1.
+/// Returns the length of the comment, string, word, `==` or `~=` at the start of `text`, or else 1.
 std::size_t token_length(std::string_view text) {
     if (text.starts_with("--")) {
         const std::size_t bracket = long_bracket(text.substr(2));
         return bracket != 0 ? bracket + 2 : std::min(text.find_first_of("\r\n"), text.size());
+    }
+    if (text.starts_with("==") || text.starts_with("~=")) {
+        return 2;
     }
     std::size_t length = 1;
     if (text[0] == '"' || text[0] == '\'') {
@@ -42,26 +45,52 @@ std::size_t token_length(std::string_view text) {
     return std::max(length, long_bracket(text));
 }
 
+std::string_view take_token(std::string_view& source) {
+    const std::string_view token = source.substr(0, token_length(source));
+    source.remove_prefix(token.size());
+    return token;
+}
+
+/// Returns whether `source` starts with an operand that no decimal can equal, as in `x == nil`.
+bool starts_with_no_number(std::string_view source) {
+    source.remove_prefix(std::min(source.find_first_not_of(' '), source.size()));
+    const std::string_view token = source.empty() ? "" : take_token(source);
+    return token == "nil" || token == "true" || token == "false";
+}
+
 }  // namespace
 
-std::string instrumented(std::string_view source, const std::string& file) {
-    const std::string count = ' ' + std::string{counter} + "();";
-    std::string out = "local " + std::string{counter} + "=...;";
+std::string instrumented(std::string_view source, const std::string& file, bool exact_decimals) {
+    std::string out = "local __takt,__takt_=0,...;return function(...)" + std::string{count_step};
     bool in_parameters = false;
     while (!source.empty()) {
-        const std::string_view token = source.substr(0, token_length(source));
-        source.remove_prefix(token.size());
-        if (token == counter) {
+        const std::string_view token = take_token(source);
+        if (token == step_counter || token == "__takt_") {
             throw Error{file + ':' + std::to_string(std::ranges::count(out, '\n') + 1) +
-                        ": the name " + std::string{counter} + " is Takt's own: choose another"};
+                        ": the name " + std::string{token} + " is Takt's own: choose another"};
         }
-        out.append(token == "goto" ? count : "").append(token).append(token == "^" ? "true^" : "");
+        if (exact_decimals && (token == "==" || token == "~=") && !starts_with_no_number(source)) {
+            out.append("|true").append(token).append("true|");
+            continue;
+        }
+        out.append(token == "goto" ? count_step : "")
+            .append(token)
+            .append(token == "^" ? "true^" : "");
         if (token == "do" || token == "repeat" || (token == ")" && in_parameters)) {
-            out += count;
+            out += count_step;
         }
         in_parameters = token == "function" || (in_parameters && token != ")");
     }
-    return out;
+    return out + "\nend";
+}
+
+bool mentions(std::string_view source, std::string_view name) {
+    while (!source.empty()) {
+        if (take_token(source) == name) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::string without_preamble(std::string_view source) {

@@ -68,6 +68,11 @@ int random_number(Lua lua) {
         lua_pushnumber(lua, rng.uniform());
         return 1;
     }
+
+    if (count == 1 && luaL_checkinteger(lua, 1) == 0) {
+        lua_pushinteger(lua, static_cast<lua_Integer>(rng.next()));
+        return 1;
+    }
     const lua_Integer low = count == 1 ? 1 : luaL_checkinteger(lua, 1);
     lua_pushinteger(lua, rng.uniform(low, luaL_checkinteger(lua, count == 1 ? 1 : 2)));
     return 1;

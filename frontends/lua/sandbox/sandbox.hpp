@@ -17,6 +17,9 @@ void open_sandbox(Lua lua);
 /// the stack. Defined in base.cpp.
 std::string_view push_repeatable_text(Lua lua, int at);
 
+/// Returns a number's text, or words such as "a table", for an error message. Defined in base.cpp.
+std::string words_for_value(Lua lua, int at);
+
 // Each function patches one library, whose table is on top of the stack, and is in its own file.
 void patch_table_library(Lua lua);
 void patch_string_library(Lua lua);
@@ -45,7 +48,8 @@ inline constexpr std::array metamethods{
 /// Makes the table at `at` a read-only proxy for `contents`. Error messages call it `name`.
 void make_read_only(Lua lua, int at, int contents, std::string_view name);
 
-/// Pushes the contents of the read-only proxy at `at`, or the table itself if it is not a proxy.
+/// Pushes a plain table with the entries of the table at `at`: the contents of a read-only proxy or
+/// of a lazy table, or else the table itself.
 void push_contents(Lua lua, int at);
 bool is_read_only(Lua lua, int at);
 

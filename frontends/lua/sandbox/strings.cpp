@@ -6,6 +6,12 @@
 namespace takt::frontend {
 namespace {
 
+std::string_view check_text_or_number(Lua lua, int at) {
+    std::size_t size = 0;
+    const char* text = luaL_checklstring(lua, at, &size);
+    return {text, size};
+}
+
 double repeated(Lua lua) {
     return luaL_checknumber(lua, 2);
 }
@@ -22,7 +28,7 @@ std::size_t end_of_class(std::string_view pattern, std::size_t at) {
 double backtracking(Lua lua) {
     std::size_t length = 0;
     luaL_checklstring(lua, 1, &length);
-    const std::string_view pattern = check_text(lua, 2);
+    const std::string_view pattern = check_text_or_number(lua, 2);
     double repeats = pattern.starts_with('^') ? 0 : 1;
     double ways = repeats == 0 ? 1 : static_cast<double>(length + 1);
     for (std::size_t i = 0; i < pattern.size(); ++i) {
@@ -45,7 +51,7 @@ double searched(Lua lua) {
 }
 
 int repeatable_format(Lua lua) {
-    const std::string_view format = check_text(lua, 1);
+    const std::string_view format = check_text_or_number(lua, 1);
     for (std::size_t i = format.find('%'); i != std::string_view::npos;
          i = format.find('%', i + 1)) {
         if (i = format.find_first_not_of("-+ #0123456789.", i + 1); i == std::string_view::npos) {

@@ -1,6 +1,7 @@
 // Iterates and sorts tables in an order that depends only on their contents.
 
 #include "lua/sandbox/sandbox.hpp"
+#include "lua/values/lazy_table.hpp"
 #include "lua/vm.hpp"
 
 #include <algorithm>
@@ -53,12 +54,26 @@ SortKey ordered_key_at(Lua lua, int at) {
     const SortKey key = key_at(lua, at);
     if (key.rank == 0) {
         throw Error{
-            "a table whose keys are tables or functions has no order: keep a list beside it"};
+            test_object(lua, at, ObjectTag::decimal) != nullptr
+                ? "a decimal cannot be a key: use tostring(amount)"
+                : "a table whose keys are tables or functions has no order: keep a list beside it"};
     }
     return key;
 }
 
-/// The iterator of `pairs`. Its upvalues are the table's contents, the sorted keys and its
+/// Pushes a table from which `get_entry` reads the entries of argument 1, and one with its keys.
+void push_entries_and_keys(Lua lua) {
+    const bool is_lazy = is_lazy_table(lua, 1);
+    is_lazy ? lua_pushvalue(lua, 1) : push_contents(lua, 1);
+    is_lazy ? push_lazy_contents(lua, 1, Entries::keys_only) : lua_pushvalue(lua, -1);
+}
+
+/// Replaces the key on top of the stack with its value, and returns the value's type.
+int get_entry(Lua lua, int entries) {
+    return is_lazy_table(lua, entries) ? lua_gettable(lua, entries) : lua_rawget(lua, entries);
+}
+
+/// The iterator of `pairs`. Its upvalues are the table's entries, the sorted keys and its
 /// position. It skips keys that were removed after it began.
 int next_sorted(Lua lua) {
     for (lua_Integer i = lua_tointeger(lua, lua_upvalueindex(3)) + 1;; ++i) {
@@ -69,7 +84,7 @@ int next_sorted(Lua lua) {
         lua_pushinteger(lua, i);
         lua_replace(lua, lua_upvalueindex(3));
         lua_pushvalue(lua, 1);
-        if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) {
+        if (get_entry(lua, lua_upvalueindex(1)) != LUA_TNIL) {
             return 2;
         }
     }
@@ -189,10 +204,11 @@ int sorted_pairs(Lua lua) {
         lua_call(lua, 1, 3);
         return 3;
     }
-    push_contents(lua, 1);
+    push_entries_and_keys(lua);
     push_sorted_keys(lua, -1);
+    lua_replace(lua, -2);
     lua_pushinteger(lua, 0);
-    lua_pushcclosure(lua, next_sorted, 3);
+    lua_pushcclosure(lua, bound<next_sorted>, 3);
     return 1;
 }
 
@@ -200,18 +216,22 @@ int sorted_next(Lua lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 2);
     const SortKey after = lua_isnil(lua, 2) ? SortKey{} : ordered_key_at(lua, 2);
-    push_contents(lua, 1);
-    lua_pushnil(lua);  // Slot 4 holds the least key found so far that is above `after`.
+    push_entries_and_keys(lua);
+    lua_pushnil(lua);  // Slot 5 holds the least key found so far that is above `after`.
     lua_Integer count = 0;
-    for (lua_pushnil(lua); lua_next(lua, 3) != 0; lua_pop(lua, 1), ++count) {
+    for (lua_pushnil(lua); lua_next(lua, 4) != 0; lua_pop(lua, 1), ++count) {
         const SortKey key = ordered_key_at(lua, -2);
-        if (after < key && (lua_isnil(lua, 4) || key < key_at(lua, 4))) {
-            lua_copy(lua, -2, 4);
+        if (after < key && (lua_isnil(lua, 5) || key < key_at(lua, 5))) {
+            lua_copy(lua, -2, 5);
         }
     }
     vm_of(lua).spend(count);
-    lua_pushvalue(lua, 4);
-    return lua_rawget(lua, 3) == LUA_TNIL ? 1 : 2;
+    if (lua_isnil(lua, 5)) {
+        return 1;
+    }
+    lua_pushvalue(lua, 5);
+    get_entry(lua, 3);
+    return 2;
 }
 
 void patch_table_library(Lua lua) {

@@ -6,12 +6,27 @@
 ---@alias takt.Fields table<string, string>|string[][] Types by name, or `{ name, type }` in order.
 ---@alias takt.Place any An entity, `takt.if_alive(entity)`, `takt.resource`, or a table's key.
 
+---@alias takt.Rounding "half_even"|"half_up"|"down"|"up"|"floor"|"ceiling"
+---@alias takt.Amount takt.Decimal|number|string
+
+---@class takt.Decimal: userdata
+---@field round fun(self: takt.Decimal, places?: integer, mode?: takt.Rounding): takt.Decimal
+---@operator add(takt.Amount): takt.Decimal
+---@operator sub(takt.Amount): takt.Decimal
+---@operator mul(takt.Amount): takt.Decimal
+---@operator div(takt.Amount): takt.Decimal
+---@operator idiv(takt.Amount): takt.Decimal
+---@operator mod(takt.Amount): takt.Decimal
+---@operator unm: takt.Decimal
+---@operator concat(any): string
+
 ---@class takt.RuleOptions
 ---@field before? takt.Names
 ---@field after? takt.Names
 ---@field priority? integer
 ---@field reads? takt.Names
 ---@field writes? takt.Names
+---@field part_of? string The owner or system whose rows this rule may change. Not for a system.
 
 ---@class takt.SystemOptions: takt.RuleOptions
 ---@field stage? string By default "update".
@@ -19,6 +34,8 @@
 ---@field offset? integer
 ---@field when? fun(ctx: takt.Context): boolean
 ---@field events? takt.Names What it may ask `ctx:events` for.
+---@field given? takt.Names What it may ask `ctx:given` for.
+---@field owns? takt.Names The types that only it and its parts may change.
 
 ---@class takt.QueryOptions: takt.SystemOptions
 ---@field optional_writes? takt.Names
@@ -47,6 +64,7 @@
 ---@field get fun(self: takt.World, place: takt.Place, type: string): any A copy, or nil.
 ---@field has fun(self: takt.World, place: takt.Place, type: string): boolean
 ---@field resource fun(self: takt.World, type: string): any
+---@field view fun(self: takt.World, name: string): any
 ---@field count fun(self: takt.World, type?: string): integer
 ---@field find fun(self: takt.World, name: string): takt.Entity?
 ---@field name_of fun(self: takt.World, entity: takt.Entity): string?
@@ -56,7 +74,9 @@
 ---@field rows_backwards fun(self: takt.World, type: string, low?: any, high?: any): fun(): any, any
 
 ---@class takt.Draws
----@field uniform fun(self: takt.Draws, low?: number, high?: number): number
+---@field uniform fun(self: takt.Draws, low?: number, high?: number): number A float.
+---@field integer fun(self: takt.Draws, low: integer, high: integer): integer Both ends are included.
+---@field random_entity fun(self: takt.Draws, type: string, except?: takt.Entity): takt.Entity?
 ---@field chance fun(self: takt.Draws, probability: number): boolean
 ---@field normal fun(self: takt.Draws, mean?: number, deviation?: number): number
 ---@field exponential fun(self: takt.Draws, rate?: number): number
@@ -97,6 +117,7 @@
 ---@field entity? takt.Entity
 ---@field propose fun(self: takt.Context, actor?: takt.Entity): takt.Set
 ---@field events fun(self: takt.Context, type: string): table[]
+---@field given fun(self: takt.Context, type: string): any
 ---@field receipts fun(self: takt.Context): { accepted: boolean, code: string, reason: string, result: any }[]
 
 ---@class takt.Staged: takt.Context, takt.Updates
@@ -118,8 +139,19 @@
 ---@alias takt.BatchResolver fun(sets: takt.Proposal[], ctx: takt.Context)
 ---@alias takt.Constraint fun(check: takt.Check): boolean?
 ---@alias takt.Handler fun(event: any, ctx: takt.Context)
+---@alias takt.Provider fun(entity: takt.Entity, ctx: takt.Context): any
+---@alias takt.RowRequest { creates: boolean, entity?: takt.Entity, key?: any, author: string }
+---@alias takt.OrderResolver fun(staged: takt.Staged, orders: { player: takt.Entity, order: any }[])
+
+---@class takt.Turns
+---@field sealed fun(order: string, resolve: takt.OrderResolver, check?: takt.Acceptor)
+---@field [string] any
 
 takt = {}
+
+---Makes every decimal that the script reads exact, and returns the function that makes one.
+---@return fun(amount: takt.Amount): takt.Decimal
+function takt.exact_decimals() end
 
 ---Names the model. By default it has its file's name.
 ---@param name string
@@ -134,6 +166,7 @@ function takt.extend(model) end
 ---@param library "ledger"|"market"|"traders"|"grid"|"plane"|"turns"|"cards"|string
 ---@param words? string[]
 ---@return table
+---@overload fun(library: "turns"): takt.Turns
 function takt.use(library, words) end
 
 ---Declares a component.
@@ -280,6 +313,31 @@ function takt.constraint(name, options, body) end
 ---@param body takt.Handler
 ---@overload fun(name: string, type: string, body: takt.Handler)
 function takt.handle(name, type, options, body) end
+
+---Computes what `ctx:given` returns for an entity.
+---@param name string
+---@param type string
+---@param options takt.RuleOptions
+---@param body takt.Provider
+---@overload fun(name: string, type: string, body: takt.Provider)
+function takt.provide(name, type, options, body) end
+
+---Declares a value that is computed from the world, and cached until what it read is written.
+---@param name string
+---@param type string Any type that a field may have, such as "vector<entity>".
+---@param build fun(world: takt.World): any
+function takt.view(name, type, build) end
+
+---Declares an owner. Only the rules that are `part_of` it may change the rows of these types.
+---@param name string
+---@param types takt.Names
+---@param gate? fun(request: takt.RowRequest, row: any, ctx: takt.Context): boolean Who else may add or remove.
+function takt.owner(name, types, gate) end
+
+---Settles two writes to one row, which would otherwise conflict.
+---@param type string
+---@param merge "last_wins"|fun(snapshot: any, staged: any, proposed: any): any
+function takt.merge(type, merge) end
 
 ---@alias takt.Sees fun(viewer: takt.Entity?, place: any, row: any, world: takt.World): boolean
 

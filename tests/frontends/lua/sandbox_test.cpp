@@ -180,6 +180,20 @@ TEST_CASE("state cannot hide behind strings' methods, or in a row's table") {
     CHECK_CONTAINS(played.troubles()[0], "string expected");
 }
 
+TEST_CASE("what a rule does to its argument is not seen by its next call") {
+    for (const std::string spoil :
+         {"c.extra = 1", "c.n = nil", "c[1] = 1", "setmetatable(c, {})"}) {
+        const PlayResult played{R"(takt.component("C", {n = "i32"})
+            takt.invariant("fresh", "C", function(c)
+              local is_fresh = next(c) == "n" and next(c, "n") == nil and getmetatable(c) == nil
+              if c.n % 3 == 0 then )" +
+                                spoil + R"( end
+              return is_fresh end)
+            takt.setup(function(w) for n = 1, 9 do w:spawn({C = {n = n}}) end end))"};
+        CHECK(played.sim.world().entity_count() == 9);
+    }
+}
+
 TEST_CASE("the host's locale changes neither the order of strings nor how numbers are written") {
     ::setenv("LOCPATH", TAKT_LOCALES, 1);
     REQUIRE(std::setlocale(LC_ALL, "de_DE") != nullptr);

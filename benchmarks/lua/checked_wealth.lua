@@ -1,0 +1,3 @@
+-- The same payments, each checked by an invariant.
+require("wealth")
+takt.invariant("no debt", "Purse", function(purse) return purse.coins >= 0 end)
