@@ -159,7 +159,6 @@ TEST_CASE("each rounding mode rounds as its name says, on both sides of zero") {
 }
 
 TEST_CASE("a double becomes the decimal that its shortest text shows") {
-    using Cents = takt::Decimal<2>;
     CHECK(to_string(takt::Decimal<18>::from_double(0.1)) == "0.1");
     CHECK(to_string(Cents::from_double(2.675, takt::Rounding::half_up)) == "2.68");
     CHECK(to_string(Cents::from_double(0.29, takt::Rounding::down)) == "0.29");
