@@ -7,8 +7,8 @@ Schedule economy_rules(const std::function<void(Schedule&)>& more_rules) {
     Schedule schedule;
     ledger::add(schedule, {"wheat", "iron"});
     market::add(schedule);
-    schedule.allow<ledger::Transfer, ledger::Swap, ledger::Issue, ledger::Retire, ledger::SetCredit,
-                   ledger::Hold, ledger::Release>();
+    schedule.allow<ledger::Transfer, ledger::Swap, ledger::Split, ledger::Issue, ledger::Retire,
+                   ledger::SetCredit, ledger::Hold, ledger::Release>();
     schedule.allow<market::LimitOrder, market::MarketOrder, market::CancelOrder, market::CancelOwn,
                    market::CancelBook, market::AuctionOrder, market::MakeOffer, market::AcceptOffer,
                    market::WithdrawOffer>();

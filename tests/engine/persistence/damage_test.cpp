@@ -103,14 +103,15 @@ TEST_CASE("a length or count that lies is refused, where believing it would exha
         });
     };
     const takt::Type whole = takt::type_of<std::int64_t>();
+    const takt::Type longest = takt::Type::array(whole, 100'000'000);  // Near the limit of 1 GiB.
     CHECK_CONTAINS(lie([&](Encoder& out) { numbers(out, {vast}); }),
                    "a count of 1125899906842624 does not fit");
     CHECK_CONTAINS(lie([&](Encoder& out) { numbers(out, {0, vast}); }), "does not fit");
     CHECK_CONTAINS(resource(takt::type_of<std::string>(), {vast}), "does not fit");
     CHECK_CONTAINS(resource(takt::type_of<std::vector<std::monostate>>(), {vast}), "does not fit");
     CHECK_CONTAINS(resource(takt::Type::map(whole, whole), {vast}), "does not fit");
-    CHECK_CONTAINS(resource(takt::Type::array(whole, vast), {0}), "does not fit");
-    CHECK_CONTAINS(resource(takt::Type::variant({takt::Type::array(whole, vast), whole}), {1, 0}),
+    CHECK_CONTAINS(resource(longest, {0}), "does not fit");
+    CHECK_CONTAINS(resource(takt::Type::variant({longest, whole}), {1, 0}),
                    "times its size in memory");
     CHECK_CONTAINS(resource(takt::type_of<bool>(), {2}), "2 stands where at most 1 can");
     CHECK_CONTAINS(resource(whole, {0}), "does not have the hash");

@@ -113,8 +113,8 @@ TEST_CASE("a shuffle gives every order equally often") {
 
 TEST_CASE("a draw with impossible arguments throws") {
     Rng rng{1};
-    CHECK_ERROR(rng.uniform(2, 1), "low is above high");
-    CHECK_ERROR(rng.uniform(-1, 5U), "negative while high is unsigned");
+    CHECK_ERROR(rng.uniform(2, 1), "low bound is above its high bound");
+    CHECK_ERROR(rng.uniform(-1, 5U), "negative while that is unsigned");
     CHECK_ERROR(rng.uniform(1.0, 1.0), "below high");
     CHECK_ERROR(rng.chance(1.5), "0 to 1");
     CHECK_ERROR(rng.normal(0, -1), "deviation");
