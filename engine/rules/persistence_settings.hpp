@@ -23,6 +23,7 @@ struct TypeHistory {
     std::map<std::string, std::function<void(ValueView, ValueRef)>, std::less<>> converted{};
 
     std::function<void(UpdateSet&, Entity, ValueView)> on_init{};
+    bool spawns_on_init = false;
 };
 
 /// The settings of a schedule that concern files and reloads.

@@ -81,7 +81,8 @@ TypeUsage Schedule::usage_of(const Type& type) const {
             .is_accessed = rules.owner != nullptr || std::ranges::any_of(plan->rules, accesses),
             .is_guarded =
                 rules.owner != nullptr || !rules.invariants.empty() || !rules.watchers.empty(),
-            .on_init = history == known.end() ? nullptr : history->on_init};
+            .on_init = history == known.end() ? nullptr : history->on_init,
+            .spawns_on_init = history != known.end() && history->spawns_on_init};
 }
 
 void Schedule::register_types(const std::vector<Type>& types) {
@@ -109,6 +110,12 @@ void Schedule::on_init(const Type& type, std::function<void(UpdateSet&, Entity, 
     migrate(type);
     std::vector<detail::TypeHistory>& types = book().edit_settings().persistence.types;
     std::ranges::find(types, type, &detail::TypeHistory::type)->on_init = std::move(give);
+}
+
+void Schedule::spawn_on_init(const Type& type) {
+    migrate(type);
+    std::vector<detail::TypeHistory>& types = book().edit_settings().persistence.types;
+    std::ranges::find(types, type, &detail::TypeHistory::type)->spawns_on_init = true;
 }
 
 std::vector<Type> Schedule::actions() const {

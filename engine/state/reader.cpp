@@ -143,10 +143,17 @@ std::size_t Reader::count(const Type& component) const {
 std::vector<Entity> Reader::entities(const Type& component) const {
     std::vector<Entity> found;
     if (const Store* rows = store(detail::info_of(component), Role::component)) {
-        found.reserve(rows->size());
-        rows->column.for_each_index([&](std::uint32_t index) {
-            found.push_back({index, data().generation(index)});
-        });
+        found.resize(rows->size());
+        const detail::Column& generations = data().store(detail::generation_slot).column;
+        Entity* next = found.data();
+        for (std::uint32_t number = 0; number != rows->column.page_count(); ++number) {
+            const detail::Page* const reused = generations.page(number);
+            if (const detail::Page* page = rows->column.page(number)) {
+                page->present.for_each([&](std::uint32_t slot) {
+                    *next++ = detail::entity_at(number * detail::page_slots, slot, reused);
+                });
+            }
+        }
     }
     return found;
 }
@@ -157,9 +164,16 @@ Value Reader::column(const Type& component) const {
     if (const Store* rows = store(type, Role::component); rows != nullptr && rows->size() != 0) {
         copy.edit().resize(rows->size());
         auto* next = static_cast<std::byte*>(copy.edit().at(0).data());
-        rows->column.for_each_index([&](std::uint32_t index) {
-            detail::assign(type, std::exchange(next, next + type.size), rows->column.find(index));
-        });
+        for (std::uint32_t number = 0; number != rows->column.page_count(); ++number) {
+            const detail::Page* const page = rows->column.page(number);
+            if (page != nullptr && type.trivial && page->count == detail::page_slots) {
+                next = std::copy_n(page->rows(), detail::page_slots * type.size, next);
+            } else if (page != nullptr) {
+                page->present.for_each([&](std::uint32_t slot) {
+                    detail::assign(type, std::exchange(next, next + type.size), page->row(slot));
+                });
+            }
+        }
     }
     return copy;
 }

@@ -116,6 +116,10 @@ void UpdateSet::store_amount(Record& update, ValueView amount) {
                     " is a " + field.name + ": use set instead"};
     }
     update.mode.set_number(field.kind);
+    if (detail::info_of(amount) == field && field.size == sizeof update.amount) {
+        update.amount = detail::load<std::uint64_t>(amount.data());
+        return;
+    }
     void* converted = operand(update, amount);
     update.value = converted;
     if (converted != nullptr && field.kind != Kind::decimal) {

@@ -103,6 +103,35 @@ struct Adder {
     }
 };
 
+/// Adds the options for a start and its shocks, which a run and a sweep share. Returns `--init`.
+template <class Options>
+CLI::Option* add_start_options(const Adder& add, Options& options) {
+    add.each(
+        "--at", "TICK:NAME=VALUE", [&](Text text) { options.shocks.push_back(split_shock(text)); },
+        "Change a parameter from a tick on");
+    const auto map = [&](Text text) {
+        options.population_mapping.push_back(split_assignment(text, "--map FIELD=COLUMN"));
+    };
+    CLI::Option* init = add.type_files("--init", options.populations,
+                                       "Load the population, in place of the model's own");
+    add.each("--map", "FIELD=COLUMN", map, "Read a field from a column of another name");
+    add.once(
+        "--decimal-mark", "point|comma",
+        [&](Text text) { options.decimal_mark = parse_mark(text); },
+        "Say how the files that are read write numbers");
+    return init;
+}
+
+/// Adds the options for rows by tick, which a run and a sweep share. Returns `--every`.
+template <class Options>
+CLI::Option* add_series_options(const Adder& add, Options& options) {
+    add.type_files("--events", options.events, "Write each event of a type");
+    add.optional("--metrics", "FILE.csv", options.metrics, "Write the metrics after each tick");
+    add.type_files("--panel", options.panels, "Write a type's rows after each tick");
+    return add.count("--every", "N", options.every, "Write metrics and panels only every N ticks",
+                     UINT64_MAX, 1);
+}
+
 void add_run_options(const Adder& add, RunArguments& arguments) {
     RunOptions& options = arguments.options;
     const auto file = [&options]() -> InputFile& {
@@ -113,22 +142,13 @@ void add_run_options(const Adder& add, RunArguments& arguments) {
                   std::to_string(default_ticks) + ")");
     add.count("--seed", "S", options.seed, "Seed of every random draw (default: 0)");
     add.settings(options.settings, "Change a parameter");
-    add.each(
-        "--at", "TICK:NAME=VALUE", [&](Text text) { options.shocks.push_back(split_shock(text)); },
-        "Change a parameter from a tick on");
-    CLI::Option* init = add.type_files("--init", options.populations,
-                                       "Load the population, in place of the model's own");
+    CLI::Option* init = add_start_options(add, options);
     add.threads(options.threads);
     add.command.add_flag("--json", arguments.json, "Print the result as one JSON object");
 
     CLI::Option* inputs = add.once(
         "--inputs", "FILE", [file](Text text) { file().path = text; },
         "Actions as CSV or JSON Lines; - is standard input");
-    const auto map = [file](Text text) {
-        file().mapping.push_back(split_assignment(text, "--map FIELD=COLUMN"));
-    };
-    add.each("--map", "FIELD=COLUMN", map, "Read a field from a column of another name")
-        ->needs(inputs);
     add.once(
            "--batch-by", "COLUMN", [file](Text text) { file().batch_by = text; },
            "Make a tick of each run of rows that agree in this column")
@@ -138,20 +158,11 @@ void add_run_options(const Adder& add, RunArguments& arguments) {
     };
     add.once("--bad-rows", "stop|skip", bad_rows, "With skip, go on past a row that cannot be read")
         ->needs(inputs);
-    add.once(
-        "--decimal-mark", "point|comma",
-        [&](Text text) { options.decimal_mark = parse_mark(text); },
-        "Say how the inputs and populations write numbers");
 
     add.optional("--receipts", "FILE.csv", options.receipts, "Write what became of each input");
     add.optional("--rejections", "FILE.csv", options.rejections,
                  "Write each rejected set, with the rule behind it");
-    add.type_files("--events", options.events, "Write each event of a type");
-    add.optional("--metrics", "FILE.csv", options.metrics, "Write the metrics after each tick");
-    add.type_files("--panel", options.panels, "Write a type's rows after each tick");
-    add.count("--every", "N", options.every, "Write metrics and panels only every N ticks",
-              UINT64_MAX, 1)
-        ->each([&](Text /*text*/) { arguments.has_every = true; });
+    add_series_options(add, options)->each([&](Text /*text*/) { arguments.has_every = true; });
     add.optional("--dump", "FILE.json", options.dump, "Write the final world");
     add.optional("--trace", "FILE.json", options.trace, "Write timings for Perfetto");
     add.optional("--save", "FILE", options.save, "Write the final state, for --resume");
@@ -241,7 +252,9 @@ void add_sweep_options(const Adder& add, SweepOptions& options) {
         const auto [name, values] = split_assignment(text, "--vary NAME=A,B,C");
         options.variations.push_back({name, split_values(values)});
     };
-    add.each("--vary", "NAME=A,B,C", vary, "Try each of these values");
+    add.each("--vary", "NAME=A,B,C", vary, "Try each of these values, or a range FROM:TO:STEP");
+    add.optional("--design", "FILE.csv", options.design_file,
+                 "Run one point for each row, whose columns are parameters");
     add.settings(options.settings, "Change a parameter for all runs");
     add.count("--seeds", "N", options.seeds, "Run each point with seeds 0 to N - 1",
               SweepOptions::max_runs, 1)
@@ -252,7 +265,10 @@ void add_sweep_options(const Adder& add, SweepOptions& options) {
     add.once(
         "--shard", "I/N", [&](Text text) { parse_shard(text, options); },
         "Do only the Ith of N equal shares");
-    add.optional("--from", "SAVE", options.from, "Start each run from a save, reseeded");
+    CLI::Option* init = add_start_options(add, options);
+    add.optional("--from", "SAVE", options.from, "Start each run from a save, reseeded")
+        ->excludes(init);
+    add_series_options(add, options);
 }
 
 void add_judging_options(const Adder& add, ArchiveArguments& arguments) {
@@ -373,7 +389,7 @@ void add_commands(const Adder& app, AllArguments& all) {
         .command.add_option("MODEL", all.model, "The model to describe")
         ->type_name("");
     add_run_options(of_model("run", "Run a model", all.run.model), all.run);
-    add_sweep_options(of_model("sweep", "Run a grid of parameters times seeds", all.model),
+    add_sweep_options(of_model("sweep", "Run a grid or a design, times seeds", all.model),
                       all.sweep);
     add_doctor_options(
         of_model("doctor", "Show a model's order, and what is amiss in it", all.model), all.doctor);

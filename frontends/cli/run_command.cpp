@@ -87,6 +87,22 @@ void run_ticks(Run& run, LiveRun* live, const Console& console) {
     }
 }
 
+/// Gives the inputs each `--map` that does not name a population's type.
+void share_out_mapping(RunOptions& options) {
+    for (auto& pair : std::exchange(options.population_mapping, {})) {
+        const auto is_named = [&](const TypeFile& file) {
+            return pair.first.starts_with(file.type + '.');
+        };
+        if (options.inputs && std::ranges::none_of(options.populations, is_named)) {
+            options.inputs->mapping.push_back(std::move(pair));
+        } else if (options.populations.empty()) {
+            throw Error{"--map requires --inputs or --init"};
+        } else {
+            options.population_mapping.push_back(std::move(pair));
+        }
+    }
+}
+
 }  // namespace
 
 std::shared_ptr<spdlog::logger> logger_for(const Console& console) {
@@ -104,6 +120,7 @@ int run_model(const Model& model, const RunArguments& arguments, const Console& 
     if (arguments.has_every && !options.metrics && options.panels.empty()) {
         throw Error{"--every needs --metrics or --panel"};
     }
+    share_out_mapping(options);
     options.is_open_ended = arguments.live;
     options.logger = logger_for(console);
     std::optional<LiveRun> live;

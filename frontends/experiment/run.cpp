@@ -162,7 +162,7 @@ private:
             receipts_.emplace(files_.open(*options_.receipts, "--receipts"));
         }
 
-        observations_.emplace(options_, sim_, files_);
+        observations_.emplace(options_, sim_, std::bind_front(&OutputFiles::open, &files_));
         if (options_.dump) {
             dump_ = &files_.open(*options_.dump, "--dump");
         }

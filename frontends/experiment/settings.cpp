@@ -6,16 +6,21 @@
 
 namespace takt::frontend {
 
-Value parse_parameter(const Model& model, const char* option, const std::string& name,
-                      const std::string& text) {
+Type parameter_type(const Model& model, const char* option, const std::string& name) {
     const std::vector<std::string> names =
         model.defaults() ? names_of(model.defaults().type().fields()) : std::vector<std::string>{};
     if (std::ranges::count(names, name) == 0) {
         throw Error{std::string{option} + ": model " + in_quotes(model.name()) +
                     " has no parameter " + in_quotes(name) + ": " + nearest_of(name, names)};
     }
+    return model.defaults()[name].type();
+}
+
+Value parse_parameter(const Model& model, const char* option, const std::string& name,
+                      const std::string& text) {
+    const Type type = parameter_type(model, option, name);
     try {
-        return from_text(model.defaults()[name].type(), text);
+        return from_text(type, text);
     } catch (const Error& error) {
         throw Error{std::string{option} + ' ' + name + ": " + error.what()};
     }

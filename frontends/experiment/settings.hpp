@@ -6,6 +6,8 @@
 
 namespace takt::frontend {
 
+Type parameter_type(const Model& model, const char* option, const std::string& name);
+
 /// Parses `text` as the value of the model's parameter `name`.
 Value parse_parameter(const Model& model, const char* option, const std::string& name,
                       const std::string& text);

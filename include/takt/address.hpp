@@ -58,6 +58,9 @@ public:
     /// Returns the row's entity, or null unless the row is a component.
     [[nodiscard]] Entity entity() const { return entity_; }
 
+    /// Points a component's address at another entity, which is faster than making a new address.
+    void set_entity(Entity entity) { entity_ = role_ == Role::component ? entity : Entity{}; }
+
     /// Returns the row's key, or an empty view unless the row is in a table.
     [[nodiscard]] ValueView key() const { return key_; }
 

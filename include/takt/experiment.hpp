@@ -33,10 +33,13 @@ struct TypeFile {
     std::string path;
 };
 
+/// Pairs of a field and the column that it is read from.
+using ColumnMapping = std::vector<std::pair<std::string, std::string>>;
+
 /// A file of actions, in CSV or JSON Lines.
 struct InputFile {
     std::string path;
-    std::vector<std::pair<std::string, std::string>> mapping{};  ///< Pairs of field and column.
+    ColumnMapping mapping{};
     std::optional<std::string> batch_by{};  ///< Adjacent rows equal in this column share a tick.
     bool skips_bad_rows = false;
 };
@@ -72,6 +75,9 @@ struct RunOptions {
 
     /// Is called once the simulation has been set up, before the inputs and outputs are opened.
     std::function<void(Simulation&)> on_start{};
+
+    /// Applies to each population whose type has the field. "Type.field" applies to one type.
+    ColumnMapping population_mapping{};
 };
 
 /// Counts the rejections that had one reason. Entity ids in the reason are masked as `#N`.
@@ -138,13 +144,15 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// The values that a sweep tries for one parameter.
+/// The values that a sweep tries for one parameter. Among `variations`, a number's value can also
+/// be a range, such as "0:1:0.25" for 0 to 1 in steps of a quarter.
 struct VariedParameter {
     std::string name;
     std::vector<std::string> values;
 };
 
-/// A grid of parameters times seeds. docs/experiments.md describes the option behind each member.
+/// The rows of a design, times a grid of parameters, times seeds. docs/experiments.md describes the
+/// option behind each member.
 struct SweepOptions {
     std::string out;  ///< A CSV file with one row per run. An unfinished file is resumed.
     std::uint64_t seeds = 1;
@@ -160,6 +168,24 @@ struct SweepOptions {
     /// Called on the caller's thread after each run. If it throws, no more runs are started.
     std::function<void(std::uint64_t done, std::uint64_t runs)> on_progress{};
 
+    /// A design has one point in each row. Give either its columns, or a file that holds them.
+    std::vector<VariedParameter> design{};
+    std::optional<std::string> design_file{};
+
+    // These work as in `RunOptions`. Each output file holds the rows of all runs.
+    std::vector<TypeFile> populations{};
+    ColumnMapping population_mapping{};
+    std::optional<DecimalMark> decimal_mark{};
+    std::vector<Shock> shocks{};
+    std::optional<std::string> metrics{};
+    std::vector<TypeFile> panels{};
+    std::uint64_t every = 1;
+    std::vector<TypeFile> events{};
+
+    /// Identifies the code of the rules, if the running executable does not. Results are kept only
+    /// from a sweep of the same program.
+    std::string program{};
+
     static constexpr std::uint64_t max_runs = 10'000'000;
 };
 
@@ -167,6 +193,43 @@ struct SweepResult {
     std::uint64_t runs = 0;
     std::uint64_t kept = 0;  ///< The runs that were already in the file.
     std::uint64_t failed = 0;
+};
+
+/// A sweep whose runs the caller distributes. One process opens it and adds the results, which can
+/// come from a `Sweep` of the same `name` in any other.
+///
+///     takt::Sweep sweep{model, options};
+///     for (const std::uint64_t number : sweep.open()) { sweep.add(number, *sweep.run(number)); }
+///     sweep.finish();
+class Sweep {
+public:
+    /// Checks the options and reads the design, but writes nothing.
+    Sweep(const Model& model, SweepOptions options);
+    Sweep(Sweep&& other) noexcept;
+    Sweep& operator=(Sweep&& other) noexcept;
+    ~Sweep();
+
+    /// Returns a digest of the program and of everything in the options that affects a result.
+    [[nodiscard]] std::string name() const;
+
+    /// Opens and locks the files, and returns the numbers of the runs that they lack.
+    std::vector<std::uint64_t> open();
+
+    /// Does one run, on any thread, and returns its result as bytes. A failure is also a result.
+    /// Returns nullopt if `goes_on`, which is asked before each tick, returns false.
+    [[nodiscard]] std::optional<std::string> run(std::uint64_t number,
+                                                 const std::function<bool()>& goes_on = {}) const;
+
+    /// Appends the result of a run to the files, and calls `on_progress`.
+    void add(std::uint64_t number, std::string_view result);
+
+    /// Sorts the files, and closes them.
+    SweepResult finish();
+
+private:
+    struct State;
+
+    std::unique_ptr<State> state_;
 };
 
 /// Runs a sweep. Every rank must call this. Only the leader writes the file and gets the result.

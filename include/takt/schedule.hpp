@@ -29,6 +29,7 @@ struct TypeUsage {
 
     /// The callback passed to `Schedule::on_init` for the type, if any.
     std::function<void(UpdateSet&, Entity, ValueView)> on_init{};
+    bool spawns_on_init = false;  ///< See `Schedule::spawn_on_init`.
 };
 
 template <class... System>
@@ -120,6 +121,10 @@ public:
         });
     }
     void on_init(const Type& type, std::function<void(UpdateSet&, Entity, ValueView)> give);
+
+    /// Lets a population file of this type spawn the entities that its fields name, as an edge list
+    /// does. Without this, only the model's `on_new_name` can supply an unknown name.
+    void spawn_on_init(const Type& type);
 
     /// Returns the builder that declares secrets, players and the other properties of a game.
     Game game() { return Game{book()}; }

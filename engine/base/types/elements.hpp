@@ -45,8 +45,15 @@ public:
             }
             swap(larger);
         }
-        for (; size_ != count; ++size_) {
+        const std::size_t first = size_;
+        for (; size_ != count && !(type.trivial && size_ != first); ++size_) {
             type.lifetime.construct(type, at(size_));
+        }
+        // The other trivial elements are copies of the first, in runs that stay in the cache.
+        while (size_ != count) {
+            const std::size_t run = std::min({size_ - first, count - size_, std::size_t{256}});
+            std::memcpy(at(size_), at(first), run * type.size);
+            size_ += run;
         }
     }
 

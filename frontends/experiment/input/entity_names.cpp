@@ -15,7 +15,11 @@ Entity EntityNames::find_or_spawn(const std::string& name, Spawn how) {
         sim_.world().each(
             [&](Entity entity) { note(sim_.world().name_of(entity), entity, false); });
     }
-    const Entity fresh = how == Spawn::bare ? sim_.spawn(name) : entity_or_spawn(sim_, name);
+    Entity fresh =
+        how == Spawn::by_model_or_bare ? sim_.model()->entity_named(sim_, name) : Entity{};
+    if (!fresh) {
+        fresh = how == Spawn::by_model ? entity_or_spawn(sim_, name) : sim_.spawn(name);
+    }
     note(name, fresh, true);
     return fresh;
 }

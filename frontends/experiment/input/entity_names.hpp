@@ -9,7 +9,8 @@ namespace takt::frontend {
 /// Resolves the names in a run's files to entities, and warns about names that look alike.
 class EntityNames {
 public:
-    enum class Spawn : std::uint8_t { by_model, bare };  ///< A bare entity has no components.
+    /// A bare entity has no components.
+    enum class Spawn : std::uint8_t { by_model, bare, by_model_or_bare };
 
     /// `sim`, and whatever `warn` refers to, must outlive this object.
     EntityNames(Simulation& sim, std::function<void(const std::string&)> warn)

@@ -31,6 +31,27 @@ public:
     }
 
     [[nodiscard]] bool is_panel() const { return columns_.is_panel; }
+    [[nodiscard]] bool spawns_names() const { return usage_.spawns_on_init; }
+
+    /// Applies the pairs that concern this file, and marks them as used.
+    void map_columns(const ColumnMapping& mapping, std::vector<bool>& used) {
+        const std::string prefix = type_.name() + '.';
+        ColumnMapping own;
+        for (std::size_t i = 0; i != mapping.size(); ++i) {
+            const auto& [field, column] = mapping[i];
+            const bool names_type = field.starts_with(prefix);
+            if (names_type ||
+                std::ranges::any_of(columns_.wanted, [&, i](const WantedColumn& each) {
+                    return folded(each.field) == folded(mapping[i].first);
+                })) {
+                own.emplace_back(field.substr(names_type ? prefix.size() : 0), column);
+                used[i] = true;
+            }
+        }
+        apply_mapping(columns_.wanted, own);
+    }
+
+    [[nodiscard]] std::vector<std::string> field_names() const { return names_of(columns_.fields); }
 
     /// The first pass: spawns the entities that the rows name, records the rows that have panel
     /// ids, and checks the columns.
@@ -112,6 +133,11 @@ private:
                 missing.push_back(columns_.fields[i].name);
             }
         }
+        for (std::size_t i = 0; spawns_names() && i != columns_.fields.size(); ++i) {
+            if (rows.cell(i) == nullptr && columns_.fields[i].type.kind() == Kind::entity) {
+                rows.lines().fail(rows.line(), missing_column(columns_.wanted, i, rows.names()));
+            }
+        }
         if (!missing.empty() && missing.size() == columns_.fields.size() && !unused.empty()) {
             rows.lines().fail(rows.line(), "there is no column " + in_quotes(missing[0]) + ": " +
                                                nearest_of(missing[0], unused));
@@ -188,6 +214,21 @@ private:
     PopulationColumns columns_;
 };
 
+void map_columns(std::list<PopulationFile>& files, const ColumnMapping& mapping) {
+    std::vector<bool> used(mapping.size());
+    std::vector<std::string> fields;
+    for (PopulationFile& file : files) {
+        file.map_columns(mapping, used);
+        std::ranges::copy(file.field_names(), std::back_inserter(fields));
+    }
+    for (std::size_t i = 0; i != mapping.size(); ++i) {
+        if (!used[i]) {
+            throw Error{"--map: no file of --init has the field " + in_quotes(mapping[i].first) +
+                        ": " + nearest_of(mapping[i].first, fields)};
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<std::string> load_population(Simulation& sim, const RunOptions& options,
@@ -199,13 +240,19 @@ std::vector<std::string> load_population(Simulation& sim, const RunOptions& opti
     for (const auto& [name, path] : options.populations) {
         files.protect_input(path, "--init");
         loading.emplace_back(row_type_named(sim, "--init", name), path, sim);
-        loading.back().read_names(names, ids, warnings);
+    }
+    map_columns(loading, options.population_mapping);
+    for (PopulationFile& file : loading) {
+        file.read_names(names, ids, warnings);
     }
     ids.spawn_all(sim, set_up, names);
     for (PopulationFile& file : loading) {
         file.load(options, [&](const std::string& name) {
             const Entity id = file.is_panel() ? parse_id(name) : Entity{};
-            return id ? ids.find(id, set_up) : names.find_or_spawn(name);
+            return id ? ids.find(id, set_up)
+                      : names.find_or_spawn(name, file.spawns_names()
+                                                      ? EntityNames::Spawn::by_model_or_bare
+                                                      : EntityNames::Spawn::by_model);
         });
     }
     if (ids.unknown()) {

@@ -9,6 +9,33 @@
 
 namespace takt::frontend {
 
+void apply_mapping(std::vector<WantedColumn>& wanted, const ColumnMapping& mapping) {
+    std::vector<std::string> fields;
+    for (const WantedColumn& each : wanted) {
+        if (std::ranges::count(fields, each.field) == 0) {
+            fields.push_back(each.field);
+        }
+    }
+    std::vector<std::string> mapped;
+    for (const auto& [field, column] : mapping) {
+        const std::string key = folded(field);
+        if (std::ranges::count(mapped, key) != 0) {
+            throw Error{"--map: field " + in_quotes(field) + " is mapped twice"};
+        }
+        if (std::ranges::count(fields, key, folded) == 0) {
+            throw Error{"--map: there is no field " + in_quotes(field) + ": " +
+                        nearest_of(field, fields)};
+        }
+        mapped.push_back(key);
+        for (WantedColumn& each : wanted) {
+            if (folded(each.field) == key) {
+                each.column = column;
+                each.required = true;
+            }
+        }
+    }
+}
+
 std::vector<std::size_t> match_columns(const std::vector<WantedColumn>& wanted,
                                        const std::vector<std::string>& names) {
     std::vector<std::string> folded_names;

@@ -3,6 +3,8 @@
 #include "experiment/input/line_reader.hpp"
 #include "input/decoder.hpp"
 
+#include <takt/experiment.hpp>
+
 #include <memory>
 
 namespace takt::frontend {
@@ -16,6 +18,9 @@ struct WantedColumn {
     bool expected = false;  ///< A line without it is the header only if no later line is better.
     bool takes_currency = true;  ///< Applies only if `numeric`.
 };
+
+/// Makes each field of `mapping` come from its column, as `--map` asks.
+void apply_mapping(std::vector<WantedColumn>& wanted, const ColumnMapping& mapping);
 
 /// Returns each wanted column's index in `names`, or SIZE_MAX. Throws if two names match a column.
 std::vector<std::size_t> match_columns(const std::vector<WantedColumn>& wanted,

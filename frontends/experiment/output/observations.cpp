@@ -3,25 +3,10 @@
 #include "experiment/output/csv_cell.hpp"
 #include "input/names.hpp"
 
+#include <takt/text.hpp>
+
 namespace takt::frontend {
 namespace {
-
-void write_header(std::ostream& out, const std::vector<std::string>& columns) {
-    out << "tick";
-    for (const std::string& name : columns) {
-        out << ',' << csv_text(name);
-    }
-    out << '\n';
-}
-
-template <class Cells>
-void write_row(std::ostream& out, std::uint64_t tick, const Cells& cells) {
-    std::string line = std::to_string(tick);
-    for (const ValueView& cell : cells) {
-        line.append(",").append(csv_value(cell));
-    }
-    out << line << '\n';
-}
 
 /// Returns the actor's name if it still has one, and otherwise its id. Empty for no actor.
 std::string actor_cell(const World& world, Entity actor) {
@@ -36,13 +21,14 @@ std::string actor_cell(const World& world, Entity actor) {
 
 }  // namespace
 
-Observations::Observations(const RunOptions& options, const Simulation& sim, OutputFiles& files)
-    : every_{options.every} {
+Observations::Observations(const RunOptions& options, const Simulation& sim, const Open& open,
+                           RunLabel label)
+    : label_{std::move(label)}, every_{options.every} {
     if (every_ == 0) {
         throw Error{"--every must be at least 1"};
     }
     if (options.metrics) {
-        metrics_ = &files.open(*options.metrics, "--metrics");
+        metrics_ = &open(*options.metrics, "--metrics");
         write_header(*metrics_, sim.model()->metric_names());
     }
     for (const auto& [name, path] : options.panels) {
@@ -52,12 +38,11 @@ Observations::Observations(const RunOptions& options, const Simulation& sim, Out
         if (may_be_event && usage.is_event) {
             refuse_event(name);
         }
-        panels_.push_back(
-            {type, FlatRows{type}, &files.open(path, "--panel " + name), may_be_event});
+        panels_.push_back({type, FlatRows{type}, &open(path, "--panel " + name), may_be_event});
         write_header(*panels_.back().out, panels_.back().rows.columns());
     }
     if (options.rejections) {
-        rejections_ = &files.open(*options.rejections, "--rejections");
+        rejections_ = &open(*options.rejections, "--rejections");
         write_header(*rejections_,
                      {"stage", "origin", "actor", "code", "reason", "rule", "source"});
     }
@@ -67,7 +52,7 @@ Observations::Observations(const RunOptions& options, const Simulation& sim, Out
             throw Error{"--events: " + name + " is a table, not an event: write it with --panel"};
         }
         events_.push_back(
-            {type, flat_fields(type, {"tick", "actor"}), &files.open(path, "--events " + name)});
+            {type, flat_fields(type, {"tick", "actor"}), &open(path, "--events " + name)});
         std::vector<std::string> columns{"actor"};
         for (const FlatField& field : events_.back().fields) {
             columns.push_back(field.name);
@@ -76,12 +61,34 @@ Observations::Observations(const RunOptions& options, const Simulation& sim, Out
     }
 }
 
+void Observations::write_header(std::ostream& out, std::vector<std::string> columns) const {
+    columns.insert(columns.begin(), "tick");
+    auto place = columns.begin();
+    for (std::string name : label_.columns) {
+        while (std::ranges::count(columns, name) != 0) {
+            name.insert(0, "sweep.");
+        }
+        place = columns.insert(place, name) + 1;
+    }
+    std::ranges::transform(columns, columns.begin(), csv_text);
+    out << join(columns, ",") << '\n';
+}
+
+void Observations::write_row(std::ostream& out, std::uint64_t tick,
+                             std::span<const ValueView> cells) const {
+    std::string line = label_.cells + std::to_string(tick);
+    for (const ValueView& cell : cells) {
+        line.append(",").append(csv_value(cell));
+    }
+    out << line << '\n';
+}
+
 void Observations::write_rejections(const TickReport& report, const World& world) const {
     for (const Explanation& each : report.rejections) {
         const std::string source =
             each.where.line == 0 ? "" : each.where.file + (':' + std::to_string(each.where.line));
-        *rejections_ << std::to_string(report.tick) << ',' << csv_text(each.stage) << ','
-                     << csv_text(each.origin) << ',' << actor_cell(world, each.actor) << ','
+        *rejections_ << label_.cells << std::to_string(report.tick) << ',' << csv_text(each.stage)
+                     << ',' << csv_text(each.origin) << ',' << actor_cell(world, each.actor) << ','
                      << each.code << ',' << csv_text(each.reason) << ',' << csv_text(each.rule)
                      << ',' << csv_text(source) << '\n';
     }
@@ -93,7 +100,8 @@ void Observations::write_events(const TickReport& report, const World& world) co
             if (event.value.type() != file.type) {
                 continue;
             }
-            std::string line = std::to_string(report.tick) + ',' + actor_cell(world, event.actor);
+            std::string line =
+                label_.cells + std::to_string(report.tick) + ',' + actor_cell(world, event.actor);
             for (const FlatField& field : file.fields) {
                 line.append(",").append(csv_value(field.within(ValueView{event.value})));
             }
@@ -121,7 +129,8 @@ void Observations::write(const TickReport& report, const World& world,
         return;
     }
     if (metrics_ != nullptr) {
-        write_row(*metrics_, tick, measure());
+        const std::vector<Value> values = measure();
+        write_row(*metrics_, tick, std::vector<ValueView>(values.begin(), values.end()));
     }
     for (Panel& panel : panels_) {
         panel.rows.each(world, [&](std::span<const ValueView> cells) {

@@ -1,16 +1,24 @@
 #pragma once
 
 #include "experiment/output/flat_rows.hpp"
-#include "experiment/output/output_files.hpp"
 
 #include <takt/experiment.hpp>
 
 namespace takt::frontend {
 
+/// The columns that start each row and tell the runs of a sweep apart.
+struct RunLabel {
+    std::vector<std::string> columns;
+    std::string cells;  ///< Each cell is followed by a comma.
+};
+
 /// Streams the files of `--metrics`, `--panel`, `--events` and `--rejections`.
 class Observations {
 public:
-    Observations(const RunOptions& options, const Simulation& sim, OutputFiles& files);
+    using Open = std::function<std::ostream&(const std::string& path, const std::string& option)>;
+
+    Observations(const RunOptions& options, const Simulation& sim, const Open& open,
+                 RunLabel label = {});
 
     /// Writes the rows for the tick that has just run. `measure` returns its metrics. Throws
     /// `Error` if a panel's type turns out to be an event.
@@ -35,9 +43,12 @@ private:
         std::ostream* out;
     };
 
+    void write_header(std::ostream& out, std::vector<std::string> columns) const;
+    void write_row(std::ostream& out, std::uint64_t tick, std::span<const ValueView> cells) const;
     void write_rejections(const TickReport& report, const World& world) const;
     void write_events(const TickReport& report, const World& world) const;
 
+    RunLabel label_;
     std::uint64_t every_;
     std::ostream* rejections_ = nullptr;
     std::vector<EventFile> events_;

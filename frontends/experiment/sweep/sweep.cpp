@@ -1,4 +1,5 @@
 #include "experiment/output/output_files.hpp"
+#include "experiment/sweep/series_file.hpp"
 #include "experiment/sweep/sweep_file.hpp"
 #include "experiment/sweep/sweep_row.hpp"
 
@@ -6,153 +7,166 @@
 
 #include <spdlog/logger.h>
 
-#include <mutex>
-
 namespace takt {
-namespace {
 
 using namespace frontend;
 
-/// Hashes the executable, because rules are code and nothing else shows whether they have changed.
-/// The build id that a save holds is not enough, since not every linker writes one.
-std::string program_digest() {
-    return hexadecimal(digest(platform::program_bytes()));
-}
+struct Sweep::State {
+    State(const Model& model, SweepOptions asked)
+        : options{std::move(asked)}, experiment{model, options} {}
 
-/// Everything that a rank (one process of the sweep) needs to do any run.
-class Experiment {
-public:
-    Experiment(const Model& model, const SweepOptions& asked)
-        : model_{model},
-          ticks_{tick_limit(model, asked.ticks)},
-          from_save_{asked.from.has_value()},
-          start_{from_save_ ? model.resume(Archive::open(*asked.from), options())
-                            : Simulation{model.rules(), options()}},
-          grid_{model, model.parameters_in(start_.world()), asked},
-          name_{'x' + hexadecimal(
-                          digest((ticks_ ? std::to_string(*ticks_) : "") + ' ' + program_digest() +
-                                 hexadecimal(Archive::from_bytes(start_.save()).digest())))} {}
+    void check_paths() const {
+        OutputFiles files;
+        for (const auto& [path, option] :
+             {std::pair{options.from, "--from"}, {options.design_file, "--design"}}) {
+            path ? files.protect_input(*path, option) : void();
+        }
+        for (const TypeFile& population : options.populations) {
+            files.protect_input(population.path, "--init");
+        }
+        std::vector<Series> outputs = experiment.series();
+        outputs.insert(outputs.begin(), {options.out, "--out", {}});
+        for (const Series& each : outputs) {
+            OutputFiles::require_file(each.path, each.option);
+            files.protect(each.path, each.option);
+        }
+    }
 
-    [[nodiscard]] const SweepGrid& grid() const { return grid_; }
-
-    /// A digest of everything that a row depends on, except its seed and parameters.
-    [[nodiscard]] const std::string& name() const { return name_; }
-
-    [[nodiscard]] std::string row_for(std::uint64_t run) const {
-        const Value parameters = grid_.parameters_of(run);
-        try {
-            Simulation sim = start(grid_.seed_of(run), parameters);
-            RunSummary summary;
-            for (std::uint64_t done = 0; done != ticks_ && !model_.has_ended(sim.world()); ++done) {
-                summary.add(sim.tick());
+    /// Keeps only the runs that every file has. A run with no events is therefore done again.
+    void keep_whole_runs() {
+        for (std::uint64_t run = 0; run != experiment.grid().runs(); ++run) {
+            if (!file->has(run) || !std::ranges::all_of(series, [&](const SeriesFile& each) {
+                    return each.has(run);
+                })) {
+                file->forget(run);
+                std::ranges::for_each(series, [&](SeriesFile& each) { each.forget(run); });
             }
-            summary.finish(model_, sim.world());
-            return sweep_row(parameters, summary, name_);
-        } catch (const std::exception& error) {
-            return sweep_row(model_, grid_.seed_of(run), parameters, name_, error.what());
-        } catch (...) {
-            return sweep_row(model_, grid_.seed_of(run), parameters, name_, exception_text());
+        }
+        rewrite();
+    }
+
+    void rewrite() {
+        opened().rewrite();
+        std::ranges::for_each(series, &SeriesFile::rewrite);
+    }
+
+    void warn(const std::string& warning) const {
+        if (!warning.empty()) {
+            (options.logger ? options.logger : default_logger())
+                ->warn("{}", escape_controls(warning));
         }
     }
 
-private:
-    static Options options() { return {.threads = 1, .logger = silent_logger()}; }
+    SweepFile& opened() { return file ? *file : throw Error{"this sweep is not open"}; }
 
-    [[nodiscard]] Simulation start(Seed seed, ValueView parameters) const {
-        std::unique_lock lock{mutex_};
-        Simulation sim = start_.fork(seed);
-        lock.unlock();
-        if (!from_save_) {
-            model_.run_setup(sim, parameters);
-            model_.run_population(sim);
-        } else if (!grid_.changed().empty()) {
-            model_.change_parameters(sim, parameters);
+    void check_number(std::uint64_t number) const {
+        if (number >= experiment.grid().runs()) {
+            throw Error{"this sweep has no run " + std::to_string(number)};
         }
-        return sim;
     }
 
-    const Model& model_;
-    std::optional<std::uint64_t> ticks_;
-    bool from_save_;
-    mutable std::mutex mutex_;
-    Simulation start_;
-    SweepGrid grid_;
-    std::string name_;
+    SweepOptions options;
+    Experiment experiment;
+    std::optional<SweepFile> file;
+    std::vector<SeriesFile> series;
+    SweepResult result;
+    std::uint64_t left = 0;
 };
 
-/// Distributes the runs of this shard that the file lacks, and writes their rows.
-SweepResult lead_sweep(const Ranks& ranks, const SweepOptions& options,
-                       const Experiment& experiment, SweepFile& file) {
-    Jobs jobs;
-    SweepResult result;
-    for (std::uint64_t run = 0; run != experiment.grid().runs(); ++run) {
-        if (experiment.grid().is_in_shard(run)) {
-            file.row(run).empty() ? jobs.numbers.push_back(run) : void(++result.kept);
-        }
-    }
-    result.runs = result.kept + jobs.numbers.size();
-    std::uint64_t done = result.kept;
-    jobs.work = [&](std::uint64_t run) { return experiment.row_for(run); };
-    jobs.done = [&](std::uint64_t run, std::string row) {
-        result.failed += row_has_error(row) ? 1U : 0U;
-        file.add(run, std::move(row));
-        if (options.on_progress) {
-            options.on_progress(++done, result.runs);
-        }
-    };
-    ranks.distribute(jobs, options.threads);
-    file.finish();
-    return result;
-}
+Sweep::Sweep(const Model& model, SweepOptions options)
+    : state_{std::make_unique<State>(model, std::move(options))} {}
+Sweep::Sweep(Sweep&& other) noexcept = default;
+Sweep& Sweep::operator=(Sweep&& other) noexcept = default;
+Sweep::~Sweep() = default;
 
-/// Returns the options that determine the runs and their numbers, for ranks to compare.
-std::string grid_text(const SweepOptions& options) {
-    std::string text = std::to_string(options.seeds);
-    for (const auto& [name, values] : options.variations) {
-        text += '\n' + name + '=' + join(values);
-    }
-    for (const auto& [name, value] : options.settings) {
-        text += '\n' + name + '=' + value;
+std::string Sweep::name() const {
+    const SweepGrid& grid = state_->experiment.grid();
+    std::string text = state_->experiment.name() + std::to_string(grid.seeds());
+    for (std::uint64_t run = 0; run != grid.runs(); run += grid.seeds()) {
+        text = hexadecimal(digest(text + parameter_cells(grid.parameters_of(run))));
     }
     return text;
 }
 
-}  // namespace
+std::vector<std::uint64_t> Sweep::open() {
+    State& self = *state_;
+    self.check_paths();
+    self.series.clear();
+    self.warn(self.file.emplace(self.options.out, self.experiment).warning());
+    for (const Series& each : self.experiment.series()) {
+        self.warn(self.series.emplace_back(each, self.experiment).warning());
+    }
+    for (const std::string& warning : self.experiment.warnings()) {
+        self.warn(warning);
+    }
+    self.keep_whole_runs();
+    self.result = {};
+    std::vector<std::uint64_t> missing;
+    const SweepGrid& grid = self.experiment.grid();
+    for (std::uint64_t run = 0; run != grid.runs(); ++run) {
+        if (!grid.is_in_shard(run)) {
+            continue;
+        }
+        ++self.result.runs;
+        if (self.file->has(run)) {
+            ++self.result.kept;
+        } else if (grid.first_like(run) == run) {
+            missing.push_back(run);
+        }
+    }
+    self.left = missing.size();
+    return missing;
+}
+
+std::optional<std::string> Sweep::run(std::uint64_t number,
+                                      const std::function<bool()>& goes_on) const {
+    state_->check_number(number);
+    const std::vector<std::string> results = state_->experiment.results_of(number, goes_on);
+    if (results.empty()) {
+        return std::nullopt;
+    }
+    std::string bytes;
+    append_value(bytes, ValueView::of(results));
+    return bytes;
+}
+
+void Sweep::add(std::uint64_t number, std::string_view result) {
+    State& self = *state_;
+    self.check_number(number);
+    const Value value = take_value(type_of<std::vector<std::string>>(), result);
+    const auto& results = value.as<std::vector<std::string>>();
+    if (self.opened().has(number) || results.size() != self.series.size() + 1) {
+        throw Error{"this sweep does not need that result for run " + std::to_string(number)};
+    }
+    for (std::size_t i = 0; i != self.series.size(); ++i) {
+        self.series[i].add(number, results[i + 1]);
+    }
+    self.file->add(number, results[0]);
+    self.result.failed += row_has_error(results[0]) ? 1U : 0U;
+    if (self.options.on_progress) {
+        self.options.on_progress(self.result.runs - --self.left, self.result.runs);
+    }
+}
+
+SweepResult Sweep::finish() {
+    state_->rewrite();
+    state_->file.reset();
+    state_->series.clear();
+    return state_->result;
+}
 
 SweepResult sweep(const Model& model, const SweepOptions& options, const Ranks& ranks) {
-    std::optional<Experiment> experiment;
-    std::optional<SweepFile> file;
-    ranks.agree([&] { return experiment.emplace(model, options).name() + grid_text(options); });
+    std::optional<Sweep> whole;
+    ranks.agree([&] { return whole.emplace(model, options).name(); });
+    Jobs jobs;
     ranks.agree([&] {
-        OutputFiles::require_file(options.out, "--out");
-        if (options.from) {
-            OutputFiles files;
-            files.protect_input(*options.from, "--from");
-            files.protect(options.out, "--out");
-        }
-        if (ranks.leads()) {
-            file.emplace(options.out, sweep_header(model), experiment->name(), experiment->grid());
-        }
+        jobs.numbers = ranks.leads() ? whole->open() : std::vector<std::uint64_t>{};
         return "";
     });
-    if (!ranks.leads()) {
-        ranks.distribute({.work = [&](std::uint64_t run) { return experiment->row_for(run); }},
-                         options.threads);
-        return {};
-    }
-    const std::shared_ptr<spdlog::logger> logger =
-        options.logger ? options.logger : default_logger();
-    if (!file->copy().empty()) {
-        logger->warn("{} held rows that are not of this sweep: it is kept as {}", options.out,
-                     file->copy());
-    }
-    for (const std::string& parameter : experiment->grid().changed()) {
-        if (const auto warning = warning_if_too_late(model, parameter);
-            options.from && !warning.empty()) {
-            logger->warn("{}", warning);
-        }
-    }
-    return lead_sweep(ranks, options, *experiment, *file);
+    jobs.work = [&](std::uint64_t run) { return *whole->run(run); };
+    jobs.done = [&](std::uint64_t run, const std::string& result) { whole->add(run, result); };
+    ranks.distribute(jobs, options.threads);
+    return ranks.leads() ? whole->finish() : SweepResult{};
 }
 
 }  // namespace takt

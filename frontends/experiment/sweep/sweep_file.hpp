@@ -1,41 +1,39 @@
 #pragma once
 
-#include "experiment/sweep/grid.hpp"
-
-#include <takt/platform.hpp>
+#include "experiment/sweep/experiment.hpp"
+#include "experiment/sweep/growing_file.hpp"
 
 namespace takt::frontend {
 
-/// A sweep's CSV file while it is being written. Rows are appended as runs finish, and sorted at
-/// the end.
+/// A sweep's CSV file, with one row for each run, while it is being written.
 class SweepFile {
 public:
-    /// Opens the file, and keeps the rows that belong to this sweep grid and experiment. If it
-    /// holds anything else, the whole file is first backed up. Throws `Error`, with nothing
-    /// changed, if another process is writing it.
-    SweepFile(std::string path, std::string header, const std::string& experiment,
-              const SweepGrid& grid);
+    /// Opens the file, and keeps the rows that belong to this experiment and its grid. If it holds
+    /// anything else, the whole file is first backed up.
+    SweepFile(std::string path, const Experiment& experiment);
 
-    /// The path of the backup of the old contents. Empty if none was needed.
-    [[nodiscard]] const std::string& copy() const { return copy_; }
+    /// Says where the old contents were backed up. Empty if that was not needed.
+    [[nodiscard]] const std::string& warning() const { return warning_; }
 
-    /// Returns a run's row, or "" if the run is still to do. A run that failed earlier is redone.
-    [[nodiscard]] const std::string& row(std::uint64_t run) const { return rows_[run]; }
+    /// Returns whether a run is done. A run that failed in an earlier sweep is not.
+    [[nodiscard]] bool has(std::uint64_t run) const {
+        return !rows_[grid_.first_like(run)].empty();
+    }
 
     void add(std::uint64_t run, std::string row);
-    void finish() { rewrite(); }
+    void forget(std::uint64_t run) { rows_[run].clear(); }
 
-private:
-    [[nodiscard]] bool keep_rows(std::string_view text, const std::string& experiment,
-                                 const SweepGrid& grid);
-    void copy_aside();
+    /// Writes the rows in order, and repeats those of a repeated point.
     void rewrite();
 
-    std::string path_;
+private:
+    [[nodiscard]] bool keep_rows(std::string_view text, const std::string& experiment);
+
+    const SweepGrid& grid_;
+    GrowingFile out_;
     std::string header_;
-    std::string copy_;
+    std::string warning_;
     std::vector<std::string> rows_;
-    platform::File out_;  ///< Locked.
 };
 
 }  // namespace takt::frontend

@@ -9,6 +9,21 @@
 
 namespace takt::frontend {
 
+std::vector<std::size_t> cell_ends(std::string_view text) {
+    std::vector<std::size_t> ends;
+    bool quoted = false;
+    for (std::size_t i = 0; i != text.size(); ++i) {
+        quoted = quoted != (text[i] == '"');
+        if (!quoted && (text[i] == ',' || text[i] == '\n')) {
+            ends.push_back(i);
+            if (text[i] == '\n') {
+                return ends;
+            }
+        }
+    }
+    return {};
+}
+
 std::string sweep_header(const Model& model) {
     std::vector<std::string> taken{closing_columns.begin(), closing_columns.end()};
     taken.insert(taken.end(), {"seed", "hash"});

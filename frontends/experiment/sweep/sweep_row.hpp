@@ -14,6 +14,9 @@ inline constexpr std::array closing_columns{"ticks", "accepted",   "rejected", "
 /// An experiment's name is a letter and a digest. The letter stops spreadsheets reading a number.
 inline constexpr std::size_t experiment_length = 17;
 
+/// Returns the end offset of each cell of the first record. Empty if the record is truncated.
+std::vector<std::size_t> cell_ends(std::string_view text);
+
 /// The header and each row end with a newline. A parameter or metric whose name is already a
 /// column's is prefixed with "parameter." or "metric.".
 std::string sweep_header(const Model& model);
