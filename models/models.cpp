@@ -3,8 +3,8 @@
 namespace takt::models {
 
 std::vector<Model> all() {
-    return {bank(), connect4(),       estates(),   exchange(),
-            kuhn(), double_auction(), schelling(), wealth()};
+    return {bank(),     baseline(), clearing(),       connect4(),  estates(),
+            exchange(), kuhn(),     double_auction(), schelling(), wealth()};
 }
 
 void check_range(const char* parameter, std::int64_t value, std::int64_t low, std::int64_t high) {

@@ -10,6 +10,12 @@ namespace takt::models {
 /// transfer is then rejected, so `total` is always `accounts` times `opening`.
 Model bank();
 
+/// The economy of households and firms of Lengnick (2013).
+Model baseline();
+
+/// The clearing of a network of debts, after Eisenberg and Noe (2001).
+Model clearing();
+
 Model connect4();
 
 /// A board game of property for 2 to 6 players.

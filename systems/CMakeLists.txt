@@ -1,4 +1,4 @@
-file(GLOB systems_sources CONFIGURE_DEPENDS *.cpp ledger/*.cpp market/*.cpp space/*.cpp turns/*.cpp cards/*.cpp)
+file(GLOB systems_sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 add_library(takt_systems STATIC ${systems_sources})
 add_library(takt::systems ALIAS takt_systems)
 takt_own_code(takt_systems)

@@ -1,6 +1,7 @@
 #include <takt/bundled_libraries.hpp>
 #include <takt/cards.hpp>
 #include <takt/grid.hpp>
+#include <takt/network.hpp>
 #include <takt/plane.hpp>
 #include <takt/traders.hpp>
 #include <takt/turns.hpp>
@@ -138,6 +139,15 @@ Library plane_library() {
     return library.function("within", within);
 }
 
+Library network_library() {
+    using namespace network;
+    Library library{"network", without_words(network::add)};
+    library.type<Node>("Node").type<Edges>("Edges");
+    library.type<Link>("Link").type<Unlink>("Unlink").type<AddWeight>("AddWeight");
+    library.function("successors", successors).function("predecessors", predecessors);
+    return library.function("weight", weight).function("edges", edges);
+}
+
 Library turns_library() {
     using namespace turns;
     Library library{"turns", without_words(turns::add)};
@@ -180,8 +190,8 @@ Library cards_library() {
 }  // namespace
 
 std::vector<Library> bundled_libraries() {
-    return {ledger_library(), market_library(), traders_library(), grid_library(),
-            plane_library(),  turns_library(),  cards_library()};
+    return {ledger_library(), market_library(),  traders_library(), grid_library(),
+            plane_library(),  network_library(), turns_library(),   cards_library()};
 }
 
 }  // namespace takt

@@ -163,7 +163,7 @@ function takt.model(name, summary) end
 function takt.extend(model) end
 
 ---Adds rules written in C++, and gives their types' names and their functions.
----@param library "ledger"|"market"|"traders"|"grid"|"plane"|"turns"|"cards"|string
+---@param library "ledger"|"market"|"traders"|"grid"|"plane"|"network"|"turns"|"cards"|string
 ---@param words? string[]
 ---@return table
 ---@overload fun(library: "turns"): takt.Turns
