@@ -7,8 +7,9 @@ file(GLOB benchmark_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(takt_benchmarks ${benchmark_sources})
 takt_own_code(takt_benchmarks)
 target_include_directories(takt_benchmarks SYSTEM PRIVATE ${TAKT_XXHASH_INCLUDE_DIR} ${TAKT_LUA_INCLUDE_DIR})
-target_compile_definitions(takt_benchmarks PRIVATE TAKT_MESA_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/mesa_models.py"
-  TAKT_LUA_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/lua")
+target_compile_definitions(takt_benchmarks PRIVATE TAKT_BENCHMARKS="${CMAKE_CURRENT_SOURCE_DIR}"
+  TAKT_COMMAND="$<TARGET_FILE:takt_command>")
+add_dependencies(takt_benchmarks takt_command takt_python)
 get_target_property(entt_headers EnTT::EnTT INTERFACE_INCLUDE_DIRECTORIES)
 list(GET entt_headers 0 entt_headers)
 set_source_files_properties(compiling.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -1,8 +1,8 @@
 // The bundled `wealth` and `schelling`, beside the same rules in Mesa and in plain loops. Each has
 // its own random numbers, so they are checked to agree on a rounded statistic.
 
-#include "mesa.hpp"
 #include "models.hpp"
+#include "python_process.hpp"
 #include "workload.hpp"
 
 #include <sys/resource.h>
@@ -130,13 +130,13 @@ private:
 
 class MesaWealth final : public Contender {
 public:
-    explicit MesaWealth(std::size_t agents) : mesa_{"wealth", agents} {}
+    explicit MesaWealth(std::size_t agents) : mesa_{mesa_models, "wealth", agents} {}
 
     void step() override { mesa_.tell("step"); }
     [[nodiscard]] std::uint64_t checksum() const override { return rounded(mesa_.ask("measure")); }
 
 private:
-    Mesa mesa_;
+    PythonProcess mesa_;
 };
 
 /// As many agents in all as one large world has, ten ticks of a tenth of them.
@@ -260,7 +260,7 @@ private:
 
 class MesaSchelling final : public Contender {
 public:
-    explicit MesaSchelling(std::size_t agents) : mesa_{"schelling", agents} {}
+    explicit MesaSchelling(std::size_t agents) : mesa_{mesa_models, "schelling", agents} {}
 
     void prepare() override { mesa_.tell("reset"); }
 
@@ -273,7 +273,7 @@ public:
     [[nodiscard]] std::uint64_t checksum() const override { return tenths(mesa_.ask("measure")); }
 
 private:
-    Mesa mesa_;
+    PythonProcess mesa_;
 };
 
 }  // namespace

@@ -137,7 +137,8 @@ int main(int argc, char** argv) {
          {bench::payments(), bench::tables(), bench::matches(), bench::movement(),
           bench::transfers(), bench::snapshots(), bench::schedules(), bench::replays(),
           bench::agents(), bench::order_book(), bench::scripts(), bench::crowds(), bench::churn(),
-          bench::playouts(), bench::bad_cases(), bench::compiling(), bench::commands()}) {
+          bench::playouts(), bench::bad_cases(), bench::compiling(), bench::commands(),
+          bench::python()}) {
         workloads.insert(workloads.end(), group.begin(), group.end());
     }
     const std::regex filter{
@@ -152,6 +153,9 @@ int main(int argc, char** argv) {
     }
     if (std::regex_search("seven systems, memory/Takt", filter)) {
         bench::print_crowd_memory();
+    }
+    if (std::regex_search("Python gives, memory/Takt", filter)) {
+        bench::print_python_memory();
     }
     for (const bench::Workload& workload : workloads) {
         if (!bench::contenders_agree(workload)) {

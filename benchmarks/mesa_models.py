@@ -1,18 +1,15 @@
-"""The wealth, Schelling and shopping models in Mesa, for the benchmarks to time.
+"""Models in Mesa, for the benchmarks to time.
 
-usage: mesa_models.py wealth|schelling|shopping AGENTS
-
-Each line of input is a command, and gets one number in answer: "reset" starts afresh, "step" runs a
-tick, and "measure" gives the variance of wealth, the percentage of residents who are content, or
-what a household bought on the last day.
+usage: mesa_models.py wealth|giving|schelling|shopping AGENTS
 """
 
 import statistics
-import sys
 from typing import Any
 
 import mesa
 from mesa.discrete_space import CellAgent, OrthogonalMooreGrid
+
+from commands import serve
 
 
 class Person(mesa.Agent):
@@ -42,6 +39,31 @@ class Wealth(mesa.Model):
     def step(self) -> None:
         self.agents.do("decide")
         self.agents.do("pay")
+
+    def measure(self) -> float:
+        return statistics.pvariance(person.coins for person in self.people)
+
+
+class Giver(mesa.Agent):
+    def __init__(self, model: "Giving") -> None:
+        super().__init__(model)
+        self.coins = 10
+
+    def give(self) -> None:
+        if self.coins > 0:
+            self.coins -= 1
+            self.random.choice(self.model.people).coins += 1
+
+
+class Giving(mesa.Model):
+    """The rule `give` of the manual, in one pass."""
+
+    def __init__(self, agents: int) -> None:
+        super().__init__(rng=1)
+        self.people = [Giver(self) for _ in range(agents)]
+
+    def step(self) -> None:
+        self.agents.do("give")
 
     def measure(self) -> float:
         return statistics.pvariance(person.coins for person in self.people)
@@ -126,18 +148,5 @@ class Shopping(mesa.Model):
         return statistics.mean(household.bought for household in self.agents_by_type[Household])
 
 
-def main() -> None:
-    make: Any = {"wealth": Wealth, "schelling": Schelling, "shopping": Shopping}[sys.argv[1]]
-    agents = int(sys.argv[2])
-    model = make(agents)
-    for line in sys.stdin:
-        command = line.strip()
-        if command == "reset":
-            model = make(agents)
-        elif command == "step":
-            model.step()
-        print(model.measure() if command == "measure" else 0, flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    serve({"wealth": Wealth, "giving": Giving, "schelling": Schelling, "shopping": Shopping})

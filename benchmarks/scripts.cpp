@@ -1,7 +1,7 @@
 // Models in Lua beside the same models in Mesa; position += velocity in a script's `each`, beside
 // the same loop over plain Lua tables; and swapping its body in a large world and a small one.
 
-#include "mesa.hpp"
+#include "python_process.hpp"
 #include "workload.hpp"
 
 #include <takt/script.hpp>
@@ -18,7 +18,7 @@ namespace {
 class LuaModel final : public Contender {
 public:
     LuaModel(const std::string& name, std::size_t agents, const char* option)
-        : sim_{start(takt::load_script(TAKT_LUA_MODELS "/" + name + ".lua"), agents, option)} {}
+        : sim_{start(takt::load_script(TAKT_BENCHMARKS "/lua/" + name + ".lua"), agents, option)} {}
 
     void step() override { sim_.tick(); }
 
@@ -41,20 +41,6 @@ private:
     takt::Simulation sim_;
 };
 
-class MesaModel final : public Contender {
-public:
-    MesaModel(const std::string& name, std::size_t agents) : mesa_{name, agents} {}
-
-    void step() override { mesa_.tell("step"); }
-
-    [[nodiscard]] std::uint64_t checksum() const override {
-        return static_cast<std::uint64_t>(std::lround(mesa_.ask("measure")));
-    }
-
-private:
-    Mesa mesa_;
-};
-
 /// `option` names a parameter of the Lua model to turn on.
 Workload beside_mesa(std::string title, const std::string& name, const std::string& mesa_name,
                      std::size_t agents, const char* option = nullptr) {
@@ -62,7 +48,8 @@ Workload beside_mesa(std::string title, const std::string& name, const std::stri
             agents,
             false,
             {{"Takt", [=] { return std::make_unique<LuaModel>(name, agents, option); }},
-             {"Mesa", [=] { return std::make_unique<MesaModel>(mesa_name, agents); }}},
+             {"Mesa",
+              [=] { return std::make_unique<PythonContender>(mesa_models, mesa_name, agents); }}},
             {1}};
 }
 

@@ -72,8 +72,10 @@ std::vector<Workload> playouts();
 std::vector<Workload> bad_cases();
 std::vector<Workload> compiling();
 std::vector<Workload> commands();
+std::vector<Workload> python();
 
 void print_crowd_memory();
+void print_python_memory();
 
 /// The peak memory of a process that runs `wealth` with a million agents. Call it first, while this
 /// process is small.

@@ -3,7 +3,7 @@
 # also writes a save and two replays, and must then read every other's.
 # shellcheck disable=SC2154 # root and the lists of packages come from ./dev
 
-matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda)
+matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda wheel)
 
 # Unpacks the libraries that an aarch64 program needs, leaving the system's own packages alone.
 fetch_aarch64_libraries() {
@@ -32,6 +32,42 @@ fetch_conda_toolchain() {
         tbb-devel spdlog xxhash zstd zlib icu cli11 libutf8proc >&2
     # conda-forge has no Random123, which is only headers.
     cp -r /usr/include/Random123 "$conda/include"
+}
+
+# python_environment NAME PACKAGES...
+python_environment() {
+    [[ -x $root/.deps/$1/bin/python ]] && return
+    say "installing ${*:2} from conda-forge into .deps/"
+    micromamba create -y -q -p "$root/.deps/$1" -c conda-forge pip pandas cloudpickle joblib tqdm \
+        pytest networkx matplotlib-base "${@:2}" >&2
+}
+
+# Builds the wheel, and checks it outside the checkout: with NumPy 2 and the optional packages, with
+# NumPy 1, and as pip builds it from the last commit.
+check_wheel() {
+    need git
+    python_environment numpy2 python=3.12 'numpy>=2' scikit-build-core pybind11 gymnasium salib polars \
+        pyarrow distributed
+    python_environment numpy1 python=3.12 'numpy<2'
+    local work=$root/build-matrix/wheel scratch environment
+    local pip=(-m pip -q --disable-pip-version-check) offline=(--no-build-isolation --no-deps --no-index)
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root
+    scratch=$(mktemp -d)
+    rm -f "$work"/*.whl
+    "$root/.deps/numpy2/bin/python" "${pip[@]}" wheel "${offline[@]}" -C build-dir="$work/build" -w "$work" "$root"
+    for environment in numpy2 numpy1 git; do
+        "$root/.deps/${environment/git/numpy2}/bin/python" -m venv --system-site-packages "$scratch/$environment"
+        (
+            cd "$scratch" || exit
+            PATH=$scratch/$environment/bin:$PATH
+            [[ $environment == git ]] && source=git+file://$root || source=$(echo "$work"/*.whl)
+            CCACHE_BASEDIR=$scratch TMPDIR=$scratch python "${pip[@]}" install "${offline[@]}" "$source"
+            python "$root/conformance/first.py" | diff "$root/conformance/first.py.expected" -
+            takt run wealth --ticks 1 >/dev/null
+            [[ $environment == git ]] || python -B -m pytest -q -p no:cacheprovider "$root/tests/frontends/python"
+        )
+    done
+    rm -rf "$scratch"
 }
 
 # Sets `options` to the CMake arguments of a build. Fails if this machine cannot have it.
@@ -78,7 +114,12 @@ matrix() {
     (($# != 0)) || set -- "${matrix_builds[@]}"
     local build other options checked=()
     for build in "$@"; do
-        if ! matrix_options "$build"; then
+        if [[ $build == wheel ]] && command -v micromamba >/dev/null; then
+            check_wheel
+            say "the wheel works with NumPy 1 and 2, and from a git URL"
+            continue
+        fi
+        if [[ $build == wheel ]] || ! matrix_options "$build"; then
             say "leaving out $build, which needs AVX2 or micromamba"
             continue
         fi
@@ -95,5 +136,5 @@ matrix() {
             conformance_files "$build" "$root/build-matrix/$other" | diff "$root/conformance/files.expected" -
         done
     done
-    say "these give the same bytes, and verify each other's replays: ${checked[*]}"
+    ((${#checked[@]} == 0)) || say "these give the same bytes, and verify each other's replays: ${checked[*]}"
 }

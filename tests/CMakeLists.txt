@@ -75,6 +75,13 @@ if(TARGET takt_server AND TARGET takt_script)
   add_subdirectory(frontends/server)
 endif()
 
+if(TARGET takt_python)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider
+           ${CMAKE_CURRENT_SOURCE_DIR}/frontends/python)
+  set_tests_properties(python PROPERTIES COST 90 TIMEOUT 900
+    ENVIRONMENT_MODIFICATION "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}")
+endif()
+
 if(TARGET takt_script AND NOT TAKT_SANITIZE)
   takt_test_folder(known takt::script takt_models)
   target_compile_definitions(test_known PRIVATE TAKT_SOURCE="${PROJECT_SOURCE_DIR}")
