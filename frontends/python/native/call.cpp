@@ -14,7 +14,7 @@ std::uint64_t bits_of_handle(py::handle handle) {
     return PyLong_CheckExact(handle.ptr()) ? PyLong_AsUnsignedLongLongMask(handle.ptr()) : 0;
 }
 
-void set_error(py::handle cls, std::string message) {
+void raise_as(py::handle cls, std::string message) {
     boost::replace_all(message, "\\x0a", "\n");  // The engine keeps a traceback on one line.
     PyErr_SetString(cls.ptr(), valid_utf8(message).c_str());
 }
@@ -151,7 +151,7 @@ void raise_in_python() {
         Call::halt_innermost();
         PyErr_NoMemory();
     } catch (const std::exception& error) {
-        set_error(package().error, error.what());
+        raise_as(package().error, error.what());
     } catch (...) {  // The engine is leaving an acceptor whose set was rejected.
         Call::halt_innermost();
         PyErr_SetNone(package().rejected.ptr());
@@ -165,15 +165,19 @@ void fail_as_rule() {
         if (!error.matches(PyExc_Exception) || error.matches(PyExc_MemoryError)) {
             throw Interrupted{error};
         }
-        const py::object trace = error.trace() ? error.trace() : py::none{};
-        const py::object lines = py::module_::import("traceback")
-                                     .attr("format_exception")(error.type(), error.value(), trace);
-        throw Error{py::str{""}
-                        .attr("join")(lines)
-                        .attr("rstrip")()
-                        .attr("encode")("utf-8", "replace")
-                        .cast<std::string>()};
+        throw Error{traceback_of(error)};
     }
+}
+
+std::string traceback_of(const py::error_already_set& error) {
+    const py::object trace = error.trace() ? error.trace() : py::none{};
+    const py::object lines = py::module_::import("traceback")
+                                 .attr("format_exception")(error.type(), error.value(), trace);
+    return py::str{""}
+        .attr("join")(lines)
+        .attr("rstrip")()
+        .attr("encode")("utf-8", "replace")
+        .cast<std::string>();
 }
 
 bool verdict_from(py::handle result) {

@@ -133,6 +133,27 @@ private:
 /// Throws the current exception as the engine expects it of a rule: as `Error`, with a traceback.
 [[noreturn]] void fail_as_rule();
 
+std::string traceback_of(const py::error_already_set& error);
+
+/// Runs a set-up or a check, with the GIL. Its exception reaches a Python caller as it was raised,
+/// and a sweep's row as a traceback.
+template <class Work>
+void as_hook(const Work& work) {
+    struct Raised : py::error_already_set {
+        explicit Raised(const py::error_already_set& error)
+            : error_already_set{error}, text{traceback_of(error)} {}
+        [[nodiscard]] const char* what() const noexcept override { return text.c_str(); }
+
+        std::string text;
+    };
+    const py::gil_scoped_acquire gil;
+    try {
+        work();
+    } catch (const py::error_already_set& error) {
+        throw Raised{error};
+    }
+}
+
 /// Runs the Python part of a rule, with the GIL.
 template <class Work>
 auto as_rule(const Work& work) {

@@ -113,8 +113,7 @@ void add_check(BuiltModel& built, const py::object& function) {
             own.edit().at(i).assign(all.at(i));
         }
         before.check_parameters(own);
-        const py::gil_scoped_acquire gil;
-        (*function)(dict_of(all));
+        as_hook([&] { (*function)(dict_of(all)); });
     });
     for (const Value& row : std::span{rows}.subspan(1)) {
         built.model.add_parameters(row);

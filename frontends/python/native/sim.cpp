@@ -55,12 +55,13 @@ void Sim::leave_run() {
 
 void lend(Simulation& sim, const std::shared_ptr<Environment>& environment,
           const std::function<void(const py::object&)>& use) {
-    const py::gil_scoped_acquire gil;
     const auto lent = std::make_shared<Sim>(&sim, environment);
     lent->borrower_ = std::this_thread::get_id();
-    const std::unique_ptr<Sim, void (*)(Sim*)> ending{
-        lent.get(), [](Sim* over) { *over->held_by<Simulation*>() = nullptr; }};
-    use(py::cast(lent));
+    as_hook([&] {
+        const std::unique_ptr<Sim, void (*)(Sim*)> ending{
+            lent.get(), [](Sim* over) { *over->held_by<Simulation*>() = nullptr; }};
+        use(py::cast(lent));
+    });
 }
 
 py::tuple fields_of(const Explanation& explanation) {

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _takt
 from ._arrays import Leaf, leaves, object_array, rows_from, write_named
-from ._basics import Error, as_list, log
+from ._basics import Entity, Error, as_list, log
 from ._records import ENTITY, attribute_for, class_of, native_type
 from ._takt import Type, Values
 
@@ -35,170 +35,40 @@ def columns_of(frame: Any) -> dict[str, Any]:
     if len(set(names)) != len(names):
         raise ValueError("two columns of the frame have the same name")
     columns = {str(name): frame[name] for name in names}
-    if getattr(getattr(frame, "index", None), "name", None) == "name":
-        columns.setdefault("name", frame.index)
+    if (index := getattr(getattr(frame, "index", None), "name", None)) in ("name", "entity"):
+        columns.setdefault(index, frame.index)
     return columns
 
 
 def _with_gaps_as_none(column: Any) -> Any:
-    is_missing = column.isna() if hasattr(column, "isna") else None
-    if is_missing is None or not is_missing.any():
-        return column if hasattr(column, "places") else np.asarray(column)
-    objects = np.array(column, object)
-    objects[np.asarray(is_missing)] = None
-    return objects
+    """NumPy alone would turn a column of integers that has gaps into floats."""
+    if hasattr(column, "isna") and (is_missing := np.asarray(column.isna())).any():
+        objects = np.array(column.astype(object), object)
+        objects[is_missing] = None
+        return objects
+    gaps = getattr(column, "null_count", 0)
+    if gaps() if callable(gaps) else gaps:
+        return object_array(column.to_pylist() if hasattr(column, "to_pylist") else list(column))
+    return column if hasattr(column, "places") else np.asarray(column)
 
 
-class Population:
-    """The frames for one start. Each name in any of them means one entity."""
+def _labels(column: Any) -> list[Any]:
+    """Returns names and handles as they were written: pandas makes 7 a float if there are gaps."""
+    cells = np.asarray(_with_gaps_as_none(column)).tolist()
+    return [
+        None if cell == "" else int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+        for cell in cells
+    ]
 
-    def __init__(self, sim: Any, mapping: Mapping[str, str]) -> None:
-        self._sim = sim
-        self._mapping = mapping
 
-    def load(self, init: Mapping[Any, Any]) -> None:
-        frames = [
-            ([native_type(each) for each in as_list(targets)], columns_of(frame))
-            for targets, frame in init.items()
-        ]
-        fields = [
-            leaf.name
-            for kinds, _ in frames
-            for kind in kinds
-            for part in self._parts(kind)
-            for leaf in part
-        ]
-        for field in self._mapping:
-            if field not in (*fields, "name"):
-                raise Error(f"map: there is no field {field!r}: {_takt.nearest_of(field, fields)}")
-        owners = [self._named_entities(kinds[0], columns) for kinds, columns in frames]
-        for (kinds, columns), entities in zip(frames, owners):
-            self._check_columns(kinds, columns)
-            for kind in kinds:
-                entities = self._load(kind, columns, entities)
-
-    @staticmethod
-    def _parts(kind: Type) -> list[list[Leaf]]:
-        if kind.kind == "table":
-            return [list(leaves(kind.key, alone="key")), list(leaves(kind.element))]
-        return [list(leaves(kind))]
-
-    def _column_for(self, field: str, columns: dict[str, Any]) -> str | None:
-        if field in self._mapping and self._mapping[field] not in columns:
-            hint = _takt.nearest_of(self._mapping[field], list(columns))
-            raise Error(f"there is no column {self._mapping[field]!r}: {hint}")
-        return next(
-            (
-                name
-                for name in (self._mapping.get(field), field, attribute_for(field))
-                if name in columns
-            ),
-            None,
-        )
-
-    def _named_entities(self, kind: Type, columns: dict[str, Any]) -> Any:
-        column = self._column_for("name", columns)
-        if column is None or kind.kind == "table" or self._sim.usage(kind)[0]:
-            return None
-        names = ["" if name is None else str(name) for name in _with_gaps_as_none(columns[column])]
-        seen: dict[str, int] = {}
-        for row, name in enumerate(names):
-            if name and seen.setdefault(name, row) != row:
-                raise Error(f"{kind.name}: the name {name!r} is in rows {seen[name]} and {row}")
-        entities = np.full(len(names), -1)
-        entities[list(seen.values())] = self._sim.entities_named(list(seen), False, True)
-        return entities
-
-    def _check_columns(self, kinds: list[Type], columns: dict[str, Any]) -> None:
-        fields = [leaf.name for kind in kinds for part in self._parts(kind) for leaf in part]
-        used = {self._column_for(field, columns) for field in (*fields, "name")}
-        missing = [field for field in fields if self._column_for(field, columns) is None]
-        unused = [name for name in columns if name not in used]
-        if missing and unused and len(missing) == len(fields):
-            raise Error(
-                f"{kinds[0].name}: there is no column {missing[0]!r}: "
-                f"{_takt.nearest_of(missing[0], unused)}"
-            )
-        if missing and unused:
-            log(
-                False,
-                f"{kinds[0].name}: there is no column for {', '.join(missing)}, and "
-                f"these are ignored: {', '.join(unused)}",
-            )
-
-    def _load(self, kind: Type, columns: dict[str, Any], entities: Any) -> Any:
-        count = next((len(column) for column in columns.values()), 0)
-        wholes = [kind.key, kind.element] if kind.kind == "table" else [kind]
-        filled = [
-            self._filled(kind, whole, part, columns, count)
-            for whole, part in zip(wholes, self._parts(kind))
-        ]
-        places = (
-            filled[0]
-            if kind.kind == "table"
-            else None
-            if entities is None
-            else rows_from(ENTITY, entities, count)
-        )
-        loaded = self._sim.load(kind, places, filled[-1])
-        return loaded if len(loaded) else None
-
-    def _filled(
-        self, kind: Type, whole: Type, part: list[Leaf], columns: dict[str, Any], count: int
-    ) -> Values:
-        values = Values(whole, count)
-        _write_defaults(
-            values,
-            {
-                leaf.name.partition(".")[0]
-                for leaf in part
-                if self._column_for(leaf.name, columns) is None
-            },
-        )
-        found = {
-            leaf: name
-            for leaf in part
-            if (name := self._column_for(leaf.name, columns)) is not None
-        }
-        given = {
-            leaf: np.asarray(columns[name])
-            if leaf.type.kind in ("f32", "f64")
-            else _with_gaps_as_none(columns[name])
-            for leaf, name in found.items()
-        }
-        given.update(
-            self._resolved(
-                kind, {leaf: column for leaf, column in given.items() if leaf.type is ENTITY}
-            )
-        )
-        for leaf, column in given.items():
-            write_named(
-                values, leaf._replace(name=f"column {found[leaf]!r} of {kind.name}"), column
-            )
-        return values
-
-    def _resolved(self, kind: Type, columns: dict[Leaf, Any]) -> dict[Leaf, Any]:
-        """Turns names into entities. New ones are spawned in the order that a file gives."""
-        spawns = self._sim.usage(kind)[1]
-        named = {
-            leaf: column for leaf, column in columns.items() if spawns or column.dtype.kind != "i"
-        }
-        rows = [
-            [None if name is None or name == "" else str(name) for name in row]
-            for row in zip(*named.values())
-        ]
-        names = list(dict.fromkeys(name for row in rows for name in row if name is not None))
-        entities: dict[Any, int] = {
-            None: -1,
-            **dict(zip(names, self._sim.entities_named(names, True, spawns).tolist())),
-        }
-        for name in names:
-            if entities[name] == -1:
-                raise Error(f"{kind.name}: no entity is named {name!r}")
-        return {
-            leaf: np.array([entities[row[i]] for row in rows], np.int64)
-            for i, leaf in enumerate(named)
-        }
+def _halves(stored: Type) -> list[tuple[Type, list[Leaf]]]:
+    """Returns a table's key and value, or else just the row, each with its columns."""
+    if stored.kind != "table":
+        return [(stored, list(leaves(stored)))]
+    return [
+        (stored.key, list(leaves(stored.key, alone="key"))),
+        (stored.element, list(leaves(stored.element))),
+    ]
 
 
 def _write_defaults(values: Values, fields: set[str]) -> None:
@@ -208,8 +78,162 @@ def _write_defaults(values: Values, fields: set[str]) -> None:
     for each, (name, part, offset) in zip(
         dataclasses.fields(class_of(values.type)), values.type.parts
     ):
-        default: Any = (
-            each.default if each.default_factory is dataclasses.MISSING else each.default_factory()
-        )
-        if name in fields and default is not dataclasses.MISSING:
+        default: Any = each.default_factory() if callable(each.default_factory) else each.default
+        # In a class that was pickled, `MISSING` is another object.
+        if name in fields and not isinstance(default, type(dataclasses.MISSING)):
             values.assign(part, offset, (default,))
+
+
+class _Frame:
+    """One frame, and the types that are read from it."""
+
+    def __init__(self, targets: Any, frame: Any, mapping: Mapping[str, str]) -> None:
+        self.types = [native_type(each) for each in as_list(targets)]
+        self.columns = columns_of(frame)
+        self.count = next((len(column) for column in self.columns.values()), 0)
+        self.fields = [
+            leaf.name for each in self.types for _, part in _halves(each) for leaf in part
+        ]
+        self._mapping = mapping
+
+    def column_for(self, field: str, stored: Type | None = None) -> str | None:
+        if field in self._mapping and self._mapping[field] not in self.columns:
+            hint = _takt.nearest_of(self._mapping[field], list(self.columns))
+            raise Error(f"there is no column {self._mapping[field]!r}: {hint}")
+        names = (
+            self._mapping.get(field),
+            None if stored is None else f"{stored.name}.{field}",
+            field,
+            attribute_for(field),
+        )
+        return next((name for name in names if name in self.columns), None)
+
+    def labels(self, field: str) -> list[Any]:
+        column = self.column_for(field)
+        return [None] * self.count if column is None else _labels(self.columns[column])
+
+    def check_columns(self) -> None:
+        """A field with no column keeps its default, so a misspelt column must be reported."""
+        found = {
+            field: {self.column_for(field, each) for each in self.types} - {None}
+            for field in self.fields
+        }
+        used = {
+            "entity",
+            self.column_for("name"),
+            *(name for names in found.values() for name in names),
+        }
+        missing = [field for field, names in found.items() if not names]
+        unused = [name for name in self.columns if name not in used]
+        if missing and unused:
+            problem = f"{self.types[0].name}: there is no column for {', '.join(missing)}"
+            if len(missing) == len(found):
+                raise Error(f"{problem}: {_takt.nearest_of(missing[0], unused)}")
+            log(False, f"{problem}, and these are ignored: {', '.join(unused)}")
+
+
+class Population:
+    """The frames of one load. A name, or a value of the column `entity`, is one entity in all."""
+
+    def __init__(self, sim: Any, mapping: Mapping[str, str]) -> None:
+        self._sim = sim
+        self._mapping = mapping
+        self._by_old_handle: dict[int, int] = {}
+        self._has_numbers_for_names = False
+
+    def load(self, init: Mapping[Any, Any]) -> None:
+        frames = [_Frame(targets, frame, self._mapping) for targets, frame in init.items()]
+        fields = ["name", *(field for frame in frames for field in frame.fields)]
+        for field in self._mapping:
+            if field not in fields:
+                raise Error(f"map: there is no field {field!r}: {_takt.nearest_of(field, fields)}")
+        self._earlier = self._sim.world()
+        for frame, entities in [(frame, self._entities_of(frame)) for frame in frames]:
+            frame.check_columns()
+            for stored in frame.types:
+                *keys, rows = (self._filled(frame, stored, *half) for half in _halves(stored))
+                places = None if entities is None else rows_from(ENTITY, entities, frame.count)
+                loaded = self._sim.load(stored, keys[0] if keys else places, rows)
+                entities = loaded if len(loaded) else None
+
+    def _entities_of(self, frame: _Frame) -> Any:
+        """Spawns the entities that the rows name, so that any row can refer to any of them."""
+        stored = frame.types[0]
+        if (
+            stored.kind == "table"
+            or self._sim.usage(stored)[0]
+            or not (frame.column_for("name") or "entity" in frame.columns)
+        ):
+            return None
+        names, handles = frame.labels("name"), frame.labels("entity")
+        self._has_numbers_for_names |= any(isinstance(name, int) for name in names)
+        for labels in names, handles:
+            rows: dict[Any, int] = {}
+            for row, label in enumerate(labels):
+                if label is not None and rows.setdefault(label, row) != row:
+                    raise Error(f"{stored.name}: {label!r} is in rows {rows[label]} and {row}")
+        entities = np.array([self._by_old_handle.get(handle, -1) for handle in handles], np.int64)
+        new = [
+            row
+            for row in np.flatnonzero(entities == -1).tolist()
+            if (names[row], handles[row]) != (None, None)
+        ]
+        entities[new] = self._sim.entities_named(
+            ["" if names[row] is None else str(names[row]) for row in new], False, True
+        )
+        self._by_old_handle.update(
+            (old, now) for old, now in zip(handles, entities.tolist()) if old is not None
+        )
+        return entities
+
+    def _filled(self, frame: _Frame, stored: Type, whole: Type, part: list[Leaf]) -> Values:
+        values = Values(whole, frame.count)
+        found = {leaf: name for leaf in part if (name := frame.column_for(leaf.name, stored))}
+        _write_defaults(values, {leaf.name.partition(".")[0] for leaf in part if leaf not in found})
+        references = self._resolved(
+            stored,
+            {leaf: frame.columns[name] for leaf, name in found.items() if leaf.type is ENTITY},
+        )
+        for leaf, name in found.items():
+            convert: Any = np.asarray if leaf.type.kind in ("f32", "f64") else _with_gaps_as_none
+            column = references[leaf] if leaf in references else convert(frame.columns[name])
+            write_named(values, leaf._replace(name=f"column {name!r} of {stored.name}"), column)
+        return values
+
+    def _resolved(self, stored: Type, columns: dict[Leaf, Any]) -> dict[Leaf, Any]:
+        """Turns names and handles into entities, and spawns in the order that a file would."""
+        spawns = self._sim.usage(stored)[1]
+        numbers_are_names = self._has_numbers_for_names or (spawns and not self._by_old_handle)
+        cells = {leaf: _labels(column) for leaf, column in columns.items()}
+        labels = dict.fromkeys(
+            label for row in zip(*cells.values()) for label in row if label is not None
+        )
+        names = [
+            label
+            for label in labels
+            if not isinstance(label, int) or (numbers_are_names and not isinstance(label, Entity))
+        ]
+        entities: dict[Any, int] = {
+            None: -1,
+            **dict(
+                zip(names, self._sim.entities_named(list(map(str, names)), True, spawns).tolist())
+            ),
+        }
+        for label in labels:
+            if entities.get(label) == -1:
+                raise Error(f"{stored.name}: no entity is named {label!r}")
+            if label not in entities:
+                entities[label] = self._by_old_handle.get(label, label)
+                if (
+                    label != -1
+                    and label not in self._by_old_handle
+                    and not _takt.alive(self._earlier, label)
+                ):
+                    raise Error(
+                        f"{stored.name}: entity {Entity(label)} is in neither the world "
+                        "nor a column 'entity'"
+                    )
+        return {
+            leaf: np.array([entities[label] for label in column], np.int64)
+            for leaf, column in cells.items()
+        }

@@ -73,6 +73,17 @@ def test_every_kind_of_field_comes_back_from_a_frame(world):
     assert model.start(init={Person: frame}).hash() == world.hash()
 
 
+def test_references_follow_their_entities_whatever_the_new_handles_are():
+    sim = model.start()
+    first, second, third = (sim.spawn(Person(age=age)) for age in (1, 2, 3))
+    sim.edit(lambda updates: updates.set(second, Person.friend, third))
+    sim.destroy(first)
+    numbered = pd.DataFrame({"name": [1, 0], "age": [2, 3], "friend": [0, None]})
+    for frame in sim.world.frame(Person), numbered:
+        world = model.start(init={Person: frame}).world
+        assert world.get(world.get(0, Person).friend, Person).age == 3
+
+
 def test_a_frame_loads_with_names_gaps_defaults_and_a_mapping():
     frame = pd.DataFrame(
         {"who": ["ann", "bob"], "friend": ["bob", np.nan], "age": [np.nan, 30], "cash": [0.1, 2]}
@@ -97,6 +108,7 @@ def test_a_frame_loads_with_names_gaps_defaults_and_a_mapping():
         ({"mood": ["calm", "clam"]}, "row 1: .*clam"),
         ({"friend": ["nobody"]}, "no entity is named 'nobody'"),
         ({"name": ["ann", "ann"]}, "'ann' is in rows 0 and 1"),
+        ({"friend": [5]}, "entity #5 is in neither"),
         ({"moood": ["calm"]}, 'the nearest is "moood"'),
     ],
 )
@@ -193,7 +205,7 @@ def test_arrow_carries_every_kind_of_field(world):
         )
     for frame in table, polars.DataFrame(world.arrow(Person)):
         loaded = model.start(
-            init={Person: frame.select(["name", "mood", "cash", "friend", "age"])}
+            init={Person: frame.select(["entity", "name", "mood", "cash", "friend", "age"])}
         ).world
         assert [(row.cash, row.friend, row.age) for _, row in loaded.each(Person)] == [
             (ANN.cash, 1, 40),

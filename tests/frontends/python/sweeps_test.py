@@ -154,6 +154,14 @@ def test_a_run_that_fails_is_a_row_with_its_traceback(bank, caplog):
     )
 
 
+def test_a_set_up_that_raises_is_a_row_with_its_traceback(town):
+    town.model.setup(lambda sim: sim.load({town.Purse: {"coins": [1, 0.5]}}))
+    for error in town.model.sweep(seeds=2, workers=2)["error"]:
+        assert (
+            error.startswith("Traceback") and "ValueError: column 'coins' of Purse: row 1" in error
+        )
+
+
 def test_a_sweep_resumes_unless_its_code_has_changed():
     assert run_script()[0] == "24 24 36 36"
     assert run_script() == ("24 24 36 36", [])
