@@ -2,8 +2,6 @@
 
 #include <takt/text.hpp>
 
-#include <boost/algorithm/string/replace.hpp>
-
 namespace takt::python {
 namespace {
 
@@ -14,9 +12,12 @@ std::uint64_t bits_of_handle(py::handle handle) {
     return PyLong_CheckExact(handle.ptr()) ? PyLong_AsUnsignedLongLongMask(handle.ptr()) : 0;
 }
 
-void raise_as(py::handle cls, std::string message) {
-    boost::replace_all(message, "\\x0a", "\n");  // The engine keeps a traceback on one line.
-    PyErr_SetString(cls.ptr(), valid_utf8(message).c_str());
+void raise_error(const char* message) {
+    PyErr_Clear();
+    if (PyObject* const text =
+            PyObject_CallFunction(package().reworded.ptr(), "s", valid_utf8(message).c_str())) {
+        PyErr_SetObject(package().error.ptr(), py::reinterpret_steal<py::object>(text).ptr());
+    }
 }
 
 }  // namespace
@@ -151,7 +152,7 @@ void raise_in_python() {
         Call::halt_innermost();
         PyErr_NoMemory();
     } catch (const std::exception& error) {
-        raise_as(package().error, error.what());
+        raise_error(error.what());
     } catch (...) {  // The engine is leaving an acceptor whose set was rejected.
         Call::halt_innermost();
         PyErr_SetNone(package().rejected.ptr());

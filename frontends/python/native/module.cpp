@@ -23,7 +23,7 @@ class PythonSink final : public spdlog::sinks::base_sink<spdlog::details::null_m
 void connect(const py::kwargs& given) {
     package() = {given["entity"],   given["decimal"],  given["error"],     given["rejected"],
                  given["if_alive"], given["resource"], given["target_of"], given["class_of"],
-                 given["typed"],    given["log"]};
+                 given["typed"],    given["log"],      given["reworded"]};
 }
 
 }  // namespace

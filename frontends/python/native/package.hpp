@@ -25,6 +25,7 @@ struct Package {
     py::object class_of;   ///< Makes and binds the class for a record `Type`.
     py::object typed;      ///< Returns the `Type` for a result, and the result to convert.
     py::object log;
+    py::object reworded;  ///< Puts a message of the engine in the words of Python.
 };
 
 Package& package();

@@ -73,6 +73,7 @@ Rng& rng_of(py::handle source) {
 
 void bind_random(py::module_& module) {
     py::class_<Rng>{module, "Rng"}.def(py::init([](std::uint64_t seed) { return Rng{seed}; }));
+    module.def("copy_rng", [](py::handle source) { return Rng{rng_of(source)}; });
     def_fast<draw_unit>(module, "draw_unit");
     def_fast<draw_normal>(module, "draw_normal");
     def_fast<draw_exponential>(module, "draw_exponential");

@@ -30,13 +30,19 @@ py::object name_of_entity(py::handle source, py::handle entity) {
     return text_to_python(reader_of(source).name_of(entity_from(entity)));
 }
 
-py::object count_of(py::handle source, py::handle object) {
+std::size_t count_rows(py::handle source, const Type& type) {
     const Reader& world = reader_of(source);
-    if (object.is_none()) {
-        return py::int_{world.entity_count()};
+    const bool is_table = type.kind() == Kind::table;
+    const std::size_t count = is_table ? world.table(type).size() : world.count(type);
+    if (count == 0 && !PyLong_CheckExact(source.ptr())) {
+        refuse_namesake(type, world.types(is_table ? Role::table : Role::component));
     }
-    const Type& type = type_in(object);
-    return py::int_{type.kind() == Kind::table ? world.table(type).size() : world.count(type)};
+    return count;
+}
+
+py::object count_of(py::handle source, py::handle object) {
+    return py::int_{object.is_none() ? reader_of(source).entity_count()
+                                     : count_rows(source, type_in(object))};
 }
 
 py::object tick_of(py::handle source) {
@@ -56,9 +62,9 @@ py::object any_entity(py::handle source, py::handle rng, py::handle component, p
 /// Returns the entities or the keys, and the rows. A resource has one row, and no entity.
 py::tuple rows_of(py::handle source, Shape& shape) {
     const Reader& world = reader_of(source);
+    const std::size_t count = count_rows(source, shape.type);
     if (shape.kind != Kind::table) {
-        if (const ValueView row = world.try_get(Address::resource(shape.type));
-            row && world.count(shape.type) == 0) {
+        if (const ValueView row = world.try_get(Address::resource(shape.type)); row && count == 0) {
             const Values one{shape, 1};
             one.at(0).assign(row);
             return py::make_tuple(py::none{}, one);
@@ -67,8 +73,8 @@ py::tuple rows_of(py::handle source, Shape& shape) {
                               Values{shape, world.column(shape.type)});
     }
     const auto table = world.table(shape.type);
-    const Values keys{*shape.key, table.size()};
-    const Values values{*shape.element, table.size()};
+    const Values keys{*shape.key, count};
+    const Values values{*shape.element, count};
     std::size_t next = 0;
     for (const auto& [key, value] : table) {
         keys.at(next).assign(key);

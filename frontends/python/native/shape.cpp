@@ -118,6 +118,15 @@ Target& target_of(py::handle object) {
     return *(targets[object.inc_ref().ptr()] = new Target{std::move(target)});
 }
 
+void refuse_namesake(const Type& type, const std::vector<Type>& known) {
+    if (std::ranges::any_of(known, [&](const Type& other) {
+            return other != type && other.name() == type.name();
+        })) {
+        throw Error{"this " + type.name() +
+                    " is not the model's own class of that name: it has been declared again"};
+    }
+}
+
 std::vector<Type> types_in(py::handle objects) {
     std::vector<Type> types;
     for (const py::handle object : objects) {

@@ -48,6 +48,9 @@ inline const Type& type_in(py::handle object) {
     return target_of(object).stored->type;
 }
 
+/// Throws `Error` if another of `known` has the name of `type`, whose class must then be stale.
+void refuse_namesake(const Type& type, const std::vector<Type>& known);
+
 std::vector<Type> types_in(py::handle objects);
 
 }  // namespace takt::python

@@ -31,6 +31,12 @@ World Sim::world() {
         } -> world();
 }
 
+Rng Sim::rng(std::string_view name) {
+    return user_ == std::this_thread::get_id() ? simulation().rng(name) : Use {
+        *this
+        } -> rng(name);
+}
+
 void Sim::go_back_to(Simulation earlier) {
     history_.reset();
     simulation() = std::move(earlier);

@@ -63,8 +63,9 @@ public:
         return std::get_if<T>(&holder_);
     }
 
-    /// Works even within an edit.
+    /// These work even within an edit.
     [[nodiscard]] World world();
+    [[nodiscard]] Rng rng(std::string_view name);
 
     void keep_history(std::size_t ticks);
     [[nodiscard]] History& history();

@@ -128,6 +128,7 @@ private:
 
 py::array load_rows(Sim& sim, const Shape& stored, const Values* places, const Values& rows) {
     const Sim::Use use{sim};
+    refuse_namesake(stored.type, use->rules().types());
     std::vector<Entity> entities;
     {
         const py::gil_scoped_release others_may_run;
@@ -228,11 +229,7 @@ void bind_state(py::class_<Sim, SharedSim>& sims) {
             } -> rules().usage_of(shape.type);
         return std::pair{usage.is_operation, usage.spawns_on_init};
     });
-    sims.def("rng", [](Sim& sim, const std::string& name) {
-        return Use {
-            sim
-            } -> rng(name);
-    });
+    sims.def("rng", &Sim::rng);
     sims.def("fork", [](Sim& sim, std::optional<std::uint64_t> seed) {
         return std::make_shared<Sim>(
             seed ? Use { sim } -> fork(*seed) : Use { sim } -> fork(), sim.environment);

@@ -35,6 +35,7 @@ _takt.connect(
     if_alive=_basics.IfAlive,
     resource=resource,
     log=_basics.log,
+    reworded=_basics.in_python_words,
     target_of=_records.target_of,
     class_of=_records.class_of,
     typed=_records.typed,

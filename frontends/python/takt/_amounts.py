@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._basics import whole_number
+
 
 def _largest(units: NDArray[Any]) -> int:
     return max(int(units.max()), -int(units.min())) if units.size else 0
@@ -126,7 +128,7 @@ class Amounts:
 
     def divide(self, divisor: Any, places: int, mode: str = "half_even") -> Amounts:
         """Divides, and rounds once. `mode` is as for `round`."""
-        top, bottom, _ = (self * 10**places)._aligned(divisor)
+        top, bottom, _ = (self * 10 ** whole_number("places", places))._aligned(divisor)
         if (bottom == 0).any():
             raise ZeroDivisionError("an amount is divided by zero")
         is_negative = np.asarray((top < 0) != (bottom < 0), bool)
@@ -166,16 +168,20 @@ class Amounts:
         """Returns the larger of each pair."""
         return self.where(self >= other, other)
 
-    def sum(self) -> Decimal:
-        """Returns the exact total."""
+    def sum(self, axis: None = None, out: None = None) -> Decimal:
+        """Returns the exact total. `np.sum` passes the two arguments."""
         fits = _largest(self.units) * self.units.size < 2**63
         return _decimal(int(self.units.sum(dtype=np.int64 if fits else object)), self.places)
 
-    def min(self) -> Decimal:
+    def mean(self, axis: None = None, dtype: None = None, out: None = None) -> Decimal:
+        """Returns the mean, rounded to the column's places or to eight, whichever is more."""
+        return Amounts.of(self.sum()).divide(self.units.size, max(self.places, 8)).sum()
+
+    def min(self, axis: None = None, out: None = None) -> Decimal:
         """Returns the smallest amount."""
         return _decimal(int(self.units.min()), self.places)
 
-    def max(self) -> Decimal:
+    def max(self, axis: None = None, out: None = None) -> Decimal:
         """Returns the largest amount."""
         return _decimal(int(self.units.max()), self.places)
 

@@ -167,6 +167,22 @@ def write_named(values: Values, leaf: Leaf, given: Any) -> None:
         raise type(error)(f"{leaf.name}: {error}" if leaf.name else str(error)) from None
 
 
+def without_masked(part: Type, given: Any, mask: NDArray[np.bool_]) -> Any:
+    """Replaces the values that a mask leaves out, which may be invalid, with one that it keeps."""
+    if not is_column(part, given):
+        return given
+    if part.kind == "record" and isinstance(given, class_of(part)):
+        record = object.__new__(class_of(part))
+        for name, field, _ in part.parts:
+            kept = without_masked(field, getattr(given, attribute_for(name)), mask)
+            object.__setattr__(record, attribute_for(name), kept)
+        return record
+    if len(given) != len(mask):
+        return given
+    column = given if isinstance(given, (Amounts, np.ndarray)) else object_array(list(given))
+    return column[np.where(mask, np.arange(len(mask)), np.argmax(mask))]
+
+
 def rows_from(part: Type, given: Any, count: int, name: str = "") -> Values:
     """Converts a column of `count` values, or else one value, which then stands for them all."""
     values = Values(part, count if is_column(part, given) else 1)

@@ -1,6 +1,7 @@
 """The few objects that every other module needs."""
 
 import logging
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -68,10 +69,40 @@ UNSET: Any = ...
 _logger = logging.getLogger("takt")
 
 
+_OPTIONS = {"set": "parameter", "from": "start", "panel": "panels", "batch-by": "batch_by"}
+_PHRASES = {
+    "\\x0a": "\n",  # The engine keeps a traceback on one line.
+    "game().guess": "the function of Model.guess",
+    "rename one with TAKT_DESCRIBE_AS, or define a run-time type only once": (
+        "if the class was declared again, also declare again whatever uses it"
+    ),
+}
+
+
+def in_python_words(message: str) -> str:
+    """Rewords what the engine says in terms of the command or of C++."""
+    for phrase, ours in _PHRASES.items():
+        message = message.replace(phrase, ours)
+    flags = r"(?<![\w-])--(set|from|panel|batch-by|vary|design|at|init|map|inputs|events|out)\b"
+    return re.sub(flags, lambda flag: _OPTIONS.get(flag[1], flag[1]), message)
+
+
 def log(is_error: bool, message: str) -> None:
-    """Passes one of the engine's messages on. The engine keeps a traceback on one line."""
-    level = logging.ERROR if is_error else logging.WARNING
-    _logger.log(level, "%s", message.replace("\\x0a", "\n"))
+    """Passes one of the engine's messages on."""
+    _logger.log(logging.ERROR if is_error else logging.WARNING, "%s", in_python_words(message))
+
+
+def as_dict(parameters: Any) -> dict[str, Any]:
+    """Lets parameters be given as a mapping, or as an instance of their class."""
+    if hasattr(parameters, "_takt_fields"):
+        return dict(vars(parameters))
+    return {} if parameters is None else dict(parameters)
+
+
+def refuse_pickling(item: Any) -> Any:
+    raise TypeError(
+        f"a {type(item).__name__} cannot be pickled: use Simulation.save, or its frames"
+    )
 
 
 def nanoseconds(time: float | timedelta) -> int:

@@ -12,7 +12,7 @@ from ._basics import UNSET, Error, as_list, nanoseconds
 from ._contexts import Context, Proposal
 from ._expressions import Expression, tree_of
 from ._libraries import Library
-from ._records import Table, caller_scope, declare, is_record, native_type
+from ._records import Table, caller_scope, declare, is_record, native_type, user_frame
 from ._signatures import (
     Plan,
     hints_of,
@@ -76,10 +76,24 @@ class Declarations:
     def __init__(self) -> None:
         self._calls: list[tuple[Any, ...]] = []
         self._resources: list[Any] = []
+        self._named: dict[Any, tuple[int, Any]] = {}
         self._built: Any = None
 
-    def _declare(self, *call: Any) -> None:
-        self._calls.append(call)
+    def _declare(self, *call: Any, named: tuple[str, str] | None = None) -> None:
+        """A declaration replaces its namesake if it comes from a notebook's cell that runs again.
+
+        Within one script, the two both stand, and the engine refuses two rules of one name.
+        """
+        if named is None and call[0] in ("system", "query", "rule", "invariant", "owner"):
+            named = "rule", call[1][0]
+        frame = user_frame()
+        cell = frame.f_globals.get("__name__"), frame.f_code
+        position, earlier = self._named.get(named, (0, None))
+        if not (earlier and earlier[0] == cell[0] and earlier[1] is not cell[1]):
+            position = len(self._calls)
+        self._calls[slice(position, position + 1)] = [call]
+        if named is not None and named[1] != "<lambda>":
+            self._named[named] = position, cell if frame.f_locals is frame.f_globals else None
         self._built = None
 
     def _label(self, function: Any, name: str | None) -> tuple[str, str, int]:
@@ -122,7 +136,7 @@ class Declarations:
         `Annotated[Decimal, 2]` has two places instead of eight, and `Annotated[list[int], 9]` a
         fixed length.
         """
-        self._declare("register", declare(cls, caller_scope()))
+        self._declare("register", declare(cls, caller_scope()), named=("type", cls.__name__))
         return cls
 
     @dataclass_transform(frozen_default=True)
@@ -135,28 +149,33 @@ class Declarations:
         """Makes a class a single value of the world, which starts with the class's defaults."""
         self._resources.append(self.record(cls))
         initial = _defaults_of(cls)
-        self._declare("setup", lambda native: Simulation(native).set_resource(initial), False)
+        self._declare(
+            "setup",
+            lambda native: Simulation(native).set_resource(initial),
+            False,
+            named=("start", cls.__name__),
+        )
         return cls
 
     @dataclass_transform(frozen_default=True)
     def parameters(self, cls: type[T]) -> type[T]:
         """Makes each field of a class a parameter. Rules take the class like any resource."""
         self._resources.append(self.record(cls))
-        self._declare("parameters", _defaults_of(cls))
+        self._declare("parameters", _defaults_of(cls), named=("start", cls.__name__))
         return cls
 
     def table(self, name: str, key: Any, value: Any) -> Any:
         """Declares an ordered map, as in `Stock = town.table("Stock", str, int)`."""
         table = Table(name, key, value)
         native_type(table)
-        self._declare("register", table)
+        self._declare("register", table, named=("type", name))
         return table
 
     def use(self, library: Library, *words: str) -> None:
         """Adds a library's rules. For `takt.ledger`, the words name its goods."""
         if not isinstance(library, Library):
             raise TypeError(f"expected a library such as takt.ledger, but got {library!r}")
-        self._declare("use", library._name, list(words))
+        self._declare("use", library._name, list(words), named=("use", library._name))
 
     def migrate(
         self,
@@ -167,7 +186,14 @@ class Declarations:
         dropped: Sequence[str] | str = (),
     ) -> None:
         """Says how a type differed in older saves: its old name, and fields renamed or dropped."""
-        self._declare("migrate", cls, as_list(formerly), dict(renamed or {}), as_list(dropped))
+        self._declare(
+            "migrate",
+            cls,
+            as_list(formerly),
+            dict(renamed or {}),
+            as_list(dropped),
+            named=("migrate", name_of(cls)),
+        )
 
     def forget(self, name: str) -> None:
         """Lets a save be loaded without the rows of a type that no longer exists."""
@@ -177,7 +203,7 @@ class Declarations:
 
     def stage(self, name: str, *, after: str, each_step: bool = False) -> None:
         """Adds a stage. The built-in ones are "input", "fixed", "update" and "late"."""
-        self._declare("stage", name, after, each_step)
+        self._declare("stage", name, after, each_step, named=("stage", name))
 
     def shuffled(self, stage: str = "update") -> None:
         """Validates a stage's sets in a fresh random order of actors, so that none is favoured."""
@@ -186,10 +212,6 @@ class Declarations:
     def step(self, seconds: float | timedelta) -> None:
         """Sets the length of the fixed step, which is 16 ms by default."""
         self._declare("step", nanoseconds(seconds))
-
-    def remove(self, rule: str) -> None:
-        """Removes a rule, for example to replace one of a loaded model."""
-        self._declare("remove", rule)
 
     @decorator
     def system(self, function: Any, **options: Any) -> None:
@@ -280,7 +302,9 @@ class Declarations:
     def allow(self, *operations: Any) -> None:
         """Lets these operations, such as `ledger.Transfer`, be submitted as actions."""
         for operation in operations:
-            self._declare("allow", ("", *source_of(None)), operation)
+            self._declare(
+                "allow", ("", *source_of(None)), operation, named=("allow", name_of(operation))
+            )
 
     @decorator
     def resolve(self, function: Any, **options: Any) -> None:
@@ -367,7 +391,11 @@ class Declarations:
     def merge(self, target: Any, function: Callable[[Any, Any, Any], Any] | None = None) -> None:
         """Merges two writes by `function(snapshot, staged, proposed)`, or keeps the last."""
         self._declare(
-            "merge", ("", *source_of(function)), target, function and (function, (0, 1, 2))
+            "merge",
+            ("", *source_of(function)),
+            target,
+            function and (function, (0, 1, 2)),
+            named=("merge", name_of(target)),
         )
 
     # The model as a whole
@@ -376,13 +404,23 @@ class Declarations:
     def setup(self, function: Any) -> None:
         """Adds a function that builds the first world, from the `Simulation` and resources."""
         call = with_resources(function, 1)
-        self._declare("setup", lambda native: call(Simulation(native)), False)
+        self._declare(
+            "setup",
+            lambda native: call(Simulation(native)),
+            False,
+            named=("hook", name_of(function)),
+        )
 
     @decorator
     def population(self, function: Any) -> None:
         """Like `setup`, but it runs afterwards, and not if the start is given `init`."""
         call = with_resources(function, 1)
-        self._declare("setup", lambda native: call(Simulation(native)), True)
+        self._declare(
+            "setup",
+            lambda native: call(Simulation(native)),
+            True,
+            named=("hook", name_of(function)),
+        )
 
     @decorator
     def on_new_name(self, function: Any) -> None:
@@ -394,18 +432,21 @@ class Declarations:
     def metric(self, function: Any, name: str | None = None) -> None:
         """Adds a measure for runs and sweeps to report. It takes the `World`, then resources."""
         call = with_resources(function, 1)
-        self._declare("metric", self._label(function, name)[0], lambda native: call(World(native)))
+        name = self._label(function, name)[0]
+        self._declare("metric", name, lambda native: call(World(native)), named=("metric", name))
 
     @decorator
     def ends_when(self, function: Any) -> None:
         """Ends a run once this function of the `World` is true."""
         call = with_resources(function, 1)
-        self._declare("ends_when", lambda native: call(World(native)))
+        self._declare(
+            "ends_when", lambda native: call(World(native)), named=("hook", name_of(function))
+        )
 
     @decorator
     def check(self, function: Any) -> None:
         """Adds a function that takes a dict of the parameters, and raises to refuse them."""
-        self._declare("check", function)
+        self._declare("check", function, named=("hook", name_of(function)))
 
 
 def _defaults_of(cls: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ._contexts import Staged
 from ._declaring import Declarations, decorator
-from ._signatures import ENTITY_STEP, hints_of
+from ._signatures import ENTITY_STEP, hints_of, name_of
 from ._simulation import Simulation
 from ._world import World
 
@@ -27,7 +27,7 @@ class GameDeclarations(Declarations):
         plan = (
             (sees, (ENTITY_STEP, 0, 1, World)[: len(hints_of(sees)[0])]) if callable(sees) else None
         )
-        self._declare("secret", target, plan, sees == "own")
+        self._declare("secret", target, plan, sees == "own", named=("secret", repr(target)))
 
     def announces(self, event: Any) -> None:
         """Declares that an event shows a secret to everybody on purpose."""
@@ -40,7 +40,13 @@ class GameDeclarations(Declarations):
         """
 
         def add(function: Any) -> Any:
-            self._declare("list_actions", action, (function, (World, ENTITY_STEP)), exact)
+            self._declare(
+                "list_actions",
+                action,
+                (function, (World, ENTITY_STEP)),
+                exact,
+                named=("candidates", name_of(action)),
+            )
             return function
 
         return add
@@ -73,7 +79,9 @@ class GameDeclarations(Declarations):
                 function(staged, {each.player: each.order for each in orders})
 
             steps = [(step, (Staged, 0)) for step in (resolve, check) if step is not None]
-            self._declare("library_rule", "turns", "sealed", order, steps)
+            self._declare(
+                "library_rule", "turns", "sealed", order, steps, named=("sealed", name_of(order))
+            )
             return function
 
         return add

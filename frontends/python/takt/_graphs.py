@@ -6,6 +6,7 @@ from typing import Any
 
 from ._basics import Entity
 from ._libraries import LIBRARIES
+from ._records import ENTITY, native_type
 from ._world import Reader
 
 _network = LIBRARIES["network"]
@@ -25,11 +26,22 @@ def from_networkx(
         raise TypeError(
             "a network has one edge for each pair of nodes: convert the multigraph first"
         )
-    nodes = pd.DataFrame([data for _, data in graph.nodes(data=True)], index=range(len(graph)))
-    wanted = {name for component in components for name in component._takt_fields}
-    nodes = nodes[[name for name in nodes if name in wanted]].assign(
-        name=[str(node) for node in graph]
-    )
+    if (
+        weight != "weight"
+        and graph.number_of_edges()
+        and not any(weight in data for _, _, data in graph.edges(data=True))
+    ):
+        raise KeyError(f"no edge has the attribute {weight!r}")
+    kinds = {name: part for each in components for name, part, _ in native_type(each).parts}
+    rows = [
+        {
+            name: str(value) if kinds[name] is ENTITY and value is not None else value
+            for name, value in data.items()
+            if name in kinds
+        }
+        for _, data in graph.nodes(data=True)
+    ]
+    nodes = pd.DataFrame(rows, index=range(len(graph))).assign(name=[str(node) for node in graph])
     edges = pd.DataFrame(
         [
             (str(start), str(end), value)
@@ -47,7 +59,7 @@ def to_networkx(world: Reader, *components: Any, layer: str = "") -> Any:
     """Returns a layer as a `networkx.DiGraph`.
 
     A node is its entity's name or, if that has none, the entity. The fields of `components` become
-    its attributes.
+    its attributes, in which a node also stands for its entity.
     """
     import networkx
 
@@ -58,9 +70,13 @@ def to_networkx(world: Reader, *components: Any, layer: str = "") -> Any:
     }
     for entity, label in labels.items():
         rows = [world.get(entity, each) for each in components if world.has(entity, each)]
-        graph.add_nodes_from(
-            [(label, {name: value for row in rows for name, value in vars(row).items()})]
-        )
+        data = {name: value for row in rows for name, value in vars(row).items()}
+        data |= {
+            name: labels.get(value, value)
+            for name, value in data.items()
+            if isinstance(value, Entity)
+        }
+        graph.add_nodes_from([(label, data)])
     graph.add_weighted_edges_from(
         (labels[edge.from_], labels[edge.to], edge.weight) for edge in _network.edges(world, layer)
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import _takt
 from ._random import Rng
-from ._records import class_of
+from ._records import LIBRARY_NAMES, class_of
 from ._world import Reader
 
 
@@ -41,6 +41,7 @@ class Library:
     def __init__(self, name: str, types: dict[str, Any], functions: list[Any]) -> None:
         self._name = name
         self._types = types
+        LIBRARY_NAMES.update({native: f"{name}.{alias}" for alias, native in types.items()})
         vars(self).update({each.name: LibraryFunction(name, each) for each in functions})
 
     def __getattr__(self, name: str) -> Any:

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from . import _takt
-from ._basics import Entity, Error, nanoseconds, whole_number
+from ._basics import Entity, Error, nanoseconds, refuse_pickling, whole_number
 from ._random import Rng
 from ._reports import Receipt
 from ._running import whole_ticks
@@ -130,6 +130,13 @@ class Match:
     def fork(self) -> Match:
         """Returns an independent copy."""
         return Match(self.sim)
+
+    __copy__ = fork
+
+    def __deepcopy__(self, memo: Any) -> Match:
+        return self.fork()
+
+    __reduce__ = refuse_pickling
 
     def choose(self, bot: Bot, player: Player, rng: Rng) -> Any:
         """Returns the action that a bot picks from a player's view, or `None` if none is legal."""

@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
 from . import _pickling, _sweeps, _takt
-from ._basics import Error, log, whole_number
+from ._basics import Error, as_dict, in_python_words, log, whole_number
 from ._declaring_games import GameDeclarations
 from ._match import Match
 from ._options import Options, file_options
@@ -67,7 +67,7 @@ class Model(GameDeclarations):
                 if self._origin is None
                 else loaded(self._origin).extended()
             )
-            for method, *arguments in self._calls:
+            for method, *arguments in filter(None, self._calls):
                 if method in _TYPE_ARGUMENTS:
                     arguments[_TYPE_ARGUMENTS[method] - 1] = native_type(
                         arguments[_TYPE_ARGUMENTS[method] - 1]
@@ -76,6 +76,20 @@ class Model(GameDeclarations):
             built.finish()
             self._built = built
         return self._built
+
+    def remove(self, name: str) -> None:
+        """Removes a rule, even of a loaded model, or a metric or a set-up that Python added."""
+        for kind in "metric", "hook":
+            if (kind, name) in self._named:
+                self._calls[self._named.pop((kind, name))[0]], self._built = (), None
+                return
+        self._declare("remove", name)
+        try:
+            self._native()
+        except Error:
+            self._calls.pop()
+            raise
+        self._named.pop(("rule", name), None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self._origin, _pickling.dumps(self))
@@ -124,7 +138,7 @@ class Model(GameDeclarations):
         options = _run_options(seed, threads, on_failure, check_determinism)
         if init and any(is_path(source) for source in init.values()):
             raise TypeError("start takes frames: to load files, use run(0, init=...).sim")
-        native = _takt.set_up(self._native(), options, dict(parameters or {}), not init)
+        native = _takt.set_up(self._native(), options, as_dict(parameters), not init)
         if init:
             Population(native, map or {}).load(init)
         native.keep_history(whole_number("history", history))
@@ -249,10 +263,10 @@ class Model(GameDeclarations):
         self, parameters: Mapping[str, Any] | None = None, *, matches: int = 20, seed: int = 0
     ) -> list[str]:
         """Plays random matches, as `takt playtest` does, and returns the problems that it finds."""
-        problems, warnings = _takt.playtest(self._native(), matches, seed, dict(parameters or {}))
+        problems, warnings = _takt.playtest(self._native(), matches, seed, as_dict(parameters))
         for warning in warnings:
             log(False, warning)
-        return list(problems)
+        return [in_python_words(problem) for problem in problems]
 
     def verify(self, replay: Path) -> Comparison:
         """Runs a replay again under these rules, and finds the first tick that differs."""

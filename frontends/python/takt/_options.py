@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from . import _takt
-from ._basics import Error, whole_number
+from ._basics import Error, as_dict, whole_number
 from ._populations import is_path
 from ._records import native_type
 from ._takt import Type
@@ -54,7 +54,7 @@ def file_options(model: Model, given: Options) -> tuple[Model, dict[str, Any]]:
     options: dict[str, Any] = {
         "ticks": None if given.ticks is None else whole_number("ticks", given.ticks),
         "settings": [
-            (name, text_of(model, name, value)) for name, value in (given.parameters or {}).items()
+            (name, text_of(model, name, value)) for name, value in as_dict(given.parameters).items()
         ],
         "shocks": [
             (whole_number("a tick of at", tick, 1), name, text_of(model, name, value))

@@ -20,6 +20,11 @@ from ._records import Table, class_of, is_loaded, native_type
 from ._takt import Type
 
 
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    """Rebuilds a function under `functools.cache`, which pickle could only look up by name."""
+    return functools.lru_cache(**parameters)(function)
+
+
 def dumps(model: Any) -> bytes:
     """Pickles a model's declarations. Its classes from C++ or Lua go by name."""
     import cloudpickle
@@ -28,8 +33,19 @@ def dumps(model: Any) -> bytes:
         def persistent_id(self, item: Any) -> str | None:
             return "" if item is model else native_type(item).name if is_loaded(item) else None
 
+        def reducer_override(self, item: Any) -> Any:
+            if isinstance(item, type(_engine_digest)) and _is_users(item.__module__):
+                return _cached, (item.__wrapped__, getattr(item, "cache_parameters")())
+            return super().reducer_override(item)
+
     stream = io.BytesIO()
-    Pickler(stream).dump({**vars(model), "_built": None})
+    Pickler(stream).dump(
+        {
+            **vars(model),
+            "_built": None,
+            "_named": {key: (place[0], None) for key, place in model._named.items()},
+        }
+    )
     return stream.getvalue()
 
 
@@ -137,6 +153,8 @@ def _parts_of(item: Any) -> Any:
         ]
     if isinstance(item, (property, staticmethod, classmethod)):
         return [item.fget if isinstance(item, property) else item.__func__]
+    if "__wrapped__" in getattr(item, "__dict__", ()):
+        return [item.__wrapped__]
     if isinstance(item, Table):
         return [item.__name__, item._annotations]
     if hasattr(item, "_calls"):

@@ -23,6 +23,9 @@ def is_path(source: Any) -> bool:
 def columns_of(frame: Any) -> dict[str, Any]:
     """Returns the columns of a pandas or Polars frame, an Arrow table or a dict, by name."""
     if isinstance(frame, Mapping):
+        for name, column in frame.items():
+            if isinstance(column, str) or not hasattr(column, "__len__"):
+                raise TypeError(f"column {name!r} must be a list or an array, not {column!r}")
         return {
             name: column if hasattr(column, "__array__") else object_array(list(column))
             for name, column in frame.items()

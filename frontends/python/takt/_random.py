@@ -24,6 +24,12 @@ def _shape_for(size: Size, *parameters: Any) -> tuple[int, ...] | None:
     return np.broadcast(*parameters).shape or None
 
 
+def _check(name: str, value: Any, least: float, most: float = math.inf) -> None:
+    is_number = type(value) in (int, float)
+    if not (least <= value <= most if is_number else np.all((value >= least) & (value <= most))):
+        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+
+
 class Rng:
     """A stream of random numbers. Its methods take the arguments of NumPy's `Generator`.
 
@@ -42,6 +48,12 @@ class Rng:
         rng._source = source
         return rng
 
+    def __copy__(self) -> Rng:
+        return Rng._of(_takt.copy_rng(self._source))
+
+    def __deepcopy__(self, memo: Any) -> Rng:
+        return self.__copy__()
+
     def _draw(self, draw: Any, shape: tuple[int, ...] | None, *arguments: Any) -> Any:
         if shape is None:
             return draw(self._source, None, *arguments)
@@ -57,10 +69,12 @@ class Rng:
 
     def chance(self, probability: Any, size: Size = None) -> Any:
         """Draws `True` with this probability."""
+        _check("a probability", probability, 0, 1)
         return self._draw(_takt.draw_unit, _shape_for(size, probability)) < probability
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Size = None) -> Any:
         """Draws from the normal distribution."""
+        _check("scale", scale, 0)
         return loc + scale * self._draw(_takt.draw_normal, _shape_for(size, loc, scale))
 
     def lognormal(self, mean: Any = 0.0, sigma: Any = 1.0, size: Size = None) -> Any:
@@ -69,6 +83,7 @@ class Rng:
 
     def exponential(self, scale: Any = 1.0, size: Size = None) -> Any:
         """Draws from the exponential distribution whose mean is `scale`."""
+        _check("scale", scale, 0)
         return scale * self._draw(_takt.draw_exponential, _shape_for(size, scale))
 
     def integers(self, low: Any, high: Any = None, size: Size = None) -> Any:

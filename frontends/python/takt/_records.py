@@ -50,6 +50,9 @@ _types: dict[Any, Type] = {}
 
 _tables: dict[Type, Table] = {}
 
+LIBRARY_NAMES: dict[Type, str] = {}
+"""Where the package has each type of a library, such as "ledger.Account", for pickle."""
+
 
 class Table:
     """An ordered map in the world. `Model.table` declares one.
@@ -237,6 +240,7 @@ def class_of(native: Type) -> Any:
         cls.__doc__ = (
             f"{name}({', '.join(f'{attribute_for(n)}: {t.name}' for n, t, _ in native.parts)})"
         )
+        cls.__module__, cls.__qualname__ = "takt", LIBRARY_NAMES.get(native, name)
         _equip(cls, {field[0]: None for field in fields})
         _bind(native, cls)
     return native.bound

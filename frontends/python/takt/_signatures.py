@@ -77,6 +77,12 @@ def hints_of(function: Any) -> tuple[list[tuple[str, Any]], Any]:
 
 def steps_for(function: Any, kind: str, resources: Collection[Any]) -> list[Any]:
     """Returns a step for each parameter, or a `Row` for the caller to place."""
+    if inspect.iscoroutinefunction(function) or (
+        kind != "agent" and inspect.isgeneratorfunction(function)
+    ):
+        raise TypeError(
+            f"{name_of(function)} cannot run: only an agent can yield, and none can be async"
+        )
     allowed = _GIVEN.get(kind, [Context])
     steps: list[Any] = []
     for name, annotation in hints_of(function)[0]:

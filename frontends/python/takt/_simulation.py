@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import rows_from
-from ._basics import UNSET, Entity, Error, nanoseconds, resource, whole_number
+from ._basics import UNSET, Entity, Error, log, nanoseconds, refuse_pickling, resource, whole_number
 from ._populations import Population
 from ._random import Rng
 from ._records import ENTITY, native_type
@@ -153,6 +153,8 @@ class Simulation:
         ticks = self._native.default_ticks if ticks is None else whole_number("ticks", ticks)
         run = Run(self, Wanted(metrics, panels, events, rejections, receipts, every))
         run._advance(ticks, at or {}, progress)
+        if late := [tick for tick in at or {} if tick > self.world.tick]:
+            log(False, f"at {min(late)}: the run ended before that tick")
         return run
 
     def fork(self, seed: int | None = None) -> Simulation:
@@ -161,6 +163,14 @@ class Simulation:
         With a `seed`, its random draws differ from now on.
         """
         return Simulation(self._native.fork(None if seed is None else whole_number("seed", seed)))
+
+    def __copy__(self) -> Simulation:
+        return self.fork()
+
+    def __deepcopy__(self, memo: Any) -> Simulation:
+        return self.fork()
+
+    __reduce__ = refuse_pickling
 
     def restore(self, world: World) -> None:
         """Continues from an earlier `world`, with no action queued."""

@@ -11,7 +11,7 @@ import pandas as pd
 
 from . import _takt
 from ._arrays import leaves
-from ._basics import as_list
+from ._basics import as_list, in_python_words
 from ._records import NUMBERS, native_type
 from ._running import Wanted
 from ._takt import Type
@@ -31,6 +31,10 @@ class SweepFrame(pd.DataFrame):  # type: ignore[misc]
     """A row for each run. `metrics`, `panels` and `events` have rows for each tick."""
 
     _metadata = ["metrics", "panels", "events"]
+
+    @property
+    def _constructor(self) -> type[SweepFrame]:
+        return SweepFrame
 
 
 def _entity_of(text: str) -> int:
@@ -67,7 +71,7 @@ def _converted(cells: pd.Series, kind: Type | None) -> Any:
         "decimal": Decimal,
         "entity": _entity_of,
         "string": _takt.unescaped,
-        "enum": _takt.unescaped,
+        "enum": lambda cell: (kind.bound or {}).get(cell, _takt.unescaped(cell)),
     }
     parse = parsers.get(kind.kind, json.loads)
     return cells.map({cell: parse(cell) for cell in cells.unique()})
@@ -99,6 +103,7 @@ def read_results(
         **_OWN_COLUMNS,
     }
     frame = SweepFrame(_read(options["out"], known))
+    frame["error"] = frame["error"].map(in_python_words)
     if wanted.metrics:
         frame.metrics = _read(options["metrics"], known)
     for name, own in (

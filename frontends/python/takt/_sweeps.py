@@ -67,9 +67,10 @@ def _values_to_try(model: Model, name: str, values: Any) -> list[bytes]:
         raise TypeError(
             f"vary needs a list of values for {name!r}: to fix one value, use parameters="
         )
-    if parameter_type(model, name).kind == "decimal":
-        # np.linspace(0, 1, 11) holds 0.30000000000000004, which means 0.3.
-        values = [format(value, ".15g") if isinstance(value, float) else value for value in values]
+    if (kind := parameter_type(model, name)).kind == "decimal":
+        values = [
+            f"{value:.{kind.places}f}" if isinstance(value, float) else value for value in values
+        ]
     return [text_of(model, name, value) for value in values]
 
 
@@ -130,9 +131,7 @@ class Plan:
                 if out is not None
                 else stack.enter_context(tempfile.TemporaryDirectory()) + "/runs.csv"
             ).absolute()
-            self._options["program"] = _pickling.fingerprint(
-                None if out is None and not mpi else self._model
-            )
+            self._options["program"] = _pickling.fingerprint(self._model)
             self._name_files(path)
             if mpi and not self._run_on_ranks(workers, progress):
                 return SweepFrame()

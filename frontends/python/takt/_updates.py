@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _takt
-from ._arrays import rows_from
+from ._arrays import rows_from, without_masked
 from ._basics import UNSET, Entity, IfAlive, resource
 from ._expressions import Expression, comparison_in
 from ._records import ENTITY, native_type, target_of, value_type
-from ._takt import Type
+from ._takt import Type, Values
 
 VERBS = (
     "add",
@@ -169,6 +169,12 @@ class UpdateSets:
             self._handle, self._count, chosen if self._mask is None else chosen & self._mask
         )
 
+    def _rows(self, kind: Type, given: Any, name: str = "") -> Values:
+        if self._mask is not None and not self._mask.any():
+            return Values(kind, 1)
+        chosen = given if self._mask is None else without_masked(kind, given, self._mask)
+        return rows_from(kind, chosen, self._count, name)
+
     def _update(
         self,
         verb: str,
@@ -182,12 +188,12 @@ class UpdateSets:
         skips = isinstance(places, IfAlive)
         if places is not resource or stored.kind == "table":
             kind = stored.key if stored.kind == "table" else ENTITY
-            places = rows_from(kind, places.entity if skips else places, self._count, "the places")
+            places = self._rows(kind, places.entity if skips else places, "the places")
         kind = value_type(target)
         operands = (
             None
             if values is UNSET
-            else rows_from(kind, values, self._count, "" if kind.kind == "record" else repr(target))
+            else self._rows(kind, values, "" if kind.kind == "record" else repr(target))
         )
         self._native.update(VERBS.index(verb), target, places, skips, operands, comparison, reason)
 
@@ -221,9 +227,7 @@ class UpdateSets:
     def destroy(self, entities: Any) -> None:
         """Destroys an entity in each set."""
         skips = isinstance(entities, IfAlive)
-        self._native.destroy(
-            rows_from(ENTITY, entities.entity if skips else entities, self._count), skips
-        )
+        self._native.destroy(self._rows(ENTITY, entities.entity if skips else entities), skips)
 
     def require(self, condition: Any, reason: str, *, at: Any = UNSET) -> None:
         """Rejects each set whose condition is false. See `UpdateSet.require`."""
@@ -239,12 +243,12 @@ class UpdateSets:
 
     def emit(self, events: Any) -> None:
         """Sends an event in each set."""
-        self._native.send(True, rows_from(native_type(type(events)), events, self._count))
+        self._native.send(True, self._rows(native_type(type(events)), events))
 
     def apply(self, operations: Any) -> None:
         """Applies an operation in each set."""
-        self._native.send(False, rows_from(native_type(type(operations)), operations, self._count))
+        self._native.send(False, self._rows(native_type(type(operations)), operations))
 
     def prioritise(self, priorities: Any) -> None:
         """Sets the priority of each set."""
-        self._native.prioritise(rows_from(Type.scalar("i32"), priorities, self._count))
+        self._native.prioritise(self._rows(Type.scalar("i32"), priorities))

@@ -238,6 +238,14 @@ class World(Reader):
         """Returns what `takt run --dump` writes, parsed."""
         return json.loads(self._native().json(), parse_float=Decimal)
 
+    def __deepcopy__(self, memo: Any) -> World:
+        return self
+
+    def __copy__(self) -> World:
+        return self
+
+    __reduce__ = _basics.refuse_pickling
+
     def _native(self) -> Any:
         if isinstance(self._handle, int):
             raise Error("a rule can only read this world")

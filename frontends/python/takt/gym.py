@@ -146,14 +146,14 @@ class Env(gymnasium.Env):  # type: ignore[misc]
         """Plays an action, and then the other seats."""
         if not 0 <= action < len(self.actions):
             raise ValueError(f"an action is from 0 to {len(self.actions) - 1}, not {action}")
-        was_over = self.match.is_over
+        was_paid = self._steps > 0 and self.match.is_over  # A bot may end it before any step.
         receipt = self.match.act(self.player, self.actions[action])
         observation, is_over = self._next_observation(), self.match.is_over
         self._steps += 1
         is_stuck = not is_over and (
             self._steps >= self._max_steps or not observation["action_mask"].any()
         )
-        reward = self.match.score(self.player) if is_over and not was_over else 0.0
+        reward = self.match.score(self.player) if is_over and not was_paid else 0.0
         return (
             observation,
             reward,

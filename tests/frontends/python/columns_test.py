@@ -20,7 +20,7 @@ def test_each_set_of_a_column_is_accepted_or_rejected_on_its_own(town):
         sets = ctx.propose_each(everyone)
         sets.subtract(everyone, Purse.coins, [4, 5, 3])
         sets.add(np.roll(everyone, -1), Purse.coins, np.array([4.0, 5, 3]))
-        sets.where(everyone == town.cat).spawn(Purse([7, 8, 9]))
+        sets.where(everyone == town.cat).spawn(Purse([None, np.nan, 9]))
         sets.emit(town.Pay(everyone, 1))
 
     sim = town.model.start()
@@ -152,7 +152,8 @@ def test_amounts_agree_with_the_decimal_module(mode, scale):
         assert list(np.arange(200) * left.minimum(right)) == [
             i * min(x, y) for i, (x, y) in enumerate(zip(a, b))
         ]
-        assert ((left * left).sum(), left[3]) == (sum(x * x for x in a), a[3])
+        assert np.mean(right) == sum(b) / 200 and np.max(left) == max(a)
+        assert (np.sum(left * left), left[3]) == (sum(x * x for x in a), a[3])
 
 
 def test_draws_have_their_distributions_and_repeat():

@@ -175,6 +175,19 @@ def test_a_graph_comes_back_from_the_engine(town, kind):
     assert list(takt.to_networkx(sim.world).edges) == [("7", "7")]
 
 
+def test_a_node_in_an_attribute_is_its_entity():
+    graph = networkx.DiGraph([(5, 3), (3, 0)])
+    networkx.set_node_attributes(graph, 0, "friend")
+    graphs = takt.Model("graphs")
+    graphs.use(network)
+    for _ in range(2):
+        world = graphs.start(init=takt.from_networkx(graph, Person)).world
+        assert set(world.columns(Person)[Person.friend]) == {world.find("0")}
+        graph = takt.to_networkx(world, Person)
+    with pytest.raises(KeyError, match="amount"):
+        takt.from_networkx(graph, weight="amount")
+
+
 def test_arrow_carries_every_kind_of_field(world):
     pyarrow, parquet, polars = (
         pytest.importorskip(name) for name in ("pyarrow", "pyarrow.parquet", "polars")

@@ -1,6 +1,8 @@
 """Failures, mistakes, threads and Ctrl-C. None may crash the interpreter or leave half a tick."""
 
+import copy
 import os
+import pickle
 import random
 import signal
 import threading
@@ -62,6 +64,7 @@ def test_an_exception_is_a_failure_with_its_traceback(town, caplog):
         (lambda t, ctx, row: t.sim.tick(), "within its own rules"),
         (lambda t, ctx, row: t.sim.world, "simulation"),
         (lambda t, ctx, row: ThreadPoolExecutor().submit(ctx.count).result(), "on its thread"),
+        (lambda t, ctx, row: ctx.rng.chance(np.nan), "a probability must be from 0 to 1"),
         (lambda t, ctx, row: 5, "only an agent"),
     ],
 )
@@ -115,6 +118,8 @@ def test_a_mistake_in_a_declaration_is_raised_at_once(town):
             "Bag.items: a field cannot",
         ),
         (lambda: model.parameters(type("Rates", (), {"tax": 0.1})), "Rates.tax needs a type"),
+        (lambda: model.system(lambda: (yield), name="x"), "only an agent can yield"),
+        (lambda: takt.load("wealth").sweep({"coins": [1, 1]}), "^vary coins: "),
         (lambda: takt.load("wealht"), 'the nearest is "wealth"'),
         (lambda: takt.load("wealth").start({"agent": 1}), 'the nearest is "agents"'),
         (
@@ -126,6 +131,49 @@ def test_a_mistake_in_a_declaration_is_raised_at_once(town):
     ]:
         with pytest.raises((TypeError, ValueError, takt.Error), match=message):
             mistake()
+
+
+def test_a_notebook_cell_that_runs_again_replaces_what_it_declared():
+    cell = """
+@model.parameters
+class Start: coins: int = {0}
+@model.component
+class Purse: coins: int
+@model.population
+def people(sim, start: Start): sim.spawn(Purse(start.coins))
+@model.each
+def earn(purse: takt.Edit[Purse]): purse.coins += {0}
+@model.metric
+def coins(world): return world.get(0, Purse.coins) * world.count()
+@model.ends_when
+def is_late(world): return world.tick >= {0}
+"""
+    notebook = {"takt": takt, "model": takt.Model("notes"), "__name__": "__main__"}
+    model = notebook["model"]
+    exec(cell.format(1), notebook)
+    stale = notebook["Purse"]
+    exec(cell.format(3), notebook)
+    sim = model.run().sim
+    assert sim.metrics == {"coins": 12}
+    for use in lambda: sim.world.frame(stale), lambda: sim.load({stale: {"coins": [1]}}):
+        with pytest.raises(takt.Error, match="declared again"):
+            use()
+    with pytest.raises(takt.Error, match="eran"):
+        model.remove("eran")
+    model.remove("coins")
+    assert model.run().sim.metrics == {}
+    exec(cell.format(3) + "model.system(lambda: 0, name='earn')", notebook)
+    with pytest.raises(takt.Error, match="earn"):
+        model.start()
+
+
+def test_a_copy_is_a_fork_and_a_library_row_pickles(town):
+    sim, rng = town.model.start(), takt.Rng(1)
+    copy.copy(sim).tick()
+    copy.deepcopy([sim, sim.world])[0].tick()
+    assert sim.world.tick == 0 and copy.copy(rng).random() == rng.random()
+    assert pickle.loads(pickle.dumps(takt.ledger.Account(3))) == takt.ledger.Account(3)
+    assert sim.edit(lambda updates: updates.spawn(town.Purse(sim.rng().integers(9))))
 
 
 def test_a_second_thread_runs_meanwhile_but_cannot_use_the_simulation():

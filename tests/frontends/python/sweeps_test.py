@@ -17,13 +17,13 @@ import takt
 from takt import ledger
 
 SCRIPT = """
-import os, sys, takt
+import functools, os, takt
 model = takt.load("wealth")
-GIFT = {gift}
+gift = functools.cache(lambda: {gift})
 
 @model.each(stage="late")
 def give(purse: takt.Edit[model.types.Purse]):
-    purse.coins += GIFT
+    purse.coins += gift()
 
 @model.setup
 def note(sim):
