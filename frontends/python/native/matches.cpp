@@ -58,7 +58,7 @@ py::tuple playtest_model(const BuiltModel& built, std::uint64_t matches, std::ui
 
 void bind_matches(py::module_& module) {
     module.def("match_of", [](Sim& sim) {
-        return std::make_shared<Sim>(Match{Sim::Use{sim} -> fork()}, sim.environment);
+        return std::make_shared<Sim>(Match{Sim::Use(sim)->fork()}, sim.environment);
     });
     module.def("view_of", [](Sim& sim, py::handle viewer) {
         return derived_match(

@@ -26,15 +26,11 @@ Simulation& Sim::simulation() {
 }
 
 World Sim::world() {
-    return user_ == std::this_thread::get_id() ? simulation().world() : Use {
-        *this
-        } -> world();
+    return user_ == std::this_thread::get_id() ? simulation().world() : Use(*this)->world();
 }
 
 Rng Sim::rng(std::string_view name) {
-    return user_ == std::this_thread::get_id() ? simulation().rng(name) : Use {
-        *this
-        } -> rng(name);
+    return user_ == std::this_thread::get_id() ? simulation().rng(name) : Use(*this)->rng(name);
 }
 
 void Sim::go_back_to(Simulation earlier) {

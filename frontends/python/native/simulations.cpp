@@ -203,17 +203,11 @@ void bind_state(py::class_<Sim, SharedSim>& sims) {
     sims.def("world", &Sim::world).def("metrics", measure_all);
     sims.def_property_readonly("calls_python",
                                [](const Sim& sim) { return sim.environment->calls_python; });
-    sims.def_property_readonly("name", [](Sim& sim) {
-        return Use {
-            sim
-            } -> model()->name();
-    });
+    sims.def_property_readonly("name", [](Sim& sim) { return Use(sim)->model()->name(); });
     sims.def_property_readonly("is_lent",
                                [](Sim& sim) { return sim.held_by<Simulation*>() != nullptr; });
     sims.def_property_readonly("default_ticks", [](Sim& sim) {
-        return Use {
-            sim
-            } -> model()->ends_by_itself() ? std::nullopt : std::optional{default_ticks};
+        return Use(sim)->model()->ends_by_itself() ? std::nullopt : std::optional{default_ticks};
     });
     sims.def("has_ended", [](Sim& sim) {
         const Use use{sim};
@@ -224,21 +218,15 @@ void bind_state(py::class_<Sim, SharedSim>& sims) {
         return dict_of(use->model()->parameters_in(use->world()));
     });
     sims.def("usage", [](Sim& sim, const Shape& shape) {
-        const TypeUsage usage = Use {
-            sim
-            } -> rules().usage_of(shape.type);
+        const TypeUsage usage = Use(sim)->rules().usage_of(shape.type);
         return std::pair{usage.is_operation, usage.spawns_on_init};
     });
     sims.def("rng", &Sim::rng);
     sims.def("fork", [](Sim& sim, std::optional<std::uint64_t> seed) {
-        return std::make_shared<Sim>(
-            seed ? Use { sim } -> fork(*seed) : Use { sim } -> fork(), sim.environment);
+        return std::make_shared<Sim>(seed ? Use(sim)->fork(*seed) : Use(sim)->fork(),
+                                     sim.environment);
     });
-    sims.def("restore", [](Sim& sim, const World& world) {
-        Use {
-            sim
-            } -> restore(world);
-    });
+    sims.def("restore", [](Sim& sim, const World& world) { Use(sim)->restore(world); });
     sims.def("keep_history", [](Sim& sim, std::size_t ticks) {
         const Use use{sim};
         sim.keep_history(ticks);
@@ -252,16 +240,10 @@ void bind_state(py::class_<Sim, SharedSim>& sims) {
         use.without_gil([&] { use->save(path); });
     });
     sims.def("record", [](Sim& sim, const std::string& path, bool is_full) {
-        Use {
-            sim
-            } -> record(path,
-                        {is_full ? RecordOptions::Detail::full : RecordOptions::Detail::inputs});
+        Use(sim)->record(path,
+                         {is_full ? RecordOptions::Detail::full : RecordOptions::Detail::inputs});
     });
-    sims.def("stop_recording", [](Sim& sim) {
-        Use {
-            sim
-            } -> stop_recording();
-    });
+    sims.def("stop_recording", [](Sim& sim) { Use(sim)->stop_recording(); });
 }
 
 void bind_changes(py::class_<Sim, SharedSim>& sims) {
@@ -271,9 +253,7 @@ void bind_changes(py::class_<Sim, SharedSim>& sims) {
     sims.def("submit", [](Sim& sim, py::handle actor, py::handle action) {
         const Value value = record_from(action);
         const Entity entity = entity_from(actor);
-        return Use {
-            sim
-            } -> submit(entity, value);
+        return Use(sim)->submit(entity, value);
     });
     sims.def("set_parameters", [](Sim& sim, const py::dict& changes, bool only_checks) {
         const Use use{sim};
@@ -283,11 +263,7 @@ void bind_changes(py::class_<Sim, SharedSim>& sims) {
                     : model.change_parameters(*use, parameters);
     });
     sims.def("enable", [](Sim& sim, const std::string& system, bool runs) {
-        runs ? Use {
-            sim
-            } -> enable(system) : Use {
-                sim
-                } -> disable(system);
+        runs ? Use(sim)->enable(system) : Use(sim)->disable(system);
     });
 }
 

@@ -244,7 +244,8 @@ class World(Reader):
     def __copy__(self) -> World:
         return self
 
-    __reduce__ = _basics.refuse_pickling
+    def __reduce__(self) -> Any:
+        _basics.refuse_pickling(self)
 
     def _native(self) -> Any:
         if isinstance(self._handle, int):
