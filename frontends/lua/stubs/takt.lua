@@ -331,7 +331,7 @@ function takt.view(name, type, build) end
 ---Declares an owner. Only the rules that are `part_of` it may change the rows of these types.
 ---@param name string
 ---@param types takt.Names
----@param gate? fun(request: takt.RowRequest, row: any, ctx: takt.Context): boolean Who else may add or remove.
+---@param gate? fun(request: takt.RowRequest, row: any, ctx: takt.Context): boolean Who may add or remove.
 function takt.owner(name, types, gate) end
 
 ---Settles two writes to one row, which would otherwise conflict.
