@@ -147,7 +147,7 @@ void raise_in_python() {
         error.set_error();
     } catch (const Interrupted& interrupt) {
         Call::halt_innermost();
-        PyErr_SetObject(interrupt.cause.type().ptr(), interrupt.cause.value().ptr());
+        PyErr_SetObject(py::type::handle_of(*interrupt.value).ptr(), (*interrupt.value).ptr());
     } catch (const std::bad_alloc&) {
         Call::halt_innermost();
         PyErr_NoMemory();

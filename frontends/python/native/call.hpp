@@ -74,9 +74,9 @@ const Reader& reader_of(py::handle source);
 /// Carries a `KeyboardInterrupt`, a `SystemExit` or a `MemoryError` out of a tick. These are not a
 /// rule's failure, and the engine lets only `std::bad_alloc` pass.
 struct Interrupted : std::bad_alloc {
-    explicit Interrupted(py::error_already_set error) : cause{std::move(error)} {}
+    explicit Interrupted(const py::error_already_set& error) : value{error.value()} {}
 
-    py::error_already_set cause;
+    Held value;  ///< The Python exception.
 };
 
 /// A Python function, with a plan of what to pass it. A step of the plan is the position of one of
