@@ -58,7 +58,8 @@ TEST_CASE("a long row can be read, changed and stored as a plain table can") {
                    ctx:propose():set(ctx:find("e"), "Row", row) end))"}) {
             CAPTURE(change, rule);
             const PlayResult played{source + rule};
-            CHECK(played.troubles() == std::vector<std::string>{});
+            CAPTURE(played.troubles());
+            CHECK(played.troubles().empty());
             CHECK(played.metrics() == "true");
         }
     }
