@@ -14,7 +14,9 @@ target_link_libraries(takt_test_support PUBLIC takt::core Catch2::Catch2 TBB::tb
 # Tests are long and run briefly, so optimising them costs more than it saves. The programs in
 # conformance/ cover optimised code.
 target_compile_options(takt_test_support PUBLIC -O0)
-target_compile_definitions(takt_test_support PUBLIC $<$<BOOL:${TAKT_SANITIZE}>:TAKT_SANITIZED>)
+if(TAKT_SANITIZE)
+  target_compile_definitions(takt_test_support PUBLIC TAKT_SANITIZED)
+endif()
 
 # One program for each folder, named after the last part of its path.
 function(takt_test_folder folder)

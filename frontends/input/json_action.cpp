@@ -112,9 +112,9 @@ std::string action_json(ValueView action, const Reader& world) {
 }
 
 bool is_equivalent_json(const UntypedValue& written, const UntypedValue& sent) {
-    using Form = UntypedValue::Form;
-    if (written.form == Form::number) {
-        return (sent.form == Form::number || sent.form == Form::string) &&
+    if (written.form == UntypedValue::Form::number) {
+        return (sent.form == UntypedValue::Form::number ||
+                sent.form == UntypedValue::Form::string) &&
                is_same_number(written.text, sent.text);
     }
     if (written.form != sent.form || written.text != sent.text ||
@@ -123,7 +123,7 @@ bool is_equivalent_json(const UntypedValue& written, const UntypedValue& sent) {
     }
     for (std::size_t i = 0; i != written.items.size(); ++i) {
         const UntypedValue* item =
-            written.form == Form::list ? &sent.items[i] : sent.find(written.keys[i]);
+            written.form == UntypedValue::Form::list ? &sent.items[i] : sent.find(written.keys[i]);
         if (item == nullptr || !is_equivalent_json(written.items[i], *item)) {
             return false;
         }

@@ -1,4 +1,5 @@
 #include <takt/fixed.hpp>
+#include <takt/value.hpp>
 
 #include "base/numeric/numeral.hpp"
 
@@ -12,15 +13,13 @@
 namespace takt {
 namespace {
 
-using detail::Int128;
-
 constexpr Int128 one = Int128{1} << Fixed::fraction_bits;
-constexpr std::string_view range = "Fixed holds -2147483648 to just under 2147483648";
+constexpr std::string_view fixed_range = "Fixed holds -2147483648 to just under 2147483648";
 
 }  // namespace
 
 void Fixed::overflow() {
-    throw Error{"overflow: " + std::string{range}};
+    throw Error{"overflow: " + std::string{fixed_range}};
 }
 
 Fixed Fixed::divide(Fixed a, Fixed b) {
@@ -62,7 +61,7 @@ Fixed Fixed::parse(std::string_view text) {
     const Int128 magnitude = whole * one + halves / 2 + (round_up ? 1 : 0);
     const Int128 raw = number.negative ? -magnitude : magnitude;
     if (raw < INT64_MIN || raw > INT64_MAX) {
-        throw Error{in_quotes(text) + " is out of range: " + std::string{range}};
+        throw Error{in_quotes(text) + " is out of range: " + std::string{fixed_range}};
     }
     return from_raw(static_cast<std::int64_t>(raw));
 }
