@@ -31,6 +31,16 @@ def leaves(whole: Type, name: str = "", offset: int = 0, alone: str = "value") -
         yield from leaves(part, f"{name}.{field}" if name else field, offset + at)
 
 
+def halves(stored: Type) -> list[tuple[Type, list[Leaf]]]:
+    """Returns a table's key and value, or else just the row, each with its columns."""
+    if stored.kind != "table":
+        return [(stored, list(leaves(stored)))]
+    return [
+        (stored.key, list(leaves(stored.key, alone="key"))),
+        (stored.element, list(leaves(stored.element))),
+    ]
+
+
 def _view(values: Values, dtype: Any, offset: int) -> NDArray[Any]:
     if len(values) == 0:
         return np.empty(0, dtype)

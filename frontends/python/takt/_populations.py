@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _takt
-from ._arrays import Leaf, leaves, object_array, rows_from, write_named
+from ._arrays import Leaf, halves, object_array, rows_from, write_named
 from ._basics import Entity, Error, as_list, log
 from ._records import ENTITY, attribute_for, class_of, native_type
 from ._takt import Type, Values
@@ -64,16 +64,6 @@ def _labels(column: Any) -> list[Any]:
     ]
 
 
-def _halves(stored: Type) -> list[tuple[Type, list[Leaf]]]:
-    """Returns a table's key and value, or else just the row, each with its columns."""
-    if stored.kind != "table":
-        return [(stored, list(leaves(stored)))]
-    return [
-        (stored.key, list(leaves(stored.key, alone="key"))),
-        (stored.element, list(leaves(stored.element))),
-    ]
-
-
 def _write_defaults(values: Values, fields: set[str]) -> None:
     """Gives these fields the defaults of their Python class, where that has any."""
     if values.type.kind != "record":
@@ -95,7 +85,7 @@ class _Frame:
         self.columns = columns_of(frame)
         self.count = next((len(column) for column in self.columns.values()), 0)
         self.fields = [
-            leaf.name for each in self.types for _, part in _halves(each) for leaf in part
+            leaf.name for each in self.types for _, part in halves(each) for leaf in part
         ]
         self._mapping = mapping
 
@@ -154,7 +144,7 @@ class Population:
         for frame, entities in [(frame, self._entities_of(frame)) for frame in frames]:
             frame.check_columns()
             for stored in frame.types:
-                *keys, rows = (self._filled(frame, stored, *half) for half in _halves(stored))
+                *keys, rows = (self._filled(frame, stored, *half) for half in halves(stored))
                 places = None if entities is None else rows_from(ENTITY, entities, frame.count)
                 loaded = self._sim.load(stored, keys[0] if keys else places, rows)
                 entities = loaded if len(loaded) else None

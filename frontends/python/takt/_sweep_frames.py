@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from . import _takt
-from ._arrays import leaves
+from ._arrays import halves
 from ._basics import as_list, in_python_words
 from ._records import NUMBERS, native_type
 from ._running import Wanted
@@ -85,13 +85,7 @@ def _read(path: str, kinds: dict[str, Type]) -> pd.DataFrame:
 
 
 def _kinds_of(target: Any) -> dict[str, Type]:
-    stored = native_type(target)
-    wholes = (
-        [leaves(stored.key, alone="key"), leaves(stored.element)]
-        if stored.kind == "table"
-        else [leaves(stored)]
-    )
-    return {leaf.name: leaf.type for whole in wholes for leaf in whole}
+    return {leaf.name: leaf.type for _, part in halves(native_type(target)) for leaf in part}
 
 
 def read_results(
