@@ -163,6 +163,7 @@ Library turns_library() {
         .type<End>("End")
         .type<Outcome>("Outcome")
         .type<TurnBegan>("TurnBegan");
+    library.type<Resign>("Resign").type<Resigned>("Resigned");
     library.type<SetDeadline>("SetDeadline")
         .type<CancelDeadline>("CancelDeadline")
         .type<DeadlinePassed>("DeadlinePassed");

@@ -44,6 +44,10 @@ bool Match::has_secrets() const {
     return !game_of(sim_).secrets.empty();
 }
 
+bool Match::has_secret_replay() const {
+    return game_of(sim_).has_secret_replay;
+}
+
 bool Match::is_over() const {
     const auto& model = detail::state_of(sim_).plan->settings.persistence.model;
     return (game_of(sim_).is_over && game_of(sim_).is_over(world())) ||
@@ -161,10 +165,14 @@ std::size_t Match::play_out(Rng& rng, std::size_t most) {
     return played;
 }
 
+World Match::view_world(Entity viewer) const {
+    return detail::Viewpoint{*detail::state_of(sim_).plan, world(), viewer}.masked();
+}
+
 Match Match::view(Entity viewer) const {
     const detail::SimulationState& state = detail::state_of(sim_);
-    Simulation seen = detail::SimulationState::make_quiet(
-        state.plan, detail::Viewpoint{*state.plan, world(), viewer}.masked(), state.options);
+    Simulation seen =
+        detail::SimulationState::make_quiet(state.plan, view_world(viewer), state.options);
     seen.disable_agents();
     return Match{std::move(seen)};
 }

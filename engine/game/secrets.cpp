@@ -66,11 +66,16 @@ void Viewpoint::blank(ValueView original, ValueRef copy, const Viewing& viewing)
     }
 }
 
+bool Viewpoint::has_secrets(const Type& type) const {
+    return !secrets_.empty() && (has_secret_fields(info_of(type)) ||
+                                 std::ranges::count(secrets_, type, &GameRules::Secret::type) != 0);
+}
+
 void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) const {
-    const bool has_fields = !secrets_.empty() && has_secret_fields(info_of(original.type));
-    if (!has_fields && std::ranges::count(secrets_, original.type, &GameRules::Secret::type) == 0) {
+    if (!has_secrets(original.type)) {
         return;
     }
+    const bool has_fields = has_secret_fields(info_of(original.type));
     RetiredRows retired;
     for_each_row(original, [&](RowId id, const void* value) {
         const Row row = row_of(original, id, value);
@@ -114,54 +119,56 @@ std::optional<std::string> Viewpoint::json(const Event& event) const {
     return hides(row) ? std::nullopt : std::optional{json_of(row)};
 }
 
-std::string Viewpoint::entities_json() const {
-    const std::vector<Type> components = world_.types(Role::component);
-    std::vector<std::string> entities;
-    world_.each([&](Entity entity) {
-        JsonObject rows;
-        for (const Type& type : components) {
-            const Row row{info_of(type),
-                          world_.try_get(Address::component(type, entity)),
-                          {world_, viewer_, entity, {}}};
-            if (row.value && !hides(row)) {
-                rows.add_json(type.name(), json_of(row));
-            }
-        }
-        entities.push_back(JsonObject{}
-                               .add("id", entity)
-                               .add("name", world_.name_of(entity))
-                               .add_json("components", rows.text())
-                               .text());
-    });
-    return '[' + join(entities, ",") + ']';
-}
-
-// A table whose rows are all secret is omitted, so it looks like an empty table.
-std::string Viewpoint::json() const {
-    std::array<JsonObject, 2> parts;
-    for (const Role role : {Role::resource, Role::table}) {
-        for (const Type& type : world_.types(role)) {
-            const Store& store = *storage_of(world_)->find(info_of(type), tag_of(role));
-            std::vector<std::string> rows;
-            for_each_row(store, [&](RowId id, const void* value) {
-                if (const Row row = row_of(store, id, value); !hides(row)) {
-                    rows.push_back(role == Role::resource
-                                       ? json_of(row)
-                                       : '[' + to_json(row.viewing.key) + ',' + json_of(row) + ']');
-                }
-            });
-            if (!rows.empty()) {
-                parts[role == Role::table ? 1 : 0].add_json(
-                    type.name(),
-                    role == Role::resource ? rows.front() : '[' + join(rows, ",") + ']');
-            }
+std::string Viewpoint::entity_json(Entity entity, const std::vector<Type>& components) const {
+    JsonObject rows;
+    for (const Type& type : components) {
+        const Row row{info_of(type),
+                      world_.try_get(Address::component(type, entity)),
+                      {world_, viewer_, entity, {}}};
+        if (row.value && !hides(row)) {
+            rows.add_json(type.name(), json_of(row));
         }
     }
     return JsonObject{}
-        .add_json("resources", parts[0].text())
-        .add_json("entities", entities_json())
-        .add_json("tables", parts[1].text())
+        .add("id", entity)
+        .add("name", world_.name_of(entity))
+        .add_json("components", rows.text())
         .text();
+}
+
+std::string Viewpoint::row_json(const Store& store, RowId id, const void* value) const {
+    const Row row = row_of(store, id, value);
+    return hides(row)          ? ""
+           : id.key == nullptr ? json_of(row)
+                               : '[' + to_json(row.viewing.key) + ',' + json_of(row) + ']';
+}
+
+// A table whose rows are all secret is omitted, so it looks like an empty table.
+std::string Viewpoint::store_json(const Store& store) const {
+    std::string rows;
+    for_each_row(store, [&](RowId id, const void* value) {
+        const std::string row = row_json(store, id, value);
+        rows.append(rows.empty() || row.empty() ? "" : ",").append(row);
+    });
+    return rows.empty() || store.tag != tag_of(Role::table) ? rows : '[' + rows + ']';
+}
+
+std::string Viewpoint::json() const {
+    const auto stores_json = [&](Role role) {
+        JsonObject stores;
+        for (const Type& type : world_.types(role)) {
+            const std::string text =
+                store_json(*storage_of(world_)->find(info_of(type), tag_of(role)));
+            text.empty() ? stores : stores.add_json(type.name(), text);
+        }
+        return stores.text();
+    };
+    const std::vector<Type> components = world_.types(Role::component);
+    std::string text = R"({"resources":)" + stores_json(Role::resource) + R"(,"entities":[)";
+    world_.each([&](Entity entity) {
+        text.append(text.back() == '[' ? "" : ",").append(entity_json(entity, components));
+    });
+    return text.append(R"(],"tables":)").append(stores_json(Role::table)) += '}';
 }
 
 }  // namespace takt::detail

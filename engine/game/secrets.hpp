@@ -18,6 +18,16 @@ public:
     [[nodiscard]] std::string json() const;
     [[nodiscard]] std::optional<std::string> json(const Event& event) const;
 
+    // These return a part of `json()`, or an empty string if the viewer sees nothing of it.
+    [[nodiscard]] std::string row_json(const Store& store, RowId id, const void* value) const;
+    [[nodiscard]] std::string store_json(const Store& store) const;
+
+    /// `components` are the world's component types.
+    [[nodiscard]] std::string entity_json(Entity entity, const std::vector<Type>& components) const;
+
+    /// Whether any row of this type can be hidden, in whole or in part.
+    [[nodiscard]] bool has_secrets(const Type& type) const;
+
 private:
     struct Row {
         const TypeInfo& stored;
@@ -35,7 +45,6 @@ private:
     void blank(ValueView original, ValueRef copy, const Viewing& viewing) const;
     void mask_store(const Store& original, WorldData& copy, Slot slot) const;
     [[nodiscard]] std::string json_of(const Row& row) const;
-    [[nodiscard]] std::string entities_json() const;
 
     const Plan& plan_;
     const std::vector<GameRules::Secret>& secrets_;

@@ -31,6 +31,14 @@ ReplayWriter::ReplayWriter(BlockWriter::Sink sink, const Plan& plan, std::uint64
     write_reload(plan);
 }
 
+ReplayWriter::ReplayWriter(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size,
+                           const World& world, RecordOptions::Detail detail)
+    : blocks_{std::move(sink), size},
+      readers_{readers_of(plan)},
+      full_{detail == RecordOptions::Detail::full} {
+    keyframe(world);
+}
+
 // A 1 byte precedes each edit, and a 0 byte ends the list.
 void ReplayWriter::edit(const HostEdit& edit) {
     if (edit.rules) {

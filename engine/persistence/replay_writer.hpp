@@ -18,6 +18,10 @@ public:
     ReplayWriter(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size,
                  RecordOptions::Detail detail);
 
+    /// Appends a keyframe of `world` to a replay of `size` bytes that ends in a tick under `plan`.
+    ReplayWriter(BlockWriter::Sink sink, const Plan& plan, std::uint64_t size, const World& world,
+                 RecordOptions::Detail detail);
+
     void edit(const HostEdit& edit);
 
     /// `writes` is used only when recording with full detail.

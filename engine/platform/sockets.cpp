@@ -1,7 +1,9 @@
 
-#ifdef __linux__
 #include <takt/platform.hpp>
 
+#include <poll.h>
+
+#ifdef __linux__
 #include <linux/sockios.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -22,6 +24,11 @@ SendProgress send_progress_of([[maybe_unused]] int socket) {
     sending.has_backlog = ::ioctl(socket, SIOCOUTQNSD, &unsent) == 0 && unsent != 0;
 #endif
     return sending;
+}
+
+bool wait_for_socket(int socket, bool or_written, std::chrono::milliseconds most) {
+    pollfd waiting{socket, static_cast<short>(or_written ? POLLIN | POLLOUT : POLLIN), 0};
+    return ::poll(&waiting, 1, static_cast<int>(most.count())) != 0;
 }
 
 }  // namespace takt::platform

@@ -15,6 +15,11 @@ Game Game::secret(const Type& type, std::string_view field, Sees sees) {
     return *this;
 }
 
+Game Game::secret_replay() {
+    book_->edit_settings().game.has_secret_replay = true;
+    return *this;
+}
+
 Game Game::announces(const Type& event) {
     book_->edit_settings().game.announcements.push_back(event);
     return *this;

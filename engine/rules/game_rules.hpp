@@ -27,6 +27,7 @@ struct GameRules {
     std::function<bool(const Reader&)> is_over;
     std::function<double(const Reader&, Entity)> score;
     std::function<std::optional<Duration>(const Reader&)> next_deadline;
+    bool has_secret_replay = false;
 };
 
 }  // namespace takt::detail

@@ -155,7 +155,7 @@ void Plan::index_watchers(const Rule& system) {
 void Plan::index_order(Layout& layout) {
     const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[info_of(type).id]; };
     for (const Ordered& each : layout.translators) {
-        if (entry(each.rule->subject).translators.empty()) {
+        if (!each.rule->is_unlisted && std::ranges::count(actions, each.rule->subject) == 0) {
             actions.push_back(each.rule->subject);
         }
         entry(each.rule->subject).translators.push_back(each.rule);

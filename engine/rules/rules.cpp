@@ -85,6 +85,15 @@ RuleBuilder RuleBuilder::after(std::string other) {
     return *this;
 }
 
+RuleBuilder RuleBuilder::unlisted() {
+    Rule& rule = book_->edit(rule_);
+    if (rule.kind != RuleKind::translator && !rule.is_action) {
+        throw Error{located_label_of(rule) + " has no action to leave unlisted"};
+    }
+    rule.is_unlisted = true;
+    return *this;
+}
+
 RuleBuilder RuleBuilder::priority(std::int32_t priority) {
     Rule& rule = book_->edit(rule_);
     if (rule.kind != RuleKind::handler) {

@@ -122,7 +122,8 @@ std::vector<Type> Schedule::actions() const {
     std::vector<Type> types;
     for (const detail::Rule& rule : book().rules()) {
         const bool translates = rule.kind == Kinds::translator || rule.is_action;
-        if (translates && std::ranges::find(types, rule.subject) == types.end()) {
+        if (translates && !rule.is_unlisted &&
+            std::ranges::find(types, rule.subject) == types.end()) {
             types.push_back(rule.subject);
         }
     }

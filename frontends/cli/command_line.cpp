@@ -1,10 +1,11 @@
-// The only file that sees CLI11. It gathers the arguments of each command.
+// The only translation unit that sees CLI11. It gathers the arguments of each command.
 
 #include <takt/cli.hpp>
 #include <takt/platform.hpp>
 #include <takt/text.hpp>
 
 #include "cli/arguments.hpp"
+#include "cli/server_options.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -16,92 +17,7 @@ namespace {
 
 using namespace frontend;
 
-using Text = const std::string&;
-
 constexpr int bad_usage = 2;
-
-/// Adds the options of one subcommand.
-struct Adder {
-    CLI::App& command;
-
-    /// Arguments are converted only once the ranks have joined, so that one rank reports a mistake.
-    std::vector<std::function<void()>>& conversions;
-
-    using Take = std::function<void(const std::string&)>;
-
-    [[nodiscard]] Adder subcommand(const char* name, const char* help) const {
-        return {*command.add_subcommand(name, help), conversions};
-    }
-
-    CLI::Option* once(const char* name, const char* kind, const Take& take,
-                      const std::string& help) const {
-        return command.add_option_function<std::string>(name, later(take), help)->type_name(kind);
-    }
-
-    CLI::Option* each(const char* name, const char* kind, const Take& take,
-                      const char* help) const {
-        const auto take_all = [note = later(take)](const std::vector<std::string>& texts) {
-            std::ranges::for_each(texts, note);
-        };
-        return command.add_option_function<std::vector<std::string>>(name, take_all, help)
-            ->type_name(kind)
-            ->allow_extra_args(false);
-    }
-
-    [[nodiscard]] Take later(const Take& take) const {
-        return [take, &list = conversions](Text text) {
-            list.emplace_back([take, text] { take(text); });
-        };
-    }
-
-    template <class Target>
-    CLI::Option* optional(const char* name, const char* kind, Target& value,
-                          const std::string& help) const {
-        return once(
-            name, kind, [&value](const std::string& text) { value = text; }, help);
-    }
-
-    /// `Number` is what `value` is assigned from.
-    template <class Number = std::uint64_t, class Target>
-    CLI::Option* count(const char* name, const char* kind, Target& value, const std::string& help,
-                       std::uint64_t most = UINT64_MAX, std::uint64_t least = 0) const {
-        const auto take = [=, &value](const std::string& text) {
-            value = static_cast<Number>(parse_count(name, text, most, least));
-        };
-        return once(name, kind, take, help);
-    }
-
-    CLI::Option* type_files(const char* name, std::vector<TypeFile>& files,
-                            const char* help) const {
-        const auto take = [name, &files](const std::string& text) {
-            auto [type, path] =
-                split_assignment(text, (name + std::string{" TYPE=FILE.csv"}).c_str());
-            files.push_back({std::move(type), std::move(path)});
-        };
-        return each(name, "TYPE=FILE.csv", take, help);
-    }
-
-    CLI::Option* settings(std::vector<Setting>& values, const char* help) const {
-        const auto take = [&values](Text text) {
-            auto [name, value] = split_assignment(text, "--set NAME=VALUE");
-            values.push_back({std::move(name), std::move(value)});
-        };
-        return each("--set", "NAME=VALUE", take, help);
-    }
-
-    void required(const char* name, const char* kind, std::string& value, const char* help) const {
-        command.add_option(name, value, help)->type_name(kind)->required();
-    }
-
-    CLI::Option* socket(std::optional<std::string>& value) const {
-        return optional("--socket", "PATH", value,
-                        "The bridge's socket (default: " + std::string{default_socket} + ')');
-    }
-
-    void threads(unsigned& value) const {
-        count<unsigned>("--threads", "N", value, "Most threads to use (default: all cores)", 4096);
-    }
-};
 
 /// Adds the options for a start and its shocks, which a run and a sweep share. Returns `--init`.
 template <class Options>
@@ -195,47 +111,6 @@ void add_playtest_options(const Adder& add, PlaytestArguments& arguments) {
               UINT64_MAX, 1);
     add.count("--seed", "S", arguments.options.seed, "Seed of the first (default: 0)");
     add.settings(arguments.settings, "Change a parameter");
-}
-
-void add_serve_options(const Adder& add, ServeArguments& arguments) {
-    add.command.add_option("MODEL", arguments.models, "The models: names, or .lua files")
-        ->type_name("")
-        ->required();
-    add.optional("--host", "H", arguments.options.host,
-                 "The address to listen on (default: 127.0.0.1)");
-    add.count<std::uint16_t>("--port", "P", arguments.options.port,
-                             "Its port; 0 takes any (default: 8080)", UINT16_MAX);
-    add.optional("--data", "DIR", arguments.options.data,
-                 "The folder for the matches (default: takt-data)");
-    add.optional("--admin-token-file", "FILE", arguments.admin_token_file,
-                 "Holds the token that creating a match needs");
-    add.command.add_flag("--watch", arguments.watch,
-                         "Reload a script whenever it is saved, as SIGHUP does");
-    add.count("--max-connections", "N", arguments.options.max_connections,
-              "Connections at once (default: 10000)", 1'000'000, 1);
-    add.count<std::uint32_t>("--rate", "N", arguments.options.rate,
-                             "Requests a second for each seat (default: 500)", 1'000'000'000, 1);
-    add.count<std::uint32_t>("--create-rate", "N", arguments.options.create_rate,
-                             "New matches a second (default: 1000)", 1'000'000'000, 1);
-    add.count("--send-queue", "BYTES", arguments.options.send_queue,
-              "How far a stream may fall behind (default: 1048576)", UINT32_MAX, 1);
-    add.count<std::chrono::seconds>("--idle", "SECONDS", arguments.options.idle,
-                                    "When a silent connection or match is let go (default: 60)",
-                                    1'000'000, 1);
-    // SQLite stores at most 1,000,000,000 bytes in a row.
-    add.count("--max-match", "BYTES", arguments.options.max_match,
-              "The largest stored world of a match (default: 8388608)", 900'000'000, 1);
-}
-
-void add_backup_commands(const Adder& app, BackupArguments& arguments) {
-    for (const auto& [name, help] :
-         {std::pair{"backup", "Copy a server's matches to a file, even while it runs"},
-          {"restore", "Replace a stopped server's matches with a backup"}}) {
-        const Adder add = app.subcommand(name, help);
-        add.required("FILE", "", arguments.file, "The backup");
-        add.optional("--data", "DIR", arguments.data,
-                     "The folder for the matches (default: takt-data)");
-    }
 }
 
 void add_console_options(const Adder& add, ConsoleArguments& arguments) {
@@ -419,6 +294,7 @@ int run_subcommand(const std::string& name, const AllArguments& all, const Model
 #ifdef TAKT_WITH_SERVER
         {"serve", [&] { return serve_models(models, all.serve, console); }},
         {"backup", [&] { return back_up_server(all.backup, console); }},
+        {"migrate", [&] { return migrate_server(all.backup, console); }},
         {"restore", [&] { return restore_server(all.backup, console); }},
 #endif
         {"console", [&] { return run_console(all.console, console); }},

@@ -56,13 +56,16 @@ struct ServeArguments {
     std::vector<std::string> models;
     ServerOptions options;
     std::optional<std::string> admin_token_file;
+    std::optional<std::string> jwt_key_file;
+    LoginOptions login;
     bool watch = false;
 };
 
-/// The arguments of `backup` and `restore`.
+/// The arguments of `backup`, `restore` and `migrate`.
 struct BackupArguments {
     std::string file;
     std::string data = ServerOptions{}.data;
+    std::string database;
 };
 
 struct PlaytestArguments {
@@ -96,6 +99,7 @@ int serve_models(const ModelFinder& finder, const ServeArguments& arguments,
                  const Console& console);
 int back_up_server(const BackupArguments& arguments, const Console& console);
 int restore_server(const BackupArguments& arguments, const Console& console);
+int migrate_server(const BackupArguments& arguments, const Console& console);
 int run_console(const ConsoleArguments& arguments, const Console& console);
 int run_model(const Model& model, const RunArguments& arguments, const Console& console);
 

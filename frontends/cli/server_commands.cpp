@@ -26,6 +26,10 @@ ServerOptions server_options(const ServeArguments& arguments, const Console& con
                         " must hold one token, in ASCII and with no spaces"};
         }
     }
+    if (arguments.jwt_key_file) {
+        options.login.emplace(arguments.login).key =
+            platform::File::open_to_read(*arguments.jwt_key_file).read_all();
+    }
     options.logger = std::make_shared<spdlog::logger>(
         "takt", std::make_shared<spdlog::sinks::ostream_sink_mt>(console.err, true));
     options.logger->set_pattern("%Y-%m-%dT%TZ %l: %v", spdlog::pattern_time_type::utc);
@@ -89,12 +93,21 @@ int serve_models(const ModelFinder& finder, const ServeArguments& arguments,
             watch.note_result(applied, sources_of(models[model]));
         }
     }
+    if (!server.stop()) {
+        std::_Exit(0);
+    }
     return 0;
 }
 
 int back_up_server(const BackupArguments& arguments, const Console& console) {
     const std::int64_t matches = back_up_matches(arguments.data, arguments.file);
     console.out << "backed up " << count_of_matches(matches) << " to " << arguments.file << '\n';
+    return 0;
+}
+
+int migrate_server(const BackupArguments& arguments, const Console& console) {
+    const std::int64_t matches = migrate_matches(arguments.data, arguments.database);
+    console.out << "copied " << count_of_matches(matches) << " to PostgreSQL\n";
     return 0;
 }
 

@@ -1,37 +1,13 @@
 #include "server/lobby.hpp"
 
-#include "server/creation.hpp"
+#include "server/match/creation.hpp"
 #include "server/memory.hpp"
-#include "server/tokens.hpp"
 
 namespace takt::frontend {
-namespace {
-
-/// The name of the alarm that evicts idle rooms. All other alarms are named by match id.
-const std::string sweep_alarm = "sweep";
-
-/// Sweeps run every half idle period, because a room is evicted by the second after its last use.
-std::int64_t next_sweep(const ServerOptions& options) {
-    return wall_clock() + std::chrono::milliseconds{options.idle}.count() / 2;
-}
-
-}  // namespace
 
 Lobby::Lobby(const std::vector<Model>& models, const ServerOptions& options)
     : services_{options, models, [this](const std::string& name) { on_alarm(name); }} {
-    wake_unfinished();
-}
-
-// A match stored under other rules is loaded now, so that a failure to load is logged at once.
-void Lobby::wake_unfinished() {
-    const std::shared_ptr<ServedModels> served = services_.served();
-    for (const MatchStore::Unfinished& match : services_.store.unfinished()) {
-        const std::shared_ptr<const RulesVersion> version = served->find(match.model);
-        if (const auto due =
-                version && stored_digest(*version) == match.rules ? match.due : wall_clock()) {
-            services_.alarms.set(match.id, *due);
-        }
-    }
+    start_chores();
 }
 
 void Lobby::reload(const std::vector<Model>& models) {
@@ -42,31 +18,76 @@ void Lobby::reload(const std::vector<Model>& models) {
             room->refresh();
         }
     }
-    wake_unfinished();
+    try {
+        wake_unfinished();
+    } catch (const StoreFailure& failure) {
+        services_.warn(std::string{"each match will reload when it is next used: "} +
+                       failure.what());
+    }
 }
 
-void Lobby::create(const std::string& token, std::string body, ReplyCallback answer) {
-    const ServerOptions& options = services_.options;
-    if (!options.admin_token.empty() &&
-        hash_of_token(token) != hash_of_token(options.admin_token)) {
-        throw HttpError{401, "creating a match needs the admin token"};
+bool Lobby::stop(std::chrono::seconds patience) {
+    if (services_.drain(WorkerPool::Clock::now() + patience)) {
+        return true;
     }
-    if (const std::lock_guard lock{mutex_}; !creations_.allows(options.create_rate)) {
-        throw HttpError{429, "over the limit of " + std::to_string(options.create_rate) +
+    std::vector<std::string> busy;
+    const std::lock_guard lock{mutex_};
+    for (const auto& [id, room] : rooms_) {
+        room->is_busy() ? busy.push_back("match " + id) : void();
+    }
+    services_.warn("stopping, although a rule is still running for " +
+                   (busy.empty() ? "a set-up or a bot" : join(busy)));
+    return false;
+}
+
+void Lobby::count_creation() {
+    if (const std::lock_guard lock{mutex_}; !creations_.allows(services_.options.create_rate)) {
+        throw HttpError{429, "over the limit of " + std::to_string(services_.options.create_rate) +
                                  " new matches a second"};
     }
-    const ReplyCallback finish = [this, answer = std::move(answer)](const Reply& reply) {
+}
+
+void Lobby::create(const Caller& caller, std::string body, const ReplyCallback& answer) {
+    const ServerOptions& options = services_.options;
+    caller.require(options.may_create.value_or(options.admin_token.empty() ? Admitted::anyone
+                                                                           : Admitted::admin),
+                   "creating a match");
+    count_creation();
+    run_on_worker([this, caller, body = std::move(body)](
+                      const ReplyCallback& finish) { set_up(caller, body, finish); },
+                  "a match cannot be set up", answer);
+}
+
+void Lobby::count_list(const Caller& caller) {
+    const std::uint32_t rate = services_.options.rate;
+    if (const std::lock_guard lock{mutex_};
+        !lists_.at(caller.is_admin          ? 2
+                   : caller.subject.empty() ? 0
+                                            : 1)
+             .allows(rate)) {
+        throw HttpError{429, "over the limit of " + std::to_string(rate) + " lists a second"};
+    }
+}
+
+void Lobby::answer_on_worker(const std::function<Reply()>& read, const ReplyCallback& answer) {
+    run_on_worker([read](const ReplyCallback& finish) { finish(read()); }, "a list cannot be read",
+                  answer);
+}
+
+/// `work` either throws, or sees to it that its callback is called.
+void Lobby::run_on_worker(const std::function<void(const ReplyCallback&)>& work,
+                          const char* failure, const ReplyCallback& answer) {
+    const ReplyCallback finish = [this, answer](const Reply& reply) {
         answer(reply);
         services_.end_work();
     };
-    std::function<void()> job = [this, body = std::move(body), finish] {
+    std::function<void()> job = [this, work, failure, finish] {
         try {
-            set_up(body, finish);
+            work(finish);
         } catch (...) {
             finish(retry_until_allocated([&] {
                 return services_.reply_to_failure(
-                    "a match cannot be set up",
-                    {500, "the match cannot be set up: see the server's log"});
+                    failure, {500, failure + std::string{": see the server's log"}});
             }));
         }
     };
@@ -76,29 +97,26 @@ void Lobby::create(const std::string& token, std::string body, ReplyCallback ans
     services_.workers.post(std::move(job));
 }
 
-void Lobby::set_up(const std::string& body, const ReplyCallback& answer) {
+void Lobby::set_up(const Caller& caller, const std::string& body, const ReplyCallback& answer) {
     const std::shared_ptr<ServedModels> served = services_.served();
-    NewMatch made = set_up_match(*served, body, services_.options.max_match);
-    made.record.number = services_.store.new_number();
-    const auto record = std::make_shared<const MatchRecord>(std::move(made.record));
-    Commit opening;
-    auto match =
-        std::make_unique<HostedMatch>(record, made.version, made.world, services_.store, opening);
-    const std::optional<std::int64_t> due = match->status().due;
-    const auto room = std::make_shared<Room>(services_, record, std::move(match));
+    NewMatch made = set_up_match(services_, caller, body);
+    const std::shared_ptr<const Commit> opening = made.opening;
+    const std::shared_ptr<Room> room = new_room(opening->match->id);
+    room->open_with(std::move(made.match), *opening);
     const Reply reply{200, std::move(made.reply)};
-    services_.store.commit(std::move(opening), [=, this](const std::exception_ptr& failure) {
+    services_.store.writer.add(*opening, [=, this](const std::exception_ptr& failure) {
         if (failure) {
             return answer(retry_until_allocated([&] {
                 return services_.reply_to_failed_commit(failure, "a new match cannot be stored");
             }));
         }
-        retry_until_allocated([&] { admit(record->id, room); });
-        if (served != services_.served()) {
+        const std::string& id = opening->match->id;
+        if (retry_until_allocated([&] { return admit(id, room); }) == room &&
+            served != services_.served()) {
             room->refresh();
         }
-        if (due) {
-            services_.alarms.set(record->id, *due);
+        if (opening->status && opening->status->due) {
+            services_.wake_at(id, *opening->status->due);
         }
         ++services_.created;
         answer(reply);
@@ -109,48 +127,22 @@ std::shared_ptr<Room> Lobby::room(const std::string& id) {
     if (const std::lock_guard lock{mutex_}; rooms_.contains(id)) {
         return rooms_.at(id);
     }
-    std::shared_ptr<const MatchRecord> record;
-    try {
-        record = services_.store.find(id);
-    } catch (const StoreFailure& failure) {
-        throw services_.cannot_read(id, failure);
-    }
-    if (!record) {
-        throw HttpError{404, "there is no match " + in_quotes(id)};
-    }
-    return admit(id, std::make_shared<Room>(services_, std::move(record)));
+    return admit(id, new_room(id));
+}
+
+std::shared_ptr<Room> Lobby::new_room(const std::string& id) {
+    return std::make_shared<Room>(services_, id, [this](const std::string& absent) {
+        const std::lock_guard lock{mutex_};
+        rooms_.erase(absent);
+    });
 }
 
 std::shared_ptr<Room> Lobby::admit(const std::string& id, std::shared_ptr<Room> room) {
     const std::lock_guard lock{mutex_};
     if (rooms_.empty()) {
-        services_.alarms.set(sweep_alarm, next_sweep(services_.options));
+        plan_sweep();
     }
     return rooms_.emplace(id, std::move(room)).first->second;
-}
-
-void Lobby::on_alarm(const std::string& name) {
-    try {
-        name == sweep_alarm ? sweep() : room(name)->advance();
-    } catch (const HttpError& refusal) {
-        if (refusal.status == 503) {
-            services_.try_later(name);
-        }
-    } catch (const std::bad_alloc&) {
-        services_.try_later(name);
-    } catch (...) {
-        retry_until_allocated([&] { services_.warn("match " + name + ": " + failure_text()); });
-    }
-}
-
-void Lobby::sweep() {
-    const std::lock_guard lock{mutex_};
-    erase_if(rooms_, [](const auto& entry) {
-        return entry.second->evict_if_idle() && entry.second.use_count() == 1;
-    });
-    if (!rooms_.empty()) {
-        services_.alarms.set(sweep_alarm, next_sweep(services_.options));
-    }
 }
 
 }  // namespace takt::frontend

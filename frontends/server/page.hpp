@@ -1,4 +1,5 @@
-// The contents of the files in page/, which the build embeds in the library.
+// The contents of the files in page/, and of routes/openapi.json, which the build embeds in the
+// library.
 
 #pragma once
 
@@ -7,5 +8,6 @@ namespace takt::frontend {
 extern const char* const page_html;
 extern const char* const page_css;
 extern const char* const page_js;
+extern const char* const openapi_json;
 
 }  // namespace takt::frontend

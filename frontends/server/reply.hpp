@@ -21,7 +21,7 @@ struct HttpError : Error {
         : Error{problem}, status{code}, allow{methods} {}
 
     unsigned status;
-    const char* allow;  ///< For status 405, the methods that the target allows.
+    const char* allow;  ///< For status 405, the methods that the target allows. Static.
 };
 
 struct Reply {

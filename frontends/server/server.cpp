@@ -1,7 +1,7 @@
 #include <takt/server.hpp>
 
 #include "server/lobby.hpp"
-#include "server/network.hpp"
+#include "server/network/network.hpp"
 
 namespace takt {
 
@@ -11,6 +11,7 @@ struct Server::Parts {
 
     frontend::Lobby lobby;
     frontend::Network network;
+    bool is_stuck = false;
 };
 
 Server::Server(const std::vector<Model>& models, const ServerOptions& options) {
@@ -19,11 +20,31 @@ Server::Server(const std::vector<Model>& models, const ServerOptions& options) {
         throw Error{
             "a server's idle time, rates, connections and size of a match must be above zero"};
     }
+    for (const Admitted admitted :
+         {options.may_create.value_or(Admitted::anyone), options.may_join}) {
+        if (admitted == Admitted::signed_in && !options.login) {
+            throw Error{
+                "only a server that accepts a login's tokens can admit just those who are signed "
+                "in"};
+        }
+        if (admitted == Admitted::admin && options.admin_token.empty()) {
+            throw Error{"only a server with an admin token can admit just the admin"};
+        }
+    }
     parts_ = std::make_unique<Parts>(models, options);
 }
 
+// A rule that is still running uses the parts, so they are left as they are.
 Server::~Server() {
-    parts_->lobby.services().drain();
+    if (!stop()) {
+        [[maybe_unused]] const Parts* const left = parts_.release();
+    }
+}
+
+bool Server::stop() {
+    parts_->is_stuck = parts_->is_stuck || !parts_->lobby.stop(std::chrono::seconds{5});
+    parts_->network.stop();
+    return !parts_->is_stuck;
 }
 
 std::uint16_t Server::port() const {

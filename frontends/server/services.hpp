@@ -1,8 +1,10 @@
 #pragma once
 
 #include "server/alarms.hpp"
+#include "server/login.hpp"
+#include "server/match/served_models.hpp"
+#include "server/network/allowed_origins.hpp"
 #include "server/reply.hpp"
-#include "server/served_models.hpp"
 #include "server/worker_pool.hpp"
 
 #include <takt/server.hpp>
@@ -28,12 +30,12 @@ public:
 
     void warn(const std::string& text) const;
 
-    /// Logs a failure to read a match, and returns the error for the client.
-    [[nodiscard]] HttpError cannot_read(const std::string& match,
-                                        const StoreFailure& failure) const;
+    /// Returns who sends `token`. Throws `HttpError` if it is a login's token that is not good.
+    [[nodiscard]] Caller identify(std::string token) const;
 
     /// Returns the reply for the exception being handled. Anything but an `HttpError` is logged,
-    /// prefixed with `place`, and yields `otherwise`, or status 503 for a lack of memory.
+    /// prefixed with `place`, and yields `otherwise`, or status 503 for a lack of memory or a
+    /// failure of the database.
     [[nodiscard]] Reply reply_to_failure(std::string_view place, const HttpError& otherwise) const;
 
     /// Logs a failed commit, and returns the reply for it.
@@ -44,17 +46,24 @@ public:
     /// misses no deadline.
     void try_later(const std::string& match);
 
-    /// Records that a match cannot be resumed, and logs the reason the first time.
-    void set_aside(const std::string& match, const std::string& reason);
+    /// Sets a match's alarm to a time of the match clock.
+    void wake_at(const std::string& match, std::int64_t due);
+
+    /// Records that a match cannot be resumed, and logs the reason the first time. Returns the
+    /// error for the client.
+    [[nodiscard]] HttpError set_aside(const std::string& match, const std::string& reason);
     [[nodiscard]] std::string metrics() const;
 
     /// These count the work that must finish before the server stops. `begin_work` returns false
     /// once `drain` has been called.
     bool begin_work();
     void end_work();
-    void drain();
+
+    /// Finishes that work, and stops the threads. Returns false if a job has outlasted `deadline`.
+    bool drain(WorkerPool::Clock::time_point deadline);
 
     const ServerOptions options;
+    const AllowedOrigins origins{options.allowed_origins};
 
     std::atomic<std::uint64_t> created = 0;
     std::atomic<std::uint64_t> accepted = 0;
@@ -65,7 +74,11 @@ public:
     std::atomic<std::uint64_t> connections = 0;
 
 private:
+    const std::optional<Login> login_{options.login};
+    const std::string admin_hash_;
+
     mutable std::mutex mutex_;
+    mutable std::chrono::steady_clock::time_point may_warn_of_absence_at_;
     std::shared_ptr<ServedModels> served_;
     std::set<std::string> aside_;
     std::size_t working_ = 0;

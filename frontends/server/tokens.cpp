@@ -16,15 +16,21 @@ void start_sodium() {
     }
 }
 
+constexpr std::size_t bytes_in_a_token = 20;
+
+std::string hex_of(const void* bits, std::size_t bytes) {
+    std::string hex(2 * bytes, '\0');
+    ::sodium_bin2hex(hex.data(), hex.size() + 1, static_cast<const unsigned char*>(bits), bytes);
+    return hex;
+}
+
 }  // namespace
 
 std::string random_hex(std::size_t bytes) {
     start_sodium();
     std::vector<unsigned char> bits(bytes);
     ::randombytes_buf(bits.data(), bytes);
-    std::string hex(2 * bytes, '\0');
-    ::sodium_bin2hex(hex.data(), hex.size() + 1, bits.data(), bytes);
-    return hex;
+    return hex_of(bits.data(), bytes);
 }
 
 Seed random_seed() {
@@ -41,6 +47,15 @@ std::string hash_of_token(std::string_view token) {
                          reinterpret_cast<const unsigned char*>(token.data()), token.size(),
                          nullptr, 0);
     return hash;
+}
+
+std::string new_token() {
+    return random_hex(bytes_in_a_token);
+}
+
+std::string token_derived_from(std::string_view secret, std::string_view match) {
+    return hex_of(hash_of_token(std::string{match}.append(" ").append(secret)).data(),
+                  bytes_in_a_token);
 }
 
 }  // namespace takt::frontend

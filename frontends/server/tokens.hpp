@@ -14,4 +14,9 @@ Seed random_seed();
 /// compare hashes reveals nothing.
 std::string hash_of_token(std::string_view token);
 
+std::string new_token();
+
+/// Returns a token that only those who know `secret` can work out, and that is always the same.
+std::string token_derived_from(std::string_view secret, std::string_view match);
+
 }  // namespace takt::frontend

@@ -53,6 +53,7 @@ void WorkerPool::work() {
             lock.lock();
         }
         --awake_;
+        stopping_ ? has_rested_.notify_all() : void();
     }
 }
 
@@ -69,19 +70,21 @@ void WorkerPool::watch() {
     }
 }
 
-void WorkerPool::stop() {
+bool WorkerPool::stop(Clock::time_point deadline) {
     std::unique_lock lock{mutex_};
-    if (std::exchange(stopping_, true)) {
-        return;
-    }
-    lock.unlock();
+    stopping_ = true;
     has_job_.notify_all();
     has_backlog_.notify_all();
-    supervisor_.join();
+    if (!has_rested_.wait_until(lock, deadline, [&] { return awake_ == pending_wakeups_; })) {
+        return false;
+    }
+    lock.unlock();
+    supervisor_.joinable() ? supervisor_.join() : void();
     for (std::thread& thread : threads_) {
-        thread.join();
+        thread.joinable() ? thread.join() : void();
     }
     jobs_.clear();
+    return true;
 }
 
 }  // namespace takt::frontend

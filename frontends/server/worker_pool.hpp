@@ -15,20 +15,21 @@ namespace takt::frontend {
 /// job, which costs more than a move in a game.
 class WorkerPool {
 public:
+    using Clock = std::chrono::steady_clock;
+
     explicit WorkerPool(std::size_t most);
     WorkerPool(const WorkerPool&) = delete;
     WorkerPool& operator=(const WorkerPool&) = delete;
-    ~WorkerPool() { stop(); }
+    ~WorkerPool() { stop(Clock::time_point::max()); }
 
     /// Queues a job. Does not throw, and nor may the job.
     void post(std::function<void()> job);
 
-    /// Waits for the running jobs, and discards the queued ones.
-    void stop();
+    /// Discards the queued jobs, and waits for the running ones. Returns false if one is still
+    /// running at `deadline`. The pool must then never be destroyed.
+    bool stop(Clock::time_point deadline);
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     void work();
     void watch();
     bool wake_worker();
@@ -37,6 +38,7 @@ private:
     std::mutex mutex_;
     std::condition_variable has_job_;
     std::condition_variable has_backlog_;
+    std::condition_variable has_rested_;
     std::deque<std::pair<Clock::time_point, std::function<void()>>> jobs_;
     std::vector<std::thread> threads_;
     std::size_t awake_ = 0;

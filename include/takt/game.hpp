@@ -85,6 +85,10 @@ public:
     /// Declares a secret by run-time type. An empty `field` hides the whole value.
     Game secret(const Type& type, std::string_view field, Sees sees);
 
+    /// Declares that some secrets outlast the game, as folded cards do. A replay holds every
+    /// secret, so the server then gives it only to its admin.
+    Game secret_replay();
+
     /// Declares that an event deliberately shows a secret to everybody, as a showdown does. An
     /// action that emits the event counts as a reveal to all.
     template <class Event>

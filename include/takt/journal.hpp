@@ -68,6 +68,10 @@ public:
     /// Continues an unfinished replay of `size` bytes, under `rules`.
     Journal(const RulesVersion& rules, std::uint64_t size);
 
+    /// Continues a replay of `size` bytes that ends in a tick under `rules`. It writes the `world`
+    /// after that tick, where the constructor above writes the rules.
+    Journal(const RulesVersion& rules, std::uint64_t size, const World& world);
+
     Journal(Journal&& other) noexcept;
     Journal& operator=(Journal&& other) noexcept;
     ~Journal();

@@ -15,6 +15,13 @@ struct PlayResult : Receipt {
 /// Another name for `PlayResult`.
 using Played = PlayResult;
 
+/// A part of `Match::view_json` that differs between two worlds.
+struct ViewChange {
+    std::string path;    ///< A JSON Pointer into the view, with the earlier changes applied.
+    std::string before;  ///< The part's JSON. Empty if the part is added.
+    std::string after;   ///< Empty if the part is removed.
+};
+
 /// A simulation that is played one action per tick, on one thread. A `viewer` argument is a player,
 /// or null for a spectator.
 ///
@@ -40,6 +47,9 @@ public:
     /// Return whether the rules' `Game` declares the players, and whether it declares any secret.
     [[nodiscard]] bool has_players() const;
     [[nodiscard]] bool has_secrets() const;
+
+    /// Returns whether the rules declare `Game::secret_replay`.
+    [[nodiscard]] bool has_secret_replay() const;
 
     /// Returns the time until the next deadline, if there is one.
     [[nodiscard]] std::optional<Duration> time_left() const;
@@ -81,11 +91,19 @@ public:
     /// default values, the seed is 0, and agents are disabled.
     [[nodiscard]] Match view(Entity viewer) const;
 
+    /// Returns the rows of `view(viewer)`, without the cost of a simulation.
+    [[nodiscard]] World view_world(Entity viewer) const;
+
     /// Returns `view(viewer)` with another seed, and with secrets invented by `Game::guess`.
     [[nodiscard]] Match guess(Entity viewer, Seed seed) const;
 
     /// Returns the viewer's view as one line of JSON, without the secret fields.
     [[nodiscard]] std::string view_json(Entity viewer) const;
+
+    /// Returns the resources, entities and table rows in which `view_json` differs from the view of
+    /// an `earlier` world under the same rules. The pages that the two worlds share are skipped,
+    /// unless their type has secrets.
+    [[nodiscard]] std::vector<ViewChange> view_changes(const World& earlier, Entity viewer) const;
 
     /// Like `view_json`, for an event of the last tick or a receipt's result. Nullopt if secret.
     [[nodiscard]] std::optional<std::string> event_json(Entity viewer, const Event& event) const;

@@ -203,4 +203,7 @@ struct SendProgress {
 
 SendProgress send_progress_of(int socket);
 
+/// Waits until a socket can be read or, if `or_written`, written. Returns false after `most`.
+bool wait_for_socket(int socket, bool or_written, std::chrono::milliseconds most);
+
 }  // namespace takt::platform

@@ -34,6 +34,10 @@ public:
     /// Sets the priority of the sets that a handler proposes.
     RuleBuilder priority(std::int32_t priority);
 
+    /// Leaves this rule's action out of `Schedule::actions` and of every list of legal actions, so
+    /// that no bot plays it. The action can still be submitted.
+    RuleBuilder unlisted();
+
     /// Declares the rule's access. See `SystemBuilder::reads`.
     template <class... T>
     RuleBuilder reads() {

@@ -6,12 +6,23 @@
 
 namespace takt {
 
+/// Who may use a route of a `Server`. The admin may use them all.
+enum class Admitted : std::uint8_t { anyone, signed_in, admin };
+
+/// What a JSON Web Token from the game's own login must match.
+struct LoginOptions {
+    /// A public key or certificate in PEM, a JWK, a JWK set, or a secret of at least 32 bytes.
+    std::string key;
+    std::string issuer;
+    std::string audience;
+};
+
 /// A `Server`'s address, storage and limits.
 struct ServerOptions {
     std::string host = "127.0.0.1";
     std::uint16_t port = 8080;       ///< 0 picks any free port.
     std::string data = "takt-data";  ///< The folder for the server's database.
-    std::string admin_token{};       ///< If set, creating a match requires this token.
+    std::string admin_token{};       ///< If empty, nobody is the admin.
 
     std::size_t max_connections = 10'000;  ///< Further connections get status 503.
 
@@ -32,16 +43,35 @@ struct ServerOptions {
     /// The maximum stored size of a match's world, in bytes. A larger match is not created, and a
     /// move that would exceed the limit is refused.
     std::size_t max_match = std::size_t{8} << 20U;
+
+    /// A `postgresql://` URL. If set, the matches are kept there instead of in `data`, and any
+    /// number of servers can share them.
+    std::string database{};
+
+    /// The origins whose pages may use the server, such as "https://games.example.org", or "*".
+    std::vector<std::string> allowed_origins{};
+
+    std::optional<LoginOptions> login{};
+
+    /// By default, the admin if there is an `admin_token`, and otherwise anyone.
+    std::optional<Admitted> may_create{};
+    Admitted may_join = Admitted::anyone;
+
+    /// How long a finished match is kept. By default, for ever.
+    std::optional<std::chrono::seconds> keep{};
+
+    /// Whether the clocks of all matches stand still while no server is up.
+    bool pause_clocks = false;
 };
 
-/// Serves matches on its own threads, from construction until destruction. The destructor answers
-/// the requests in progress, and then closes. docs/server.md lists the routes.
+/// Serves matches on its own threads, from construction until destruction. docs/server.md
+/// lists the routes.
 ///
 ///     takt::Server server{{my_game()}, {.port = 9000, .data = "matches"}};
 ///     wait_for_a_signal();
 class Server {
 public:
-    /// Throws `Error` if the server cannot listen, or the folder is in use or cannot be opened.
+    /// Throws `Error` if the server cannot listen, or its database is in use or cannot be opened.
     Server(const std::vector<Model>& models, const ServerOptions& options);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
@@ -53,6 +83,11 @@ public:
     /// Serves `models` from now on. A match whose script has changed reloads the script. If this
     /// throws `Error`, nothing has changed.
     void reload(const std::vector<Model>& models);
+
+    /// Answers the requests in progress, and then closes, as the destructor does. Returns false if
+    /// a rule is still running after five seconds. Nothing can stop that rule's thread, so the
+    /// program should then end with `std::_Exit`. Every answered action is safe either way.
+    bool stop();
 
 private:
     struct Parts;
@@ -71,5 +106,10 @@ struct RestoredMatches {
 /// Installs a backup as the database of a folder that no server is using. If this throws `Error`,
 /// nothing has changed.
 RestoredMatches restore_matches(const std::string& file, const std::string& folder);
+
+/// Copies all that is in a folder that no server is using to the PostgreSQL database at `url`,
+/// which must have no matches yet. Returns the number of matches. If this throws `Error`, nothing
+/// has been copied.
+std::int64_t migrate_matches(const std::string& folder, const std::string& url);
 
 }  // namespace takt

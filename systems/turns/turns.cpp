@@ -155,23 +155,33 @@ void end_game(Staged& staged, const End& order) {
     staged.emit(Outcome{order.winners, order.reason});
 }
 
-void eliminate(Staged& staged, const Eliminate& order) {
-    const Turns* now = running_with(staged, order.player);
+/// `reason` is that of the outcome, if only one player is left.
+void take_out(Staged& staged, Entity player, const char* reason) {
+    const Turns* now = running_with(staged, player);
     if (now == nullptr) {
         return;
     }
     Turns turn = *now;
-    turn.out.push_back(order.player);
-    std::erase(turn.extra, order.player);
-    std::erase(turn.skipped, order.player);
+    turn.out.push_back(player);
+    std::erase(turn.extra, player);
+    std::erase(turn.skipped, player);
     staged.set(resource, turn);
     if (turn.out.size() + 1 >= turn.players.size()) {
-        return end_game(staged, {remaining(staged), "the others are out"});
+        return end_game(staged, {remaining(staged), reason});
     }
-    stop_waiting_for(staged, order.player);
-    if (turn.player == order.player) {
+    stop_waiting_for(staged, player);
+    if (turn.player == player) {
         end_turn(staged, {});
     }
+}
+
+void eliminate(Staged& staged, const Eliminate& order) {
+    take_out(staged, order.player, "the others are out");
+}
+
+void resign(Staged& staged, Entity player, const Resign& /*unused*/) {
+    staged.emit(Resigned{player});
+    take_out(staged, player, "resignation");
 }
 
 void stay_frozen(Check& check) {
@@ -242,11 +252,12 @@ void add(Schedule& schedule) {
     system.accept("skip turn", unless(has_just_ended, skip_turn));
     system.accept("reverse turns", unless(has_just_ended, reverse_turns));
     system.accept("eliminate", eliminate);
+    system.action("resign from the turns", resign).unlisted();
     system.accept("end game", end_game);
     system.constraint("the game is over", stay_frozen).reads<Outcome>();
     add_deadlines(system);
     add_orders(system);
-    schedule.register_types<TurnBegan, DeadlinePassed, OrdersIn>();
+    schedule.register_types<TurnBegan, DeadlinePassed, OrdersIn, Resigned>();
 
     Game game = schedule.game().to_act(awaited).score(score_of).next_deadline(next_deadline);
     game.is_over([](const Reader& world) { return world.try_resource<Outcome>() != nullptr; });

@@ -63,11 +63,11 @@ World RulesVersion::carry_over(const World& world, const RulesVersion& earlier) 
 }
 
 struct Journal::State {
-    /// `start` is a world or a size, as for a `ReplayWriter`.
-    template <class Start>
-    State(std::shared_ptr<const detail::Plan> rules, const Start& start)
+    /// `start` is a world, a size or both, as for a `ReplayWriter`.
+    template <class... Start>
+    explicit State(std::shared_ptr<const detail::Plan> rules, const Start&... start)
         : plan{std::move(rules)},
-          writer{[this](std::string_view piece) { bytes += piece; }, *plan, start,
+          writer{[this](std::string_view piece) { bytes += piece; }, *plan, start...,
                  RecordOptions::Detail::inputs} {}
 
     detail::ReplayWriter& open_writer() {
@@ -88,6 +88,12 @@ Journal::Journal(const RulesVersion& rules, const World& start)
 
 Journal::Journal(const RulesVersion& rules, std::uint64_t size)
     : state_{std::make_unique<State>(rules.plan_, size)} {}
+
+Journal::Journal(const RulesVersion& rules, std::uint64_t size, const World& world)
+    : state_{std::make_unique<State>(rules.plan_, size, world)} {
+    state_->last_tick = world.tick();
+}
+
 Journal::Journal(Journal&& other) noexcept = default;
 Journal& Journal::operator=(Journal&& other) noexcept = default;
 Journal::~Journal() = default;

@@ -290,12 +290,17 @@ Value own_parameters(const Builder& builder) {
 }
 
 /// Gives the script the parameters of its base model, followed by its own.
-void gather_parameters(const Builder& builder) {
+void gather_parameters(Builder& builder) {
     std::vector<Value> rows;
     if (builder.base != nullptr) {
         rows = builder.base->parameter_rows(builder.base->defaults());
     }
     if (Value own = own_parameters(builder)) {
+        for (const Builder::Parameter& each : builder.parameters) {
+            if (each.is_secret) {
+                builder.schedule.game().secret(own.type(), each.name, {});
+            }
+        }
         rows.push_back(std::move(own));
     }
     Script& script = *builder.script;

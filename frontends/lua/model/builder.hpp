@@ -29,6 +29,7 @@ struct Builder {
         UntypedValue initial;
         std::string help;
         Read read;
+        bool is_secret;
     };
     std::vector<Parameter> parameters{};
 

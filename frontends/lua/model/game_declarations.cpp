@@ -26,6 +26,10 @@ void declare_secret(Builder& builder, const Declaration& call) {
                                    has_field ? call.arguments[1].text : "", std::move(sees));
 }
 
+void declare_secret_replay(Builder& builder, const Declaration& /*unused*/) {
+    builder.schedule.game().secret_replay();
+}
+
 void declare_announcement(Builder& builder, const Declaration& call) {
     builder.schedule.game().announces(builder.script->type(call.arguments[0].as_text()));
 }
@@ -91,6 +95,7 @@ void declare_guess(Builder& builder, const Declaration& call) {
 std::vector<DeclarationKind> game_declarations() {
     constexpr auto phase = DeclarationKind::Phase::rules;
     return {{"secret", phase, declare_secret},
+            {"secret_replay", phase, declare_secret_replay},
             {"announces", phase, declare_announcement},
             {"candidates", phase, declare_list<&Game::candidates>},
             {"legal_actions", phase, declare_list<&Game::legal_actions>},

@@ -28,6 +28,7 @@ std::string key_of(const Declaration& call) {
                                                              {"check", ""},
                                                              {"score", ""},
                                                              {"guess", ""},
+                                                             {"secret_replay", ""},
                                                              {"candidates", "candidates"},
                                                              {"legal_actions", "candidates"}};
     const auto family = families.find(call.kind);

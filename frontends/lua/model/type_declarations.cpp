@@ -192,7 +192,7 @@ void declare_view(Builder& builder, const Declaration& call) {
 
 void declare_parameter(Builder& builder, const Declaration& call) {
     const UntypedValue& options = call.arguments[3];
-    allow_options(options, {"type", "at_start"});
+    allow_options(options, {"type", "at_start", "secret"});
     Value value{options["type"] ? type_named(builder, options["type"])
                                 : type_like(call.arguments[1])};
     fill_from(call.arguments[1], value.edit());
@@ -204,10 +204,10 @@ void declare_parameter(Builder& builder, const Declaration& call) {
         std::ranges::count(builder.parameters, name, &Builder::Parameter::name) != 0) {
         throw Error{"there is a parameter " + in_quotes(name) + " already"};
     }
-    builder.parameters.push_back(
-        {name, value.type(), call.arguments[1],
-         call.arguments[2] ? call.arguments[2].as_text() : "",
-         options["at_start"].is_true() ? Read::at_start : Read::throughout});
+    builder.parameters.push_back({name, value.type(), call.arguments[1],
+                                  call.arguments[2] ? call.arguments[2].as_text() : "",
+                                  options["at_start"].is_true() ? Read::at_start : Read::throughout,
+                                  options["secret"].is_true()});
 }
 
 }  // namespace

@@ -200,7 +200,7 @@ function takt.table(name, key, value) end
 ---@param name string
 ---@param default any
 ---@param help? string
----@param options? { type?: string, at_start?: boolean }
+---@param options? { type?: string, at_start?: boolean, secret?: boolean }
 function takt.param(name, default, help, options) end
 
 ---Refuses parameters by raising an error.
@@ -347,6 +347,9 @@ function takt.merge(type, merge) end
 ---@param sees? takt.Sees
 ---@overload fun(type: string, sees?: takt.Sees)
 function takt.secret(type, field, sees) end
+
+---Keeps the replay of a finished match from its players, because some secrets outlast the game.
+function takt.secret_replay() end
 
 ---Says that an event is meant to tell everybody a secret.
 ---@param event string

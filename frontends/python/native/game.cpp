@@ -86,6 +86,8 @@ void declare_guess(BuiltModel& built, const py::object& function) {
 void bind_game(py::class_<BuiltModel>& models) {
     models.def("secret", declare_secret).def("list_actions", declare_actions);
     models.def("question", declare_question).def("guess", declare_guess);
+    models.def("secret_replay",
+               [](BuiltModel& built) { built.model.schedule().game().secret_replay(); });
     models.def("announces", [](BuiltModel& built, const Shape& event) {
         built.model.schedule().game().announces(event.type);
     });

@@ -29,6 +29,10 @@ class GameDeclarations(Declarations):
         )
         self._declare("secret", target, plan, sees == "own", named=("secret", repr(target)))
 
+    def secret_replay(self) -> None:
+        """Declares that some secrets outlast the game, so a host must keep the replay to itself."""
+        self._declare("secret_replay")
+
     def announces(self, event: Any) -> None:
         """Declares that an event shows a secret to everybody on purpose."""
         self._declare("announces", event)

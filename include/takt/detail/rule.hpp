@@ -132,6 +132,7 @@ struct Rule {
     RuleKind kind = RuleKind::outside;
     SystemKind shape = SystemKind::passive;
     bool is_action = false;       ///< An acceptor whose operation can also be submitted.
+    bool is_unlisted = false;     ///< Its action is left out of the lists of actions.
     bool passes_through = false;  ///< A translator that only applies its action as an operation.
     bool reads_receipts = false;
     bool any_action = false;      ///< An agent that returns a `Value`.

@@ -3,8 +3,8 @@
 #include <takt/simulation.hpp>
 #include <takt/staged.hpp>
 
-/// Turn order, sealed orders, deadlines and the end of a game. These operations are not actions: a
-/// game's acceptors apply them.
+/// Turn order, sealed orders, deadlines and the end of a game. Only `Resign` is an action: a
+/// game's acceptors apply the other operations.
 ///
 ///     takt::turns::add(schedule);
 ///     schedule.action("drop", [](takt::Staged& staged, const Drop& drop) {
@@ -81,6 +81,16 @@ struct Eliminate {
     Entity player;
 };
 TAKT_DESCRIBE(Eliminate, player)
+
+/// The action by which a player leaves the game, at any time. It is unlisted, so no bot plays it.
+struct Resign {};
+TAKT_DESCRIBE_AS(Resign, "takt.Resign")
+
+/// The event for a resignation. A game can handle it to clear the player's things away.
+struct Resigned {
+    Entity player;
+};
+TAKT_DESCRIBE_AS(Resigned, "takt.Resigned", player)
 
 /// Ends the game. Every later set that is proposed or submitted is rejected.
 struct End {

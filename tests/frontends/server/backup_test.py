@@ -71,7 +71,7 @@ class Backups(ServerTest):
         sound, before = Path("kept.db").read_bytes(), files_in("data")
         Path("short.db").write_bytes(sound[:-5000])
         Path("holed.db").write_bytes(sound[:8192] + bytes(4096) + sound[12288:])
-        Path("later.db").write_bytes(sound[:63] + b"\x02" + sound[64:])
+        Path("later.db").write_bytes(sound[:63] + b"\x03" + sound[64:])
         Path("empty.db").touch()
         for file, part in [("absent.db", "no such file"), ("tally.lua", "not a database"),
                            ("short.db", "malformed"), ("holed.db", "holed.db"),

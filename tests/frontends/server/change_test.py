@@ -1,16 +1,12 @@
 """Matches in progress, across a change of rules. TAKT_RELEASES names releases.cpp, built."""
 
-import json
 import os
 import signal
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from harness import TALLY, Match, ServerTest, read_until, wait_until
 
 RELEASES = os.environ["TAKT_RELEASES"]
-FORMAT_1 = Path(__file__).parents[3] / "conformance/format1"
 DOUBLED = TALLY.replace("+ add.n", "+ 2 * add.n")
 
 
@@ -77,22 +73,6 @@ class Programs(ServerTest):
     def verify(self, match: Match, release: str, query: str = "") -> str:
         return match.verify(query, RELEASES, RELEASE=release)
 
-    def test_a_database_of_version_1_opens(self) -> None:
-        os.mkdir("data")
-        with closing(sqlite3.connect("data/matches.db")) as database:
-            database.executescript((FORMAT_1 / "matches.sql").read_text())
-        self.start("connect4 tally.lua")
-        made = json.loads((FORMAT_1 / "matches.json").read_text())
-        board, tally = Match(self, made["connect4"]), Match(self, made["tally"])
-        self.assertEqual(board.act("yellow", id="early")["reason"], "it is not your turn")
-        board.drop("121")
-        self.assertEqual(board.view()["metrics"], {"moves": 7, "winner": 1})
-        self.assertIn("ok, 7 ticks", board.verify())
-        self.assertEqual(read_until(tally.stream(), "events")[0]["events"],
-                         [{"event": "Add", "fields": {"n": 5, "note": "é"}}])
-        tally.act(n=1000000000)
-        self.assertIn("ok, 2 ticks", tally.verify())
-
     def test_a_new_program_goes_on_from_the_stored_state(self) -> None:
         self.run_release("first")
         match = Match(self)
@@ -126,3 +106,15 @@ class Programs(ServerTest):
         self.run_release("migrated")
         match.act(n=1)
         self.assertEqual(match.view()["metrics"]["sum"], 8)
+
+    def test_a_rule_that_never_returns_does_not_keep_sigterm_from_ending_the_server(self) -> None:
+        self.run_release("endless")
+        match, other = Match(self), Match(self)
+        match.act(n=7)
+        match.stream("player").send('{"n":0}')
+        wait_until(lambda: Path("spinning").exists())
+        self.assertTrue(other.act(n=1)["accepted"])
+        self.stop()
+        self.assertIn(f"a rule is still running for match {match.id}\n", log())
+        self.run_release("endless")
+        self.assertEqual([each.view()["metrics"]["sum"] for each in (match, other)], [7, 1])

@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from harness import TAKT, Match, Server, ServerTest, read_until
+from harness import TAKT, Match, Server, ServerTest, read_until, sqlite_only
 
 
 class Client:
@@ -75,6 +75,9 @@ class Durability(ServerTest):
             self.start("connect4")
         self.assertEqual(match.view()["tick"], 1)
 
+
+@sqlite_only
+class Files(ServerTest):
     def test_a_full_disk_refuses_the_action_and_keeps_the_match_sound(self) -> None:
         self.start("connect4")
         match = Match(self)
@@ -167,7 +170,7 @@ class Durability(ServerTest):
         self.start("connect4")
         self.stop()
         file = Path("data/matches.db")
-        for change, part in [("user_version = 2", "later Takt"), ("application_id = 1", "not a")]:
+        for change, part in [("user_version = 3", "later Takt"), ("application_id = 1", "not a")]:
             with closing(sqlite3.connect(file)) as database:
                 database.execute("PRAGMA " + change)
             before = file.read_bytes()

@@ -52,7 +52,7 @@ class Http(ServerTest):
     def test_replies_have_the_headers_that_their_status_needs(self) -> None:
         stream = f"GET {Match(self).path}/stream HTTP/1.1\r\n"
         for request, status, name, value in [
-            ("GET /v1/matches HTTP/1.1\r\nHost: x", 405, "Allow", "POST"),
+            ("GET /v1/matches/a/actions HTTP/1.1\r\nHost: x", 405, "Allow", "POST"),
             ("DELETE /healthz HTTP/1.1\r\nHost: x", 405, "Allow", "GET, HEAD"),
             (stream + "Host: x", 426, "Upgrade", "websocket"),
             (stream + "Host: x", 426, "Connection", "keep-alive, Upgrade"),

@@ -5,25 +5,8 @@ import time
 from pathlib import Path
 
 import websocket
-from harness import SMALL_BUFFER, TALLY, Match, ServerTest, read_until, wait_until
+from harness import CLOCKED, SMALL_BUFFER, TALLY, Match, ServerTest, read_until, wait_until
 
-
-CLOCKED = """
-local turns = takt.use("turns")
-takt.param("ms", 1, "")
-takt.record("Pass", {})
-takt.setup(function(world)
-  world:apply(turns.Begin, { players = { world:spawn("ann", {}), world:spawn("bob", {}) } })
-  world:apply(turns.SetDeadline, { name = "tock", milliseconds = world.params.ms })
-end)
-takt.handle("again", turns.DeadlinePassed, function(_, ctx)
-  ctx:propose():apply(turns.SetDeadline, { name = "tock", milliseconds = ctx.params.ms })
-end)
-takt.action("pass", "Pass", function(staged)
-  staged:apply(turns.RequireTurn, {})
-  staged:apply(turns.EndTurn, {})
-end)
-"""
 
 HOARD = """
 takt.param("bytes", 0, "")

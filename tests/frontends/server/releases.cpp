@@ -4,6 +4,8 @@
 #include <takt/staged.hpp>
 
 #include <cstdlib>
+#include <fstream>
+#include <thread>
 
 namespace {
 
@@ -48,6 +50,14 @@ int main(int argc, char** argv) {
     }
     if (release == "rebuilt") {
         model.schedule().system("new", takt::Stage::late, [](takt::Context&) {});
+    }
+    if (release == "endless") {
+        model.schedule().translate("spin", [](takt::UpdateSet&, const Add& add) {
+            while (add.n == 0) {
+                std::ofstream{"spinning"}.close();
+                std::this_thread::sleep_for(std::chrono::milliseconds{10});
+            }
+        });
     }
     return takt::run_command_line(argc, argv, {model});
 }

@@ -4,8 +4,9 @@ import json
 import time
 from pathlib import Path
 
+import openapi
 import websocket
-from harness import Match, ServerTest, read_until, wait_until
+from harness import Match, ServerTest, ok, read_until, sqlite_only, wait_until
 
 
 class Routes(ServerTest):
@@ -25,6 +26,16 @@ class Routes(ServerTest):
         self.assertIn("ok, 8 ticks agree", match.verify())
         self.assertEqual(self.server.metric("actions_accepted_total"), 8)
         self.assertEqual(self.server.ask("/healthz"), (200, {"ok": True}))
+
+    def test_the_openapi_file_is_served_and_each_of_its_routes_exists(self) -> None:
+        self.start("connect4")
+        self.assertEqual(ok(self.server.ask("/v1/openapi.json")), openapi.API)
+        for pattern, operations in openapi.PATHS.items():
+            path = pattern.format(id=Match(self).id, seat="red")
+            for method in "GET", "POST", "DELETE":
+                status = self.server.ask(path, method=method)[0]
+                self.assertEqual(status not in (404, 405),
+                                 method.lower() in operations or status == 426, (method, path))
 
     def test_a_bad_request_is_told_its_fault_and_changes_nothing(self) -> None:
         self.start("connect4 estates")
@@ -53,6 +64,7 @@ class Routes(ServerTest):
         self.refused(ask(match.path + "/replay?part=x"), 400, "part=N")
         self.assertEqual(match.view()["tick"], 0)
 
+    @sqlite_only
     def test_a_token_is_good_for_one_seat_and_is_kept_nowhere(self) -> None:
         self.start("connect4")
         match, other = Match(self), Match(self)

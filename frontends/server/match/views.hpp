@@ -1,0 +1,49 @@
+#pragma once
+
+#include "server/match/hosted_match.hpp"
+
+namespace takt::frontend {
+
+/// What a patch needs to know of the view that it follows.
+struct PatchBase {
+    std::shared_ptr<const RulesVersion> rules;
+    World world;
+    Entity viewpoint;
+    std::string head;  ///< The view without its world, as a JSON object.
+};
+
+/// Makes the views of a match in one state, and does only once the work that viewers share. It is
+/// valid until another match is used on this thread.
+class Views {
+public:
+    Views(const HostedMatch& hosted, const MatchClock& clock);
+
+    /// Returns the whole view, as a stream message if `is_message`.
+    std::string whole(std::size_t viewer, bool is_message);
+
+    /// Returns the same object for each call with one viewer.
+    std::shared_ptr<const PatchBase> base(std::size_t viewer);
+
+    /// Whether a patch can lead from `from` to the viewer's view.
+    [[nodiscard]] bool can_patch(const PatchBase& from, std::size_t viewer) const;
+    std::string patch_message(const PatchBase& from, std::size_t viewer);
+
+private:
+    /// Returns the entity as which the viewer sees the world. It is null where all see the same.
+    [[nodiscard]] Entity viewpoint_of(std::size_t viewer) const;
+    void add_head(JsonObject& view, std::size_t viewer);
+
+    const HostedMatch& hosted_;
+    const MatchRecord& record_;
+    const Match& match_;
+    const MatchClock& clock_;
+
+    // These are as seen from the null viewpoint, and empty until they are first needed.
+    std::string common_metrics_;
+    std::string common_world_;
+
+    std::string common_members_;  ///< The members from "players" to "deadline".
+    std::map<std::size_t, std::shared_ptr<const PatchBase>> bases_;
+};
+
+}  // namespace takt::frontend

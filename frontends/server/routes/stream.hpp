@@ -1,0 +1,29 @@
+#pragma once
+
+#include "server/match/subscribers.hpp"
+#include "server/routes/routes.hpp"
+
+namespace takt::frontend {
+
+class Room;
+
+/// A client's session with a match, which lasts as long as its WebSocket is open.
+class Stream {
+public:
+    /// Throws `HttpError`.
+    Stream(Lobby& lobby, const Request& request);
+
+    /// Answers with status 200 if the match exists and the client may watch it. Throws `HttpError`.
+    void check(ReplyCallback answer) const;
+
+    void start(const std::shared_ptr<Listener>& listener) const;
+    void on_message(std::string_view message, const std::shared_ptr<Listener>& listener) const;
+
+private:
+    Services* services_;
+    std::shared_ptr<const Caller> caller_;
+    std::shared_ptr<Room> room_;
+    StreamOptions options_;
+};
+
+}  // namespace takt::frontend
