@@ -17,8 +17,9 @@ set_source_files_properties(compiling.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(takt_benchmarks PRIVATE takt::cli takt::script ${TAKT_LUA_LIBRARY} takt_models spdlog::spdlog EnTT::EnTT benchmark::benchmark)
 
 find_package(SQLite3 REQUIRED)
-add_executable(takt_load server/clients.cpp server/load.cpp)
+find_package(PostgreSQL REQUIRED)
+add_executable(takt_load server/clients.cpp server/commit_each.cpp server/load.cpp)
 takt_own_code(takt_load)
 target_compile_features(takt_load PRIVATE cxx_std_20)
-target_link_libraries(takt_load PRIVATE SQLite::SQLite3)
+target_link_libraries(takt_load PRIVATE SQLite::SQLite3 PostgreSQL::PostgreSQL)
 add_dependencies(takt_load takt_command)

@@ -3,7 +3,7 @@
 # also writes a save and two replays, and must then read every other's.
 # shellcheck disable=SC2154 # root and the lists of packages come from ./dev
 
-matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda wheel)
+matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda wheel npm)
 
 # Unpacks the libraries that an aarch64 program needs, leaving the system's own packages alone.
 fetch_aarch64_libraries() {
@@ -70,6 +70,21 @@ check_wheel() {
     rm -rf "$scratch"
 }
 
+# Lints the client's TypeScript, builds it with the current compiler, and tests the packed package.
+check_npm_package() {
+    need "${js_packages[@]}" node-ws
+    command -v npm >/dev/null || need npm
+    build
+    local work=$root/build-matrix/npm quietly=(--silent --no-audit --no-fund)
+    rm -rf "$work"
+    mkdir -p "$work/user"
+    cp -r "$root/frontends/js" "$work/source"
+    (cd "$work/source" && npm install "${quietly[@]}" && npm run --silent lint && npm pack --silent >/dev/null)
+    npm install "${quietly[@]}" --prefix "$work/user" "$work"/source/*.tgz
+    TAKT=$root/build/takt TAKT_CLIENT=$work/user/node_modules/takt-client/dist/index.js \
+        NODE_PATH=/usr/share/nodejs node "$root/tests/frontends/js/client_test.mjs"
+}
+
 # Sets `options` to the CMake arguments of a build. Fails if this machine cannot have it.
 matrix_options() {
     case $1 in
@@ -114,6 +129,11 @@ matrix() {
     (($# != 0)) || set -- "${matrix_builds[@]}"
     local build other options checked=()
     for build in "$@"; do
+        if [[ $build == npm ]]; then
+            check_npm_package
+            say "the npm package passes its linter and its tests"
+            continue
+        fi
         if [[ $build == wheel ]] && command -v micromamba >/dev/null; then
             check_wheel
             say "the wheel works with NumPy 1 and 2, and from a git URL"

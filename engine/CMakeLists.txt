@@ -48,3 +48,4 @@ if(TAKT_SANITIZE MATCHES "thread")
   set_source_files_properties(platform/task_pool.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-sanitize=thread;-O2" COMPILE_DEFINITIONS TAKT_THREAD_SANITIZER)
 endif()
+target_link_libraries(takt_core PRIVATE ${CMAKE_DL_LIBS})

@@ -1,11 +1,11 @@
-// Plays many matches of connect4 at once against `takt serve`, in turns with SQLite alone storing
-// the same rows with a commit each.
+// Plays many matches of connect4 at once against `takt serve`, in turns with the database alone
+// storing the same rows with a commit each. STORE is a new folder, or a PostgreSQL URL.
 //
-// usage: takt_load TAKT FOLDER [MATCHES [CONNECTIONS]]
+// usage: takt_load TAKT STORE [MATCHES [CONNECTIONS]]
 
 #include "clients.hpp"
+#include "commit_each.hpp"
 
-#include <sqlite3.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +13,6 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <filesystem>
 #include <fstream>
 #include <memory>
 #include <random>
@@ -26,10 +25,11 @@ constexpr std::string_view game = "12121221212134343443434356565665656577777";
 
 class ServerProcess {
 public:
-    ServerProcess(const std::string& takt, const std::string& folder) {
-        const std::string command =
-            "echo $$; exec '" + takt +
-            "' serve connect4 --port 0 --create-rate 1000000 --idle 3600 --data '" + folder + "'";
+    ServerProcess(const std::string& takt, const std::string& store) {
+        const std::string command = "echo $$; exec '" + takt +
+                                    "' serve connect4 --port 0 --create-rate 1000000 --idle 3600 " +
+                                    (is_postgres(store) ? "--database '" : "--data '") + store +
+                                    "'";
         output_.reset(::popen(command.c_str(), "r"));
         if (!output_ || std::fscanf(output_.get(), "%d listening on http://127.0.0.1:%hu",
                                     &process_, &port_) != 2) {
@@ -52,44 +52,6 @@ private:
     std::unique_ptr<FILE, int (*)(FILE*)> output_{nullptr, ::pclose};
     pid_t process_ = 0;
     std::uint16_t port_ = 0;
-};
-
-/// It has no rules to run and no network: only a row to add and a row to replace, as the server
-/// has.
-class CommitEach {
-public:
-    CommitEach(const std::string& path, std::size_t matches) : matches_{matches} {
-        sqlite3* opened = nullptr;
-        ::sqlite3_open(path.c_str(), &opened);
-        database_.reset(opened);
-        run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
-            "CREATE TABLE entries (game, number, entry, UNIQUE (game, number));"
-            "CREATE TABLE standings (game INTEGER PRIMARY KEY, world)");
-    }
-
-    double seconds_for(std::size_t actions) {
-        const double began = seconds_now();
-        for (std::size_t i = 0; i != actions; ++i, ++done_) {
-            const std::string match = std::to_string(order_() % matches_);
-            run("BEGIN; INSERT INTO entries VALUES (" + match + ", " + std::to_string(done_) +
-                ", randomblob(200));"
-                "REPLACE INTO standings VALUES (" +
-                match + ", randomblob(300)); COMMIT");
-        }
-        return seconds_now() - began;
-    }
-
-private:
-    void run(const std::string& sql) {
-        if (::sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) {
-            throw std::runtime_error{::sqlite3_errmsg(database_.get())};
-        }
-    }
-
-    std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_{nullptr, ::sqlite3_close};
-    std::size_t matches_;
-    std::size_t done_ = 0;
-    std::mt19937 order_;
 };
 
 struct Seats {
@@ -125,10 +87,11 @@ void print_waits(std::size_t connections, std::vector<double> waits) {
                 connections, 1e3 * waits[waits.size() / 2], 1e3 * waits[waits.size() * 99 / 100]);
 }
 
-void measure(const std::string& takt, const std::string& folder, std::size_t count,
+void measure(const std::string& takt, const std::string& store, std::size_t count,
              std::size_t connections) {
-    const ServerProcess server{takt, folder + "/server"};
-    CommitEach plain{folder + "/plain.db", count};
+    const ServerProcess server{takt, store};
+    const CommitAction commit_alone =
+        is_postgres(store) ? commits_to_postgres(store) : commits_to_sqlite(store + "/plain.db");
     Clients clients{server.port(), connections};
     const double empty = server.resident_bytes();
     std::vector<Seats> matches(count);
@@ -153,17 +116,23 @@ void measure(const std::string& takt, const std::string& folder, std::size_t cou
         const double began = seconds_now();
         std::ranges::copy(play_ply(clients, matches, ply), std::back_inserter(waits));
         served += seconds_now() - began;
-        alone += plain.seconds_for(plain_turn);
+        const double between = seconds_now();
+        for (std::size_t i = 0; i != plain_turn; ++i) {
+            commit_alone(order() % count, ply * plain_turn + i);
+        }
+        alone += seconds_now() - between;
     }
     const double rate = static_cast<double>(waits.size()) / served;
     const double plain_rate = plain_turn * plies / alone;
     const double each = (server.resident_bytes() - empty) / static_cast<double>(count);
-    std::printf("\nserving %zu matches of connect4\n", count);
+    std::printf("\nserving %zu matches of connect4 on %s\n", count,
+                is_postgres(store) ? "PostgreSQL" : "SQLite");
+    const int target = is_postgres(store) ? 3 : 5;
     std::printf("  %.1f KB for each; target: under 50: %s\n", each / 1000,
                 each < 50'000 ? "met" : "MISSED");
     std::printf(
-        "  %.0f durable actions a second, %.2fx the %.0f of a commit each; target: 5x: %s\n", rate,
-        rate / plain_rate, plain_rate, rate >= 5 * plain_rate ? "met" : "MISSED");
+        "  %.0f durable actions a second, %.2fx the %.0f of a commit each; target: %dx: %s\n", rate,
+        rate / plain_rate, plain_rate, target, rate >= target * plain_rate ? "met" : "MISSED");
     print_waits(connections, waits);
     Clients one{server.port(), 1};
     print_waits(1, play_ply(one, matches, plies));
@@ -174,10 +143,8 @@ void measure(const std::string& takt, const std::string& folder, std::size_t cou
 
 int main(int argc, char** argv) try {
     const std::vector<std::string> words{argv, argv + argc};
-    const std::string folder = words.at(2) + "/load-" + std::to_string(::getpid());
-    bench::measure(words.at(1), folder, argc > 3 ? std::stoul(words[3]) : 5000,
+    bench::measure(words.at(1), words.at(2), argc > 3 ? std::stoul(words[3]) : 5000,
                    argc > 4 ? std::stoul(words[4]) : 1000);
-    std::filesystem::remove_all(folder);
 } catch (const std::exception& error) {
     std::printf("takt_load: %s\n", error.what());
     return 1;

@@ -147,8 +147,8 @@ std::string Viewpoint::row_json(const Store& store, RowId id, const void* value)
 std::string Viewpoint::store_json(const Store& store) const {
     std::string rows;
     for_each_row(store, [&](RowId id, const void* value) {
-        const std::string row = row_json(store, id, value);
-        rows.append(rows.empty() || row.empty() ? "" : ",").append(row);
+        std::string row = row_json(store, id, value);
+        rows.empty() ? rows = std::move(row) : row.empty() ? rows : rows.append(",").append(row);
     });
     return rows.empty() || store.tag != tag_of(Role::table) ? rows : '[' + rows + ']';
 }

@@ -106,6 +106,10 @@ void Encoder::children(const TypeInfo& type, const void* data) {
     if (type.kind != Kind::array || count == 0) {
         number(type.kind == Kind::variant ? type.container.count(data) : count);
     }
+    if ((type.kind == Kind::array || type.kind == Kind::vector) && count != 0 &&
+        (type.element->kind == Kind::i8 || type.element->kind == Kind::u8)) {
+        return raw({static_cast<const char*>(child_of(type, data, 0)), count});
+    }
     for (std::size_t i = 0; i != count; ++i) {
         if (type.kind == Kind::map) {
             value(*type.key, type.container.key(data, i));

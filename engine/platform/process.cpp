@@ -3,6 +3,7 @@
 #include <takt/platform.hpp>
 #include <takt/text.hpp>
 
+#include <dlfcn.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -37,6 +38,17 @@ std::string program_bytes() {
     const char* const path = "/proc/self/exe";
     std::error_code ignored;
     return std::filesystem::exists(path, ignored) ? File::open_to_read(path).read_all() : "";
+}
+
+void* library_function(const char* library, const char* function) {
+    void* const loaded = ::dlopen(library, RTLD_NOW);
+    void* const found = loaded == nullptr ? nullptr : ::dlsym(loaded, function);
+    if (found == nullptr) {
+        throw Error{std::string{"the library "} + library +
+                    " is needed for this, and cannot be loaded: " +
+                    ::dlerror()};  // NOLINT(concurrency-mt-unsafe): each thread has its own.
+    }
+    return found;
 }
 
 bool is_terminal(StandardStream stream) {

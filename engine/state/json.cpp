@@ -16,12 +16,19 @@ namespace takt {
 namespace {
 
 void write_key(std::string& out, std::string_view key) {
-    out += out.ends_with('{') ? "" : ",";
+    if (!out.ends_with('{')) {
+        out += ',';
+    }
     JsonObject::append_string(out, key);
     out += ':';
 }
 
-void write_value(std::string& out, ValueView value, const detail::Omits* omits = nullptr);
+void write_value(std::string& out, const detail::TypeInfo& type, const void* value,
+                 const detail::Omits* omits);
+
+void write_value(std::string& out, ValueView value, const detail::Omits* omits = nullptr) {
+    value ? write_value(out, detail::info_of(value), value.data(), omits) : void(out += "null");
+}
 
 void write_pair(std::string& out, ValueView key, ValueView value,
                 const detail::Omits* omits = nullptr) {
@@ -32,51 +39,62 @@ void write_pair(std::string& out, ValueView key, ValueView value,
     out += ']';
 }
 
-void write_children(std::string& out, ValueView value, const detail::Omits* omits) {
-    const detail::TypeInfo& type = detail::info_of(value);
+void write_children(std::string& out, const detail::TypeInfo& type, const void* value,
+                    const detail::Omits* omits) {
     const bool named = type.kind == Kind::record || type.kind == Kind::variant;
     out += named ? '{' : '[';
-    for (std::size_t i = 0; i != value.size(); ++i) {
-        if (omits != nullptr && type.kind == Kind::record && (*omits)(value, type.members[i])) {
+    for (std::size_t i = 0, count = child_count(type, value); i != count; ++i) {
+        if (omits != nullptr && type.kind == Kind::record &&
+            (*omits)(view_of(type, value), type.members[i])) {
             continue;
         }
+        const detail::TypeInfo& part = child_type(type, value, i);
         if (named) {
-            write_key(out, type.kind == Kind::record ? type.members[i].name
-                                                     : detail::info_of(value.at(0)).name);
+            write_key(out, type.kind == Kind::record ? type.members[i].name : part.name);
         } else if (i != 0) {
             out += ',';
         }
         if (type.kind == Kind::map) {
-            write_pair(out, value.key_at(i), value.at(i), omits);
+            write_pair(out, view_of(*type.key, type.container.key(value, i)),
+                       view_of(part, child_of(type, value, i)), omits);
         } else {
-            write_value(out, value.at(i), omits);
+            write_value(out, part, child_of(type, value, i), omits);
         }
     }
     out += named ? '}' : ']';
 }
 
-bool is_null(ValueView value) {
-    return !value || (detail::info_of(value).kind == Kind::optional && value.size() == 0) ||
-           (detail::info_of(value).kind == Kind::entity && !value.as<Entity>());
-}
-
-void write_value(std::string& out, ValueView value, const detail::Omits* omits) {
-    if (is_null(value)) {
-        out += "null";
+void write_integer(std::string& out, detail::Int128 number) {
+    if (number >= 0 && number < 10) {
+        out += static_cast<char>('0' + number);
         return;
     }
-    const Kind kind = detail::info_of(value).kind;
-    if (kind == Kind::optional) {
-        write_value(out, value.at(0), omits);
+    const fmt::format_int digits = number < 0 ? fmt::format_int{static_cast<std::int64_t>(number)}
+                                              : fmt::format_int{static_cast<std::uint64_t>(number)};
+    out.append(digits.data(), digits.size());
+}
+
+void write_value(std::string& out, const detail::TypeInfo& type, const void* value,
+                 const detail::Omits* omits) {
+    const Kind kind = type.kind;
+    if (is_integer(kind)) {
+        write_integer(out, detail::load_units(kind, value));
+    } else if (kind == Kind::string) {
+        JsonObject::append_string(out, *static_cast<const std::string*>(value));
+    } else if ((kind == Kind::optional && child_count(type, value) == 0) ||
+               (kind == Kind::entity && !detail::load<Entity>(value))) {
+        out += "null";
+    } else if (kind == Kind::optional) {
+        write_value(out, *type.element, child_of(type, value, 0), omits);
     } else if (kind == Kind::any) {
-        write_value(out, *static_cast<const Value*>(value.data()), omits);
+        write_value(out, *static_cast<const Value*>(value), omits);
     } else if (has_children(kind)) {
-        write_children(out, value, omits);
+        write_children(out, type, value, omits);
     } else if (kind > Kind::decimal ||
-               (is_float(kind) && !std::isfinite(detail::load_float(kind, value.data())))) {
-        JsonObject::append_string(out, to_string(value));
+               (is_float(kind) && !std::isfinite(detail::load_float(kind, value)))) {
+        JsonObject::append_string(out, to_string(view_of(type, value)));
     } else {
-        out += to_string(value);
+        out += to_string(view_of(type, value));
     }
 }
 
@@ -118,9 +136,12 @@ void print_tables(std::ostream& out, const World& world) {
 }  // namespace
 
 void JsonObject::append_string(std::string& out, std::string_view text) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
     out += '"';
+    if (std::ranges::all_of(text, is_plain)) {
+        out += std::exchange(text, {});
+    }
     while (!text.empty()) {
-        const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
         const auto lead = static_cast<unsigned char>(text[0]);
         const std::size_t length =
             is_plain(text[0])

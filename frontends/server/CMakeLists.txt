@@ -4,11 +4,9 @@ find_library(TAKT_SODIUM_LIBRARY sodium REQUIRED)
 find_path(TAKT_PSL_INCLUDE_DIR libpsl.h REQUIRED)
 find_library(TAKT_PSL_LIBRARY psl REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
-find_package(PostgreSQL REQUIRED)
-find_package(OpenSSL REQUIRED)
+# These two are loaded on demand, so only their headers are needed here.
+find_path(TAKT_PQ_INCLUDE_DIR libpq-fe.h PATH_SUFFIXES postgresql REQUIRED)
 find_path(TAKT_JOSE_INCLUDE_DIR jose/jose.h REQUIRED)
-find_library(TAKT_JOSE_LIBRARY jose REQUIRED)
-find_library(TAKT_JANSSON_LIBRARY jansson REQUIRED)
 
 foreach(kind IN ITEMS html css js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/play.${kind})
@@ -24,7 +22,6 @@ target_sources(takt_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 set_source_files_properties(network/network.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(takt_server SYSTEM
   PRIVATE ${SQLite3_INCLUDE_DIRS} ${TAKT_SODIUM_INCLUDE_DIR} ${TAKT_PSL_INCLUDE_DIR}
-          ${PostgreSQL_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR} ${TAKT_JOSE_INCLUDE_DIR})
+          ${TAKT_PQ_INCLUDE_DIR} ${TAKT_JOSE_INCLUDE_DIR})
 target_link_libraries(takt_server PRIVATE takt_input takt::systems Boost::url spdlog::spdlog Threads::Threads)
-takt_link_by_name(takt_server ${SQLite3_LIBRARIES} ${TAKT_SODIUM_LIBRARY} ${TAKT_PSL_LIBRARY}
-  ${PostgreSQL_LIBRARIES} ${TAKT_JOSE_LIBRARY} ${TAKT_JANSSON_LIBRARY} ${OPENSSL_CRYPTO_LIBRARY})
+takt_link_by_name(takt_server ${SQLite3_LIBRARIES} ${TAKT_SODIUM_LIBRARY} ${TAKT_PSL_LIBRARY})

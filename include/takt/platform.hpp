@@ -143,6 +143,10 @@ bool is_terminal(StandardStream stream);
 /// Returns the bytes of the running executable, or an empty string if they are unavailable.
 std::string program_bytes();
 
+/// Returns a function of the shared library with this file name, or of one that it depends on. The
+/// library is loaded if necessary, and stays loaded. Throws `Error` if either cannot be found.
+void* library_function(const char* library, const char* function);
+
 /// Returns the number of threads to use for `requested`, where 0 means one per core.
 unsigned usable_threads(unsigned requested);
 

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Optional
 
 
 def program(name: str) -> str:
@@ -16,8 +15,8 @@ def program(name: str) -> str:
 
 
 class Postgres:
-    def __init__(self, parent: Optional[str] = None) -> None:
-        self.folder = tempfile.mkdtemp(prefix="takt-postgres-", dir=parent)
+    def __init__(self) -> None:
+        self.folder = tempfile.mkdtemp(prefix="takt-postgres-")
         self.user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
         if self.user:
             shutil.chown(self.folder, self.user)

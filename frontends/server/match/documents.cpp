@@ -203,16 +203,16 @@ std::string pack_events(const MatchRecord& record, const Match& match,
 }
 
 std::string events_message(const LogEntry& entry, std::size_t viewer) {
-    for (std::string_view rest = entry.events; !rest.empty();) {
-        const auto audience = std::bit_cast<std::uint64_t>(
-            take_value(type_of<AudienceBytes>(), rest).as<AudienceBytes>());
-        const auto text = take_value(type_of<std::string>(), rest).as<std::string>();
-        if (((audience >> viewer) & 1U) != 0) {
-            return JsonObject{}
-                .add("type", "events")
-                .add("tick", entry.tick)
-                .add_json("events", '[' + text + ']')
-                .text();
+    for (std::string_view rest = entry.events; rest.size() > sizeof(AudienceBytes);) {
+        const auto audience = static_cast<std::uint8_t>(rest[viewer / 8]);
+        rest.remove_prefix(sizeof(AudienceBytes));
+        const Value text = take_value(type_of<std::string>(), rest);
+        if (((audience >> (viewer % 8)) & 1U) != 0) {
+            std::string message;
+            message.reserve(text.as<std::string>().size() + 64);
+            message.append(R"({"type":"events","tick":)").append(std::to_string(entry.tick));
+            message.append(R"(,"events":[)").append(text.as<std::string>()).append("]}");
+            return message;
         }
     }
     return {};

@@ -4,7 +4,7 @@
 
 #include <takt/json_object.hpp>
 
-#include <map>
+#include <algorithm>
 
 namespace takt::frontend {
 namespace {
@@ -12,6 +12,7 @@ namespace {
 /// Returns the items of a list, or the members of an object.
 std::vector<std::string_view> parts_of(std::string_view json) {
     std::vector<std::string_view> parts;
+    parts.reserve(16);
     std::size_t start = 1;
     int depth = 0;
     for (std::size_t at = 1; at < json.size();) {
@@ -29,7 +30,7 @@ std::vector<std::string_view> parts_of(std::string_view json) {
 std::string path_to_member(std::string path, std::string_view quoted_key) {
     path += '/';
     for (const char letter : quoted_key.substr(1, quoted_key.size() - 2)) {
-        path += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string{letter};
+        letter == '~' ? path += "~0" : letter == '/' ? path += "~1" : path += letter;
     }
     return path;
 }
@@ -82,19 +83,31 @@ void JsonPatch::compare_lists(const std::string& path, std::string_view before,
     }
 }
 
+// Both objects nearly always have the same keys in the same order, which needs no search.
 void JsonPatch::compare_objects(const std::string& path, std::string_view before,
                                 std::string_view after) {
-    std::map<std::string_view, std::array<std::string_view, 2>> members;
-    for (const std::size_t side : {0U, 1U}) {
-        for (const std::string_view member : parts_of(side == 0 ? before : after)) {
-            const std::size_t key_length = length_of_string(member);
-            members[member.substr(0, key_length)][side] = member.substr(key_length + 1);
+    std::vector<std::string_view> old = parts_of(before);
+    std::size_t next = 0;
+    const auto key_of = [](std::string_view member) {
+        return member.substr(0, length_of_string(member));
+    };
+    for (const std::string_view member : parts_of(after)) {
+        const std::string_view key = key_of(member);
+        const auto found =
+            std::find_if(old.begin() + static_cast<std::ptrdiff_t>(next), old.end(),
+                         [&](std::string_view each) { return each.starts_with(key); });
+        if (found == old.end()) {
+            compare(path_to_member(path, key), "", member.substr(key.size() + 1));
+            continue;
+        }
+        std::iter_swap(found, old.begin() + static_cast<std::ptrdiff_t>(next));
+        if (const std::string_view same_key = old[next++]; same_key != member) {
+            compare(path_to_member(path, key), same_key.substr(key.size() + 1),
+                    member.substr(key.size() + 1));
         }
     }
-    for (const auto& [key, values] : members) {
-        if (values[0] != values[1]) {
-            compare(path_to_member(path, key), values[0], values[1]);
-        }
+    for (; next != old.size(); ++next) {
+        add_operation("remove", path_to_member(path, key_of(old[next])), {});
     }
 }
 

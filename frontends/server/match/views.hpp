@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/match/hosted_match.hpp"
+#include "server/match/json_patch.hpp"
 
 namespace takt::frontend {
 
@@ -31,7 +32,8 @@ public:
 private:
     /// Returns the entity as which the viewer sees the world. It is null where all see the same.
     [[nodiscard]] Entity viewpoint_of(std::size_t viewer) const;
-    void add_head(JsonObject& view, std::size_t viewer);
+    void make_common_members();
+    void append_head(std::string& view, std::size_t viewer);
 
     const HostedMatch& hosted_;
     const MatchRecord& record_;
@@ -42,7 +44,12 @@ private:
     std::string common_metrics_;
     std::string common_world_;
 
-    std::string common_members_;  ///< The members from "players" to "deadline".
+    // The members that are the same in every view, on either side of "you".
+    std::string before_you_;
+    std::string after_you_;
+
+    /// By the tick and the viewpoint that they start from.
+    std::map<std::pair<std::uint64_t, Entity>, JsonPatch> world_patches_;
     std::map<std::size_t, std::shared_ptr<const PatchBase>> bases_;
 };
 

@@ -7,9 +7,8 @@
 #include "server/network/connection.hpp"
 
 #include <boost/beast/websocket/teardown.hpp>
+#include <boost/container/devector.hpp>
 #include <boost/container/static_vector.hpp>
-
-#include <deque>
 
 namespace takt::frontend {
 
@@ -65,6 +64,7 @@ public:
                 bytes_ -= frames_.front().size();
             }
         }
+        empty() ? frames_.clear() : void();  // This moves the start back to the front.
         return failed;
     }
 
@@ -82,7 +82,7 @@ private:
         bytes_ += frames_.back().size();
     }
 
-    std::deque<Frame> frames_;
+    boost::container::devector<Frame> frames_;  ///< A deque would hold a kilobyte while empty.
     std::size_t bytes_ = 0;
     std::size_t sent_ = 0;  ///< Of the first frame.
 };

@@ -118,18 +118,26 @@ private:
         retry_until_allocated([&] { asio::post(shared_state_.context, then(step)); });
     }
 
+    // Reading a whole message at once would keep a larger buffer for each idle connection.
     void read() {
-        socket_.async_read(received_, then([](StreamConnection& self) { self.after_reading(); }));
+        socket_.async_read_some(
+            asio::buffer(piece_),
+            [self = shared_from_this()](beast::error_code failed, std::size_t size) {
+                self->then([size](StreamConnection& same) { same.after_reading(size); })(failed);
+            });
     }
 
-    void after_reading() {
+    void after_reading(std::size_t size) {
         heard_at_ = Clock::now();
-        if (!closing_ && stream_) {
-            stream_->on_message(
-                {static_cast<const char*>(received_.data().data()), received_.size()},
-                shared_from_this());
+        const std::string_view piece{piece_.data(), size};
+        if (!socket_.is_message_done()) {
+            received_ += piece;
+            return read();
         }
-        received_.clear();
+        std::string whole = std::exchange(received_, {});
+        if (!closing_ && stream_) {
+            stream_->on_message(whole.empty() ? piece : whole += piece, shared_from_this());
+        }
         read();
     }
 
@@ -264,7 +272,8 @@ private:
     websocket::stream<DivertedSocket, false> socket_;
     asio::steady_timer timer_;
     std::optional<Stream> stream_;
-    beast::flat_buffer received_;
+    std::array<char, 256> piece_{};
+    std::string received_;  ///< The earlier pieces of a long message.
 
     std::mutex inbox_mutex_;
     std::vector<SharedText> inbox_;  ///< Messages from other threads.

@@ -2,6 +2,8 @@
 
 #include "server/store/postgres_database.hpp"
 
+#include "server/on_demand.hpp"
+
 #include <takt/platform.hpp>
 #include <takt/text.hpp>
 
@@ -9,6 +11,8 @@
 #include <boost/algorithm/hex.hpp>
 
 #include <algorithm>
+
+#define TAKT_PQ(function) TAKT_ON_DEMAND("libpq.so.5", function)
 
 namespace takt::frontend {
 namespace {
@@ -40,16 +44,16 @@ public:
     PostgresRow(const PGresult* result, int row) : result_{result}, row_{row} {}
 
     [[nodiscard]] std::optional<std::int64_t> number_or_null(int column) const override {
-        if (::PQgetisnull(result_, row_, column) != 0) {
+        if (TAKT_PQ(PQgetisnull)(result_, row_, column) != 0) {
             return std::nullopt;
         }
-        return std::stoll(::PQgetvalue(result_, row_, column));
+        return std::stoll(TAKT_PQ(PQgetvalue)(result_, row_, column));
     }
 
     [[nodiscard]] std::string text(int column) const override {
         constexpr Oid bytea = 17;
-        const std::string_view cell = ::PQgetvalue(result_, row_, column);
-        if (::PQftype(result_, column) != bytea || cell.empty()) {
+        const std::string_view cell = TAKT_PQ(PQgetvalue)(result_, row_, column);
+        if (TAKT_PQ(PQftype)(result_, column) != bytea || cell.empty()) {
             return std::string{cell};
         }
         std::string bytes(cell.size() / 2 - 1, '\0');  // The digits follow "\x".
@@ -75,11 +79,11 @@ bool means_away(const char* state) {
 }  // namespace
 
 PostgresDatabase::PostgresDatabase(std::string url)
-    : url_{std::move(url)}, connection_{nullptr, ::PQfinish} {
-    PQconninfoOption* const options = ::PQconninfoParse(url_.c_str(), nullptr);
+    : url_{std::move(url)}, connection_{nullptr, TAKT_PQ(PQfinish)} {
+    PQconninfoOption* const options = TAKT_PQ(PQconninfoParse)(url_.c_str(), nullptr);
     const bool is_url = options != nullptr &&
                         (url_.starts_with("postgresql://") || url_.starts_with("postgres://"));
-    ::PQconninfoFree(options);
+    TAKT_PQ(PQconninfoFree)(options);
     if (!is_url) {
         throw Error{
             "the database must be a URL such as postgresql://USER@HOST:PORT/NAME, with any special "
@@ -92,12 +96,13 @@ void PostgresDatabase::connect() {
     const std::array keys{"fallback_application_name", "connect_timeout", "dbname",
                           "client_encoding", static_cast<const char*>(nullptr)};
     const std::array values{"takt", "5", url_.c_str(), "UTF8", static_cast<const char*>(nullptr)};
-    connection_.reset(::PQconnectdbParams(keys.data(), values.data(), 1));
-    if (::PQstatus(connection_.get()) != CONNECTION_OK ||
-        ::PQsetnonblocking(connection_.get(), 1) != 0) {
+    connection_.reset(TAKT_PQ(PQconnectdbParams)(keys.data(), values.data(), 1));
+    if (TAKT_PQ(PQstatus)(connection_.get()) != CONNECTION_OK ||
+        TAKT_PQ(PQsetnonblocking)(connection_.get(), 1) != 0) {
         fail_as_away();
     }
-    ::PQsetNoticeProcessor(
+    TAKT_PQ(PQsetNoticeProcessor)
+    (
         connection_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
     exchange(session_settings, {});
     unprepared_ = names_;
@@ -110,7 +115,7 @@ void PostgresDatabase::close() {
 }
 
 void PostgresDatabase::fail_as_away() {
-    throw DatabaseAway{first_line_of(::PQerrorMessage(connection_.get()))};
+    throw DatabaseAway{first_line_of(TAKT_PQ(PQerrorMessage)(connection_.get()))};
 }
 
 void PostgresDatabase::append(const Parameter& value) {
@@ -184,7 +189,8 @@ void PostgresDatabase::send_held_back(const Visit& visit, bool is_repeatable) {
             throw;
         }
     };
-    const bool was_idle = connection_ && ::PQtransactionStatus(connection_.get()) == PQTRANS_IDLE;
+    const bool was_idle =
+        connection_ && TAKT_PQ(PQtransactionStatus)(connection_.get()) == PQTRANS_IDLE;
     try {
         send();
     } catch (const DatabaseAway&) {
@@ -198,10 +204,11 @@ void PostgresDatabase::send_held_back(const Visit& visit, bool is_repeatable) {
 }
 
 void PostgresDatabase::wait(bool to_write) {
-    if (!platform::wait_for_socket(::PQsocket(connection_.get()), to_write, longest_silence)) {
+    if (!platform::wait_for_socket(TAKT_PQ(PQsocket)(connection_.get()), to_write,
+                                   longest_silence)) {
         throw DatabaseAway{"PostgreSQL has not answered for five seconds"};
     }
-    if (::PQconsumeInput(connection_.get()) == 0) {
+    if (TAKT_PQ(PQconsumeInput)(connection_.get()) == 0) {
         fail_as_away();
     }
 }
@@ -209,31 +216,31 @@ void PostgresDatabase::wait(bool to_write) {
 // Only the last statement's rows are visited, and only once every statement has succeeded.
 void PostgresDatabase::exchange(const std::string& sql, const Visit& visit) {
     PGconn* const connection = connection_.get();
-    if (::PQsendQuery(connection, sql.c_str()) == 0) {
+    if (TAKT_PQ(PQsendQuery)(connection, sql.c_str()) == 0) {
         fail_as_away();
     }
-    while (const int unsent = ::PQflush(connection)) {
+    while (const int unsent = TAKT_PQ(PQflush)(connection)) {
         unsent < 0 ? fail_as_away() : wait(true);
     }
-    PostgresResult last{nullptr, ::PQclear};
+    PostgresResult last{nullptr, TAKT_PQ(PQclear)};
     for (;;) {
-        while (::PQisBusy(connection) != 0) {
+        while (TAKT_PQ(PQisBusy)(connection) != 0) {
             wait(false);
         }
-        PostgresResult result{::PQgetResult(connection), ::PQclear};
+        PostgresResult result{TAKT_PQ(PQgetResult)(connection), TAKT_PQ(PQclear)};
         if (!result) {
             break;
         }
-        if (::PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
-            const std::string problem = first_line_of(::PQresultErrorMessage(result.get()));
-            if (means_away(::PQresultErrorField(result.get(), PG_DIAG_SQLSTATE))) {
+        if (TAKT_PQ(PQresultStatus)(result.get()) == PGRES_FATAL_ERROR) {
+            const std::string problem = first_line_of(TAKT_PQ(PQresultErrorMessage)(result.get()));
+            if (means_away(TAKT_PQ(PQresultErrorField)(result.get(), PG_DIAG_SQLSTATE))) {
                 throw DatabaseAway{problem};
             }
             throw StoreFailure{problem};
         }
         last = std::move(result);
     }
-    for (int row = 0; visit && row != ::PQntuples(last.get()); ++row) {
+    for (int row = 0; visit && row != TAKT_PQ(PQntuples)(last.get()); ++row) {
         visit(PostgresRow{last.get(), row});
     }
 }
@@ -242,13 +249,15 @@ std::vector<std::string> PostgresDatabase::notifications(std::chrono::millisecon
     std::vector<std::string> payloads;
     const auto take_all = [&] {
         using Notification = std::unique_ptr<PGnotify, void (*)(void*)>;
-        while (const auto next = Notification{::PQnotifies(connection_.get()), ::PQfreemem}) {
+        while (const auto next =
+                   Notification{TAKT_PQ(PQnotifies)(connection_.get()), TAKT_PQ(PQfreemem)}) {
             payloads.emplace_back(next->extra);
         }
     };
     take_all();
-    if (payloads.empty() && platform::wait_for_socket(::PQsocket(connection_.get()), false, most)) {
-        ::PQconsumeInput(connection_.get()) == 0 ? fail_as_away() : take_all();
+    if (payloads.empty() &&
+        platform::wait_for_socket(TAKT_PQ(PQsocket)(connection_.get()), false, most)) {
+        TAKT_PQ(PQconsumeInput)(connection_.get()) == 0 ? fail_as_away() : take_all();
     }
     return payloads;
 }

@@ -14,9 +14,10 @@ SqliteDatabase& ready_to_write(SqliteDatabase& writer) {
         require_known_format(writer);
     }
     // With FULL, a commit waits until the log is on disk, so it also survives a power cut.
-    writer.run_script(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000");
+    writer.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     upgrade_tables(writer);
+    // Most pages are written once and never read, so the cache is small. A large batch exceeds it.
+    writer.run_script("PRAGMA cache_size = -1500; PRAGMA cache_spill = OFF");
     return writer;
 }
 

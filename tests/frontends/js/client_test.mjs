@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { ADMIN, SECRET, withServer } from './servers.mjs';
 
-const WebSocket = process.env.TAKT_OWN_WEBSOCKET ? undefined : createRequire(process.argv[1])('ws');
+const WebSocket = createRequire(process.argv[1])('ws');
 
 function testClient(name, body) {
   test(name, { timeout: 60000 }, () => withServer(async (server) => {
