@@ -40,7 +40,8 @@ CommitAction commits_to_postgres(const std::string& url) {
     };
     check(::PQexec(
         connection.get(),
-        "CREATE TABLE entries (game bigint, number bigint, entry bytea, PRIMARY KEY (game, "
+        "SET search_path = public; CREATE TABLE entries (game bigint, number bigint, entry bytea, "
+        "PRIMARY KEY (game, "
         "number));"
         "CREATE TABLE standings (game bigint PRIMARY KEY, world bytea) WITH (fillfactor = 50)"));
     check(
