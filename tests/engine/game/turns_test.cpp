@@ -240,5 +240,20 @@ TEST_CASE_METHOD(Guessing, "a guess at a sealed order is any that was legal") {
     CHECK(guessed == std::set<std::int64_t>{2, 5});
 }
 
+TEST_CASE_METHOD(CardTable, "a player can resign at any time, and no list offers it") {
+    CHECK(play(turns::Resign{}) == "the game has not begun");
+    play(turns::Begin{{ann, bob, cat}});
+    CHECK(std::ranges::count(rules().actions(), type_of<turns::Resign>()) == 0);
+    CHECK(std::ranges::count(match.legal_actions(bob), type_of<turns::Resign>(), &Value::type) ==
+          0);
+    CHECK(play(turns::Resign{}, bob).empty());
+    CHECK(last.events.front().value.as<turns::Resigned>().player == bob);
+    CHECK(names(match.to_act()) == "ann");
+    CHECK(play(turns::Resign{}, bob) == "that player is not in the game");
+    CHECK(play(turns::Resign{}, ann).empty());
+    CHECK(names(match.world().resource<turns::Outcome>().winners) == "cat");
+    CHECK_ERROR(rules().handle("late", [](const turns::Resigned&) {}).unlisted(), "has no action");
+}
+
 }  // namespace
 }  // namespace test

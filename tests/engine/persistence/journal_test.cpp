@@ -24,10 +24,11 @@ std::string journal_of_three_ticks(bool is_finished_with_rules) {
     for (const int number : {1, 20, 300}) {
         takt::Simulation sim{version.rules()};
         sim.restore(version.decode(stored, "the world"));
+        takt::Journal journal = number == 20 ? takt::Journal{version, replay.size(), sim.world()}
+                                             : takt::Journal{version, replay.size()};
         const Ping ping{number};
         sim.submit(ping);
         sim.tick(takt::Duration{number});
-        takt::Journal journal{version, replay.size()};
         journal.tick(takt::Duration{number}, {{{}, ValueView::of(ping)}}, sim.world());
         if (number == 300 && is_finished_with_rules) {
             journal.finish(sim.world());
@@ -45,9 +46,9 @@ TEST_CASE("the pieces of a journal join into a replay that verifies") {
     const takt::Comparison result = takt::verify(replay, counting_model().rules());
     CHECK(result.ok());
     CHECK(result.ticks == 3);
-    REQUIRE(replay.keyframe_count() == 2);
-    CHECK(replay.keyframe(1).hash == result.hash);
-    CHECK_ERROR(replay.keyframe(2), "has 2 keyframes");
+    REQUIRE(replay.keyframe_count() == 3);
+    CHECK(replay.keyframe(2).hash == result.hash);
+    CHECK_ERROR(replay.keyframe(3), "has 3 keyframes");
 }
 
 TEST_CASE("a replay that was continued under the same rules passes as fair play") {

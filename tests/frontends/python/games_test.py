@@ -65,6 +65,7 @@ def guessing_game():
 
 def test_a_game_in_python_has_secrets_and_sealed_orders():
     game, Number, Say = guessing_game()
+    game.secret_replay()
     match = game.match(seed=4)
     ann, bob = match.players
     seen = match.view(ann).world
