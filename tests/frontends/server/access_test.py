@@ -22,8 +22,14 @@ class Access(ServerTest):
         names = []
         for name in EVERYONE.split():
             match = make()
-            token = {"nobody": "", "stranger": Match(self).tokens["red"], "user": signed("eve"),
-                     "owner": match.owner, "admin": ADMIN, **match.tokens}.get(name)
+            token = {
+                "nobody": "",
+                "stranger": Match(self).tokens["red"],
+                "user": signed("eve"),
+                "owner": match.owner,
+                "admin": ADMIN,
+                **match.tokens,
+            }.get(name)
             if token is not None:
                 path = route if route.startswith("/v1") else match.path + route
                 status, reply = self.server.ask(path, body, token, method)
@@ -56,7 +62,8 @@ class Access(ServerTest):
             (playing, "GET /v1/matches", None, EVERYONE),
             (playing, "POST /v1/matches", {}, EVERYONE),
             (playing, "GET /v1/results", None, "admin"),
-            (playing, "GET ", None, WATCHERS), (playing, "GET /chat", None, WATCHERS),
+            (playing, "GET ", None, WATCHERS),
+            (playing, "GET /chat", None, WATCHERS),
             (over, "GET /replay", None, WATCHERS),
             (lambda: playing(private=True), "GET ", None, "red yellow admin"),
             (lambda: playing(private=True), "GET /chat", None, "red yellow admin"),
@@ -71,30 +78,46 @@ class Access(ServerTest):
             (waiting, "POST /leave", {"seat": "red"}, "red owner admin"),
             (waiting, "POST /seats/yellow/bot", {}, "owner admin"),
         ]
-        for route in ("POST /seats/yellow/token", "DELETE /seats/yellow/token",
-                      "POST /seats/yellow/bot", "DELETE /seats/yellow/bot"):
-            cases += [(playing, route, None, "yellow owner admin"),
-                      (joined, route, None, "yellow admin")]
+        for route in (
+            "POST /seats/yellow/token",
+            "DELETE /seats/yellow/token",
+            "POST /seats/yellow/bot",
+            "DELETE /seats/yellow/bot",
+        ):
+            cases += [
+                (playing, route, None, "yellow owner admin"),
+                (joined, route, None, "yellow admin"),
+            ]
         tried = set()
         for make, request, body, expected in cases:
             method, route = request.split(" ")
             self.assertEqual(self.admitted(make, method, route, body), expected, request)
             path = route if route.startswith("/v1") else "/v1/matches/{id}" + route
             tried.add((method.lower(), path.replace("yellow", "{seat}")))
-        described = {(method, path) for path, methods in openapi.PATHS.items()
-                     for method in methods if method != "parameters"}
-        self.assertEqual({path for _, path in described - tried},
-                         {"/v1/matches/{id}/stream", "/v1/models", "/v1/openapi.json", "/healthz",
-                          "/metrics"})
+        described = {
+            (method, path)
+            for path, methods in openapi.PATHS.items()
+            for method in methods
+            if method != "parameters"
+        }
+        self.assertEqual(
+            {path for _, path in described - tried},
+            {"/v1/matches/{id}/stream", "/v1/models", "/v1/openapi.json", "/healthz", "/metrics"},
+        )
 
     def test_with_no_admin_token_nobody_is_the_admin(self) -> None:
         self.start("connect4")
         match = Match(self, private=True)
         self.assertEqual(ok(self.server.ask("/v1/matches"))["matches"], [])
         for token in "", ADMIN:
-            self.assertEqual([self.server.ask("/v1/results", token=token)[0],
-                              match.ask("", by=token)[0], match.ask("", None, token, "DELETE")[0]],
-                             [401] * 3)
+            self.assertEqual(
+                [
+                    self.server.ask("/v1/results", token=token)[0],
+                    match.ask("", by=token)[0],
+                    match.ask("", None, token, "DELETE")[0],
+                ],
+                [401] * 3,
+            )
         self.refused(self.server.ask("/v1/matches", token=ADMIN), 401, "not the admin's")
 
     def test_a_private_match_has_no_spectators_stream(self) -> None:
@@ -123,29 +146,43 @@ class Access(ServerTest):
         self.refused(match.ask("/seats/blue/token", {}, match.owner), 404, "no seat")
 
     def test_a_seat_of_a_subject_needs_no_seat_token(self) -> None:
-        self.start("connect4 --admin-token-file admin --may-create signed-in --may-join signed-in"
-                   + login_options())
+        self.start(
+            "connect4 --admin-token-file admin --may-create signed-in --may-join signed-in"
+            + login_options()
+        )
         ann, bob, eve = signed("auth0|ann"), signed("bob é"), signed("eve")
         self.refused(self.server.ask("/v1/matches", {}), 401, "login")
-        self.refused(self.server.ask("/v1/matches", {"subjects": {"red": "eve"}}, ann), 403, "admin")
+        self.refused(
+            self.server.ask("/v1/matches", {"subjects": {"red": "eve"}}, ann), 403, "admin"
+        )
         request = {"open": True, "subjects": {"yellow": "auth0|ann"}}
         match = Match(self, ok(self.server.ask("/v1/matches", request, ann)))
         self.refused(match.ask("/join", {"name": "Bob"}), 401, "login")
         for token, seat in (ann, "yellow"), (bob, "red"), (bob, "red"):
-            self.assertEqual(ok(match.ask("/join", {}, token)),
-                             {"id": match.id, "seat": seat, "token": None})
+            self.assertEqual(
+                ok(match.ask("/join", {}, token)), {"id": match.id, "seat": seat, "token": None}
+            )
         match.tokens = {"red": bob, "yellow": ann}
         self.assertTrue(match.act("red", column=1)["accepted"])
         self.assertEqual(read_until(match.stream("yellow"), "view")[-1]["you"], "yellow")
         self.refused(match.ask("/actions", {"column": 1}, eve), 403, "needs a seat")
-        self.assertEqual([[each["you"] for each in ok(self.server.ask("/v1/matches", None, token))[
-            "matches"]] for token in (ann, bob, eve)], [["yellow"], ["red"], []])
+        self.assertEqual(
+            [
+                [each["you"] for each in ok(self.server.ask("/v1/matches", None, token))["matches"]]
+                for token in (ann, bob, eve)
+            ],
+            [["yellow"], ["red"], []],
+        )
         match.act("red", action="Resign")
-        result, = ok(self.server.ask("/v1/results", token=ADMIN))["results"]
-        self.assertEqual([(each["subject"], each["won"]) for each in result["players"]],
-                         [("bob é", False), ("auth0|ann", True)])
+        (result,) = ok(self.server.ask("/v1/results", token=ADMIN))["results"]
+        self.assertEqual(
+            [(each["subject"], each["won"]) for each in result["players"]],
+            [("bob é", False), ("auth0|ann", True)],
+        )
         rematch = ok(match.ask("/rematch", {}, bob))
-        self.assertEqual(ok(self.server.ask("/v1/matches/" + rematch["id"], None, bob))["you"], "red")
+        self.assertEqual(
+            ok(self.server.ask("/v1/matches/" + rematch["id"], None, bob))["you"], "red"
+        )
         self.refused(match.ask("", None, bob, "DELETE"), 403, "owner")
         ok(match.ask("", None, ann, "DELETE"))
 
@@ -155,14 +192,20 @@ class Access(ServerTest):
         match = Match(self, ok(self.server.ask("/v1/matches", {"subjects": subjects}, ADMIN)))
         self.assertEqual((match.tokens, ok(match.ask("", by=signed("bob")))["you"]), ({}, "yellow"))
         self.refused(match.ask("/seats/red/token", {}, match.owner), 403, "seat's own")
-        self.refused(self.server.ask("/v1/matches", {"subjects": {"red": "a", "yellow": "a"}}, ADMIN),
-                     400, "one seat")
+        self.refused(
+            self.server.ask("/v1/matches", {"subjects": {"red": "a", "yellow": "a"}}, ADMIN),
+            400,
+            "one seat",
+        )
 
     def test_a_game_keeps_a_parameter_and_its_replay_secret(self) -> None:
-        Path("tally.lua").write_text(TALLY + """
+        Path("tally.lua").write_text(
+            TALLY
+            + """
             takt.param("word", "xyzzy", "", { secret = true })
             takt.param("size", 5, "")
-            takt.secret_replay()""")
+            takt.secret_replay()"""
+        )
         self.start("tally.lua --admin-token-file admin --may-create anyone")
         match = Match(self, open=True, parameters={"word": "plugh"})
         seen = [self.server.ask("/v1/models"), self.server.ask("/v1/matches")]

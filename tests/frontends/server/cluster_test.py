@@ -16,11 +16,21 @@ from pathlib import Path
 from typing import Any
 
 import websocket
-from harness import (ADMIN, CLOCKED, TALLY, Match, Server, ServerTest, next_message, ok, postgres,
-                     read_until, wait_until)
+from harness import (
+    ADMIN,
+    CLOCKED,
+    TALLY,
+    Match,
+    Server,
+    ServerTest,
+    next_message,
+    ok,
+    postgres,
+    read_until,
+    wait_until,
+)
 
-SERVE = ("tally.lua connect4 clocked.lua --rate 100000 --admin-token-file admin"
-         " --may-create anyone")
+SERVE = "tally.lua connect4 clocked.lua --rate 100000 --admin-token-file admin --may-create anyone"
 
 
 class Cluster(ServerTest):
@@ -64,18 +74,22 @@ class Cluster(ServerTest):
             added: list[tuple[int, int]] = []
             while not is_over.is_set():
                 n = 3 * len(added) + client + 1
-                receipt = self.until_served(match.path + "/actions", {"id": f"a{n}", "n": n},
-                                            match.tokens["player"])
+                receipt = self.until_served(
+                    match.path + "/actions", {"id": f"a{n}", "n": n}, match.tokens["player"]
+                )
                 added.append((receipt["tick"], n))
                 view = self.until_served(match.path, None, "")
                 self.assertGreaterEqual(view["tick"], receipt["tick"])
             return added
 
         with ThreadPoolExecutor(12) as threads:
-            load = [[threads.submit(add, match, client) for client in range(3)] for match in matches]
+            load = [
+                [threads.submit(add, match, client) for client in range(3)] for match in matches
+            ]
             try:
-                for fault in [self.kill_a_node, self.pause_a_node, self.restart_the_database
-                              ] * int(os.environ.get("TAKT_FAULTS", 3)):
+                for fault in [self.kill_a_node, self.pause_a_node, self.restart_the_database] * int(
+                    os.environ.get("TAKT_FAULTS", 3)
+                ):
                     request = {"model": "connect4", "bots": {"red": "search", "yellow": "random"}}
                     bots.append(Match(self, self.until_served("/v1/matches", request, "")))
                     time.sleep(random.uniform(0.3, 0.8))
@@ -86,14 +100,21 @@ class Cluster(ServerTest):
         for match, clients in zip(matches, load):
             added = sorted(each for client in clients for each in client.result())
             self.assertEqual([tick for tick, _ in added], [*range(1, len(added) + 1)])
-            self.assertEqual([(each["tick"], each["events"][0]["fields"]["n"])
-                              for each in read_until(match.stream(), "view")[:-1]], added)
+            self.assertEqual(
+                [
+                    (each["tick"], each["events"][0]["fields"]["n"])
+                    for each in read_until(match.stream(), "view")[:-1]
+                ],
+                added,
+            )
             self.assertEqual(match.view()["metrics"]["sum"], sum(n for _, n in added))
             match.act(n=1000000000)
             self.assertIn(f"ok, {len(added) + 1} ticks agree", match.verify())
 
         def ended() -> list[str]:
-            return [each["id"] for each in ok(self.server.ask("/v1/results", token=ADMIN))["results"]]
+            return [
+                each["id"] for each in ok(self.server.ask("/v1/results", token=ADMIN))["results"]
+            ]
 
         wait_until(lambda: {each.id for each in bots} <= set(ended()))
         self.assertEqual(len(set(ended())), len(ended()))
@@ -101,16 +122,24 @@ class Cluster(ServerTest):
             self.assertIn(f"ok, {match.view()['metrics']['moves']} ticks agree", match.verify())
         conflicts = sum(node.metric("commit_conflicts_total") for node in self.nodes)
         self.assertGreater(conflicts, 0)
-        print(sum(len(each.result()) for clients in load for each in clients), "actions;",
-              conflicts, "conflicts")
+        print(
+            sum(len(each.result()) for clients in load for each in clients),
+            "actions;",
+            conflicts,
+            "conflicts",
+        )
 
     def test_a_deadline_fires_once_on_whichever_node_is_left(self) -> None:
-        Path("clocked.lua").write_text(CLOCKED + """
-            takt.ends_when(function(world) return world:resource("Tocks").count == 25 end)""")
+        Path("clocked.lua").write_text(
+            CLOCKED
+            + """
+            takt.ends_when(function(world) return world:resource("Tocks").count == 25 end)"""
+        )
         self.start(SERVE)
         first = self.nodes[0]
-        match = Match(self, ok(first.ask("/v1/matches", {"model": "clocked",
-                                                         "parameters": {"ms": 100}})))
+        match = Match(
+            self, ok(first.ask("/v1/matches", {"model": "clocked", "parameters": {"ms": 100}}))
+        )
         streams = [match.stream() for _ in self.nodes]
         for stream in streams:
             wait_until(lambda: read_until(stream, "view")[-1]["tick"] >= 5)
@@ -119,8 +148,10 @@ class Cluster(ServerTest):
         self.nodes = self.nodes[2:]
         wait_until(lambda: ok(self.server.ask("/v1/results", token=ADMIN))["results"])
         events = read_until(match.stream(), "view")[:-1]
-        self.assertEqual([(each["tick"], len(each["events"])) for each in events],
-                         [(tick, 1) for tick in range(1, 26)])
+        self.assertEqual(
+            [(each["tick"], len(each["events"])) for each in events],
+            [(tick, 1) for tick in range(1, 26)],
+        )
         self.assertIn("ok, 25 ticks", match.verify())
 
     def test_a_node_that_never_saw_a_match_finds_it_overdue(self) -> None:
@@ -149,11 +180,20 @@ class Cluster(ServerTest):
     def test_a_row_that_another_holds_delays_no_other_match(self) -> None:
         self.start(SERVE)
         held, free = Match(self, model="tally"), Match(self, model="tally")
-        holder = self.enterContext(subprocess.Popen(
-            ["psql", "-XAtq", self.data], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+        holder = self.enterContext(
+            subprocess.Popen(
+                ["psql", "-XAtq", self.data],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+        )
         assert holder.stdin and holder.stdout
-        print("BEGIN; SELECT match FROM takt.standings ORDER BY match LIMIT 1 FOR UPDATE;",
-              file=holder.stdin, flush=True)
+        print(
+            "BEGIN; SELECT match FROM takt.standings ORDER BY match LIMIT 1 FOR UPDATE;",
+            file=holder.stdin,
+            flush=True,
+        )
         holder.stdout.readline()
         with ThreadPoolExecutor() as threads:
             waiting = threads.submit(held.act, n=1)
@@ -168,18 +208,32 @@ class Cluster(ServerTest):
         match = Match(self, model="tally")
         stream = match.stream()
         read_until(stream, "view")
-        for tick, (go, come_back) in enumerate([
-            (postgres().crash, postgres().start),
-            (lambda: postgres().send_to_all(signal.SIGSTOP),
-             lambda: postgres().send_to_all(signal.SIGCONT)),
-        ], 1):
+        for tick, (go, come_back) in enumerate(
+            [
+                (postgres().crash, postgres().start),
+                (
+                    lambda: postgres().send_to_all(signal.SIGSTOP),
+                    lambda: postgres().send_to_all(signal.SIGCONT),
+                ),
+            ],
+            1,
+        ):
             go()
             try:
                 with ThreadPoolExecutor(5) as threads:
-                    for reply in threads.map(lambda each: self.server.ask(*each), [
-                        (match.path + "/actions", {"id": f"a{tick}", "n": 1}, match.tokens["player"]),
-                        (match.path,), ("/v1/matches", {"model": "tally"}), ("/v1/matches",),
-                    ]):
+                    for reply in threads.map(
+                        lambda each: self.server.ask(*each),
+                        [
+                            (
+                                match.path + "/actions",
+                                {"id": f"a{tick}", "n": 1},
+                                match.tokens["player"],
+                            ),
+                            (match.path,),
+                            ("/v1/matches", {"model": "tally"}),
+                            ("/v1/matches",),
+                        ],
+                    ):
                         self.refused(reply, 503, "database")
                 wait_until(lambda: all(node.ask("/healthz")[0] == 503 for node in self.nodes))
             finally:
@@ -208,23 +262,36 @@ class Cluster(ServerTest):
     def start_nginx(self) -> int:
         """Runs the manual's configuration, with this test's ports and certificate."""
         manual = (Path(__file__).parents[3] / "docs/server-operations.md").read_text()
-        site, = re.findall("```nginx\n(.*?)```", manual, re.DOTALL)
+        (site,) = re.findall("```nginx\n(.*?)```", manual, re.DOTALL)
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = int(spare.getsockname()[1])
-        for old, new in [("listen 443", f"listen 127.0.0.1:{port}"), ("/etc/ssl", os.getcwd()),
-                         ("10.0.0.1:8080", f"127.0.0.1:{self.nodes[0].port}"),
-                         ("10.0.0.2:8080", f"127.0.0.1:{self.nodes[1].port}")]:
+        for old, new in [
+            ("listen 443", f"listen 127.0.0.1:{port}"),
+            ("/etc/ssl", os.getcwd()),
+            ("10.0.0.1:8080", f"127.0.0.1:{self.nodes[0].port}"),
+            ("10.0.0.2:8080", f"127.0.0.1:{self.nodes[1].port}"),
+        ]:
             self.assertIn(old, site)
             site = site.replace(old, new)
-        folders = "".join(f"{kind}_temp_path {kind};"
-                          for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        Path("nginx.conf").write_text("daemon off; master_process off; pid nginx.pid; events {}"
-                                      f"http {{ access_log off; {folders} {site} }}")
-        subprocess.run("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=games.example.org"
-                       " -addext subjectAltName=IP:127.0.0.1 -keyout games.key -out games.pem"
-                       .split(), check=True, capture_output=True)
-        nginx = self.enterContext(subprocess.Popen(
-            ["/usr/sbin/nginx", "-p", os.getcwd(), "-c", "nginx.conf", "-e", "nginx.log"]))
+        folders = "".join(
+            f"{kind}_temp_path {kind};"
+            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        Path("nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; events {}"
+            f"http {{ access_log off; {folders} {site} }}"
+        )
+        subprocess.run(
+            "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=games.example.org"
+            " -addext subjectAltName=IP:127.0.0.1 -keyout games.key -out games.pem".split(),
+            check=True,
+            capture_output=True,
+        )
+        nginx = self.enterContext(
+            subprocess.Popen(
+                ["/usr/sbin/nginx", "-p", os.getcwd(), "-c", "nginx.conf", "-e", "nginx.log"]
+            )
+        )
         self.addCleanup(nginx.terminate)
         wait_until(lambda: nginx.poll() is not None or Path("nginx.pid").exists())
         return port
@@ -243,8 +310,12 @@ class Cluster(ServerTest):
             self.assertEqual(connection.getresponse().status, 403)
         nodes[0].stop(signal.SIGKILL)
         stream = websocket.create_connection(
-            f"wss://127.0.0.1:{port}{match.path}/stream?since=2", 60, origin=page,
-            sslopt={"ca_certs": "games.pem"}, http_no_proxy=["127.0.0.1"])
+            f"wss://127.0.0.1:{port}{match.path}/stream?since=2",
+            60,
+            origin=page,
+            sslopt={"ca_certs": "games.pem"},
+            http_no_proxy=["127.0.0.1"],
+        )
         self.addCleanup(stream.shutdown)
         self.assertEqual(next_message(stream)["tick"], 2)
         match.drop("12121")
@@ -257,5 +328,9 @@ class Proxy(Server):
         self.port = port
 
     def connect(self, timeout: float = 60) -> http.client.HTTPConnection:
-        return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=timeout,
-                                           context=ssl.create_default_context(cafile="games.pem"))
+        return http.client.HTTPSConnection(
+            "127.0.0.1",
+            self.port,
+            timeout=timeout,
+            context=ssl.create_default_context(cafile="games.pem"),
+        )

@@ -8,8 +8,18 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from harness import (ADMIN, CLOCKED, ON_POSTGRES, Match, ServerTest, next_message, ok, postgres,
-                     read_until, wait_until)
+from harness import (
+    ADMIN,
+    CLOCKED,
+    ON_POSTGRES,
+    Match,
+    ServerTest,
+    next_message,
+    ok,
+    postgres,
+    read_until,
+    wait_until,
+)
 
 WITH_ADMIN = " --admin-token-file admin --may-create anyone"
 
@@ -25,8 +35,10 @@ class Ending(ServerTest):
         match = Match(self, model="connect4")
         receipt = ok(match.ask("/resign", {"id": "r"}, "yellow"))
         self.assertEqual(ok(match.ask("/resign", {"id": "r"}, "yellow")), receipt)
-        self.assertEqual(match.view()["world"]["resources"]["Outcome"],
-                         {"winners": ["#0"], "reason": "resignation"})
+        self.assertEqual(
+            match.view()["world"]["resources"]["Outcome"],
+            {"winners": ["#0"], "reason": "resignation"},
+        )
         self.assertEqual(ok(match.ask("/resign", "", "red"))["reason"], "the game is over")
         self.assertIn("ok, 1 tick", match.verify())
         self.refused(Match(self, model="tally").ask("/resign", {}, "player"), 400, "turns")
@@ -41,9 +53,12 @@ class Ending(ServerTest):
         self.assertFalse(match.view()["over"])
 
     def test_bots_never_resign(self) -> None:
-        Path("clocked.lua").write_text(CLOCKED + """
+        Path("clocked.lua").write_text(
+            CLOCKED
+            + """
             takt.record("Resign", {})
-            takt.action("resign", "Resign", function(staged) staged:apply(turns.End, {}) end)""")
+            takt.action("resign", "Resign", function(staged) staged:apply(turns.End, {}) end)"""
+        )
         self.start("clocked.lua")
         match = Match(self, bots={"ann": "random", "bob": "random"}, parameters={"ms": 10**9})
         view = wait_until(lambda: ((now := match.view())["tick"] > 60 or now["over"]) and now)
@@ -51,8 +66,13 @@ class Ending(ServerTest):
 
     def test_a_rematch_tells_the_others_and_starts_once_all_accept(self) -> None:
         self.start("estates")
-        first = Match(self, open=True, private=True, bots={"green": "random"},
-                      parameters={"players": 3, "cash": 777})
+        first = Match(
+            self,
+            open=True,
+            private=True,
+            bots={"green": "random"},
+            parameters={"players": 3, "cash": 777},
+        )
         first.join("Ann"), first.join("Bob")
         self.refused(first.ask("/rematch", {}, "red"), 409, "not over")
         for seat in "blue", "red":
@@ -63,17 +83,22 @@ class Ending(ServerTest):
         self.assertEqual(next_message(stream)["rematch"], seated["id"])
         self.assertEqual(ok(first.ask("/rematch", {}, "red")), seated)
         second = Match(self, {"id": seated["id"], "players": {"red": seated["token"]}})
-        self.assertEqual(second.view("red")["players"], [
-            {"name": "red", "bot": None, "player": "Ann"},
-            {"name": "blue", "bot": None, "player": "Bob", "invited": True},
-            {"name": "green", "bot": "random"}])
+        self.assertEqual(
+            second.view("red")["players"],
+            [
+                {"name": "red", "bot": None, "player": "Ann"},
+                {"name": "blue", "bot": None, "player": "Bob", "invited": True},
+                {"name": "green", "bot": "random"},
+            ],
+        )
         self.refused(second.ask("/join", {"name": "Eve"}), 409, "full")
         self.refused(second.ask(""), 401, "private")
         self.refused(second.ask("", by=first.tokens["red"]), 401, "token")
         second.tokens["blue"] = ok(first.ask("/rematch", {}, "blue"))["token"]
         view = second.view("blue")
-        self.assertEqual((view["state"], view["world"]["resources"]["Charter"]["cash"]),
-                         ("playing", 777))
+        self.assertEqual(
+            (view["state"], view["world"]["resources"]["Charter"]["cash"]), ("playing", 777)
+        )
 
     def test_players_who_ask_for_a_rematch_at_once_meet_in_one(self) -> None:
         self.start("connect4" + WITH_ADMIN)
@@ -81,7 +106,9 @@ class Ending(ServerTest):
             match = Match(self)
             match.act("red", action="Resign")
             with ThreadPoolExecutor() as threads:
-                ids = set(threads.map(lambda by: ok(match.ask("/rematch", {}, by))["id"], match.tokens))
+                ids = set(
+                    threads.map(lambda by: ok(match.ask("/rematch", {}, by))["id"], match.tokens)
+                )
             self.assertEqual(len(ids), 1)
         listed = ok(self.server.ask("/v1/matches", token=ADMIN))["matches"]
         self.assertEqual([each["state"] for each in listed], ["playing", "over"] * 10)
@@ -108,8 +135,10 @@ class Ending(ServerTest):
         self.assertEqual(match.view()["tick"], 3)
 
     def rows_of_matches(self) -> int:
-        counts = " + ".join(f"(SELECT count(*) FROM {table})"
-                            for table in ("matches", "seats", "standings", "entries", "listings"))
+        counts = " + ".join(
+            f"(SELECT count(*) FROM {table})"
+            for table in ("matches", "seats", "standings", "entries", "listings")
+        )
         if ON_POSTGRES:
             return int(postgres().sql(self.data, "SET search_path = takt; SELECT " + counts))
         with closing(sqlite3.connect("data/matches.db")) as database:
@@ -130,9 +159,10 @@ class Ending(ServerTest):
             self.assertEqual((next_message(stream)["status"], stream.recv()), (404, ""))
             self.refused(match.send("yellow", column=1), 404, "no match")
         self.assertEqual(self.rows_of_matches(), rows)
-        result, = self.results()["results"]
-        self.assertEqual([result[key] for key in ("id", "finished", "reason")],
-                         [match.id, False, "deleted"])
+        (result,) = self.results()["results"]
+        self.assertEqual(
+            [result[key] for key in ("id", "finished", "reason")], [match.id, False, "deleted"]
+        )
         other.drop("212121")
         self.assertIn("ok, 7 ticks", other.verify())
 
@@ -161,8 +191,9 @@ class Ending(ServerTest):
                     break
         self.assertEqual([each["cursor"] for each in seen], [*range(1, 61)])
         self.assertCountEqual([each["id"] for each in seen], [each.id for each in matches])
-        self.assertEqual([(each["won"], each["score"]) for each in seen[0]["players"]],
-                         [(False, 0), (True, 1)])
+        self.assertEqual(
+            [(each["won"], each["score"]) for each in seen[0]["players"]], [(False, 0), (True, 1)]
+        )
         self.server.stop(signal.SIGKILL)
         self.start("connect4" + WITH_ADMIN)
         self.assertEqual(self.results()["results"], seen)
@@ -183,13 +214,21 @@ class Ending(ServerTest):
         self.assertEqual(read_until(stream, "chat")[-1], {"type": "chat", **said[1]})
         self.start("connect4")
         self.assertEqual(ok(match.ask("/chat", {"text": "again", "id": "m"}, "red")), said[0])
-        self.assertEqual([(each["number"], each["player"], each["text"]) for each in said],
-                         [(1, "Ann", '<b>"\0\n🙂'), (2, "Bob", "gg")])
-        self.assertEqual([ok(match.ask("/chat" + query))["messages"]
-                          for query in ("", "?after=1", "?limit=1", "?after=9")],
-                         [said, said[1:], said[:1], []])
-        self.assertEqual(read_until(match.stream(query="?since=7&chat=1"), "view")[:-1],
-                         [{"type": "chat", **said[1]}])
+        self.assertEqual(
+            [(each["number"], each["player"], each["text"]) for each in said],
+            [(1, "Ann", '<b>"\0\n🙂'), (2, "Bob", "gg")],
+        )
+        self.assertEqual(
+            [
+                ok(match.ask("/chat" + query))["messages"]
+                for query in ("", "?after=1", "?limit=1", "?after=9")
+            ],
+            [said, said[1:], said[:1], []],
+        )
+        self.assertEqual(
+            read_until(match.stream(query="?since=7&chat=1"), "view")[:-1],
+            [{"type": "chat", **said[1]}],
+        )
         self.assertIn("ok, 7 ticks", match.verify())
 
     def test_chat_is_limited_in_size_and_rate(self) -> None:
@@ -213,8 +252,9 @@ class Ending(ServerTest):
         self.assertTrue(match.act(id="a", tick=0, n=1)["accepted"])
         for action in {"n": 1}, {"fields": {"n": 1}}:
             receipt = match.act(tick=0, **action)
-            self.assertEqual([receipt[key] for key in ("accepted", "code", "tick")],
-                             [False, "stale", 1])
+            self.assertEqual(
+                [receipt[key] for key in ("accepted", "code", "tick")], [False, "stale", 1]
+            )
         self.refused(match.send("player", tick=-1, n=1), 400, "whole number")
         timed = Match(self, model="timed")
         self.assertTrue(timed.act(tick=9)["accepted"])

@@ -7,8 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from harness import (ADMIN, FORMAT_1, ON_POSTGRES, Match, ServerTest, ok, postgres, read_until,
-                     takt)
+from harness import ADMIN, FORMAT_1, ON_POSTGRES, Match, ServerTest, ok, postgres, read_until, takt
 
 
 class Formats(ServerTest):
@@ -33,8 +32,10 @@ class Formats(ServerTest):
         board.drop("121")
         self.assertEqual(board.view()["metrics"], {"moves": 7, "winner": 1})
         self.assertIn("ok, 7 ticks", board.verify())
-        self.assertEqual(read_until(tally.stream(), "events")[0]["events"],
-                         [{"event": "Add", "fields": {"n": 5, "note": "é"}}])
+        self.assertEqual(
+            read_until(tally.stream(), "events")[0]["events"],
+            [{"event": "Add", "fields": {"n": 5, "note": "é"}}],
+        )
         tally.act(n=1000000000)
         self.assertIn("ok, 2 ticks", tally.verify())
         self.assertEqual(len(ok(self.server.ask("/v1/results", token=ADMIN))["results"]), 2)
@@ -46,12 +47,14 @@ class Formats(ServerTest):
         self.refused(over.ask(""), 401, "private")
         self.assertEqual(ok(over.ask("/chat", by="red"))["messages"][0]["text"], "gg é")
         self.assertEqual(ok(over.ask("/replay", by="red"))[1:5], b"TAKT")
-        result, = ok(self.server.ask("/v1/results", token=ADMIN))["results"]
-        self.assertEqual([(each["name"], each["won"]) for each in result["players"]],
-                         [("red", True), ("yellow", False)])
+        (result,) = ok(self.server.ask("/v1/results", token=ADMIN))["results"]
+        self.assertEqual(
+            [(each["name"], each["won"]) for each in result["players"]],
+            [("red", True), ("yellow", False)],
+        )
         rematch = ok(over.ask("/rematch", {}, "yellow"))
         self.assertEqual(rematch["id"], over.view("red")["rematch"])
-        listed, = ok(self.server.ask("/v1/matches"))["matches"]
+        (listed,) = ok(self.server.ask("/v1/matches"))["matches"]
         self.assertEqual((listed["id"], listed["players"][0]["player"]), (waiting.id, "Ann"))
         self.assertEqual(waiting.join("Bob"), "yellow")
         waiting.drop("1212121")
@@ -75,8 +78,9 @@ class Formats(ServerTest):
             self.assertIn(part, done.stderr)
             self.assertNotIn("sesame", done.stderr)
         self.assertIn("copied 1 match ", takt(f"migrate --data data --database {url}").stdout)
-        self.assertIn("matches or results already",
-                      takt(f"migrate --data data --database {url}").stderr)
+        self.assertIn(
+            "matches or results already", takt(f"migrate --data data --database {url}").stderr
+        )
         self.start("tally.lua", data=url)
         self.assertEqual(match.act(id="\0'; --", n=9), receipt)
         self.stop()

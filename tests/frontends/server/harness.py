@@ -169,7 +169,8 @@ class Match:
 
     def drop(self, columns: str) -> None:
         for column in columns:
-            assert self.act(self.view(next(iter(self.tokens)))["to_act"][0], column=int(column))["accepted"]
+            mover = self.view(next(iter(self.tokens)))["to_act"][0]
+            assert self.act(mover, column=int(column))["accepted"]
 
     def view(self, seat: str = "") -> Any:
         status, view = self.test.server.ask(self.path, token=self.tokens.get(seat, ""))

@@ -44,8 +44,10 @@ class Lobby(ServerTest):
     nodes_on_postgres = 2
 
     def ids(self, query: str = "", token: str = "") -> list[str]:
-        return [each["id"] for each in ok(self.server.ask("/v1/matches?" + query, None, token))[
-            "matches"]]
+        return [
+            each["id"]
+            for each in ok(self.server.ask("/v1/matches?" + query, None, token))["matches"]
+        ]
 
     def test_players_join_until_the_match_is_full_and_it_then_starts(self) -> None:
         self.start("connect4")
@@ -54,9 +56,18 @@ class Lobby(ServerTest):
         self.assertEqual(match.join("  Ann\u00a0 Lee ", seat="yellow"), "yellow")
         stream = match.stream("yellow")
         view = read_until(stream, "view")[-1]
-        self.assertEqual((view["state"], view["to_act"], view["legal"], view["players"]),
-                         ("open", [], [], [{"name": "red", "bot": None, "free": True},
-                                           {"name": "yellow", "bot": None, "player": "Ann Lee"}]))
+        self.assertEqual(
+            (view["state"], view["to_act"], view["legal"], view["players"]),
+            (
+                "open",
+                [],
+                [],
+                [
+                    {"name": "red", "bot": None, "free": True},
+                    {"name": "yellow", "bot": None, "player": "Ann Lee"},
+                ],
+            ),
+        )
         self.refused(match.send("yellow", column=1), 409, "not started")
         self.refused(match.ask("/join", {"name": "Bob", "seat": "yellow"}), 409, "taken")
         self.assertEqual(match.join("Bob"), "red")
@@ -72,9 +83,13 @@ class Lobby(ServerTest):
         self.start("connect4")
         match = Match(self, open=True)
         for body, status, part in [
-            ({}, 400, "name"), ({"name": " "}, 400, "name"), ({"name": "x" * 201}, 400, "200"),
-            ({"name": "a\x1b[2J"}, 400, "control"), ({"name": ["a"]}, 400, "string"),
-            ({"nmae": "a"}, 400, '"name"'), ({"name": "a", "key": "short"}, 400, "16 to 128"),
+            ({}, 400, "name"),
+            ({"name": " "}, 400, "name"),
+            ({"name": "x" * 201}, 400, "200"),
+            ({"name": "a\x1b[2J"}, 400, "control"),
+            ({"name": ["a"]}, 400, "string"),
+            ({"nmae": "a"}, 400, '"name"'),
+            ({"name": "a", "key": "short"}, 400, "16 to 128"),
             ({"name": "a", "seat": "rde"}, 404, '"red"'),
         ]:
             self.refused(match.ask("/join", body), status, part)
@@ -87,9 +102,10 @@ class Lobby(ServerTest):
         with ThreadPoolExecutor(12) as threads:
             replies = list(threads.map(lambda n: match.ask("/join", {"name": f"p{n}"}), range(12)))
         self.assertEqual(sorted(status for status, _ in replies), [200] * 4 + [409] * 8)
-        self.assertEqual({each["name"]: each["player"] for each in match.view()["players"]},
-                         {reply["seat"]: f"p{n}" for n, (status, reply) in enumerate(replies)
-                          if status == 200})
+        self.assertEqual(
+            {each["name"]: each["player"] for each in match.view()["players"]},
+            {reply["seat"]: f"p{n}" for n, (status, reply) in enumerate(replies) if status == 200},
+        )
 
     def test_a_join_that_is_sent_again_with_its_key_gets_the_same_seat(self) -> None:
         self.start("connect4")
@@ -97,8 +113,9 @@ class Lobby(ServerTest):
         first = ok(match.ask("/join", request))
         self.assertEqual(match.join("Bob"), "yellow")
         self.assertEqual(ok(match.ask("/join", request)), first)
-        self.assertNotEqual(ok(Match(self, open=True).ask("/join", request))["token"],
-                            first["token"])
+        self.assertNotEqual(
+            ok(Match(self, open=True).ask("/join", request))["token"], first["token"]
+        )
 
     def test_a_player_who_leaves_loses_the_token_and_has_seen_no_hand(self) -> None:
         self.start("kuhn")
@@ -171,11 +188,16 @@ class Lobby(ServerTest):
         hidden = Match(self, model="kuhn", open=True, private=True)
         cards, discs = (Match(self, model=name, open=True) for name in ("kuhn", "connect4"))
         cases: list[tuple[str, str, Any]] = [
-            ("", "", [discs, cards]), ("model=kuhn", "", [cards]), ("state=over", "", []),
-            ("", ADMIN, [discs, cards, hidden, playing, over]), ("state=over", ADMIN, [over]),
-            ("state=open&model=kuhn", ADMIN, [cards, hidden]), ("model=k%75hn+", ADMIN, []),
+            ("", "", [discs, cards]),
+            ("model=kuhn", "", [cards]),
+            ("state=over", "", []),
+            ("", ADMIN, [discs, cards, hidden, playing, over]),
+            ("state=over", ADMIN, [over]),
+            ("state=open&model=kuhn", ADMIN, [cards, hidden]),
+            ("model=k%75hn+", ADMIN, []),
             ("", playing.tokens["first"], [discs, cards, playing]),
-            ("mine=true", hidden.owner, [hidden]), ("mine=true&state=over", hidden.owner, []),
+            ("mine=true", hidden.owner, [hidden]),
+            ("mine=true&state=over", hidden.owner, []),
         ]
         for query, token, expected in cases:
             self.assertEqual(self.ids(query, token), [each.id for each in expected], query)
@@ -184,8 +206,9 @@ class Lobby(ServerTest):
         discs.join("Bob")
         self.assertEqual(self.ids(), [cards.id])
         mine = ok(self.server.ask("/v1/matches?mine=true", token=discs.tokens["yellow"]))
-        self.assertEqual([mine["matches"][0][key] for key in ("you", "state")],
-                         ["yellow", "playing"])
+        self.assertEqual(
+            [mine["matches"][0][key] for key in ("you", "state")], ["yellow", "playing"]
+        )
 
     def test_the_pages_of_a_list_hold_each_match_once(self) -> None:
         self.start("connect4 --admin-token-file admin --may-create anyone")
@@ -197,9 +220,17 @@ class Lobby(ServerTest):
             query = page["next"] and "limit=4&after=" + page["next"]
             Match(self)
         self.assertEqual(seen, [made[:7:-1], made[7:3:-1], made[3::-1]])
-        for query, part in [("limit=201", "1 to 200"), ("limit=0", "1 to 200"), ("page=2", "after"),
-                            ("state=done", '"over"'), ("model=%ff", "UTF-8"), ("model=%0", "UTF-8"),
-                            ("model=%00", "control"), ("limit=1&limit=2", "once"), ("mine=1", "true")]:
+        for query, part in [
+            ("limit=201", "1 to 200"),
+            ("limit=0", "1 to 200"),
+            ("page=2", "after"),
+            ("state=done", '"over"'),
+            ("model=%ff", "UTF-8"),
+            ("model=%0", "UTF-8"),
+            ("model=%00", "control"),
+            ("limit=1&limit=2", "once"),
+            ("mine=1", "true"),
+        ]:
             self.refused(self.server.ask("/v1/matches?" + query), 400, part)
 
     def test_lists_are_limited_in_rate_and_the_public_cannot_use_up_the_admins(self) -> None:

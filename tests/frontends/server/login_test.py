@@ -21,8 +21,9 @@ PEM = serialization.Encoding.PEM
 
 
 def public(key: Any, encoding: Any = PEM) -> bytes:
-    return bytes(key.public_key().public_bytes(encoding,
-                                               serialization.PublicFormat.SubjectPublicKeyInfo))
+    return bytes(
+        key.public_key().public_bytes(encoding, serialization.PublicFormat.SubjectPublicKeyInfo)
+    )
 
 
 def jwk(key: Any, **more: str) -> Any:
@@ -48,9 +49,11 @@ class Login(ServerTest):
         for file, key, algorithm in [
             (SECRET.encode() + b"\n", SECRET, "HS256"),
             (codecs.BOM_UTF8 + SECRET.encode() + b" \r\n\r\n", SECRET, "HS256"),
-            (public(RSA), RSA, "RS256"), (public(RSA).replace(b"\n", b"\r\n"), RSA, "PS256"),
+            (public(RSA), RSA, "RS256"),
+            (public(RSA).replace(b"\n", b"\r\n"), RSA, "PS256"),
             (RSA.public_key().public_bytes(PEM, serialization.PublicFormat.PKCS1), RSA, "RS512"),
-            (codecs.BOM_UTF8 + public(CURVE), CURVE, "ES256"), (certificate(RSA), RSA, "RS256"),
+            (codecs.BOM_UTF8 + public(CURVE), CURVE, "ES256"),
+            (certificate(RSA), RSA, "RS256"),
             (json.dumps(jwk(RSA)).encode(), RSA, "RS256"),
             (b"\n" + json.dumps(rotated, indent=2).encode(), RSA, "RS256"),
         ]:
@@ -60,12 +63,17 @@ class Login(ServerTest):
                 self.refused(self.use(forged), 401, "not signed")
 
     def test_a_key_that_cannot_be_used_stops_the_server_from_starting(self) -> None:
-        private = RSA.private_bytes(PEM, serialization.PrivateFormat.PKCS8,
-                                    serialization.NoEncryption())
+        private = RSA.private_bytes(
+            PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        )
         for file, reason in [
-            (b"short", "32 bytes"), (private, "private key"), (public(RSA)[:100], "in PEM"),
-            (public(ed25519.Ed25519PrivateKey.generate()), "elliptic"), (b"{", "not JSON"),
-            (b'{"keys":[]}', "no JWK"), (public(RSA, serialization.Encoding.DER), "in PEM"),
+            (b"short", "32 bytes"),
+            (private, "private key"),
+            (public(RSA)[:100], "in PEM"),
+            (public(ed25519.Ed25519PrivateKey.generate()), "elliptic"),
+            (b"{", "not JSON"),
+            (b'{"keys":[]}', "no JWK"),
+            (public(RSA, serialization.Encoding.DER), "in PEM"),
             (b"".join(public(RSA).splitlines()[1:-1]), "in PEM"),
             (public(RSA).decode().encode("utf-16"), "UTF-8"),
             (b"https://login.example/.well-known/jwks.json", "JWK set"),
@@ -79,23 +87,39 @@ class Login(ServerTest):
         claims = signed("ann").split(".")[1]
         as_secret = part(b'{"alg":"HS256"}') + "." + claims
         as_secret += "." + part(hmac.digest(public(RSA), as_secret.encode(), "sha256"))
-        own_key = jwt.encode(jwt.decode(signed("ann"), options={"verify_signature": False}),
-                             OTHER_RSA, "RS256", {"jwk": jwk(OTHER_RSA)})
+        own_key = jwt.encode(
+            jwt.decode(signed("ann"), options={"verify_signature": False}),
+            OTHER_RSA,
+            "RS256",
+            {"jwk": jwk(OTHER_RSA)},
+        )
         head, _, signature = signed("bob", RSA, "RS256").split(".")
-        for token in [as_secret, own_key, part(b'{"alg":"none"}') + f".{claims}.", "..", "é.é.é",
-                      part(b"{}") + f".{claims}.", f"{head}.{claims}.{signature}",
-                      f"{head}.{claims}."]:
+        for token in [
+            as_secret,
+            own_key,
+            part(b'{"alg":"none"}') + f".{claims}.",
+            "..",
+            "é.é.é",
+            part(b"{}") + f".{claims}.",
+            f"{head}.{claims}.{signature}",
+            f"{head}.{claims}.",
+        ]:
             self.refused(self.use(token), 401, "not signed")
 
     def test_each_claim_is_checked(self) -> None:
         self.start("connect4" + login_options())
         ok(self.use(signed("ann", aud=["other", "takt"], nbf=time.time() + 5)))
         for token, reason in [
-            (signed("ann", iss="https://login.example/"), "issuer"), (signed("ann", iss=None), "issuer"),
-            (signed("ann", aud=["other"]), "audience"), (signed("ann", aud=None), "audience"),
-            (signed("ann", exp=time.time() - 60), "expired"), (signed("ann", exp=None), '"exp"'),
-            (signed("ann", nbf=time.time() + 600), "not valid yet"), (signed(None), '"sub"'),
-            (signed("x" * 256), "255 bytes"), (signed(7), "string"),
+            (signed("ann", iss="https://login.example/"), "issuer"),
+            (signed("ann", iss=None), "issuer"),
+            (signed("ann", aud=["other"]), "audience"),
+            (signed("ann", aud=None), "audience"),
+            (signed("ann", exp=time.time() - 60), "expired"),
+            (signed("ann", exp=None), '"exp"'),
+            (signed("ann", nbf=time.time() + 600), "not valid yet"),
+            (signed(None), '"sub"'),
+            (signed("x" * 256), "255 bytes"),
+            (signed(7), "string"),
         ]:
             self.refused(self.use(token), 401, reason)
 

@@ -103,8 +103,11 @@ class Patches(ServerTest):
 
     def test_patches_follow_whole_games(self) -> None:
         self.start("estates kuhn connect4")
-        for model, parameters in ("estates", {"players": 3, "rounds": 4}), ("kuhn", {}), (
-                "connect4", {}):
+        for model, parameters in (
+            ("estates", {"players": 3, "rounds": 4}),
+            ("kuhn", {}),
+            ("connect4", {}),
+        ):
             match, draws = Match(self, model=model, parameters=parameters), random.Random(1)
             followers = {seat: Follower(match, seat) for seat in [*match.tokens, ""]}
             while not followers[""].view["over"]:

@@ -17,7 +17,9 @@ DOCS = Path(__file__).parents[3] / "docs"
 
 def follow(page: str) -> list[str]:
     """Saves each block that starts with its file's name, and returns the blocks of commands."""
-    blocks = re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
+    blocks = re.findall(
+        r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE
+    )
     for kind, text in blocks:
         if kind != "sh":
             file = Path(text.split()[1])
@@ -47,7 +49,9 @@ class Window:
         wait_until(lambda: text in self.browser.find_element(By.ID, "status").text)
 
     def press(self, label: str) -> None:
-        wait_until(lambda: self.browser.find_elements(By.XPATH, f"//button[.='{label}']"))[0].click()
+        wait_until(lambda: self.browser.find_elements(By.XPATH, f"//button[.='{label}']"))[
+            0
+        ].click()
 
 
 class Tutorial(ServerTest):
@@ -61,10 +65,20 @@ class Tutorial(ServerTest):
 
     def test_a_lua_file_becomes_a_web_game_with_a_lobby_and_a_login_on_two_servers(self) -> None:
         run_it, two_servers, results = follow("start-web-game.md")
-        shell = self.enterContext(subprocess.Popen(
-            ["bash"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
-            start_new_session=True, env={**os.environ, "TAKT": str(Path(TAKT).parent),
-                                         "DATABASE": postgres().new_database()}))
+        shell = self.enterContext(
+            subprocess.Popen(
+                ["bash"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                start_new_session=True,
+                env={
+                    **os.environ,
+                    "TAKT": str(Path(TAKT).parent),
+                    "DATABASE": postgres().new_database(),
+                },
+            )
+        )
         self.addCleanup(os.killpg, shell.pid, signal.SIGKILL)
         self.run_commands(shell, run_it)
         wait_until(lambda: answers(5941) and answers(8941))
@@ -87,8 +101,10 @@ class Tutorial(ServerTest):
         bob.press("Add 1")
         bob.says("You won.")
         ann.says("You lost.")
-        self.assertIn('{"subject":"Ann","won":false}\n{"subject":"Bob","won":true}\n',
-                      self.run_commands(shell, results))
+        self.assertIn(
+            '{"subject":"Ann","won":false}\n{"subject":"Bob","won":true}\n',
+            self.run_commands(shell, results),
+        )
 
         # A browser hides both refusals from a page, unless the server and the client tell it.
         bob.browser.get("http://127.0.0.1:5941/")
@@ -108,5 +124,6 @@ class Tutorial(ServerTest):
         os.symlink("/usr/share/nodejs/ws", "node_modules/ws")
         self.start("connect4")
         printed = subprocess.check_output(["node", "play.mjs", self.server.url], text=True)
-        self.assertEqual(printed,
-                         f"over after {self.server.metric('actions_accepted_total')} moves\n")
+        self.assertEqual(
+            printed, f"over after {self.server.metric('actions_accepted_total')} moves\n"
+        )
