@@ -2,6 +2,7 @@
 
 #include "base/numeric/draws.hpp"
 #include "game/moves.hpp"
+#include "game/recent.hpp"
 #include "game/secrets.hpp"
 #include "game/trial_simulation.hpp"
 #include "simulation/simulation_state.hpp"
@@ -103,7 +104,8 @@ PlayResult Match::act(Entity player, ValueView action, Duration elapsed) {
                                          ? moves_.end()
                                          : moves_.begin() + (moves_.size() == most_undone ? 1 : 0));
         moves_.push_back({before, player, Value{action}, elapsed, detail::blocks_drawn() != drawn,
-                          world().tick()});
+                          world().tick(), recent_});
+        note_recent(recent_, *state.plan, played.accepted ? action : ValueView{}, played.events);
     }
     return played;
 }
@@ -123,6 +125,7 @@ PlayResult Match::wait(Duration elapsed) {
                                report.failures.end());
         elapsed -= step;
     } while (elapsed > Duration::zero());
+    note_recent(recent_, *detail::state_of(sim_).plan, {}, played.events);
     return played;
 }
 
@@ -158,11 +161,18 @@ std::size_t Match::play_out(Rng& rng, std::size_t most) {
         return false;
     };
     moves_.clear();
+    recent_.clear();
     std::size_t played = 0;
     while (played != most && std::ranges::any_of(to_act(), play_any)) {
         ++played;
     }
     return played;
+}
+
+Match Match::fork() const {
+    Match copy{sim_.fork()};
+    copy.recent_ = recent_;
+    return copy;
 }
 
 World Match::view_world(Entity viewer) const {

@@ -28,6 +28,7 @@ public:
     }
 
     void check_start(const Model& game, ValueView parameters) {
+        check_display(match_.world(), {}, {});
         secrecy_.check_start([&](Seed seed) {
             return Match{game.start({.seed = seed, .logger = takt::silent_logger()}, parameters)};
         });
@@ -46,7 +47,10 @@ public:
         if (const auto left = match_.time_left(); left && (movers.empty() || rng_.chance(0.05))) {
             Rng aside = rng_;
             secrecy_.check({}, aside);
-            require_no_failure(match_.wait(*left));
+            const World before = match_.world();
+            const PlayResult played = match_.wait(*left);
+            require_no_failure(played);
+            check_display(before, {}, played.events);
             return require(match_.time_left() != Duration::zero(),
                            "a deadline is still due after its tick");
         }
@@ -136,15 +140,38 @@ private:
         }
     }
 
+    /// Checks that none of the functions that show the game throws, for any viewer.
+    void check_display(const World& before, const Event& action,
+                       std::span<const Event> events) const {
+        std::vector<Entity> viewers = match_.players();
+        viewers.emplace_back();
+        const bool has_labels =
+            !detail::state_of(match_.sim()).plan->settings.game.labellers.empty();
+        for (const Entity viewer : viewers) {
+            const display::Presenter presenter{match_, viewer};
+            static_cast<void>(presenter.scene());
+            static_cast<void>(presenter.story(before, action, events));
+            for (const Entity player : match_.players()) {
+                static_cast<void>(presenter.facts(player));
+            }
+            for (const Value& legal :
+                 viewer&& has_labels ? match_.legal_actions(viewer) : std::vector<Value>{}) {
+                static_cast<void>(presenter.label(legal));
+            }
+        }
+    }
+
     void act() {
         const auto& [player, action] = last_;
         Simulation loaded{match_.sim().rules(), {.logger = takt::silent_logger()}};
         loaded.load(Archive::from_bytes(match_.sim().save()));
         std::array<Match, 2> copies{match_.fork(), Match{std::move(loaded)}};
         const PlayResult foreseen = match_.dry_run(player, action);
+        const World before = match_.world();
         const PlayResult played = match_.act(player, action);
         require(played.accepted,
                 spelled_action(action) + " is legal, but was rejected: " + played.reason);
+        check_display(before, {action, player}, played.events);
         require(detail::observations_of(match_, player, foreseen) ==
                     detail::observations_of(match_, player, played),
                 "a dry run of " + spelled_action(action) +

@@ -6,6 +6,27 @@
 #include "state/own_stores.hpp"
 
 namespace takt::detail {
+namespace {
+
+bool has_secret_fields(const std::vector<GameRules::Secret>& secrets, const TypeInfo& type) {
+    const auto is_of_type = [&](const GameRules::Secret& secret) {
+        return info_of(secret.type) == type && secret.offset != whole_row;
+    };
+    const auto holds_one = [&](const Member& part) {
+        return part.type != nullptr && has_secret_fields(secrets, *part.type);
+    };
+    return std::ranges::any_of(secrets, is_of_type) ||
+           std::ranges::any_of(type.members, holds_one) ||
+           (type.element != nullptr && has_secret_fields(secrets, *type.element));
+}
+
+}  // namespace
+
+bool has_secrets(const GameRules& game, const Type& type) {
+    return !game.secrets.empty() &&
+           (has_secret_fields(game.secrets, info_of(type)) ||
+            std::ranges::count(game.secrets, type, &GameRules::Secret::type) != 0);
+}
 
 Viewpoint::Row Viewpoint::row_of(const Store& store, RowId id, const void* value) const {
     const TypeInfo& type = info_of(store.type);
@@ -38,22 +59,10 @@ bool Viewpoint::hides(const TypeInfo& type, std::uint32_t offset, const Viewing&
     });
 }
 
-bool Viewpoint::has_secret_fields(const TypeInfo& type) const {
-    const auto is_of_type = [&](const GameRules::Secret& secret) {
-        return info_of(secret.type) == type && secret.offset != whole_row;
-    };
-    const auto holds_one = [&](const Member& part) {
-        return part.type != nullptr && has_secret_fields(*part.type);
-    };
-    return std::ranges::any_of(secrets_, is_of_type) ||
-           std::ranges::any_of(type.members, holds_one) ||
-           (type.element != nullptr && has_secret_fields(*type.element));
-}
-
 // Visibility rules read the unmasked value, so that one secret field can decide who sees another.
 void Viewpoint::blank(ValueView original, ValueRef copy, const Viewing& viewing) const {
     const TypeInfo& type = info_of(original);
-    if (!has_children(type.kind) || !has_secret_fields(type)) {
+    if (!has_children(type.kind) || !has_secret_fields(secrets_, type)) {
         return;
     }
     for (std::size_t i = 0; i != original.size(); ++i) {
@@ -66,16 +75,11 @@ void Viewpoint::blank(ValueView original, ValueRef copy, const Viewing& viewing)
     }
 }
 
-bool Viewpoint::has_secrets(const Type& type) const {
-    return !secrets_.empty() && (has_secret_fields(info_of(type)) ||
-                                 std::ranges::count(secrets_, type, &GameRules::Secret::type) != 0);
-}
-
 void Viewpoint::mask_store(const Store& original, WorldData& copy, Slot slot) const {
-    if (!has_secrets(original.type)) {
+    if (!has_secrets(plan_.settings.game, original.type)) {
         return;
     }
-    const bool has_fields = has_secret_fields(info_of(original.type));
+    const bool has_fields = has_secret_fields(secrets_, info_of(original.type));
     RetiredRows retired;
     for_each_row(original, [&](RowId id, const void* value) {
         const Row row = row_of(original, id, value);
@@ -104,14 +108,28 @@ World Viewpoint::masked() const {
     return view;
 }
 
-std::string Viewpoint::json_of(const Row& row) const {
-    if (secrets_.empty()) {
-        return to_json(row.value);
+Omits Viewpoint::omissions(const Viewing& viewing) const {
+    return [this, viewing](ValueView record, const Member& field) {
+        return hides(info_of(record), static_cast<std::uint32_t>(field.offset), viewing, record);
+    };
+}
+
+Omits Viewpoint::omissions(const Event& event) const {
+    return omissions(Viewing{world_, viewer_, event.actor, {}});
+}
+
+Value Viewpoint::masked(const Event& event) const {
+    const Row row{info_of(event.value), event.value, {world_, viewer_, event.actor, {}}};
+    if (hides(row)) {
+        return {};
     }
-    return json_without(row.value, [&](ValueView record, const Member& field) {
-        return hides(info_of(record), static_cast<std::uint32_t>(field.offset), row.viewing,
-                     record);
-    });
+    Value copy = event.value;
+    secrets_.empty() ? void() : blank(row.value, copy.edit(), row.viewing);
+    return copy;
+}
+
+std::string Viewpoint::json_of(const Row& row) const {
+    return secrets_.empty() ? to_json(row.value) : json_without(row.value, omissions(row.viewing));
 }
 
 std::optional<std::string> Viewpoint::json(const Event& event) const {

@@ -3,10 +3,14 @@
 #pragma once
 
 #include "rules/plan.hpp"
+#include "state/json_parts.hpp"
 
 #include <takt/world.hpp>
 
 namespace takt::detail {
+
+/// Whether any value of this type can be hidden, in whole or in part.
+bool has_secrets(const GameRules& game, const Type& type);
 
 class Viewpoint {
 public:
@@ -25,8 +29,11 @@ public:
     /// `components` are the world's component types.
     [[nodiscard]] std::string entity_json(Entity entity, const std::vector<Type>& components) const;
 
-    /// Whether any row of this type can be hidden, in whole or in part.
-    [[nodiscard]] bool has_secrets(const Type& type) const;
+    /// Returns an event with its hidden fields at their defaults. Empty if all of it is hidden.
+    [[nodiscard]] Value masked(const Event& event) const;
+
+    /// Returns a predicate for the hidden fields of an event. It must not outlive this object.
+    [[nodiscard]] Omits omissions(const Event& event) const;
 
 private:
     struct Row {
@@ -41,7 +48,7 @@ private:
     [[nodiscard]] bool hides(const Row& row) const {
         return hides(row.stored, whole_row, row.viewing, row.value);
     }
-    [[nodiscard]] bool has_secret_fields(const TypeInfo& type) const;
+    [[nodiscard]] Omits omissions(const Viewing& viewing) const;
     void blank(ValueView original, ValueRef copy, const Viewing& viewing) const;
     void mask_store(const Store& original, WorldData& copy, Slot slot) const;
     [[nodiscard]] std::string json_of(const Row& row) const;

@@ -52,6 +52,7 @@ Receipt Match::undo(Entity player) {
         return receipt;
     }
     sim_.restore(moves_.back().before);
+    recent_ = std::move(moves_.back().recent);
     moves_.pop_back();
     receipt.accepted = true;
     return receipt;

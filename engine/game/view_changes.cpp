@@ -57,7 +57,9 @@ private:
 class ViewComparison {
 public:
     ViewComparison(const Plan& plan, const World& earlier, const World& later, Entity viewer)
-        : before_{earlier, {plan, earlier, viewer}}, after_{later, {plan, later, viewer}} {}
+        : game_{plan.settings.game},
+          before_{earlier, {plan, earlier, viewer}},
+          after_{later, {plan, later, viewer}} {}
 
     std::vector<ViewChange> changes() && {
         for (const auto& [name, stores] : stores_of(Role::resource)) {
@@ -106,7 +108,7 @@ private:
                 if (store->tag == tag_of(role) && store->size() != 0) {
                     Stores& stores = found[store->type.name()];
                     (side == &before_ ? stores.before : stores.after) = store.get();
-                    stores.has_secrets = side->viewpoint.has_secrets(store->type);
+                    stores.has_secrets = has_secrets(game_, store->type);
                 }
             }
         }
@@ -243,6 +245,7 @@ private:
                         after_.data.store(living_slot).column.page_count());
     }
 
+    const GameRules& game_;
     Side before_;
     Side after_;
     std::map<std::uint32_t, Mask> changed_;  ///< The marked entity indices, by page.

@@ -72,4 +72,36 @@ Game Game::next_deadline(std::function<std::optional<Duration>(const Reader&)> d
     return *this;
 }
 
+Game Game::explain(std::string goal, std::string rules) {
+    book_->edit_settings().game.goal = std::move(goal);
+    book_->edit_settings().game.rules = std::move(rules);
+    return *this;
+}
+
+Game Game::label(const Type& action, Words words) {
+    book_->edit_settings().game.labellers[action.name()] = {action, std::move(words)};
+    return *this;
+}
+
+Game Game::narrate(const Type& type, Words words) {
+    book_->edit_settings().game.narrators[type.name()] = {type, std::move(words)};
+    return *this;
+}
+
+Game Game::show_player(std::function<std::vector<std::string>(const Reader&, Entity)> facts) {
+    book_->edit_settings().game.show_player = std::move(facts);
+    return *this;
+}
+
+Game Game::show_table(std::function<display::Scene(const Reader&, Entity)> scene) {
+    book_->edit_settings().game.show_table = std::move(scene);
+    return *this;
+}
+
+Game Game::bookkeeping(const std::vector<Type>& types) {
+    std::ranges::transform(types, std::back_inserter(book_->edit_settings().game.bookkeeping),
+                           &Type::name);
+    return *this;
+}
+
 }  // namespace takt

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <takt/display.hpp>
 #include <takt/game.hpp>
+
+#include <map>
 
 namespace takt::detail {
 
@@ -28,6 +31,21 @@ struct GameRules {
     std::function<double(const Reader&, Entity)> score;
     std::function<std::optional<Duration>(const Reader&)> next_deadline;
     bool has_secret_replay = false;
+
+    /// A function that puts an action or an event into words.
+    struct Teller {
+        Type type;
+        Game::Words tell;
+    };
+    using Tellers = std::map<std::string, Teller, std::less<>>;  ///< By the type's name.
+
+    std::string goal;
+    std::string rules;
+    Tellers labellers;
+    Tellers narrators;
+    std::vector<std::string> bookkeeping;
+    std::function<std::vector<std::string>(const Reader&, Entity)> show_player;
+    std::function<display::Scene(const Reader&, Entity)> show_table;
 };
 
 }  // namespace takt::detail

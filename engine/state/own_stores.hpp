@@ -5,6 +5,7 @@
 #include <takt/describe.hpp>
 #include <takt/detail/backlog.hpp>
 #include <takt/detail/world_data.hpp>
+#include <takt/display.hpp>
 #include <takt/report.hpp>
 #include <takt/table.hpp>
 
@@ -13,9 +14,6 @@ TAKT_DESCRIBE_AS(AgentReceipt, "takt.AgentReceipt", accepted, code, reason, rule
 }
 
 namespace takt::detail {
-
-template <>
-const TypeInfo& info_of<Value>();
 
 using ReceiptList = std::vector<AgentReceipt>;
 

@@ -15,6 +15,10 @@ namespace detail {
 class RuleBook;
 }
 
+namespace display {
+struct Scene;
+}
+
 /// Tells a visibility predicate who is looking at which row or event.
 struct Viewing {
     const Reader& world;
@@ -53,6 +57,9 @@ public:
 
     /// Returns a list of players, read from a world.
     using Players = std::function<std::vector<Entity>(const Reader&)>;
+
+    /// Puts an action or an event into words, given a view of the world and the actor.
+    using Words = std::function<std::string(const Reader&, Entity, ValueView)>;
 
     /// Hides a component, resource, table row or event from every viewer for whom `sees` is false:
     /// `bool(const Viewing&, const T&)`. If `sees` is omitted or throws, nobody sees the value.
@@ -140,8 +147,54 @@ public:
     /// Sets how to find the total elapsed time at which the next tick is needed.
     Game next_deadline(std::function<std::optional<Duration>(const Reader&)> due);
 
+    // How the game looks. Each function reads one viewer's view of the world, and none of them is
+    // part of the state. See <takt/display.hpp>.
+
+    /// Sets the goal, in a sentence, and the rules, in paragraphs with an empty line between them.
+    Game explain(std::string goal, std::string rules);
+
+    /// Sets the words on an action's button: `std::string(const Reader&, Entity player, const
+    /// Action&)`.
+    template <class Action, class F>
+    Game label(F words) {
+        return label(type_of<Action>(), typed_words<Action>(std::move(words)));
+    }
+    Game label(const Type& action, Words words);
+
+    /// Sets the log's sentence for an event or an action: `std::string(const Reader&, Entity actor,
+    /// const T&)`. An empty sentence is left out. An action is told from the world before it, and
+    /// to every viewer, unless its type is declared `secret`. An event is told from the world after
+    /// it.
+    template <class T, class F>
+    Game narrate(F words) {
+        return narrate(type_of<T>(), typed_words<T>(std::move(words)));
+    }
+    Game narrate(const Type& type, Words words);
+
+    /// Sets the lines to show beside a player, such as "Cash: 300".
+    Game show_player(std::function<std::vector<std::string>(const Reader&, Entity player)> facts);
+
+    /// Sets what is on the table. In the world that `scene` reads, the latest action or event of
+    /// each type that is narrated and has no secrets is there as a resource.
+    Game show_table(std::function<display::Scene(const Reader&, Entity viewer)> scene);
+
+    /// Keeps the rows and events of some types out of what a game shows by default. It hides
+    /// nothing from a client: use `secret` for that.
+    template <class... T>
+    Game bookkeeping() {
+        return bookkeeping({type_of<T>()...});
+    }
+    Game bookkeeping(const std::vector<Type>& types);
+
 private:
     friend class Schedule;
+
+    template <class T, class F>
+    static Words typed_words(F words) {
+        return [words](const Reader& world, Entity actor, ValueView value) -> std::string {
+            return words(world, actor, value.as<T>());
+        };
+    }
 
     explicit Game(detail::RuleBook& book) : book_{&book} {}
 

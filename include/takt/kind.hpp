@@ -29,7 +29,7 @@ enum class Kind : std::uint8_t {
     variant,
     record,
     table,
-    any,  ///< A `Value`. Only the engine's own rows hold one.
+    any,  ///< A `Value`. Only the engine's own rows and a `display::Spot` hold one.
 };
 
 /// Predicates for groups of kinds. A number is an integer, a float, a `Fixed` or a `Decimal`.

@@ -109,7 +109,12 @@ public:
     [[nodiscard]] std::optional<std::string> event_json(Entity viewer, const Event& event) const;
 
     /// Returns an independent copy of the match, with no undo history.
-    [[nodiscard]] Match fork() const { return Match{sim_.fork()}; }
+    [[nodiscard]] Match fork() const;
+
+    /// The latest actions and events that `Game::show_table` reads, as bytes. They are no part of
+    /// the world, so a host that stores the world stores these too.
+    [[nodiscard]] const std::string& recent() const { return recent_; }
+    void set_recent(std::string_view bytes) { recent_ = bytes; }
 
 private:
     struct Move {
@@ -119,6 +124,7 @@ private:
         Duration elapsed;
         bool drew;
         std::uint64_t tick;  ///< The tick that the move ran in.
+        std::string recent;  ///< As it was before the move.
     };
 
     /// Returns why the player cannot undo the last move, or null if they can.
@@ -126,6 +132,7 @@ private:
 
     Simulation sim_;
     std::vector<Move> moves_;
+    std::string recent_;
 };
 
 /// Chooses an action using only the player's view, and returns its index in `legal`.

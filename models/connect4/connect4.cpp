@@ -3,6 +3,7 @@
 #include "models.hpp"
 
 #include <takt/check.hpp>
+#include <takt/display.hpp>
 #include <takt/turns.hpp>
 
 namespace takt::models {
@@ -80,6 +81,45 @@ std::vector<Drop> open_columns(const Reader& world, Entity player) {
     return drops;
 }
 
+display::Scene show_board(const Reader& world, Entity /*viewer*/) {
+    const auto& board = world.resource<Board>();
+    const std::vector<Entity>& players = world.resource<turns::Turns>().players;
+    const Drop* last = world.try_resource<Drop>();
+    display::Area grid{.title = "Board", .columns = columns, .color = display::Color::blue};
+    for (std::size_t row = height; row-- != 0;) {
+        for (std::size_t column = 0; column != columns; ++column) {
+            const Drop move{static_cast<std::int64_t>(column) + 1};
+            display::Spot& spot = grid.spots.emplace_back(display::Spot{.move = Value::of(move)});
+            if (board.rows[row][column] == 0) {
+                continue;
+            }
+            const bool is_on_top = row + 1 == height || board.rows[row + 1][column] == 0;
+            spot.pieces = {players.at(board.rows[row][column] == 1 ? 0 : 1)};
+            spot.highlight = makes_four(board, row, column) ? display::Highlight::win
+                             : is_on_top && last != nullptr && last->column == move.column
+                                 ? display::Highlight::last
+                                 : display::Highlight::none;
+        }
+    }
+    return {{std::move(grid)}};
+}
+
+void add_board_display(Game game) {
+    game.explain("Be the first with four discs in a row.",
+                 "Red starts. In turn, each player drops a disc into a column, and it falls to the "
+                 "lowest free place.\n\n"
+                 "Four of your discs in a line win: across, up or diagonally. If the board fills "
+                 "first, it is a draw.");
+    game.label<Drop>([](const Reader&, Entity, const Drop& move) {
+        return "Column " + std::to_string(move.column);
+    });
+    game.narrate<Drop>([](const Reader& world, Entity player, const Drop& move) {
+        return std::string{world.name_of(player)} + " played column " +
+               std::to_string(move.column) + '.';
+    });
+    game.show_table(show_board);
+}
+
 }  // namespace
 
 Model connect4() {
@@ -90,6 +130,7 @@ Model connect4() {
         .owns<Board>([](const RowRequest& request, const Board&) { return request.creates; })
         .action("drop", drop);
     model.schedule().game().legal_actions<Drop>(open_columns);
+    add_board_display(model.schedule().game());
     model.setup([](Simulation& sim) {
         sim.set_resource(Board{});
         sim.apply(turns::Begin{{sim.spawn("red"), sim.spawn("yellow")}});

@@ -1,41 +1,9 @@
 // Auctions of unsold estates, and sales between players.
 
-#include "estates/estates.hpp"
+#include "estates/moves.hpp"
 
 namespace takt::models::estate_game {
 namespace {
-
-/// A resource that exists during an auction, and names the estate for sale.
-struct Lot {
-    Entity estate;
-};
-TAKT_DESCRIBE(Lot, estate)
-
-/// A bid of 0 is a pass.
-struct Bid {
-    std::int64_t amount = 0;
-};
-TAKT_DESCRIBE(Bid, amount)
-
-struct Auctioned {
-    Entity estate;
-    Entity buyer;
-    std::int64_t price = 0;
-};
-TAKT_DESCRIBE(Auctioned, estate, buyer, price)
-
-/// Offers an estate to one player, in private.
-struct Sell {
-    Entity estate;
-    Entity to;
-    std::int64_t price = 0;
-};
-TAKT_DESCRIBE(Sell, estate, to, price)
-
-struct Buy {
-    market::OfferId offer = 0;
-};
-TAKT_DESCRIBE(Buy, offer)
 
 std::vector<Bid> usual_bids(const Reader& world, Entity player) {
     std::vector<Bid> bids;
@@ -68,6 +36,8 @@ void knock_down(Staged& staged, turns::Orders<Bid> bids) {
         pay(staged, sale.buyer, {}, sale.price);
         staged.apply(ledger::Issue{sale.buyer, 1, staged.name_of(estate), "town"});
         staged.emit(sale);
+    } else {
+        staged.emit(Unsold{estate});
     }
     start_clock(staged);
 }

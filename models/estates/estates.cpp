@@ -1,6 +1,6 @@
 // The turns, deadlines and end of the game `estates`.
 
-#include "estates/estates.hpp"
+#include "estates/moves.hpp"
 
 #include "models.hpp"
 
@@ -10,43 +10,18 @@ namespace takt::models {
 namespace estate_game {
 namespace {
 
-struct Roll {};
-TAKT_DESCRIBE(Roll)
-
-/// Ends the trade phase, and so the turn.
-struct Done {};
-TAKT_DESCRIBE(Done)
-
-struct Resign {};
-TAKT_DESCRIBE(Resign)
-
 struct StartTurn {};
 TAKT_DESCRIBE(StartTurn)
 
-struct RentDue {
-    Entity tenant;
-    Entity owner;
-    std::int64_t rent = 0;
-};
-TAKT_DESCRIBE(RentDue, tenant, owner, rent)
-
-constexpr std::int64_t salary = 30;
-constexpr std::int64_t toll = 25;
-
-std::int64_t rent_for(const Reader& world, const Estate& estate, Entity owner) {
-    const auto in_district = [&](Entity other) {
-        return world.get<Estate>(other).district == estate.district;
-    };
-    return estate.rent * std::ranges::count_if(estates_of(world, owner), in_district);
-}
-
 /// Charges a square's toll or rent, or auctions it. Returns false if the player went bankrupt.
 bool land(Staged& staged, Entity player, std::int32_t square) {
-    Entity estate;
-    staged.each(
-        [&](Entity each, const Estate& terms) { estate = terms.square == square ? each : estate; });
+    const Entity estate = estate_on(staged, square);
+    if (!estate && square % 8 != 0) {
+        staged.emit(TollDue{});
+        return pay(staged, player, {}, toll);
+    }
     if (!estate) {
-        return square % 8 == 0 || pay(staged, player, {}, toll);
+        return true;
     }
     const Entity owner = owner_of(staged, estate);
     if (!owner) {
@@ -69,7 +44,9 @@ void roll(Staged& staged, Entity player, const Roll& /*unused*/) {
     staged.set(player, &Pawn::square, reached % squares);
     if (reached >= squares) {
         staged.apply(ledger::Issue{player, salary, {}, "town"});
+        staged.emit(SalaryPaid{});
     }
+    staged.emit(Landed{reached % squares});
     if (land(staged, player, reached % squares)) {
         if (rolled.dice[0] == rolled.dice[1]) {
             staged.apply(turns::ExtraTurn{player});
@@ -79,10 +56,22 @@ void roll(Staged& staged, Entity player, const Roll& /*unused*/) {
     }
 }
 
-void start_turn(Staged& staged, const StartTurn& /*unused*/) {
+/// Counts the turn that is starting, and returns whether it is still part of the game.
+bool count_turn(Staged& staged) {
     const auto charter = staged.resource<Charter>();
-    if (staged.resource<turns::Turns>().number <=
-        static_cast<std::uint64_t>(charter.rounds * charter.players)) {
+    const auto turn = staged.resource<turns::Turns>();
+    const std::optional<Round> round = staged.try_resource<Round>();
+    if (!round) {
+        return turn.number <= static_cast<std::uint64_t>(charter.rounds * charter.players);
+    }
+    const std::int64_t seat = std::ranges::find(turn.players, turn.regular) - turn.players.begin();
+    const Round now{round->number + (seat < round->seat ? 1 : 0), seat};
+    staged.set(resource, now);
+    return now.number <= charter.rounds;
+}
+
+void start_turn(Staged& staged, const StartTurn& /*unused*/) {
+    if (count_turn(staged)) {
         return start_clock(staged);
     }
     std::vector<Entity> richest = turns::remaining(staged);
@@ -166,7 +155,8 @@ Model estates() {
     cards::add(schedule);
     add_turns(schedule);
     add_deals(schedule);
-    schedule.register_types<Estate, Pawn>();
+    schedule.register_types<Estate, Pawn, Round>();
+    add_display(schedule.game());
     model.setup(lay_out);
     model.metric("turns", [](const World& world) { return world.resource<turns::Turns>().number; });
     model.metric("remaining", [](const World& world) { return turns::remaining(world).size(); });

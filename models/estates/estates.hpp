@@ -30,6 +30,14 @@ struct Pawn {
 };
 TAKT_DESCRIBE(Pawn, square, offered_in)
 
+/// A round ends when the turn passes the last seat, so a double takes nobody else's turn. A match
+/// that was stored without this resource ends after `rounds` times `players` turns of any kind.
+struct Round {
+    std::int64_t number = 1;
+    std::int64_t seat = 0;  ///< Who had the last turn that was not an extra one.
+};
+TAKT_DESCRIBE(Round, number, seat)
+
 inline constexpr std::int32_t squares = 16;
 
 // holdings.cpp
@@ -42,6 +50,10 @@ std::int64_t cash_of(const Reader& world, Entity player);
 /// Returns null while the estate is unsold.
 Entity owner_of(const Reader& world, Entity estate);
 std::vector<Entity> estates_of(const Reader& world, Entity player);
+std::int64_t rent_for(const Reader& world, const Estate& estate, Entity owner);
+
+/// Returns null for a corner.
+Entity estate_on(const Reader& world, std::int32_t square);
 std::int64_t net_worth(const Reader& world, Entity player);
 
 /// Pays `creditor`, or the town if that is null. Returns false if the payer went bankrupt instead.
@@ -54,6 +66,10 @@ void go_bankrupt(Staged& staged, Entity player, Entity creditor);
 
 void start_auction(Staged& staged, Entity estate);
 void add_deals(Schedule& schedule);
+
+// display.cpp
+
+void add_display(Game game);
 
 // estates.cpp
 

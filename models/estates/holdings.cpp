@@ -1,14 +1,7 @@
-#include "estates/estates.hpp"
+#include "estates/moves.hpp"
 
 namespace takt::models::estate_game {
 namespace {
-
-/// The event for a player who cannot pay, or resigns.
-struct Bankrupt {
-    Entity player;
-    Entity creditor;
-};
-TAKT_DESCRIBE(Bankrupt, player, creditor)
 
 void hand_over(Staged& staged, Entity from, Entity to, std::int64_t amount,
                const std::string& asset = {}) {
@@ -43,6 +36,7 @@ void lay_out(Simulation& sim) {
                   market::Market{name, {}, false});
         ++number;
     }
+    sim.set_resource(Round{});
     sim.apply(turns::Begin{.players = players, .phases = {"roll", "trade"}});
 }
 
@@ -67,6 +61,20 @@ std::vector<Entity> estates_of(const Reader& world, Entity player) {
         estates.push_back(world.find(deed.asset));
     }
     return estates;
+}
+
+std::int64_t rent_for(const Reader& world, const Estate& estate, Entity owner) {
+    const auto in_district = [&](Entity other) {
+        return world.get<Estate>(other).district == estate.district;
+    };
+    return estate.rent * std::ranges::count_if(estates_of(world, owner), in_district);
+}
+
+Entity estate_on(const Reader& world, std::int32_t square) {
+    Entity estate;
+    world.each(
+        [&](Entity each, const Estate& terms) { estate = terms.square == square ? each : estate; });
+    return estate;
 }
 
 std::int64_t net_worth(const Reader& world, Entity player) {

@@ -33,3 +33,33 @@ takt.action("mark", "Mark", function(staged, move, player)
   end
   staged:apply(#empty_squares(staged) == 0 and turns.End or turns.EndTurn, {})
 end)
+
+-- How the game looks on the server's page.
+local places = {
+  "top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right",
+}
+takt.explain("Be the first with three marks in a row.",
+  "X starts. In turn, each player marks a free square. A line may run across, down or diagonally.")
+takt.label("Mark", function(_, _, move) return places[move.square] end)
+takt.narrate("Mark", function(world, player, move)
+  return world:name_of(player) .. " marked the " .. places[move.square] .. " square."
+end)
+
+takt.show_table(function(world)
+  local squares, last, spots = world:resource("Board").squares, world:get(takt.resource, "Mark"), {}
+  for square, mark in ipairs(squares) do
+    spots[square] = {
+      text = mark:upper(),
+      owner = world:find(mark),
+      highlight = last and last.square == square and "last" or nil,
+      move = { Mark = { square = square } },
+    }
+  end
+  for _, line in ipairs(lines) do
+    local a, b, c = table.unpack(line)
+    if squares[a] ~= "" and squares[a] == squares[b] and squares[b] == squares[c] then
+      spots[a].highlight, spots[b].highlight, spots[c].highlight = "win", "win", "win"
+    end
+  end
+  return { areas = { { title = "Board", spots = spots } } }
+end)

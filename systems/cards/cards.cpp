@@ -1,4 +1,5 @@
 #include <takt/cards.hpp>
+#include <takt/display.hpp>
 
 #include <takt/check.hpp>
 #include <takt/staged.hpp>
@@ -131,6 +132,16 @@ void add(Schedule& schedule) {
     system.accept("roll dice", roll_dice).reads<>();
     schedule.register_types<Rolled>();
     schedule.game()
+        .bookkeeping<Pack>()
+        .narrate<Rolled>([](const Reader& world, Entity actor, const Rolled& rolled) {
+            const std::string dice = display::in_words(world, ValueView::of(rolled.dice));
+            return (actor ? display::in_words(world, ValueView::of(actor)) + " rolled "
+                          : "The dice show ") +
+                   (rolled.dice.size() == 2
+                        ? std::to_string(rolled.dice[0]) + " and " + std::to_string(rolled.dice[1])
+                        : dice) +
+                   '.';
+        })
         .secret(&Zone::cards,
                 [](const Viewing& viewing, const Zone& zone) {
                     return zone.face_up || (viewing.viewer &&

@@ -182,6 +182,7 @@ void load_account(UpdateSet& set, Entity entity, const Account& wanted) {
 void add(Schedule& schedule, std::vector<std::string> goods) {
     const auto ledger = std::make_shared<const Ledger>(std::move(goods));
     SystemBuilder system = schedule.system("ledger");
+    schedule.game().bookkeeping<Holds, Supply, LastHold>();
     system.owns<Account>(may_open_or_close);
     system.owns<Goods>().owns<Holds>().owns<Supply>().owns<LastHold>();
     const auto accept = [&]<class Result, class Operation>(

@@ -199,6 +199,7 @@ void hide_offers(Game game) {
         return !offer.terms.target || viewing.viewer == *offer.terms.target ||
                viewing.viewer == offer.maker;
     };
+    game.bookkeeping<OffersByTarget, OffersByExpiry>();
     game.secret<StandingOffers>([=](const Viewing& viewing, const Standing&) {
         return may_see(viewing, viewing.key.as<OfferId>());
     });

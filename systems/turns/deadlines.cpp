@@ -77,6 +77,10 @@ void clear_deadlines(Staged& staged) {
     }
 }
 
+void hide_deadlines(Game game) {
+    game.bookkeeping<Deadlines>();
+}
+
 void add_deadlines(SystemBuilder& system) {
     system.owns<Deadlines>().reads<Deadlines>().writes<PassDeadline>();
     system.accept("set deadline", unless(has_just_ended, set_deadline))

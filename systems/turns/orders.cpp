@@ -2,6 +2,7 @@
 
 #include "turns/parts.hpp"
 
+#include <takt/display.hpp>
 #include <takt/match.hpp>
 
 namespace takt::turns {
@@ -158,6 +159,11 @@ void sealed(Schedule& schedule, const Type& order, Resolve resolve,
     schedule.game()
         .secret(order, {}, only_own)
         .announces(shown)
+        .narrate(shown,
+                 [](const Reader& world, Entity /*actor*/, ValueView event) {
+                     return display::in_words(world, event["player"]) +
+                            " chose: " + display::in_words(world, event["order"]);
+                 })
         .guess([order](Simulation& view, Entity /*viewer*/) { guess_orders(view, order); });
 }
 

@@ -31,6 +31,7 @@ bool has_just_ended(const Staged& staged);
 void pass_deadlines(Context& ctx);
 void clear_deadlines(Staged& staged);
 void add_deadlines(SystemBuilder& system);
+void hide_deadlines(Game game);
 
 // orders.cpp
 void stop_waiting_for(Staged& staged, Entity player);

@@ -3,6 +3,7 @@
 #include "turns/parts.hpp"
 
 #include <takt/check.hpp>
+#include <takt/text.hpp>
 
 #include <set>
 
@@ -208,6 +209,25 @@ double score_of(const Reader& world, Entity player) {
     return is_among(left, player) ? 1 / static_cast<double>(left.size()) : 0;
 }
 
+std::string tell_outcome(const Reader& world, Entity /*actor*/, const Outcome& outcome) {
+    std::vector<std::string> names;
+    names.reserve(outcome.winners.size());
+    for (const Entity winner : outcome.winners) {
+        names.emplace_back(world.name_of(winner));
+    }
+    return (names.empty() ? "It is a draw" : join(names, " and ") + " won") +
+           (outcome.reason.empty() ? "" : ": " + outcome.reason) + '.';
+}
+
+void add_display(Game game) {
+    game.bookkeeping<Turns, Outcome, Collection, TurnBegan, DeadlinePassed, OrdersIn>();
+    game.narrate<Outcome>(tell_outcome);
+    game.narrate<Resign>([](const Reader& world, Entity player, const Resign&) {
+        return std::string{world.name_of(player)} + " resigned.";
+    });
+    game.bookkeeping<Resigned>();
+}
+
 }  // namespace
 
 bool has_just_ended(const Staged& staged) {
@@ -256,6 +276,8 @@ void add(Schedule& schedule) {
     system.accept("end game", end_game);
     system.constraint("the game is over", stay_frozen).reads<Outcome>();
     add_deadlines(system);
+    hide_deadlines(schedule.game());
+    add_display(schedule.game());
     add_orders(system);
     schedule.register_types<TurnBegan, DeadlinePassed, OrdersIn, Resigned>();
 

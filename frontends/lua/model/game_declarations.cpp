@@ -3,6 +3,8 @@
 #include "lua/api/api.hpp"
 #include "lua/model/builder.hpp"
 
+#include <takt/display.hpp>
+
 namespace takt::frontend {
 namespace {
 
@@ -90,6 +92,49 @@ void declare_guess(Builder& builder, const Declaration& call) {
         });
 }
 
+void declare_explanation(Builder& builder, const Declaration& call) {
+    builder.schedule.game().explain(call.arguments[0].as_text(),
+                                    call.arguments[1] ? call.arguments[1].as_text() : "");
+}
+
+void declare_bookkeeping(Builder& builder, const Declaration& call) {
+    builder.schedule.game().bookkeeping({builder.script->type(call.arguments[0].as_text())});
+}
+
+template <Game (Game::*Declare)(const Type&, Game::Words)>
+void declare_words(Builder& builder, const Declaration& call) {
+    const auto words = [script = builder.script, function = call.arguments[1].as_function()](
+                           const Reader& world, Entity actor, ValueView value) {
+        const auto push = [&](Lua lua) {
+            push_frame(lua);
+            push_entity(lua, actor);
+            push_value(lua, value, for_the_call);
+        };
+        std::string text;
+        script->call(function, {.reader = &world}, Budget::for_one, push, [&](Lua lua) {
+            lua_isnoneornil(lua, 1)
+                ? void()
+                : read_result(lua, function, "", ValueRef{type_of<std::string>(), &text});
+        });
+        return text;
+    };
+    (builder.schedule.game().*Declare)(builder.script->type(call.arguments[0].as_text()), words);
+}
+
+template <class Shown, Game (Game::*Declare)(std::function<Shown(const Reader&, Entity)>)>
+void declare_shown(Builder& builder, const Declaration& call) {
+    (builder.schedule.game().*
+     Declare)([script = builder.script, function = call.arguments[0].as_function()](
+                  const Reader& world, Entity player) {
+        Shown shown;
+        ask_about(*script, function, {.reader = &world}, player, [&](Lua lua) {
+            lua_isnoneornil(lua, 1) ? void()
+                                    : read_value(lua, 1, ValueRef{type_of<Shown>(), &shown});
+        });
+        return shown;
+    });
+}
+
 }  // namespace
 
 std::vector<DeclarationKind> game_declarations() {
@@ -100,7 +145,13 @@ std::vector<DeclarationKind> game_declarations() {
             {"candidates", phase, declare_list<&Game::candidates>},
             {"legal_actions", phase, declare_list<&Game::legal_actions>},
             {"score", phase, declare_score},
-            {"guess", phase, declare_guess}};
+            {"guess", phase, declare_guess},
+            {"explain", phase, declare_explanation},
+            {"label", phase, declare_words<&Game::label>},
+            {"narrate", phase, declare_words<&Game::narrate>},
+            {"show_player", phase, declare_shown<std::vector<std::string>, &Game::show_player>},
+            {"show_table", phase, declare_shown<display::Scene, &Game::show_table>},
+            {"bookkeeping", phase, declare_bookkeeping}};
 }
 
 }  // namespace takt::frontend

@@ -29,6 +29,12 @@ std::string key_of(const Declaration& call) {
                                                              {"score", ""},
                                                              {"guess", ""},
                                                              {"secret_replay", ""},
+                                                             {"explain", ""},
+                                                             {"show_player", ""},
+                                                             {"show_table", ""},
+                                                             {"label", "label"},
+                                                             {"narrate", "narrate"},
+                                                             {"bookkeeping", "bookkeeping"},
                                                              {"candidates", "candidates"},
                                                              {"legal_actions", "candidates"}};
     const auto family = families.find(call.kind);

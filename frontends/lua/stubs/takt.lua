@@ -348,6 +348,52 @@ function takt.merge(type, merge) end
 ---@overload fun(type: string, sees?: takt.Sees)
 function takt.secret(type, field, sees) end
 
+---@alias takt.Color "red"|"orange"|"yellow"|"green"|"blue"|"purple"|"brown"|"black"|"white"
+
+---@class takt.Spot
+---@field text? string
+---@field note? string
+---@field pieces? takt.Entity[] The players who have a piece here
+---@field owner? takt.Entity
+---@field color? takt.Color
+---@field highlight? "last"|"win"
+---@field face_down? boolean
+---@field move? table<string, table> The action that a click submits, such as { Drop = { column = 3 } }
+
+---@class takt.Area
+---@field layout? "grid"|"track"|"cards"|"dice"
+---@field title? string
+---@field spots takt.Spot[]
+---@field columns? integer
+---@field color? takt.Color
+
+---Tells players the game's goal, in a sentence, and its rules, in paragraphs.
+---@param goal string
+---@param rules? string
+function takt.explain(goal, rules) end
+
+---Gives the words on an action's button.
+---@param action string
+---@param body fun(world: takt.Reader, player: takt.Entity, action: table): string?
+function takt.label(action, body) end
+
+---Gives the log's sentence for an event or an action.
+---@param type string
+---@param body fun(world: takt.Reader, actor: takt.Entity?, value: table): string?
+function takt.narrate(type, body) end
+
+---Gives the lines to show beside a player.
+---@param body fun(world: takt.Reader, player: takt.Entity): string[]?
+function takt.show_player(body) end
+
+---Gives what is on the table.
+---@param body fun(world: takt.Reader, viewer: takt.Entity?): { areas?: takt.Area[], caption?: string }
+function takt.show_table(body) end
+
+---Keeps a type's rows and events out of what the page shows by default.
+---@param type string
+function takt.bookkeeping(type) end
+
 ---Keeps the replay of a finished match from its players, because some secrets outlast the game.
 function takt.secret_replay() end
 

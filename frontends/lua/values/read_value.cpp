@@ -1,5 +1,6 @@
 #include "lua/values/convert.hpp"
 
+#include "lua/script.hpp"
 #include "lua/values/exact_decimal.hpp"
 #include "lua/values/lazy_table.hpp"
 #include "lua/vm.hpp"
@@ -167,6 +168,19 @@ void read_composite(Lua lua, int at, ValueRef value) {
     lua_settop(lua, table - 1);
 }
 
+/// A value of any type is written as a variant is, with its type's name as the only key.
+void read_any(Lua lua, int at, Value& value) {
+    luaL_checkstack(lua, 8, nullptr);
+    const int top = lua_gettop(lua);
+    if (push_sorted_keys(lua, at) != 1 || lua_rawgeti(lua, top + 1, 1) != LUA_TSTRING) {
+        throw Error{"expected a table with one key, as in { Drop = { column = 3 } }"};
+    }
+    const Type type = vm_of(lua).script().type(std::string{check_text(lua, -1)});
+    lua_rawget(lua, at);
+    value = read_value(lua, -1, type);
+    lua_settop(lua, top);
+}
+
 void read_other(Lua lua, int at, ValueRef value) {
     const int given = lua_type(lua, at);
     if (value.kind() == Kind::optional) {
@@ -182,6 +196,8 @@ void read_other(Lua lua, int at, ValueRef value) {
     } else if ((value.kind() == Kind::string || value.kind() == Kind::enumeration) &&
                given == LUA_TSTRING) {
         value.parse(check_text(lua, at));
+    } else if (value.kind() == Kind::any && given == LUA_TTABLE) {
+        read_any(lua, at, *static_cast<Value*>(value.data()));
     } else if (has_children(value.kind()) && given == LUA_TTABLE) {
         read_composite(lua, at, value);
     } else {

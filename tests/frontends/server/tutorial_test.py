@@ -112,7 +112,8 @@ class Tutorial(ServerTest):
             import('./takt/index.js').then(async ({ Client }) => {
               const takt = new Client('http://localhost:8941', { patience: 0 });
               const refusal = await takt.models().catch((error) => error.message);
-              takt.match('any').watch().on('error', (error) => arguments[0]([refusal, error.message]));
+              const live = takt.match('any').watch();
+              live.on('error', (error) => arguments[0]([refusal, error.message]));
             });""")
         self.assertIn("--allow-origin http://127.0.0.1:5941", told[0])
         self.assertIn('"http://127.0.0.1:5941" is not one that', told[1])
