@@ -27,8 +27,8 @@ WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHER
 INSERT INTO matches SELECT n, 'match' || n, CASE WHEN n <= 100 THEN 'kuhn' ELSE 'connect4' END,
     n, 1, '', '', 1, 0, 0, '{{}}', CASE WHEN n % 10 > 0 THEN n END, CASE WHEN n % 10 > 1 THEN n END,
     0, '', '', '' FROM counted;
-INSERT INTO seats SELECT number, 0, 'red', '', '', 2, 'Ann', '' FROM matches;
-INSERT INTO seats SELECT number, 1, 'yellow', '', '', 0, '', '' FROM matches;
+INSERT INTO seats SELECT number, 0, 'red', '', '', 2, 'Ann', '', '' FROM matches;
+INSERT INTO seats SELECT number, 1, 'yellow', '', '', 0, '', '', '' FROM matches;
 INSERT INTO listings SELECT number, {admin},
     CASE WHEN number % 10 > 1 THEN 2 ELSE number % 10 END, model FROM matches;
 INSERT INTO listings SELECT number, {public}, 0, model FROM matches WHERE number % 10 = 0;

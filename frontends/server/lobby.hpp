@@ -39,6 +39,7 @@ private:
 
     // lobby_chores.cpp
     void start_chores();
+    void note_changes_everywhere();
     void wake_unfinished();
     void on_alarm(const std::string& name);
     void plan_sweep();
@@ -51,6 +52,7 @@ private:
     RateLimit creations_;
     std::array<RateLimit, 3> lists_;  ///< For the public, those signed in and the admin.
     std::map<std::string, std::int64_t> woken_overdue_;  ///< When each was last woken.
+    std::int64_t known_pauses_ = 0;
     Services services_;
     boost::unordered_flat_map<std::string, std::shared_ptr<Room>> rooms_;
 };

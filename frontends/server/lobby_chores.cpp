@@ -25,14 +25,15 @@ void Lobby::start_chores() {
         const std::lock_guard lock{mutex_};
         rooms_.contains(id) ? rooms_.at(id)->note_change() : void();
     };
-    const auto on_missed_changes = [this] {
-        const std::lock_guard lock{mutex_};
-        for (const auto& [id, room] : rooms_) {
-            room->note_change();
-        }
-    };
-    services_.store.backend->watch(
-        {on_change, on_missed_changes, [this](const std::string& text) { services_.warn(text); }});
+    services_.store.backend->watch({on_change, [this] { note_changes_everywhere(); },
+                                    [this](const std::string& text) { services_.warn(text); }});
+}
+
+void Lobby::note_changes_everywhere() {
+    const std::lock_guard lock{mutex_};
+    for (const auto& [id, room] : rooms_) {
+        room->note_change();
+    }
 }
 
 // A match stored under other rules is loaded now, so that a failure to load is logged at once.
@@ -95,6 +96,11 @@ std::int64_t Lobby::wake_overdue() {
     constexpr std::int64_t milliseconds_of_grace = 2000;
     constexpr std::int64_t milliseconds_between_tries = 30'000;
     const std::int64_t now = services_.store.clock.now();
+    // A pause has moved every deadline, and the streams must be told.
+    if (const std::int64_t paused = services_.store.clock.paused();
+        std::exchange(known_pauses_, paused) != paused) {
+        note_changes_everywhere();
+    }
     std::erase_if(woken_overdue_,
                   [&](const auto& each) { return now - each.second > milliseconds_between_tries; });
     for (const MatchStore::Unfinished& match :

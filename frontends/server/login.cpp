@@ -102,10 +102,13 @@ std::vector<std::shared_ptr<const json_t>> keys_in_json(std::string_view text) {
 }
 
 JoseJson key_of_secret(std::string_view secret) {
+    if (secret.find("://") != std::string_view::npos) {
+        throw Error{
+            "the login's key is an address: download the JWK set from there, and give that file"};
+    }
     // A key in another form is often public, and as a secret it would let anyone sign.
     if (secret.size() < 32 || escape_controls(secret) != secret || secret.starts_with("ssh-") ||
-        (secret.size() > 120 && (secret.starts_with("MII") || secret.starts_with("MFkw"))) ||
-        secret.find("://") != std::string_view::npos) {
+        (secret.size() > 120 && (secret.starts_with("MII") || secret.starts_with("MFkw")))) {
         throw Error{
             "the login's key must be a public key or certificate in PEM, a JWK, a JWK set, or a "
             "secret of at least 32 bytes on one line of UTF-8"};
@@ -151,6 +154,9 @@ Caller Login::check(const std::string& token) const {
         return TAKT_JOSE(jose_jws_ver)(silent_jose().get(), signed_parts.get(), nullptr, key.get(),
                                        false);
     };
+    if (!header) {
+        refuse_token("is not signed, or not a JWT: send the token alone");
+    }
     if (!json_is_string(TAKT_JOSE(json_object_get)(header.get(), "alg")) ||
         TAKT_JOSE(json_object_get)(header.get(), "crit") != nullptr ||
         std::ranges::none_of(keys_, verifies)) {
@@ -176,11 +182,15 @@ Caller Login::check(const std::string& token) const {
     if (expires <= now) {
         refuse_token(json_is_number(claim("exp")) ? "has expired" : R"(has no "exp")");
     }
+    if (constexpr double year_5000 = 9.5e10; expires > year_5000) {
+        refuse_token(
+            R"(has an "exp" thousands of years ahead: it is in seconds, not milliseconds)");
+    }
     if (TAKT_JOSE(json_number_value)(claim("nbf")) - seconds_of_leeway > now) {
         refuse_token("is not valid yet");
     }
     Caller caller{.subject = std::string{text_of(claim("sub"))},
-                  .expires = static_cast<std::int64_t>(std::min(expires, 1e15) * 1000)};
+                  .expires = static_cast<std::int64_t>(expires * 1000)};
     try {
         check_subject(caller.subject);
     } catch (const Error& error) {

@@ -2,7 +2,7 @@ import { TaktError } from './errors.js';
 import { Link } from './link.js';
 import { patched } from './patch.js';
 import type { PatchOperation } from './patch.js';
-import { newId, pauseAfter, textOf } from './transport.js';
+import { pauseAfter, requestFor, textOf } from './transport.js';
 import type { SocketClass, Token, Transport } from './transport.js';
 import type { Action, ChatMessage, Receipt, TickEvents, View, World } from './types.js';
 
@@ -15,6 +15,8 @@ export interface LiveOptions {
   chat?: number;
   /** The silence after which the link is checked, in ms. The default is 5,000. */
   heartbeat?: number;
+  /** Whether views say how the game looks, and events come with a story. */
+  display?: boolean;
 }
 
 export interface LiveEvents<W> {
@@ -40,6 +42,7 @@ type Message<W> =
 interface Unanswered {
   text: string;
   failures: number;
+  hasRenewedToken?: boolean;
   receipt: Promise<Receipt>;
   resolve(receipt: Receipt): void;
   reject(error: TaktError): void;
@@ -90,6 +93,7 @@ export class LiveMatch<W = World> {
 
   /** Adds a listener, and returns a function that removes it. */
   on<K extends keyof LiveEvents<W>>(kind: K, listener: (value: LiveEvents<W>[K]) => void): () => void {
+    if (!(kind in this.listeners)) throw new TypeError(`a stream reports ${Object.keys(this.listeners).join(', ')}, not ${kind}`);
     this.listeners[kind].add(listener);
     return () => this.listeners[kind].delete(listener);
   }
@@ -99,8 +103,9 @@ export class LiveMatch<W = World> {
    * Give it the `tick` of the view that it was chosen in, unless it should be played however late.
    */
   act(action: Action): Promise<Receipt> {
-    const id = action.id ?? newId();
-    const text = JSON.stringify({ action: action.action, tick: action.tick, id, fields: action.fields ?? {} });
+    const request = requestFor(action);
+    const { id } = request;
+    const text = JSON.stringify(request);
     const size = (part: string) => new TextEncoder().encode(part).length;
     if (this.status === 'closed') return Promise.reject(this.lastError ?? new TaktError(0, 'the stream is closed'));
     if (size(text) > LONGEST_MESSAGE) return Promise.reject(new TaktError(413, 'the action is over the limit of 64 KiB'));
@@ -161,7 +166,7 @@ export class LiveMatch<W = World> {
       return this.reconnect();
     }
     if (this.status === 'closed') return;
-    const url = this.transport.url(this.path, { ...this.seen, patches: true }).href.replace(/^http/, 'ws');
+    const url = this.transport.url(this.path, { ...this.seen, patches: true, display: this.options.display }).href.replace(/^http/, 'ws');
     let socket;
     try {
       socket = new this.Socket(url, ['takt', 'takt.explain', ...(token ? [`bearer.${token}`] : [])]);
@@ -251,8 +256,9 @@ export class LiveMatch<W = World> {
     } else if (action && error.isTemporary) {
       setTimeout(() => this.unanswered.has(id) && this.link?.send(action.text), pauseAfter(action.failures));
       action.failures += 1;
-    } else if (action && action.failures === 0 && this.renewsToken(error)) {
-      action.failures += 1;
+      this.emit('error', error);
+    } else if (action && !action.hasRenewedToken && this.renewsToken(error)) {
+      action.hasRenewedToken = true;
       this.reconnect();
     } else {
       action?.reject(error);

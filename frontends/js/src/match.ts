@@ -1,6 +1,6 @@
 import { LiveMatch } from './live.js';
 import type { LiveOptions } from './live.js';
-import { newId } from './transport.js';
+import { newId, requestFor } from './transport.js';
 import type { Call, Token, Transport } from './transport.js';
 import type { Action, Bot, ChatMessage, Receipt, Seated, View, World } from './types.js';
 
@@ -17,13 +17,13 @@ export class Match<W = World> {
     return new LiveMatch(this.transport, `${this.path}/stream`, this.token, options);
   }
 
-  view(): Promise<View<W>> {
-    return this.call('');
+  view(options: { display?: boolean } = {}): Promise<View<W>> {
+    return this.call('', { query: options });
   }
 
   /** Sends an action until the server answers. However often it is sent, it is played once. */
   act(action: Action): Promise<Receipt> {
-    return this.post('/actions', { ...action, id: action.id ?? newId(), fields: action.fields ?? {} });
+    return this.post('/actions', requestFor(action));
   }
 
   resign(): Promise<Receipt> {
@@ -33,6 +33,11 @@ export class Match<W = World> {
   /** Asks for a rematch or accepts one, and returns this player's seat in it. */
   rematch(): Promise<Seated> {
     return this.post('/rematch', {});
+  }
+
+  /** Deletes a rematch that has not started. */
+  async declineRematch(): Promise<void> {
+    await this.call('/rematch', { method: 'DELETE' });
   }
 
   chat(text: string): Promise<ChatMessage> {

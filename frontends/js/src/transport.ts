@@ -1,6 +1,7 @@
 // Requests over HTTP, and how they are sent again.
 
 import { TaktError } from './errors.js';
+import type { Action } from './types.js';
 
 /** A token, or a function that is asked for one before each request and connection. */
 export type Token = string | (() => string | Promise<string>);
@@ -20,6 +21,8 @@ export interface ClientOptions {
   token?: Token;
   /** How long a request that is safe to repeat is sent again for, in ms. The default is 30,000. */
   patience?: number;
+  /** Called each time that a request finds the server unavailable, even if it is sent again. */
+  onTrouble?: (error: TaktError) => void;
   /** Node.js before version 22 has no WebSocket, so pass the class from the package `ws`. */
   WebSocket?: SocketClass;
 }
@@ -55,6 +58,11 @@ export function newId(): string {
     .map((part) => Math.floor(part).toString(36)).join('-');
 }
 
+/** Fields may also stand beside `action`, as they may in a request. */
+export function requestFor({ action, tick, id = newId(), fields, ...beside }: Action): Action & { id: string } {
+  return { action, tick, id, fields: { ...beside, ...fields } };
+}
+
 export class Transport {
   private readonly base: URL;
 
@@ -84,6 +92,7 @@ export class Transport {
         return await this.once(call);
       } catch (error) {
         const pause = pauseAfter(failures);
+        if (error instanceof TaktError && error.isTemporary) this.options.onTrouble?.(error);
         const isRepeatable = call.isRepeatable ?? call.method === undefined;
         if (!(error instanceof TaktError && error.isTemporary && isRepeatable)
             || Date.now() + pause > giveUp) throw error;
@@ -95,6 +104,9 @@ export class Transport {
   private async once(call: Call): Promise<Uint8Array> {
     const token = await textOf(call.token ?? this.options.token);
     const headers = new Headers(token ? { 'Takt-Token': token } : {});
+    // Another site's page cannot send this, so the server knows its own behind any proxy.
+    const isOwnPage = typeof location === 'undefined' || location.origin === this.base.origin;
+    if (isOwnPage) headers.set('Takt-Page', '1');
     const body = call.body && JSON.stringify(call.body);
     const silence = new AbortController();
     const timer = setTimeout(() => silence.abort(), LONGEST_SILENCE);
@@ -106,7 +118,7 @@ export class Transport {
       clearTimeout(timer); // A large view may take any time to arrive.
       bytes = new Uint8Array(await response.arrayBuffer());
     } catch {
-      const hint = typeof document === 'undefined' || location.origin === this.base.origin ? ''
+      const hint = isOwnPage ? ''
         : `, or was not started with --allow-origin ${location.origin}`;
       throw new TaktError(0, `the server at ${this.base.origin} cannot be reached${hint}`);
     } finally {
@@ -116,6 +128,6 @@ export class Transport {
     // A proxy answers with a page of its own.
     throw new TaktError(response.status, response.headers.get('Content-Type') === 'application/json'
       ? (JSON.parse(new TextDecoder().decode(bytes)) as { error: string }).error
-      : `the server at ${this.base.origin} is unavailable (status ${response.status})`);
+      : `the server at ${this.base.origin} is ${response.status < 500 ? "not Takt's" : 'unavailable'} (status ${response.status})`);
   }
 }

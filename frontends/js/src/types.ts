@@ -73,7 +73,7 @@ export interface MatchPage {
 export interface Action {
   /** It can be left out if the model has only one type of action. */
   action?: string;
-  fields?: Fields;
+  fields?: object;
   /** The action is refused, with the code "stale", unless the match is still at this tick. */
   tick?: number;
   /** By default, a random id. */
@@ -112,11 +112,53 @@ export interface View<W = World> {
   legal: { action: string; fields: Fields }[];
   metrics: Fields;
   world: W;
+  /** Only if it was asked for. */
+  display?: Display;
+}
+
+export type Color = 'red' | 'orange' | 'yellow' | 'green' | 'blue' | 'purple' | 'brown' | 'black' | 'white';
+
+export interface Spot {
+  text?: string;
+  note?: string;
+  /** The seats that have a piece here. */
+  pieces?: string[];
+  owner?: string;
+  color?: Color;
+  highlight?: 'last' | 'win';
+  face_down?: true;
+  move?: { action: string; fields: Fields };
+  /** The words for the move. */
+  label?: string;
+}
+
+export interface Area {
+  layout: 'grid' | 'track' | 'cards' | 'dice';
+  title: string;
+  columns: number;
+  color?: Color;
+  spots: Spot[];
+}
+
+/** How the game looks to this viewer. */
+export interface Display {
+  /** Null if the game declares no table. */
+  table: { areas: Area[]; caption: string } | null;
+  /** The lines for each of the view's `players`. Null if the game declares none. */
+  facts: string[][] | null;
+  /** The words for each of the view's `legal` actions. */
+  labels: string[];
+  out: string[];
+  can_resign: boolean;
+  /** What is wrong with the game's rules, in words for a player. */
+  problems: string[];
 }
 
 export interface TickEvents {
   tick: number;
-  events: { event: string; fields: Json }[];
+  events: { event: string; fields: Fields }[];
+  /** The tick's sentences, if the display was asked for. */
+  story?: string[];
 }
 
 export interface ChatMessage {
@@ -137,6 +179,8 @@ export interface Result {
   reason: string;
   parameters: Fields;
   rematch_of: string | null;
+  /** The owner's subject. */
+  owner: string | null;
   players: (Seat & { subject: string | null; won: boolean; score: number | string | null })[];
   metrics: Fields;
 }
@@ -151,6 +195,10 @@ export interface Field {
 export interface Model {
   name: string;
   summary: string;
+  goal: string;
+  rules: string;
+  /** The types that a page should not show by default. */
+  bookkeeping: string[];
   parameters: (Field & { default: Json; help: string; secret?: true })[];
   actions: { name: string; fields: Field[] }[];
 }

@@ -90,7 +90,9 @@ bool ActionRequest::is_tick_a_field(const Type& action) const {
 
 std::optional<std::uint64_t> ActionRequest::chosen_at(const std::vector<Type>& actions) const {
     return reading_request([&]() -> std::optional<std::uint64_t> {
-        if (!tick_ || is_tick_a_field(type_among(actions))) {
+        // Whatever stands beside "Wait" is ignored.
+        if (!tick_ || (actions.empty() && !has_nested_fields_) ||
+            is_tick_a_field(type_among(actions))) {
             return std::nullopt;
         }
         const std::optional<std::int64_t> tick = whole_number_in(tick_->text);

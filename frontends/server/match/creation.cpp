@@ -265,9 +265,13 @@ NewMatch set_up_rematch(Services& services, const HostedMatch& finished) {
         Match match = started_match(
             services, version ? *version : throw Error{"its model is not being served"},
             parse_json(to_json(parameters)));
+        const bool are_chosen = (!match.has_players() || match.players().empty()) &&
+                                std::ranges::all_of(old.seats, [&](const Seat& seat) {
+                                    return !match.has_players() || match.world().find(seat.name);
+                                });
         std::vector<UntypedValue> named;
         for (const Seat& seat : old.seats) {
-            if (!match.has_players() && (seat.name != nameless_seat || old.seats.size() > 1)) {
+            if (are_chosen && (seat.name != nameless_seat || old.seats.size() > 1)) {
                 named.push_back({UntypedValue::Form::string, seat.name});
             }
         }

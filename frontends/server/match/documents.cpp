@@ -2,6 +2,7 @@
 
 #include "input/json_parser.hpp"
 
+#include <takt/display.hpp>
 #include <takt/json_object.hpp>
 #include <takt/turns.hpp>
 
@@ -27,6 +28,38 @@ Value unless_it_throws(const Measure& measure) {
     }
 }
 
+// Each distinct text is stored once, preceded by a bit mask of the viewers who receive it.
+template <class TextFor>
+std::string pack_by_audience(const MatchRecord& record, const Match& match,
+                             const TextFor& text_for) {
+    const bool has_secrets = match.has_secrets();
+    std::map<std::string, std::uint64_t> audiences{
+        {text_for(Entity{}), has_secrets ? std::uint64_t{1} << spectator : UINT64_MAX}};
+    for (std::size_t seat = 0; has_secrets && seat != record.seats.size(); ++seat) {
+        audiences[text_for(entity_at_seat(record, match.world(), seat))] |= std::uint64_t{1}
+                                                                            << seat;
+    }
+    audiences.erase("");
+    std::string packed;
+    for (const auto& [text, audience] : audiences) {
+        append_value(packed, ValueView::of(std::bit_cast<AudienceBytes>(audience)));
+        append_value(packed, ValueView::of(text));
+    }
+    return packed;
+}
+
+std::string text_for_viewer(std::string_view packed, std::size_t viewer) {
+    while (packed.size() > sizeof(AudienceBytes)) {
+        const auto audience = static_cast<std::uint8_t>(packed[viewer / 8]);
+        packed.remove_prefix(sizeof(AudienceBytes));
+        Value text = take_value(type_of<std::string>(), packed);
+        if (((audience >> (viewer % 8)) & 1U) != 0) {
+            return std::move(text.edit().as<std::string>());
+        }
+    }
+    return {};
+}
+
 JsonObject field_document(const Field& field) {
     JsonObject object;
     object.add("name", field.name).add("type", field.type.name());
@@ -37,10 +70,14 @@ JsonObject field_document(const Field& field) {
 
 JsonObject model_document(const std::shared_ptr<const RulesVersion>& version) {
     const Model& model = version->model();
-    const UntypedValue visible =
-        parse_json(public_parameters(borrow_match(*version, World{}), model.defaults()));
+    const Match& blank = borrow_match(*version, World{});
+    const UntypedValue visible = parse_json(public_parameters(blank, model.defaults()));
+    const display::Presenter presenter{blank, {}};
     JsonObject object;
     object.add("name", model.name()).add("summary", model.summary());
+    object.add("goal", presenter.goal())
+        .add("rules", presenter.rules())
+        .add("bookkeeping", presenter.bookkeeping());
     object.add_list("parameters",
                     model.defaults() ? model.defaults().type().fields() : std::vector<Field>{},
                     [&](const Field& field) {
@@ -99,7 +136,7 @@ std::string stale_receipt(std::uint64_t tick, const std::string& id) {
     return (id.empty() ? receipt : receipt.add("id", id)).add("code", "stale").text();
 }
 
-std::string result_document(const MatchRecord& record, const Match* match) {
+std::string result_document(const MatchRecord& record, const Match* match, const char* reason) {
     const auto* outcome =
         match == nullptr ? nullptr : match->world().try_resource<turns::Outcome>();
     JsonObject result;
@@ -107,9 +144,8 @@ std::string result_document(const MatchRecord& record, const Match* match) {
         .add("model", record.model)
         .add("ended", record.ended.value_or(wall_clock()));
     result.add("finished", match != nullptr)
-        .add("reason", match == nullptr     ? "deleted"
-                       : outcome == nullptr ? ""
-                                            : outcome->reason);
+        .add("reason", outcome == nullptr ? reason : outcome->reason);
+    result.add("owner", unless_empty(record.owner_subject));
     result.add_json("parameters", record.parameters)
         .add("rematch_of", unless_empty(record.rematch_of));
     result.add_list("players", record.seats, [&](const Seat& seat) {
@@ -169,15 +205,13 @@ std::string models_document(const ServedModels& served) {
     return JsonObject{}.add_list("models", served.all(), model_document).text();
 }
 
-// Each distinct text is stored once, preceded by a bit mask of the viewers who receive it.
 std::string pack_events(const MatchRecord& record, const Match& match,
                         const std::vector<Event>& events) {
-    const auto seen_by = [&](std::size_t viewer) {
-        const Entity self = entity_at_seat(record, match.world(), viewer);
+    return pack_by_audience(record, match, [&](Entity viewer) {
         std::vector<std::string> seen;
         for (const Event& event : events) {
             if (const auto json = event.value.try_as<Revealed>() == nullptr
-                                      ? match.event_json(self, event)
+                                      ? match.event_json(viewer, event)
                                       : std::nullopt) {
                 seen.push_back(JsonObject{}
                                    .add("event", event.value.type().name())
@@ -186,36 +220,32 @@ std::string pack_events(const MatchRecord& record, const Match& match,
             }
         }
         return join(seen, ",");
-    };
-    const bool has_secrets = match.has_secrets();
-    std::map<std::string, std::uint64_t> audiences{
-        {seen_by(spectator), has_secrets ? std::uint64_t{1} << spectator : UINT64_MAX}};
-    for (std::size_t seat = 0; has_secrets && seat != record.seats.size(); ++seat) {
-        audiences[seen_by(seat)] |= std::uint64_t{1} << seat;
-    }
-    audiences.erase("");
-    std::string packed;
-    for (const auto& [text, audience] : audiences) {
-        append_value(packed, ValueView::of(std::bit_cast<AudienceBytes>(audience)));
-        append_value(packed, ValueView::of(text));
-    }
-    return packed;
+    });
 }
 
-std::string events_message(const LogEntry& entry, std::size_t viewer) {
-    for (std::string_view rest = entry.events; rest.size() > sizeof(AudienceBytes);) {
-        const auto audience = static_cast<std::uint8_t>(rest[viewer / 8]);
-        rest.remove_prefix(sizeof(AudienceBytes));
-        const Value text = take_value(type_of<std::string>(), rest);
-        if (((audience >> (viewer % 8)) & 1U) != 0) {
-            std::string message;
-            message.reserve(text.as<std::string>().size() + 64);
-            message.append(R"({"type":"events","tick":)").append(std::to_string(entry.tick));
-            message.append(R"(,"events":[)").append(text.as<std::string>()).append("]}");
-            return message;
+std::string pack_story(const MatchRecord& record, const Match& match, const World& before,
+                       const Event& action, const std::vector<Event>& events) {
+    return pack_by_audience(record, match, [&](Entity viewer) {
+        std::string told;
+        for (const std::string& sentence :
+             display::Presenter{match, viewer}.story(before, action, events)) {
+            JsonObject::append_string(told += told.empty() ? "" : ",", sentence);
         }
+        return told;
+    });
+}
+
+std::string events_message(const LogEntry& entry, std::size_t viewer, bool with_story) {
+    const std::string events = text_for_viewer(entry.events, viewer);
+    const std::string story = with_story ? text_for_viewer(entry.story, viewer) : "";
+    std::string message;
+    if (!events.empty() || !story.empty()) {
+        message.reserve(events.size() + story.size() + 64);
+        message.append(R"({"type":"events","tick":)").append(std::to_string(entry.tick));
+        message.append(R"(,"events":[)").append(events);
+        message.append(with_story ? R"(],"story":[)" : "").append(story).append("]}");
     }
-    return {};
+    return message;
 }
 
 std::string as_message(std::string_view type, std::string_view object) {

@@ -34,7 +34,8 @@ std::string receipt_document(const Match& match, Entity player, const std::strin
 std::string stale_receipt(std::uint64_t tick, const std::string& id);
 
 /// Returns the item for the feed of results. `match` is null if the match was deleted unfinished.
-std::string result_document(const MatchRecord& record, const Match* match);
+/// `reason` is for a match that has no `Outcome`.
+std::string result_document(const MatchRecord& record, const Match* match, const char* reason = "");
 
 /// Returns the metrics of a world. A metric that throws is null.
 std::string metrics_document(const Model& model, const World& world);
@@ -48,8 +49,14 @@ std::string models_document(const ServedModels& served);
 std::string pack_events(const MatchRecord& record, const Match& match,
                         const std::vector<Event>& events);
 
-/// Returns the stream message with the events of `entry` that `viewer` sees. Empty if none.
-std::string events_message(const LogEntry& entry, std::size_t viewer);
+/// Like `pack_events`, for the sentences that tell of an action, which may be empty, and its
+/// events.
+std::string pack_story(const MatchRecord& record, const Match& match, const World& before,
+                       const Event& action, const std::vector<Event>& events);
+
+/// Returns the stream message with what `viewer` sees of the events of `entry`, and perhaps of its
+/// story. Empty if that is nothing.
+std::string events_message(const LogEntry& entry, std::size_t viewer, bool with_story);
 
 /// Turns a JSON object into a stream message by adding a "type" member.
 std::string as_message(std::string_view type, std::string_view object);

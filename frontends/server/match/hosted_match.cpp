@@ -23,6 +23,12 @@ HostedMatch::HostedMatch(Services& services, MatchRecord record,
     ++services_.in_memory;
 }
 
+Match& HostedMatch::match() const {
+    Match& borrowed = borrow_match(*version_, world_);
+    borrowed.set_recent(status_.recent);
+    return borrowed;
+}
+
 void HostedMatch::warn(const std::string& text) const {
     services_.warn("match " + record_->id + ": " + text);
 }
@@ -51,11 +57,15 @@ void HostedMatch::revise(MatchRecord record) {
 }
 
 Commit HostedMatch::reseat(std::vector<Seat> seats) {
+    const Match& game = match();
+    for (const std::size_t seat : seats_to_act(game, true)) {
+        status_.waiting_since =
+            seats[seat].bot.empty() ? services_.store.clock.now() : status_.waiting_since;
+    }
     MatchRecord record = *record_;
     record.seats = std::move(seats);
     revise(std::move(record));
-    status_.waiting_since = services_.store.clock.now();
-    return commit_state(match(), version_->encode(world_));
+    return commit_state(game, version_->encode(world_));
 }
 
 Duration HostedMatch::time_to_catch_up() const {
@@ -167,9 +177,18 @@ Commit HostedMatch::after_tick(const Match& match, const PlayResult& played, Dur
     }
     journal().tick(elapsed, actions, match.world());
     status_.part_end = ReplayEnd::tick;
-    world_ = match.world();
+    status_.recent = match.recent();
+    const World before = std::exchange(world_, match.world());
     Commit commit = commit_state(match, std::move(stored));
     commit.entries.back().events = pack_events(*record_, match, played.events);
+    try {
+        const Event move = played.accepted && !actions.empty()
+                               ? Event{Value{actions[0].action}, actions[0].actor}
+                               : Event{};
+        commit.entries.back().story = pack_story(*record_, match, before, move, played.events);
+    } catch (...) {
+        warn("a tick cannot be narrated: " + exception_text());
+    }
     return commit;
 }
 

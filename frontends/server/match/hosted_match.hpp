@@ -48,7 +48,7 @@ public:
     void adopt(std::shared_ptr<const MatchRecord> record) { record_ = std::move(record); }
 
     /// The result is valid until another match is used on this thread.
-    [[nodiscard]] Match& match() const { return borrow_match(*version_, world_); }
+    [[nodiscard]] Match& match() const;
 
     // These two are times of the match clock.
     [[nodiscard]] std::optional<std::int64_t> deadline() const { return deadline_; }
@@ -56,6 +56,8 @@ public:
 
     /// Returns the seats whose turn it is, among those that bots play or those that they do not.
     [[nodiscard]] std::vector<std::size_t> seats_to_act(const Match& match, bool of_bots) const;
+
+    void warn(const std::string& text) const;
 
     Commit pass_deadline();
     Acted act(std::size_t seat, const ActionRequest& request);
@@ -74,7 +76,6 @@ private:
                       const std::vector<Journal::Action>& actions);
     Commit commit_state(const Match& match, std::string stored);
     LogEntry next_entry(std::string replay);
-    void warn(const std::string& text) const;
 
     // resume.cpp
     RulesUpgrade load(const MatchLog& log);

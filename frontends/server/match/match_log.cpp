@@ -21,8 +21,9 @@ void MatchLog::catch_up(StoredMatch stored, MatchStore& store) {
 void MatchLog::apply(const Commit& commit) {
     counts_.resize(commit.match->seats.size());
     for (const LogEntry& entry : commit.entries) {
-        index({entry.number, entry.tick, entry.seat, entry.action_id, !entry.events.empty(),
-               !entry.receipt.empty(), !entry.chat.empty()});
+        index({entry.number, entry.tick, entry.seat, entry.action_id,
+               !entry.events.empty() || !entry.story.empty(), !entry.receipt.empty(),
+               !entry.chat.empty()});
     }
     stored_.record = commit.match;
     stored_.status = commit.status.value_or(stored_.status);

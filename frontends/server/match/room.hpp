@@ -83,8 +83,8 @@ private:
         std::optional<std::size_t> quota{};
         std::optional<std::int64_t> began{};        ///< By the match clock.
         std::optional<std::int64_t> first_clash{};  ///< With another server, by the wall clock.
-        bool is_current = false;  ///< The log has been compared with the database since it came.
-        bool has_loaded_match = false;
+        bool is_current = false;    ///< The log has been compared with the database since it came.
+        bool is_upgrading = false;  ///< Its commit records a change of rules.
     };
 
     // room.cpp

@@ -19,10 +19,16 @@ struct Room::BotMove {
 
 namespace {
 
-/// Returns an empty value if no action is legal. A game's own "Resign" does not count as one.
+/// Returns an empty value if no action is legal. A game's own "Resign" is played only if it is
+/// forced.
 Value choice_of(const std::string& kind, const Match& match, Entity player, Rng& rng) {
     std::vector<Value> legal = match.legal_actions(player);
-    std::erase_if(legal, [](const Value& action) { return action.type().name() == resign_action; });
+    const auto is_resignation = [](const Value& action) {
+        return action.type().name() == resign_action;
+    };
+    if (!std::ranges::all_of(legal, is_resignation)) {
+        std::erase_if(legal, is_resignation);
+    }
     const Bot bot = kind == "random"
                         ? random_bot()
                         : search_bot({.playouts = 5000, .time_limit = std::chrono::seconds{1}});

@@ -100,7 +100,7 @@ std::optional<Commit> Room::prepare_match() {
             throw services_.set_aside(id_, error.what());
         }
         contents_.log.value().release_world();
-        current_->has_loaded_match = true;
+        current_->is_upgrading = commit.has_value();
     }
     // Catching up is time-limited, because deadlines may come due faster than their ticks run.
     const std::optional<std::int64_t> deadline = contents_.match->deadline();
@@ -142,6 +142,7 @@ void Room::after_commit() {
     const Commit commit = std::move(step->commit).value_or(Commit{});
     current_->is_current = true;
     current_->first_clash.reset();
+    current_->is_upgrading = false;
     contents_.texts.clear();
     try {
         if (commit.kind == Commit::Kind::removes) {
@@ -168,12 +169,11 @@ void Room::after_conflict() {
     const std::int64_t now = wall_clock();
     const std::int64_t waited =
         now - current_->first_clash.emplace(current_->first_clash.value_or(now));
-    if (std::exchange(current_->has_loaded_match, false)) {
+    if (std::exchange(current_->is_upgrading, false)) {
         contents_.match.reset();
     }
     has_changed_elsewhere_ = true;
     if (waited > milliseconds_to_keep_trying) {
-        drop();
         services_.try_later(id_);
         return fail_job(retry_until_allocated([] {
             return Reply::error(503,

@@ -23,11 +23,15 @@ void Subscribers::resume(const Listener* listener) {
 }
 
 bool Subscribers::gather(const Source& source) {
-    if (std::exchange(gathered_version_, source.log.version()) == source.log.version()) {
+    const std::int64_t paused = source.services.store.clock.paused();
+    const bool has_paused = std::exchange(gathered_pauses_, paused) != paused;
+    has_paused ? source.texts.clear() : void();
+    if (std::exchange(gathered_version_, source.log.version()) == source.log.version() &&
+        !has_paused) {
         return true;
     }
     const MatchRecord& record = *source.log.record();
-    const ViewKey key{source.log.tick(), source.log.status().rules, record.revision};
+    const ViewKey key{source.log.tick(), source.log.status().rules, record.revision, paused};
     std::optional<Views> views;
     for (Subscriber& each : all_) {
         if (each.pace != Subscriber::Pace::live || each.listener.expired()) {
@@ -70,11 +74,14 @@ bool Subscribers::gather_past(const Source& source, Subscriber& subscriber) {
             return false;
         }
         const auto message_of = [&](const LogEntry& entry) {
-            return form == TextForm::chat_message ? as_message("chat", entry.chat)
-                                                  : events_message(entry, subscriber.viewer);
+            return form == TextForm::chat_message
+                       ? as_message("chat", entry.chat)
+                       : events_message(entry, subscriber.viewer, subscriber.options.wants_display);
         };
         SharedText message = source.texts.find_or_make(
-            {form, subscriber.viewer, subscriber.options.numbers, number}, [&] {
+            {form, subscriber.viewer, subscriber.options.numbers, number,
+             subscriber.options.wants_display},
+            [&] {
                 const auto found = std::ranges::find(source.at_hand, number, &LogEntry::number);
                 return found != source.at_hand.end() ? message_of(*found)
                                                      : message_of(source.services.store.entry(
@@ -106,15 +113,18 @@ void Subscribers::gather_view(const Source& source, Subscriber& subscriber, View
     const std::size_t viewer = subscriber.viewer;
     const NumberFormat numbers = subscriber.options.numbers;
     const std::shared_ptr<const PatchBase> from = std::exchange(subscriber.base, nullptr);
+    const ViewRequest wanted{viewer, subscriber.options.wants_display};
     SharedText message;
     try {
-        message = from && views.can_patch(*from, viewer)
-                      ? source.texts.find_or_make(
-                            {TextForm::patch_message, viewer, numbers, subscriber.shown_version},
-                            [&] { return views.patch_message(*from, viewer); })
-                      : source.texts.find_or_make({TextForm::view_message, viewer, numbers},
-                                                  [&] { return views.whole(viewer, true); });
-        subscriber.base = subscriber.options.wants_patches ? views.base(viewer) : nullptr;
+        message =
+            from && views.can_patch(*from, viewer)
+                ? source.texts.find_or_make({TextForm::patch_message, viewer, numbers,
+                                             subscriber.shown_version, wanted.has_display},
+                                            [&] { return views.patch_message(*from, wanted); })
+                : source.texts.find_or_make(
+                      {TextForm::view_message, viewer, numbers, 0, wanted.has_display},
+                      [&] { return views.whole(wanted, true); });
+        subscriber.base = subscriber.options.wants_patches ? views.base(wanted) : nullptr;
     } catch (...) {
         const Reply reply = source.services.reply_to_failure(
             "match " + source.log.record()->id,

@@ -12,6 +12,7 @@ struct StreamOptions {
     std::optional<std::int64_t> chat{};  ///< How many chat messages it has. By default, all so far.
     NumberFormat numbers = NumberFormat::plain;
     bool wants_patches = false;
+    bool wants_display = false;
 };
 
 /// The streams of one match. Each has a place in the match's log, and is sent whatever lies beyond
@@ -49,8 +50,9 @@ public:
     void drop_patch_bases();
 
 private:
-    /// A view is the same while these are: the tick, the rules and the record's revision.
-    using ViewKey = std::array<std::int64_t, 3>;
+    /// A view is the same while these are: the tick, the rules, the record's revision and the
+    /// pauses.
+    using ViewKey = std::array<std::int64_t, 4>;
 
     struct Subscriber {
         std::weak_ptr<Listener> listener;
@@ -71,6 +73,7 @@ private:
     static void gather_view(const Source& source, Subscriber& subscriber, Views& views);
 
     std::vector<Subscriber> all_;
+    std::int64_t gathered_pauses_ = 0;
     std::int64_t gathered_version_ = 0;  ///< 0 if a stream may be behind even without a commit.
 };
 

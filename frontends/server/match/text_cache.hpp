@@ -28,6 +28,8 @@ public:
         std::int64_t number =
             0;  ///< Of a log entry, a replay's part, or the version that a patch follows.
 
+        bool has_display = false;
+
         friend auto operator<=>(const Key&, const Key&) = default;
     };
 

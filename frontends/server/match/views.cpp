@@ -1,6 +1,7 @@
 #include "server/match/views.hpp"
 
 #include "input/json_action.hpp"
+#include "server/match/display_document.hpp"
 
 namespace takt::frontend {
 
@@ -35,19 +36,28 @@ void Views::make_common_members() {
 }
 
 /// Appends the members of a view, other than its world.
-void Views::append_head(std::string& view, std::size_t viewer) {
+void Views::append_head(std::string& view, ViewRequest wanted) {
+    const std::size_t viewer = wanted.viewer;
     after_you_.empty() ? make_common_members() : void();
     view.append(before_you_).append(R"(,"you":)");
     viewer == spectator ? void(view += "null")
                         : JsonObject::append_string(view, record_.seats[viewer].name);
     view.append(",").append(after_you_).append(R"(,"legal":[)");
-    if (viewer != spectator && record_.started) {
-        for (const Value& action :
-             match_.legal_actions(entity_at_seat(record_, match_.world(), viewer))) {
-            view += view.back() == '[' ? R"({"action":)" : R"(,{"action":)";
-            JsonObject::append_string(view, action.type().name());
-            view.append(R"(,"fields":)").append(action_json(action, match_.world())) += '}';
-        }
+    const Entity self =
+        record_.started ? entity_at_seat(record_, match_.world(), viewer) : Entity{};
+    const auto list_legal = [&] {
+        return viewer != spectator && record_.started ? match_.legal_actions(self)
+                                                      : std::vector<Value>{};
+    };
+    std::optional<DisplayDocument> display;
+    const std::vector<Value> legal =
+        wanted.has_display
+            ? display.emplace(hosted_, match_, self).unless_it_fails(list_legal, "list your moves")
+            : list_legal();
+    for (const Value& action : legal) {
+        view += view.back() == '[' ? R"({"action":)" : R"(,{"action":)";
+        JsonObject::append_string(view, action.type().name());
+        view.append(R"(,"fields":)").append(action_json(action, match_.world())) += '}';
     }
     const Entity viewpoint = viewpoint_of(viewer);
     const auto measure = [&] {
@@ -57,11 +67,14 @@ void Views::append_head(std::string& view, std::size_t viewer) {
         common_metrics_ = measure();
     }
     view.append(R"(],"metrics":)").append(viewpoint ? measure() : common_metrics_);
+    if (display) {
+        view.append(R"(,"display":)").append(display->text(legal));
+    }
 }
 
-std::string Views::whole(std::size_t viewer, bool is_message) {
+std::string Views::whole(ViewRequest wanted, bool is_message) {
     constexpr std::size_t usual_head = 700;
-    const Entity viewpoint = viewpoint_of(viewer);
+    const Entity viewpoint = viewpoint_of(wanted.viewer);
     if (!viewpoint && common_world_.empty()) {
         common_world_ = match_.view_json({});
     }
@@ -69,18 +82,18 @@ std::string Views::whole(std::size_t viewer, bool is_message) {
     const std::string& world = viewpoint ? own_world : common_world_;
     std::string view;
     view.reserve(usual_head + world.size());
-    append_head(view += is_message ? R"({"type":"view",)" : "{", viewer);
+    append_head(view += is_message ? R"({"type":"view",)" : "{", wanted);
     view.append(R"(,"world":)").append(world) += '}';
     return view;
 }
 
-std::shared_ptr<const PatchBase> Views::base(std::size_t viewer) {
-    std::shared_ptr<const PatchBase>& base = bases_[viewer];
+std::shared_ptr<const PatchBase> Views::base(ViewRequest wanted) {
+    std::shared_ptr<const PatchBase>& base = bases_[wanted];
     if (!base) {
         std::string head = "{";
-        append_head(head, viewer);
+        append_head(head, wanted);
         base = std::make_shared<const PatchBase>(
-            PatchBase{hosted_.rules(), match_.world(), viewpoint_of(viewer), head + '}'});
+            PatchBase{hosted_.rules(), match_.world(), viewpoint_of(wanted.viewer), head + '}'});
     }
     return base;
 }
@@ -89,7 +102,7 @@ bool Views::can_patch(const PatchBase& from, std::size_t viewer) const {
     return from.rules == hosted_.rules() && from.viewpoint == viewpoint_of(viewer);
 }
 
-std::string Views::patch_message(const PatchBase& from, std::size_t viewer) {
+std::string Views::patch_message(const PatchBase& from, ViewRequest wanted) {
     const std::pair start{from.world.tick(), from.viewpoint};
     if (!world_patches_.contains(start)) {
         JsonPatch of_world;
@@ -99,7 +112,7 @@ std::string Views::patch_message(const PatchBase& from, std::size_t viewer) {
         world_patches_.emplace(start, std::move(of_world));
     }
     JsonPatch patch = world_patches_.at(start);
-    patch.add_change("", from.head, base(viewer)->head);
+    patch.add_change("", from.head, base(wanted)->head);
     return JsonObject{}
         .add("type", "patch")
         .add("tick", match_.world().tick())

@@ -5,6 +5,13 @@
 
 namespace takt::frontend {
 
+struct ViewRequest {
+    std::size_t viewer = spectator;
+    bool has_display = false;  ///< The view also says how the game looks.
+
+    friend auto operator<=>(const ViewRequest&, const ViewRequest&) = default;
+};
+
 /// What a patch needs to know of the view that it follows.
 struct PatchBase {
     std::shared_ptr<const RulesVersion> rules;
@@ -20,20 +27,20 @@ public:
     Views(const HostedMatch& hosted, const MatchClock& clock);
 
     /// Returns the whole view, as a stream message if `is_message`.
-    std::string whole(std::size_t viewer, bool is_message);
+    std::string whole(ViewRequest wanted, bool is_message);
 
-    /// Returns the same object for each call with one viewer.
-    std::shared_ptr<const PatchBase> base(std::size_t viewer);
+    /// Returns the same object for each call with one request.
+    std::shared_ptr<const PatchBase> base(ViewRequest wanted);
 
     /// Whether a patch can lead from `from` to the viewer's view.
     [[nodiscard]] bool can_patch(const PatchBase& from, std::size_t viewer) const;
-    std::string patch_message(const PatchBase& from, std::size_t viewer);
+    std::string patch_message(const PatchBase& from, ViewRequest wanted);
 
 private:
     /// Returns the entity as which the viewer sees the world. It is null where all see the same.
     [[nodiscard]] Entity viewpoint_of(std::size_t viewer) const;
     void make_common_members();
-    void append_head(std::string& view, std::size_t viewer);
+    void append_head(std::string& view, ViewRequest wanted);
 
     const HostedMatch& hosted_;
     const MatchRecord& record_;
@@ -50,7 +57,7 @@ private:
 
     /// By the tick and the viewpoint that they start from.
     std::map<std::pair<std::uint64_t, Entity>, JsonPatch> world_patches_;
-    std::map<std::size_t, std::shared_ptr<const PatchBase>> bases_;
+    std::map<ViewRequest, std::shared_ptr<const PatchBase>> bases_;
 };
 
 }  // namespace takt::frontend

@@ -11,9 +11,12 @@ constexpr std::uint32_t most_chats_for_a_seat = 2000;
 constexpr std::uint32_t chats_each_second = 1;
 
 Room::Step add_chat(Services& services, RoomContents& contents, std::size_t seat,
-                    const std::string& text, const std::string& id) {
+                    const std::string& text, std::string id) {
     const MatchLog& log = contents.stored();
     const MatchRecord& record = *log.record();
+    const Seat& sender = record.seats[seat];
+    // A seat can change hands before the start, and each holder chooses their own ids.
+    id.insert(0, id.empty() ? "" : hexadecimal(digest(sender.subject + sender.key_hash)));
     if (const std::int64_t entry = log.chat_entry(seat, id)) {
         return {Reply{200, services.store.entry(record.number, entry).chat}};
     }
@@ -23,7 +26,6 @@ Room::Step add_chat(Services& services, RoomContents& contents, std::size_t seat
     if (!contents.chat_rates[seat].allows(chats_each_second)) {
         throw HttpError{429, "over the limit of one chat message a second"};
     }
-    const Seat& sender = record.seats[seat];
     const std::string message =
         JsonObject{}
             .add("number", log.chat_count() + 1)

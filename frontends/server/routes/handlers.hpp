@@ -57,6 +57,7 @@ Room::Job action_job(Services& services, std::shared_ptr<const Caller> caller,
 void join_match(const RouteCall& call);
 void leave_match(const RouteCall& call);
 void accept_rematch(const RouteCall& call);
+void decline_rematch(const RouteCall& call);
 void reissue_token(const RouteCall& call);
 void revoke_token(const RouteCall& call);
 void seat_bot(const RouteCall& call);

@@ -35,6 +35,24 @@ Room::Step play_for_seat(Services& services, RoomContents& contents, std::size_t
     return step;
 }
 
+/// A malformed action is reported only after a missing match or a bad token.
+template <class Read>
+void post_action(const RouteCall& call, const Read& read) {
+    std::optional<ActionRequest> request;
+    try {
+        request = read();
+    } catch (const HttpError& malformed) {
+        return call.in_room(JobNeeds::log,
+                            [malformed](RoomContents& contents, const Caller& caller) {
+                                role_in(contents.record(), caller);
+                                return Room::Step{Reply::error(malformed)};
+                            });
+    }
+    Room::Job job = action_job(call.services, call.caller(), std::move(*request),
+                               call.target.numbers(), call.answer);
+    call.lobby.room(call.target.match())->post(std::move(job));
+}
+
 /// A game that declares this later also keeps the replays of its earlier matches.
 bool keeps_replay_secret(const Services& services, const MatchRecord& record) {
     const std::shared_ptr<const RulesVersion> served = services.served()->find(record.model);
@@ -50,14 +68,16 @@ void create_match(const RouteCall& call) {
 }
 
 void show_match(const RouteCall& call) {
-    call.in_room(JobNeeds::match, [&services = call.services, numbers = call.target.numbers()](
-                                      RoomContents& contents, const Caller& caller) {
+    call.in_room(JobNeeds::match, [&services = call.services, numbers = call.target.numbers(),
+                                   display = call.target.flag("display")](RoomContents& contents,
+                                                                          const Caller& caller) {
         const std::size_t viewer = viewer_of(contents.record(), caller);
         const auto make = [&] {
-            return Views{*contents.match, services.store.clock}.whole(viewer, false);
+            return Views{*contents.match, services.store.clock}.whole({viewer, display}, false);
         };
-        return Room::Step{Reply{
-            200, contents.texts.find_or_make({TextCache::Key::Form::view, viewer, numbers}, make)}};
+        return Room::Step{
+            Reply{200, contents.texts.find_or_make(
+                           {TextCache::Key::Form::view, viewer, numbers, 0, display}, make)}};
     });
 }
 
@@ -68,11 +88,15 @@ void delete_match(const RouteCall& call) {
         if (!role_in(record, caller).is_owner && !caller.is_admin) {
             caller.refuse("deleting a match needs its owner's token or the admin token");
         }
-        return Room::Step{ok_reply(), Commit{.kind = Commit::Kind::removes,
-                                             .match = contents.stored().record(),
-                                             .result = record.state() == MatchState::playing
-                                                           ? result_document(record, nullptr)
-                                                           : ""}};
+        return Room::Step{
+            ok_reply(),
+            Commit{.kind = Commit::Kind::removes,
+                   .match = contents.stored().record(),
+                   .result = record.state() == MatchState::playing
+                                 ? result_document(record, nullptr,
+                                                   caller.is_admin ? "deleted by the admin"
+                                                                   : "deleted by the owner")
+                                 : ""}};
     });
 }
 
@@ -87,16 +111,11 @@ Room::Job action_job(Services& services, std::shared_ptr<const Caller> caller,
 }
 
 void play_action(const RouteCall& call) {
-    Room::Job job = action_job(call.services, call.caller(), ActionRequest{call.request.body},
-                               call.target.numbers(), call.answer);
-    call.lobby.room(call.target.match())->post(std::move(job));
+    post_action(call, [&] { return ActionRequest{call.request.body}; });
 }
 
 void resign_match(const RouteCall& call) {
-    Room::Job job =
-        action_job(call.services, call.caller(), ActionRequest::resignation(call.request.body),
-                   call.target.numbers(), call.answer);
-    call.lobby.room(call.target.match())->post(std::move(job));
+    post_action(call, [&] { return ActionRequest::resignation(call.request.body); });
 }
 
 // A replay needs no rules, so a finished match's replay is available even if its model is gone.

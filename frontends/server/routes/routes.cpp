@@ -48,7 +48,7 @@ constexpr std::array all_routes{
     Route{"/v1/matches/ID/join", nullptr, join_match},
     Route{"/v1/matches/ID/leave", nullptr, leave_match},
     Route{"/v1/matches/ID/resign", nullptr, resign_match},
-    Route{"/v1/matches/ID/rematch", nullptr, accept_rematch},
+    Route{"/v1/matches/ID/rematch", nullptr, accept_rematch, decline_rematch},
     Route{"/v1/matches/ID/chat", read_chat, post_chat},
     Route{"/v1/matches/ID/replay", send_replay},
     Route{"/v1/matches/ID/seats/SEAT/token", nullptr, reissue_token, revoke_token},

@@ -19,17 +19,23 @@ std::size_t seat_named(const MatchRecord& record, const std::string& name) {
     return static_cast<std::size_t>(found - record.seats.begin());
 }
 
-/// Throws `HttpError` unless the caller may act for a seat. The owner may only where that gives
-/// them nothing new: for a seat that is no person's, or whose token they were given when they
-/// created it.
-void require_control(const MatchRecord& record, const Caller& caller, std::size_t seat) {
+/// Returns the seat of this name. Throws `HttpError` unless the caller may act for it. The owner
+/// may only where that gives them nothing new: for a seat that is no person's, or whose token they
+/// were given when they created it.
+std::size_t controlled_seat(const MatchRecord& record, const Caller& caller,
+                            const std::string& name) {
     const MatchRole role = role_in(record, caller);
-    const Seat& wanted = record.seats[seat];
-    const bool is_in_owners_gift =
-        !wanted.is_taken() || (!record.is_open && wanted.subject.empty());
-    if (role.viewer != seat && !caller.is_admin && !(role.is_owner && is_in_owners_gift)) {
-        caller.refuse("this needs the seat's own token, or the admin token");
+    if (caller.is_admin || role.is_owner || role.viewer != spectator) {
+        const std::size_t seat = seat_named(record, name);
+        const Seat& wanted = record.seats[seat];
+        const bool is_in_owners_gift = wanted.holder == Holder::nobody ||
+                                       wanted.holder == Holder::bot ||
+                                       (!record.is_open && wanted.subject.empty());
+        if (role.viewer == seat || caller.is_admin || (role.is_owner && is_in_owners_gift)) {
+            return seat;
+        }
     }
+    caller.refuse("this needs the seat's own token, or the admin token");
 }
 
 Commit revision_of(MatchRecord record) {
@@ -63,10 +69,14 @@ struct Newcomer {
 
     Room::Step take(RoomContents& contents, std::size_t place) const {
         const MatchRecord& record = contents.record();
-        return {seat_reply(record, place, token),
-                with_seat(
-                    contents, place,
-                    {record.seats[place].name, Holder::person, token_hash(), {}, player, subject})};
+        return {seat_reply(record, place, token), with_seat(contents, place,
+                                                            {record.seats[place].name,
+                                                             Holder::person,
+                                                             token_hash(),
+                                                             {},
+                                                             player,
+                                                             subject,
+                                                             token_hash()})};
     }
 
     [[nodiscard]] std::string token_hash() const {
@@ -89,12 +99,25 @@ Room::Step join_as(RoomContents& contents, const Newcomer& newcomer,
                    const std::optional<std::string>& wish) {
     const MatchRecord& record = contents.record();
     if (const std::size_t own = newcomer.seat_in(record); own != spectator) {
-        return {seat_reply(record, own, newcomer.token)};
+        Seat named = record.seats[own];
+        if (newcomer.player.empty() || !std::exchange(named.player, newcomer.player).empty() ||
+            record.ended) {
+            return {seat_reply(record, own, newcomer.token)};
+        }
+        return {seat_reply(record, own, newcomer.token), with_seat(contents, own, named)};
+    }
+    if (!newcomer.token.empty() &&
+        std::ranges::count(record.seats, newcomer.token_hash(), &Seat::key_hash) != 0) {
+        throw HttpError{409,
+                        "this key has taken a seat already, whose token has been replaced since"};
     }
     const auto first_free = static_cast<std::size_t>(
         std::ranges::find(record.seats, Holder::nobody, &Seat::holder) - record.seats.begin());
     if (first_free == record.seats.size() || record.started) {
-        throw HttpError{409, "the match is full"};
+        throw HttpError{409, record.started || record.rematch_of.empty()
+                                 ? "the match is full"
+                                 : "the match is full: it is a rematch, which its players accept "
+                                   "in the match before it"};
     }
     const std::size_t place = wish ? seat_named(record, *wish) : first_free;
     if (record.seats[place].holder != Holder::nobody) {
@@ -117,13 +140,22 @@ Room::Step claim_invitation(RoomContents& contents, const Newcomer& newcomer,
     return {seat_reply(record, place, newcomer.token)};
 }
 
+/// Passes a request on to the rematch of `record`.
+void in_rematch(Lobby& lobby, const MatchRecord& record, const ReplyCallback& answer,
+                std::function<Room::Step(RoomContents&)> run) {
+    const Reply gone = Reply::error(409, "the rematch has been declined or deleted");
+    lobby.room(record.rematch)
+        ->post({std::move(run), JobNeeds::match, [answer, gone](const Reply& reply) {
+                    answer(reply.status == 404 ? gone : reply);
+                }});
+}
+
 void replace_token(const RouteCall& call, const std::string& token) {
     static_cast<void>(call.body({}));
     call.in_room(JobNeeds::log,
                  [token, name = call.target.seat()](RoomContents& contents, const Caller& caller) {
                      MatchRecord record = contents.record();
-                     const std::size_t seat = seat_named(record, name);
-                     require_control(record, caller, seat);
+                     const std::size_t seat = controlled_seat(record, caller, name);
                      if (record.seats[seat].holder != Holder::person) {
                          throw HttpError{409, "the seat " + in_quotes(name) +
                                                   " is no person's, so it has no token"};
@@ -137,15 +169,16 @@ void replace_bot(const RouteCall& call, const std::string& bot) {
     call.in_room(JobNeeds::match, [bot, name = call.target.seat()](RoomContents& contents,
                                                                    const Caller& caller) {
         const MatchRecord& record = contents.record();
-        const std::size_t place = seat_named(record, name);
-        require_control(record, caller, place);
+        const std::size_t place = controlled_seat(record, caller, name);
         Seat seat = record.seats[place];
         if (record.ended || (bot.empty() && seat.holder != Holder::person)) {
             throw HttpError{
                 409, record.ended ? "the match is over" : "the seat has no person to go back to"};
         }
         seat = seat.is_taken() ? seat : Seat{seat.name, Holder::bot};
-        seat.bot = bot;
+        if (std::exchange(seat.bot, bot) == bot) {
+            return Room::Step{ok_reply()};
+        }
         return Room::Step{ok_reply(), with_seat(contents, place, std::move(seat))};
     });
 }
@@ -178,10 +211,11 @@ void leave_match(const RouteCall& call) {
     call.in_room(JobNeeds::match, [name = string_at(call.body({"seat"}), "seat")](
                                       RoomContents& contents, const Caller& caller) {
         const MatchRecord& record = contents.record();
-        const std::size_t place =
-            name ? seat_named(record, *name) : seat_of(record, caller, "leaving");
-        if (const MatchRole role = role_in(record, caller);
-            role.viewer != place && !role.is_owner && !caller.is_admin) {
+        const MatchRole role = role_in(record, caller);
+        const std::size_t place = name && (role.is_owner || caller.is_admin)
+                                      ? seat_named(record, *name)
+                                      : seat_of(record, caller, "leaving");
+        if (name && record.seats[place].name != *name) {
             caller.refuse("freeing another's seat needs the owner's token or the admin token");
         }
         if (record.started) {
@@ -218,11 +252,27 @@ void accept_rematch(const RouteCall& call) {
         const Newcomer newcomer{
             seat.player, seat.subject,
             seat.subject.empty() ? token_derived_from(caller.token, record.rematch) : ""};
-        lobby.room(record.rematch)
-            ->post({[newcomer, seat](RoomContents& next) {
-                        return claim_invitation(next, newcomer, seat.name);
-                    },
-                    JobNeeds::match, answer});
+        in_rematch(lobby, record, answer, [newcomer, seat](RoomContents& next) {
+            return claim_invitation(next, newcomer, seat.name);
+        });
+        return Room::Step{};
+    });
+}
+
+// Those who have accepted learn of it because their streams are closed.
+void decline_rematch(const RouteCall& call) {
+    call.in_room(JobNeeds::log, [&lobby = call.lobby, answer = call.answer](RoomContents& contents,
+                                                                            const Caller& caller) {
+        seat_of(contents.record(), caller, "declining a rematch");
+        if (contents.record().rematch.empty()) {
+            throw HttpError{409, "nobody has asked for a rematch"};
+        }
+        in_rematch(lobby, contents.record(), answer, [](RoomContents& next) {
+            if (next.record().started) {
+                throw HttpError{409, "the rematch has started"};
+            }
+            return Room::Step{ok_reply(), Commit{Commit::Kind::removes, next.stored().record()}};
+        });
         return Room::Step{};
     });
 }

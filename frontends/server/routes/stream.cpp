@@ -10,9 +10,9 @@ Stream::Stream(Lobby& lobby, const Request& request) : services_{&lobby.services
     if (target.path() != "/v1/matches/ID/stream") {
         throw HttpError{404, "the only WebSocket is /v1/matches/ID/stream"};
     }
-    target.allow_only("since=N&chat=N&patches=true");
+    target.allow_only("since=N&chat=N&patches=true&display=true");
     options_ = {target.number("since").value_or(0), target.number("chat"), target.numbers(),
-                target.flag("patches")};
+                target.flag("patches"), target.flag("display")};
     caller_ = std::make_shared<const Caller>(services_->identify(request.token));
     room_ = lobby.room(target.match());
 }

@@ -34,13 +34,15 @@ void write_record(Database& database, const MatchRecord& match) {
     std::int64_t number = 0;
     for (const Seat& seat : match.seats) {
         database.run(
-            "INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (match, seat) "
-            "DO "
-            "UPDATE SET token_hash = ?4, bot = ?5, holder = ?6, player = ?7, subject = ?8 "
+            "INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (match, "
+            "seat) DO "
+            "UPDATE SET token_hash = ?4, bot = ?5, holder = ?6, player = ?7, subject = ?8, "
+            "key_hash = ?9 "
             "WHERE (seats.token_hash, seats.bot, seats.holder, seats.player, seats.subject) <> "
             "(?4, ?5, ?6, ?7, ?8)",
             match.number, number++, Blob{seat.name}, Blob{seat.token_hash}, seat.bot,
-            static_cast<int>(seat.holder), Blob{seat.player}, Blob{seat.subject});
+            static_cast<int>(seat.holder), Blob{seat.player}, Blob{seat.subject},
+            Blob{seat.key_hash});
     }
     database.run("DELETE FROM listings WHERE listings.match = ?1", match.number);
     for (const std::string& audience : audiences_of(match)) {
@@ -59,13 +61,14 @@ void write_standing(Database& database, const Commit& commit) {
     const MatchStatus& now = *commit.status;
     database.run(
         commit.kind == Commit::Kind::creates
-            ? "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+            ? "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, "
+              "?13)"
             : "UPDATE standings SET last = ?2, rules = ?3, run = ?4, part = ?5, part_size = ?6, "
               "at_keyframe = ?7, over = ?8, due = ?9, world = ?10, version = ?11, "
-              "waiting_since = ?12 WHERE standings.match = ?1",
+              "waiting_since = ?12, recent = ?13 WHERE standings.match = ?1",
         match, commit.last, now.rules, now.run, now.part, now.part_size,
         static_cast<int>(now.part_end), now.over, now.due, Blob{commit.world}, commit.follows + 1,
-        now.waiting_since);
+        now.waiting_since, Blob{now.recent});
 }
 
 }  // namespace
@@ -93,10 +96,11 @@ void CommitQueue::write(Database& database, const Commit& commit) const {
         write_record(database, *commit.match);
     }
     for (const LogEntry& entry : commit.entries) {
-        database.run("INSERT INTO entries VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
-                     entry.number, entry.previous, match, entry.part, entry.tick, entry.seat,
-                     Blob{entry.action_id}, entry.receipt, Blob{entry.events}, Blob{entry.replay},
-                     entry.chat);
+        database.run(
+            "INSERT INTO entries VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)",
+            entry.number, entry.previous, match, entry.part, entry.tick, entry.seat,
+            Blob{entry.action_id}, entry.receipt, Blob{entry.events}, Blob{entry.replay},
+            entry.chat, Blob{entry.story});
     }
     write_standing(database, commit);
     if (commit.status && !commit.about.empty()) {

@@ -21,6 +21,7 @@ public:
 
     [[nodiscard]] bool pauses() const { return pauses_; }
     [[nodiscard]] std::int64_t now() const;
+    [[nodiscard]] std::int64_t paused() const { return paused_; }
 
     /// Returns when a time of this clock comes by the wall clock, if there is no further pause.
     [[nodiscard]] std::int64_t on_the_wall(std::int64_t time) const;

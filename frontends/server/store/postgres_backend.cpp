@@ -32,7 +32,12 @@ public:
 
     void transaction(const std::function<void(Database&)>& write) override {
         require_present();
-        writer_.transaction([&] { write(writer_); });
+        try {
+            writer_.transaction([&] { write(writer_); });
+        } catch (const DatabaseAway&) {
+            ++name_;  // The commit may still land, and this server must then hear of it too.
+            throw;
+        }
     }
 
     // Skipping locked rows means that no server ever waits for another here, so none can deadlock.
@@ -98,11 +103,12 @@ private:
 
     /// A payload is the sender's name and the ids of matches, and must be under 8,000 bytes.
     void announce(const std::vector<const Commit*>& commits) {
-        std::string payload = name_;
+        const std::string name = std::to_string(name_);
+        std::string payload = name;
         for (const Commit* const& commit : commits) {
             payload.append(" ").append(commit->match->id);
             if (payload.size() > 7000 || &commit == &commits.back()) {
-                writer_.run("SELECT pg_notify('takt', ?1)", std::exchange(payload, name_));
+                writer_.run("SELECT pg_notify('takt', ?1)", std::exchange(payload, name));
             }
         }
     }
@@ -138,7 +144,7 @@ private:
         for (Clock::time_point checked = Clock::now(); !stopping_;) {
             for (const std::string& payload : connection.notifications(listening_step)) {
                 boost::split(words, payload, [](char letter) { return letter == ' '; });
-                if (words.front() != name_) {
+                if (words.front() != std::to_string(name_)) {
                     std::for_each(words.begin() + 1, words.end(), watcher.on_change);
                 }
             }
@@ -151,7 +157,7 @@ private:
     }
 
     const std::string url_;
-    const std::string name_ = random_hex(8);
+    std::atomic<std::uint64_t> name_ = random_seed().low;
     PostgresDatabase writer_;
     ConnectionPool readers_{8, [this] { return std::make_unique<PostgresDatabase>(url_); }};
     std::atomic<bool> is_away_ = false;

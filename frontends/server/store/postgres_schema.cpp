@@ -20,16 +20,18 @@ CREATE INDEX matches_by_owner ON matches (owner_hash);
 CREATE INDEX matches_by_end ON matches (ended) WHERE ended IS NOT NULL;
 CREATE TABLE seats (match bigint, seat smallint, name bytea NOT NULL, token_hash bytea NOT NULL,
     bot text NOT NULL, holder smallint NOT NULL, player bytea NOT NULL, subject bytea NOT NULL,
-    PRIMARY KEY (match, seat));
+    key_hash bytea NOT NULL, PRIMARY KEY (match, seat));
 CREATE INDEX seats_by_token ON seats (token_hash);
 CREATE TABLE standings (match bigint PRIMARY KEY, last bigint NOT NULL, rules bigint NOT NULL,
     run bigint NOT NULL, part bigint NOT NULL, part_size bigint NOT NULL,
     at_keyframe smallint NOT NULL, over smallint NOT NULL, due bigint, world bytea NOT NULL,
-    version bigint NOT NULL, waiting_since bigint NOT NULL) WITH (fillfactor = 50);
+    version bigint NOT NULL, waiting_since bigint NOT NULL, recent bytea NOT NULL)
+    WITH (fillfactor = 50);
 CREATE INDEX standings_by_due ON standings (due) WHERE due IS NOT NULL;
 CREATE TABLE entries (number bigint, previous bigint NOT NULL, match bigint, part bigint NOT NULL,
     tick bigint NOT NULL, seat smallint NOT NULL, action_id bytea NOT NULL, receipt text NOT NULL,
-    events bytea NOT NULL, replay bytea NOT NULL, chat text NOT NULL, PRIMARY KEY (match, number));
+    events bytea NOT NULL, replay bytea NOT NULL, chat text NOT NULL, story bytea NOT NULL,
+    PRIMARY KEY (match, number));
 CREATE TABLE rules (digest bigint PRIMARY KEY, about bytea NOT NULL);
 CREATE TABLE listings (match bigint, audience bytea, state smallint NOT NULL, model text NOT NULL,
     PRIMARY KEY (match, audience));

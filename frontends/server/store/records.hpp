@@ -29,6 +29,8 @@ struct Seat {
     std::string player{};      ///< The name that its holder joined with.
     std::string subject{};     ///< The login that the seat belongs to.
 
+    std::string key_hash{};  ///< Of the token that it was joined with, even once that is replaced.
+
     [[nodiscard]] bool is_taken() const { return holder >= Holder::person; }
 };
 
@@ -75,6 +77,8 @@ struct MatchStatus {
     ReplayEnd part_end = ReplayEnd::keyframe;
     bool over = false;
 
+    std::string recent{};  ///< `Match::recent`
+
     // These two are by the match clock.
     std::optional<std::int64_t> due{};  ///< When the next deadline, bot move or takeover is due.
     std::int64_t waiting_since = 0;     ///< When a player last acted, or the turn last passed.
@@ -92,6 +96,7 @@ struct LogEntry {
     std::string action_id{};
     std::string receipt{};
     std::string chat{};
+    std::string story{};  ///< The tick's sentences, packed like its events.
 };
 
 /// A `LogEntry` without its contents.
@@ -100,7 +105,7 @@ struct EntryOutline {
     std::int64_t tick = 0;
     std::int64_t seat = 0;
     std::string action_id;
-    bool has_events = false;
+    bool has_events = false;  ///< Or a story.
     bool has_receipt = false;
     bool is_chat = false;
 };

@@ -46,12 +46,15 @@ CREATE INDEX matches_by_end ON matches (ended) WHERE ended IS NOT NULL;
 ALTER TABLE seats ADD holder INTEGER NOT NULL DEFAULT 2;
 ALTER TABLE seats ADD player BLOB NOT NULL DEFAULT x'';
 ALTER TABLE seats ADD subject BLOB NOT NULL DEFAULT x'';
+ALTER TABLE seats ADD key_hash BLOB NOT NULL DEFAULT x'';
 UPDATE seats SET holder = 3 WHERE bot <> '';
 CREATE INDEX seats_by_token ON seats (token_hash);
 
 ALTER TABLE standings ADD version INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE standings ADD waiting_since INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE standings ADD recent BLOB NOT NULL DEFAULT x'';
 ALTER TABLE entries ADD chat TEXT NOT NULL DEFAULT '';
+ALTER TABLE entries ADD story BLOB NOT NULL DEFAULT x'';
 
 CREATE TABLE listings (match INTEGER, audience BLOB, state INTEGER NOT NULL, model TEXT NOT NULL,
     PRIMARY KEY (match, audience)) WITHOUT ROWID;

@@ -16,8 +16,8 @@ using StoredRow = Database::Row;
 const std::string record_columns =
     "number, id, matches.model, created, revision, owner_hash, owner_subject, is_open, is_private, "
     "has_secret_replay, parameters, started, ended, takeover_after, takeover_bot, rematch, "
-    "rematch_of, name, holder, token_hash, bot, player, subject";
-constexpr int first_extra_column = 23;
+    "rematch_of, name, holder, token_hash, bot, player, subject, key_hash";
+constexpr int first_extra_column = 24;
 
 /// Each row holds a match and one of its seats. A match's rows come in the order of its seats.
 void add_seat_row(MatchRecord& record, const StoredRow& row) {
@@ -42,7 +42,7 @@ void add_seat_row(MatchRecord& record, const StoredRow& row) {
                   .rematch_of = row.text(16)};
     }
     record.seats.push_back({row.text(17), static_cast<Seat::Holder>(row.number(18)), row.text(19),
-                            row.text(20), row.text(21), row.text(22)});
+                            row.text(20), row.text(21), row.text(22), row.text(23)});
 }
 
 /// Returns a query for the records of the matches whose numbers `chosen` selects as `match`.
@@ -71,7 +71,8 @@ MatchStore::MatchStore(std::unique_ptr<Backend> its_backend, bool pauses_clock)
       clock{*backend, pauses_clock},
       writer{*backend, clock},
       outline_sql_{
-          "SELECT number, tick, seat, action_id, length(events), length(receipt), length(chat) "
+          "SELECT number, tick, seat, action_id, length(events) + length(story), length(receipt), "
+          "length(chat) "
           "FROM entries WHERE " +
           backend->entries_between() + " ORDER BY number"},
       replay_sql_{"SELECT replay FROM entries WHERE " + backend->entries_between() +
@@ -82,7 +83,8 @@ std::optional<StoredMatch> MatchStore::find(const std::string& id) {
     static const std::string sql =
         "SELECT " + record_columns +
         ", rules, run, part, part_size, at_keyframe, over, due, waiting_since, version, last, "
-        "CASE WHEN seat = 0 THEN world END FROM matches JOIN standings ON standings.match = number "
+        "CASE WHEN seat = 0 THEN world END, recent FROM matches JOIN standings ON standings.match "
+        "= number "
         "JOIN seats ON seats.match = number WHERE id = ?1 ORDER BY seat";
     const auto record = std::make_shared<MatchRecord>();
     std::optional<StoredMatch> found;
@@ -92,7 +94,8 @@ std::optional<StoredMatch> MatchStore::find(const std::string& id) {
         if (!found) {
             found = {record,
                      {extra(0), extra(1), extra(2), extra(3), static_cast<ReplayEnd>(extra(4)),
-                      extra(5) != 0, row.number_or_null(first_extra_column + 6), extra(7)},
+                      extra(5) != 0, row.text(first_extra_column + 11),
+                      row.number_or_null(first_extra_column + 6), extra(7)},
                      extra(8),
                      extra(9),
                      row.text(first_extra_column + 10)};
@@ -132,10 +135,12 @@ LogEntry MatchStore::entry(std::int64_t match, std::int64_t number) {
                  .tick = row.number(0),
                  .events = row.text(1),
                  .receipt = row.text(2),
-                 .chat = row.text(3)};
+                 .chat = row.text(3),
+                 .story = row.text(4)};
     };
     query(
-        "SELECT tick, events, receipt, chat FROM entries WHERE entries.match = ?1 AND number = ?2",
+        "SELECT tick, events, receipt, chat, story FROM entries WHERE entries.match = ?1 AND "
+        "number = ?2",
         take, match, number);
     return required(std::move(found));
 }

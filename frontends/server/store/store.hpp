@@ -26,7 +26,7 @@ public:
     /// Returns a match's entries after number `after`, up to its entry `last`, oldest first.
     std::vector<EntryOutline> outline(std::int64_t match, std::int64_t after, std::int64_t last);
 
-    /// Returns an entry with only its number, tick, events, receipt and chat message.
+    /// Returns an entry with only its number, tick, events, receipt, chat message and story.
     LogEntry entry(std::int64_t match, std::int64_t number);
     std::string replay(std::int64_t match, std::int64_t part, std::int64_t last);
     std::string about(std::int64_t rules);

@@ -53,6 +53,11 @@ class Access(ServerTest):
             match.join("Ann")
             return match
 
+        def offered() -> Match:
+            match = over()
+            ok(match.ask("/rematch", {}, "red"))
+            return match
+
         def joined() -> Match:
             match = waiting()
             match.join("Bob")
@@ -73,6 +78,7 @@ class Access(ServerTest):
             (playing, "POST /resign", {}, "red yellow"),
             (playing, "POST /chat", {"text": "hi"}, "red yellow"),
             (over, "POST /rematch", {}, "red yellow"),
+            (offered, "DELETE /rematch", None, "red yellow"),
             (waiting, "POST /join", {"name": "Bob"}, "nobody user red owner admin"),
             (waiting, "POST /leave", {}, "red"),
             (waiting, "POST /leave", {"seat": "red"}, "red owner admin"),
@@ -123,6 +129,7 @@ class Access(ServerTest):
     def test_a_private_match_has_no_spectators_stream(self) -> None:
         self.start("connect4")
         match = Match(self, private=True)
+        self.refused(match.ask("/seats/zzz/bot", {}), 401, "token")
         match.tokens["owner"] = match.owner
         for who, status in ("", "401"), ("owner", "403"):
             with self.assertRaisesRegex(websocket.WebSocketBadStatusException, status):

@@ -243,6 +243,35 @@ class Cluster(ServerTest):
             self.assertEqual(read_until(stream, "view")[-1]["metrics"]["sum"], tick)
         self.assertIn("the database is back", Path("log").read_text())
 
+    def test_a_node_joins_in_a_long_match_that_another_keeps_busy(self) -> None:
+        Path("clocked.lua").write_text(
+            CLOCKED + 'takt.system("slow", function() for _ = 1, 100000 do end end)'
+        )
+        self.start(SERVE)
+        request = {"model": "clocked", "parameters": {"ms": 30}}
+        match = Match(self, ok(self.nodes[0].ask("/v1/matches", request)))
+        wait_until(lambda: ok(self.nodes[0].ask(match.path))["tick"] > 150)
+        receipt = ok(self.nodes[1].ask(match.path + "/actions", {}, match.tokens["ann"]))
+        self.assertTrue(receipt["accepted"])
+
+    def test_a_commit_that_lands_after_its_503_reaches_the_senders_own_streams(self) -> None:
+        def wait_for_standby(names: str) -> None:
+            postgres().sql(self.data, f"ALTER SYSTEM SET synchronous_standby_names = '{names}'")
+            postgres().sql(self.data, "SELECT pg_reload_conf(), pg_sleep(0.5)")
+
+        self.nodes_on_postgres = 1
+        self.start(SERVE)
+        match = Match(self, model="tally")
+        stream = match.stream()
+        read_until(stream, "view")
+        wait_for_standby("absent")
+        try:
+            self.refused(match.send("player", id="a", n=1), 503, "database")
+            time.sleep(6)  # By now the server has looked again, in vain.
+        finally:
+            wait_for_standby("")
+        self.assertEqual(read_until(stream, "view")[-1]["tick"], 1)
+
     def test_nodes_with_different_scripts_share_a_match_and_its_replay_verifies(self) -> None:
         self.start(SERVE)
         match = Match(self, model="tally")

@@ -100,6 +100,30 @@ class Ending(ServerTest):
             (view["state"], view["world"]["resources"]["Charter"]["cash"]), ("playing", 777)
         )
 
+    def test_a_rematch_can_be_declined_and_its_owner_cannot_fill_an_invited_seat(self) -> None:
+        self.start("connect4")
+        first = Match(self)
+        first.act("red", action="Resign")
+        self.refused(first.ask("/rematch", None, "yellow", "DELETE"), 409, "nobody has asked")
+        seated = ok(first.ask("/rematch", {}, "red"))
+        second = Match(self, {"id": seated["id"], "players": {"red": seated["token"]}})
+        self.refused(second.ask("/seats/yellow/bot", {}, first.owner), 403, "seat's own")
+        stream = second.stream("red")
+        read_until(stream, "view")
+        ok(first.ask("/rematch", None, "yellow", "DELETE"))
+        self.assertEqual(next_message(stream)["status"], 404)
+        self.refused(first.ask("/rematch", {}, "red"), 409, "declined")
+
+    def test_requests_that_are_no_moves_do_not_put_off_a_takeover(self) -> None:
+        self.start("connect4")
+        match = Match(self, takeover={"seconds": 1, "bot": "random"})
+        wait_until(
+            lambda: (
+                ok(match.ask("/seats/yellow/bot", None, "yellow", "DELETE"))
+                and match.view()["tick"] > 0
+            )
+        )
+
     def test_players_who_ask_for_a_rematch_at_once_meet_in_one(self) -> None:
         self.start("connect4" + WITH_ADMIN)
         for _ in range(10):
@@ -161,7 +185,8 @@ class Ending(ServerTest):
         self.assertEqual(self.rows_of_matches(), rows)
         (result,) = self.results()["results"]
         self.assertEqual(
-            [result[key] for key in ("id", "finished", "reason")], [match.id, False, "deleted"]
+            [result[key] for key in ("id", "finished", "reason")],
+            [match.id, False, "deleted by the owner"],
         )
         other.drop("212121")
         self.assertIn("ok, 7 ticks", other.verify())

@@ -113,6 +113,8 @@ class Lobby(ServerTest):
         first = ok(match.ask("/join", request))
         self.assertEqual(match.join("Bob"), "yellow")
         self.assertEqual(ok(match.ask("/join", request)), first)
+        ok(match.ask("/seats/red/token", {}, first["token"]))
+        self.refused(match.ask("/join", request), 409, "has been replaced")
         self.assertNotEqual(
             ok(Match(self, open=True).ask("/join", request))["token"], first["token"]
         )
@@ -124,11 +126,13 @@ class Lobby(ServerTest):
         stream, public = match.stream("first"), match.view()["world"]
         self.assertEqual(read_until(stream, "view")[-1]["world"], public)
         self.assertEqual(match.view("first")["world"], public)
+        ok(match.ask("/chat", {"id": "1", "text": "bye"}, "first"))
         ok(match.ask("/leave", {}, "first"))
-        self.assertEqual(next_message(stream)["status"], 401)
+        self.assertEqual(read_until(stream, "error")[-1]["status"], 401)
         self.refused(match.ask("", by="first"), 401, "token")
         self.assertEqual([match.join("Bob"), match.join("Ann")], ["first", "second"])
         self.assertNotEqual(match.view("first")["world"], public)
+        self.assertEqual(ok(match.ask("/chat", {"id": "1", "text": "hi"}, "first"))["text"], "hi")
 
     def test_the_owner_can_fill_a_free_seat_with_a_bot(self) -> None:
         self.start("connect4")
@@ -136,7 +140,7 @@ class Lobby(ServerTest):
         match.join("Ann", seat="yellow")
         ok(match.ask("/seats/red/bot", {"bot": "random"}, match.owner))
         wait_until(lambda: match.view()["tick"] == 1)
-        self.refused(match.ask("/seats/red/bot", None, match.owner, "DELETE"), 403, "seat's own")
+        self.refused(match.ask("/seats/red/bot", None, match.owner, "DELETE"), 409, "no person")
 
     def test_the_clock_starts_when_the_last_seat_is_taken(self) -> None:
         self.start("clocked.lua")

@@ -117,6 +117,7 @@ class Login(ServerTest):
             (signed("ann", exp=time.time() - 60), "expired"),
             (signed("ann", exp=None), '"exp"'),
             (signed("ann", nbf=time.time() + 600), "not valid yet"),
+            (signed("ann", exp=time.time() * 1000), "milliseconds"),
             (signed(None), '"sub"'),
             (signed("x" * 256), "255 bytes"),
             (signed(7), "string"),

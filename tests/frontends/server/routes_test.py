@@ -58,6 +58,8 @@ class Routes(ServerTest):
         ]:
             self.refused(ask(match.path + "/actions", body, match.tokens["red"]), 400, part)
         self.refused(ask("/v1/matches/nothing"), 404, "no match")
+        self.refused(ask("/v1/matches/nothing/actions", "{"), 404, "no match")
+        self.refused(ask(match.path + "/actions", "{", "x"), 401, "token")
         self.refused(ask("/v2"), 404, "no such route")
         self.refused(ask(match.path + "/actions"), 405, "POST")
         self.refused(ask(match.path + "/stream"), 426, "WebSocket")
