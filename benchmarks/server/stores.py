@@ -34,7 +34,7 @@ INSERT INTO listings SELECT number, {admin},
 INSERT INTO listings SELECT number, {public}, 0, model FROM matches WHERE number % 10 = 0;
 """
 
-QUERIES = {
+QUERIES: dict[str, tuple[str, dict[str, str]]] = {
     "the lobby": ("", {}),
     "the admin's first page": ("", {"Takt-Token": "admin"}),
     "a rare model's finished matches": ("model=kuhn&state=over", {"Takt-Token": "admin"}),

@@ -75,6 +75,7 @@ inline void add_serve_options(const Adder& add, ServeArguments& arguments) {
                              "Its port; 0 takes any (default: 8080)", UINT16_MAX);
     add_storage_options(add, arguments.options);
     add_access_options(add, arguments);
+    add.optional("--page", "DIR", arguments.options.page, "Serve your own page from this folder");
     add.command.add_flag("--watch", arguments.watch,
                          "Reload a script whenever it is saved, as SIGHUP does");
     add.count("--max-connections", "N", arguments.options.max_connections,

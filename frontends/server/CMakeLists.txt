@@ -8,13 +8,19 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_path(TAKT_PQ_INCLUDE_DIR libpq-fe.h PATH_SUFFIXES postgresql REQUIRED)
 find_path(TAKT_JOSE_INCLUDE_DIR jose/jose.h REQUIRED)
 
-foreach(kind IN ITEMS html css js)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/play.${kind})
-  file(READ page/play.${kind} page_${kind})
-endforeach()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS routes/openapi.json)
-file(READ routes/openapi.json openapi_json)
-configure_file(page/page.cpp.in page.cpp @ONLY)
+# The page is bundled with Debian's React, or with one in NODE_PATH, and compiled into the library.
+find_program(TAKT_ESBUILD esbuild REQUIRED)
+set(client ${PROJECT_SOURCE_DIR}/frontends/js/src)
+file(GLOB page_sources CONFIGURE_DEPENDS page/*.* page/src/* ${client}/*.ts routes/openapi.json)
+set(bundle ${CMAKE_COMMAND} -E env NODE_PATH=$ENV{NODE_PATH}:/usr/share/nodejs ${TAKT_ESBUILD}
+           --bundle --minify --target=es2020 --log-level=warning --tsconfig=${client}/../tsconfig.json)
+add_custom_command(OUTPUT page.cpp DEPENDS ${page_sources} VERBATIM
+  COMMAND ${bundle} ${CMAKE_CURRENT_SOURCE_DIR}/page/src/main.tsx --outfile=play.js --jsx=automatic
+          --alias:takt-client=${client}/index.ts "--define:process.env.NODE_ENV=\"production\""
+  COMMAND ${bundle} ${client}/index.ts --outfile=takt-client.js --format=esm
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/page -P ${CMAKE_CURRENT_SOURCE_DIR}/page/embed.cmake)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 
 takt_frontend(server)
 target_sources(takt_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)

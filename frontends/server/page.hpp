@@ -1,4 +1,4 @@
-// The contents of the files in page/, and of routes/openapi.json, which the build embeds in the
+// The bundled page and client, and routes/openapi.json, which the build embeds in the
 // library.
 
 #pragma once
@@ -8,6 +8,7 @@ namespace takt::frontend {
 extern const char* const page_html;
 extern const char* const page_css;
 extern const char* const page_js;
+extern const char* const client_js;
 extern const char* const openapi_json;
 
 }  // namespace takt::frontend

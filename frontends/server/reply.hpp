@@ -44,6 +44,7 @@ struct Reply {
     SharedText body;
     const char* content_type;
     const char* allow = nullptr;
+    bool is_built_in_page = false;
 };
 
 /// Receives the reply to a request. It is called once, from any thread, and must not throw.

@@ -3,6 +3,8 @@
 #include "server/lobby.hpp"
 #include "server/network/network.hpp"
 
+#include <filesystem>
+
 namespace takt {
 
 struct Server::Parts {
@@ -30,6 +32,10 @@ Server::Server(const std::vector<Model>& models, const ServerOptions& options) {
         if (admitted == Admitted::admin && options.admin_token.empty()) {
             throw Error{"only a server with an admin token can admit just the admin"};
         }
+    }
+    if (std::error_code ignored;
+        !options.page.empty() && !std::filesystem::exists(options.page + "/index.html", ignored)) {
+        throw Error{options.page + ": the page's folder has no index.html"};
     }
     parts_ = std::make_unique<Parts>(models, options);
 }

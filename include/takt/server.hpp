@@ -62,6 +62,9 @@ struct ServerOptions {
 
     /// Whether the clocks of all matches stand still while no server is up.
     bool pause_clocks = false;
+
+    /// A folder with an `index.html`, to serve in place of the built-in page.
+    std::string page{};
 };
 
 /// Serves matches on its own threads, from construction until destruction. docs/server.md

@@ -200,5 +200,5 @@ export interface Model {
   /** The types that a page should not show by default. */
   bookkeeping: string[];
   parameters: (Field & { default: Json; help: string; secret?: true })[];
-  actions: { name: string; fields: Field[] }[];
+  actions: { name: string; label: string | null; fields: Field[] }[];
 }

@@ -91,9 +91,12 @@ JsonObject model_document(const std::shared_ptr<const RulesVersion>& version) {
     return object.add_list(
         "actions",
         actions.empty() ? std::vector{Type::record(std::string{wait_action}, {})} : actions,
-        [](const Type& action) {
+        [&](const Type& action) {
+            // A page shows such an action's button even while it is not legal.
+            const auto label = [&] { return Value::of(presenter.label(Value{action})); };
             return JsonObject{}
                 .add("name", action.name())
+                .add("label", action.fields().empty() ? unless_it_throws(label) : Value{})
                 .add_list("fields", action.fields(), field_document);
         });
 }

@@ -223,7 +223,7 @@ private:
             response_ += ", Upgrade\r\nUpgrade: websocket";
         } else if (reply.allow != nullptr) {
             response_.append("\r\nAllow: ").append(reply.allow);
-        } else if (std::string_view{reply.content_type}.starts_with("text/html")) {
+        } else if (reply.is_built_in_page) {
             response_ +=
                 "\r\nContent-Security-Policy: default-src 'self'; img-src data:; frame-ancestors "
                 "'none'";

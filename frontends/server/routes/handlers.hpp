@@ -63,6 +63,9 @@ void revoke_token(const RouteCall& call);
 void seat_bot(const RouteCall& call);
 void unseat_bot(const RouteCall& call);
 
+// page_routes.cpp
+void send_page(const RouteCall& call);
+
 // chat_routes.cpp
 void post_chat(const RouteCall& call);
 void read_chat(const RouteCall& call);

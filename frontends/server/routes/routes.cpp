@@ -61,18 +61,13 @@ constexpr std::array all_routes{
           }},
     Route{"/healthz", report_health},
     Route{"/metrics", report_metrics},
-    Route{"/",
+    Route{"/v1/client.js",
           [](const RouteCall& call) {
-              call.answer({200, page_html, "text/html; charset=utf-8"});
+              call.answer({200, client_js, "text/javascript; charset=utf-8"});
           }},
-    Route{"/play.css",
-          [](const RouteCall& call) {
-              call.answer({200, page_css, "text/css; charset=utf-8"});
-          }},
-    Route{"/play.js",
-          [](const RouteCall& call) {
-              call.answer({200, page_js, "text/javascript; charset=utf-8"});
-          }},
+    Route{"/", send_page},
+    Route{"/play.css", send_page},
+    Route{"/play.js", send_page},
 };
 
 RouteHandler handler_for(const std::string& method, const std::string& path) {
@@ -141,8 +136,12 @@ std::optional<std::string> string_at(const UntypedValue& body, const char* key) 
 void route(Lobby& lobby, Request request, const ReplyCallback& answer) {
     try {
         const RouteTarget target{request.target};
-        handler_for(request.method,
-                    target.path())({lobby, lobby.services(), target, request, answer});
+        const bool is_own_page = !lobby.services().options.page.empty() &&
+                                 target.path().starts_with('/') &&
+                                 !target.path().starts_with("/v1/") &&
+                                 std::ranges::count(all_routes, target.path(), &Route::path) == 0;
+        handler_for(request.method, is_own_page ? "/" : target.path())(
+            {lobby, lobby.services(), target, request, answer});
     } catch (...) {
         answer(lobby.services().reply_to_failure("a request has failed",
                                                  {500, "see the server's log"}));

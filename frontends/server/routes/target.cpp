@@ -7,7 +7,6 @@
 #include <boost/url/pct_string_view.hpp>
 
 namespace takt::frontend {
-namespace {
 
 std::string percent_decoded(std::string_view text, bool is_in_query) {
     const auto checked = boost::urls::make_pct_string_view(text);
@@ -20,8 +19,6 @@ std::string percent_decoded(std::string_view text, bool is_in_query) {
     }
     return plain;
 }
-
-}  // namespace
 
 RouteTarget::RouteTarget(std::string_view target) : path_{target.substr(0, target.find('?'))} {
     for (std::string_view rest = target.substr(path_.size()); rest.size() > 1;

@@ -7,6 +7,9 @@
 
 namespace takt::frontend {
 
+/// Throws `HttpError` unless the result is UTF-8 with no control characters.
+std::string percent_decoded(std::string_view text, bool is_in_query);
+
 /// A request's path and query. The functions that read the query throw `HttpError` if it is bad.
 class RouteTarget {
 public:
