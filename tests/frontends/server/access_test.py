@@ -108,7 +108,14 @@ class Access(ServerTest):
         }
         self.assertEqual(
             {path for _, path in described - tried},
-            {"/v1/matches/{id}/stream", "/v1/models", "/v1/openapi.json", "/v1/client.js", "/healthz", "/metrics"},
+            {
+                "/v1/matches/{id}/stream",
+                "/v1/models",
+                "/v1/openapi.json",
+                "/v1/client.js",
+                "/healthz",
+                "/metrics",
+            },
         )
 
     def test_with_no_admin_token_nobody_is_the_admin(self) -> None:
