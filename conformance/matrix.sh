@@ -3,7 +3,7 @@
 # also writes a save and two replays, and must then read every other's.
 # shellcheck disable=SC2154 # root and the lists of packages come from ./dev
 
-matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda wheel npm)
+matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda wheel npm browsers)
 
 # Unpacks the libraries that an aarch64 program needs, leaving the system's own packages alone.
 fetch_aarch64_libraries() {
@@ -70,7 +70,7 @@ check_wheel() {
     rm -rf "$scratch"
 }
 
-# Lints the client's TypeScript, builds it with the current compiler, and tests the packed package.
+# Lints the TypeScript of the client and the page, builds the client with the current compiler, and tests the packed package.
 check_npm_package() {
     need "${js_packages[@]}" node-ws
     command -v npm >/dev/null || need npm
@@ -79,10 +79,28 @@ check_npm_package() {
     rm -rf "$work"
     mkdir -p "$work/user"
     cp -r "$root/frontends/js" "$work/source"
-    (cd "$work/source" && npm install "${quietly[@]}" && npm run --silent lint && npm pack --silent >/dev/null)
+    (cd "$work/source" && npm install "${quietly[@]}" && npm pack --silent >/dev/null)
+    cp -r "$root/frontends/server/page" "$work/source/page"
+    sed -i 's|../../js/src|../src|' "$work/source/page/tsconfig.json"
+    (cd "$work/source" && npx eslint src page/src)
     npm install "${quietly[@]}" --prefix "$work/user" "$work"/source/*.tgz
     TAKT=$root/build/takt TAKT_CLIENT=$work/user/node_modules/takt-client/dist/index.js \
         NODE_PATH=/usr/share/nodejs node "$root/tests/frontends/js/client_test.mjs"
+}
+
+# Repeats the page's tests in Firefox, and in both browsers checks each screen with axe-core.
+check_browsers() {
+    need "${test_packages[@]}"
+    command -v npm >/dev/null || need npm
+    build
+    [[ -x $root/.deps/firefox/bin/geckodriver ]] ||
+        micromamba create -y -q -p "$root/.deps/firefox" -c conda-forge firefox geckodriver >&2
+    [[ -d $root/.deps/axe ]] || npm install --prefix "$root/.deps/axe" --silent --no-audit --no-fund axe-core@4
+    local firefox
+    for firefox in '' "$root/.deps/firefox/bin"; do
+        TAKT=$root/build/takt TAKT_FIREFOX=$firefox TAKT_AXE=$root/.deps/axe/node_modules/axe-core/axe.min.js \
+            PYTHONPATH=$root/tests/frontends/server:$root/tests/support "$debian_python" -B -m unittest page_test mishaps_test
+    done
 }
 
 # Sets `options` to the CMake arguments of a build. Fails if this machine cannot have it.
@@ -129,6 +147,11 @@ matrix() {
     (($# != 0)) || set -- "${matrix_builds[@]}"
     local build other options checked=()
     for build in "$@"; do
+        if [[ $build == browsers ]] && command -v micromamba >/dev/null; then
+            check_browsers
+            say "the page works in Chromium and Firefox, and axe-core finds no fault"
+            continue
+        fi
         if [[ $build == npm ]]; then
             check_npm_package
             say "the npm package passes its linter and its tests"
@@ -139,7 +162,7 @@ matrix() {
             say "the wheel works with NumPy 1 and 2, and from a git URL"
             continue
         fi
-        if [[ $build == wheel ]] || ! matrix_options "$build"; then
+        if [[ $build == wheel || $build == browsers ]] || ! matrix_options "$build"; then
             say "leaving out $build, which needs AVX2 or micromamba"
             continue
         fi

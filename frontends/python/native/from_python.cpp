@@ -200,6 +200,9 @@ void store(Shape& shape, py::handle object, ValueRef into) {
         case Kind::optional:
             into.resize(object.is_none() ? 0 : 1);
             return object.is_none() ? void() : store(*shape.element, object, into.at(0));
+        case Kind::any:
+            *static_cast<Value*>(into.data()) = object.is_none() ? Value{} : record_from(object);
+            return;
         case Kind::variant:
             return store_variant(shape, object, into);
         case Kind::record:

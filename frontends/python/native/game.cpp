@@ -3,6 +3,8 @@
 #include "python/native/model.hpp"
 #include "python/native/sim.hpp"
 
+#include <takt/display.hpp>
+
 namespace takt::python {
 namespace {
 
@@ -81,6 +83,33 @@ void declare_guess(BuiltModel& built, const py::object& function) {
         });
 }
 
+void declare_words(BuiltModel& built, const Shape& subject, py::handle plan, bool is_label) {
+    const auto words = [body = built.callback(plan)](const Reader& world, Entity actor,
+                                                     ValueView value) {
+        return as_rule([&] {
+            const py::object text =
+                body(Call{body.environment(), &world}, actor, std::array{value});
+            return text.is_none() ? "" : std::string{text_from(text)};
+        });
+    };
+    Game game = built.model.schedule().game();
+    is_label ? game.label(subject.type, words) : game.narrate(subject.type, words);
+}
+
+template <class Shown>
+auto showing(Callback body) {
+    return asking(std::move(body), [](const py::object& shown) {
+        return shown.is_none() ? Shown{}
+                               : value_from(shape_of(type_of<Shown>()), shown).template as<Shown>();
+    });
+}
+
+void declare_shown(BuiltModel& built, py::handle plan, bool is_table) {
+    Game game = built.model.schedule().game();
+    is_table ? game.show_table(showing<display::Scene>(built.callback(plan)))
+             : game.show_player(showing<std::vector<std::string>>(built.callback(plan)));
+}
+
 }  // namespace
 
 void bind_game(py::class_<BuiltModel>& models) {
@@ -88,6 +117,13 @@ void bind_game(py::class_<BuiltModel>& models) {
     models.def("question", declare_question).def("guess", declare_guess);
     models.def("secret_replay",
                [](BuiltModel& built) { built.model.schedule().game().secret_replay(); });
+    models.def("words", declare_words).def("shown", declare_shown);
+    models.def("explain", [](BuiltModel& built, std::string goal, std::string rules) {
+        built.model.schedule().game().explain(std::move(goal), std::move(rules));
+    });
+    models.def("bookkeeping", [](BuiltModel& built, const Shape& type) {
+        built.model.schedule().game().bookkeeping({type.type});
+    });
     models.def("announces", [](BuiltModel& built, const Shape& event) {
         built.model.schedule().game().announces(event.type);
     });

@@ -3,6 +3,7 @@
 #include "python/native/model.hpp"
 #include "python/native/sim.hpp"
 
+#include <takt/display.hpp>
 #include <takt/playtest.hpp>
 
 namespace takt::python {
@@ -96,6 +97,14 @@ void bind_matches(py::module_& module) {
     module.def("view_json", [](Sim& sim, py::handle viewer) {
         return text_to_python(with_match(
             sim, [who = entity_from(viewer)](Match& match) { return match.view_json(who); }));
+    });
+    module.def("display_types", [] {
+        const auto shape = [](const Type& type) {
+            return py::cast(&shape_of(type), py::return_value_policy::reference);
+        };
+        return py::dict{py::arg("Scene") = shape(type_of<display::Scene>()),
+                        py::arg("Area") = shape(type_of<display::Area>()),
+                        py::arg("Spot") = shape(type_of<display::Spot>())};
     });
     module.def("legal_actions", legal_for)
         .def("search", searched_action)

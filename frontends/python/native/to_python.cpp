@@ -90,6 +90,8 @@ py::object to_python(Shape& shape, ValueView value, Form form) {
             return map_to_python(shape, value, form);
         case Kind::optional:
             return value.size() == 0 ? py::none{} : to_python(*shape.element, value.at(0), form);
+        case Kind::any:
+            return to_python(ValueView{*static_cast<const Value*>(value.data())});
         case Kind::variant:
             return to_python(shape_of(value.at(0).type()), value.at(0), form);
         case Kind::record:

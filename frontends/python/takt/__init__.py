@@ -23,6 +23,7 @@ from ._random import Rng
 from ._records import Edit
 from ._reports import Comparison, Event, Explanation, Outcome, Receipt, TickReport
 from ._running import Run
+from ._serving import Server
 from ._simulation import Simulation
 from ._updates import UpdateSet, UpdateSets
 from ._world import Columns, Reader, World
@@ -40,6 +41,8 @@ _takt.connect(
     class_of=_records.class_of,
     typed=_records.typed,
 )
+
+from . import display  # noqa: E402  It makes classes, which needs the connection.
 
 __version__: str = _takt.version
 
@@ -73,6 +76,7 @@ __all__ = [
     "Rows",
     "Run",
     "SearchBot",
+    "Server",
     "Simulation",
     "Staged",
     "TickReport",
@@ -82,6 +86,7 @@ __all__ = [
     "World",
     "cards",
     "diff",
+    "display",
     "from_networkx",
     "grid",
     "if_alive",

@@ -71,6 +71,39 @@ class GameDeclarations(Declarations):
         """Sets `f(sim, viewer)`, which fills a player's view with invented secrets, for bots."""
         self._declare("guess", lambda native, viewer: function(Simulation(native), viewer))
 
+    def explain(self, goal: str, rules: str = "") -> None:
+        """Tells players the goal, in a sentence, and the rules, in paragraphs."""
+        self._declare("explain", goal, rules)
+
+    def label(self, action: Any) -> Callable[[T], T]:
+        """Adds `f(world, player, action)`, which returns the words on the action's button."""
+        return self._words(action, True)
+
+    def narrate(self, subject: Any) -> Callable[[T], T]:
+        """Adds `f(world, actor, value)`, which returns the sentence for an event or an action."""
+        return self._words(subject, False)
+
+    def _words(self, subject: Any, is_label: bool) -> Callable[[T], T]:
+        def add(function: Any) -> Any:
+            self._declare("words", subject, (function, (World, ENTITY_STEP, 0)), is_label)
+            return function
+
+        return add
+
+    @decorator
+    def show_player(self, function: Any) -> None:
+        """Sets `f(world, player)`, which returns the lines to show beside a player."""
+        self._declare("shown", (function, (World, ENTITY_STEP)), False)
+
+    @decorator
+    def show_table(self, function: Any) -> None:
+        """Sets `f(world, viewer)`, which returns a `takt.display.Scene`."""
+        self._declare("shown", (function, (World, ENTITY_STEP)), True)
+
+    def bookkeeping(self, subject: Any) -> None:
+        """Keeps a type's rows and events out of what the page shows by default."""
+        self._declare("bookkeeping", subject)
+
     def sealed(self, order: Any, *, check: Callable[..., Any] | None = None) -> Callable[[T], T]:
         """Makes `order` an action that `turns.Collect` asks for in secret.
 

@@ -31,6 +31,8 @@ _TYPE_ARGUMENTS = {
     "register": 1,
     "migrate": 1,
     "announces": 1,
+    "words": 1,
+    "bookkeeping": 1,
     "list_actions": 1,
     "library_rule": 3,
 }

@@ -109,6 +109,36 @@ TEST_CASE_METHOD(Estates, "in estates, the highest sealed bid wins at the second
     CHECK(estate_game::estates_of(match.world(), players[1]).size() == 1);
 }
 
+/// Returns who had each turn that was not an extra one, when the game moves for everybody.
+std::vector<Entity> regular_turns_of(Match& match) {
+    std::vector<Entity> turns;
+    for (; !match.is_over(); match.wait(*match.time_left())) {
+        const Entity regular = match.world().resource<turns::Turns>().regular;
+        turns.empty() || turns.back() != regular ? turns.push_back(regular) : void();
+    }
+    return turns;
+}
+
+TEST_CASE("in estates, a double takes nobody else's turn") {
+    int doubles = 0;
+    for (std::uint64_t seed = 0; seed != 40; ++seed) {
+        Match match{
+            models::estates().start({.seed = seed}, Value::of(estate_game::Charter{3, 5000, 1}))};
+        CHECK(regular_turns_of(match) == match.players());
+        doubles += match.world().resource<turns::Turns>().number > 4 ? 1 : 0;
+    }
+    CHECK(doubles > 5);
+}
+
+TEST_CASE("a world of estates that does not count rounds ends after its number of turns") {
+    Match match{models::estates().start({}, Value::of(estate_game::Charter{3, 5000, 4}))};
+    REQUIRE(match.sim()
+                .edit([](UpdateSet& set) { set.remove<estate_game::Round>(resource); })
+                .accepted);
+    regular_turns_of(match);
+    CHECK(match.world().resource<turns::Turns>().number == 3 * 4 + 1);
+}
+
 TEST_CASE("random matches of estates have rent, trades and bankruptcies, and end") {
     const Model model = models::estates();
     std::map<std::string, int> seen;

@@ -1,5 +1,8 @@
 """Matches, bots and the Gymnasium environment."""
 
+import json
+from urllib.request import ProxyHandler, build_opener
+
 import pytest
 
 import takt
@@ -96,3 +99,33 @@ def test_an_environment_passes_the_checker_and_masks_its_actions(name, actions):
             assert info["accepted"] and not is_cut
         rewards.add(reward)
     assert len(rewards) > 1
+
+
+def test_a_game_in_python_says_how_it_looks_and_is_served(tmp_path):
+    game, Number, Say = guessing_game()
+    Area, Scene, Spot = takt.display.Area, takt.display.Scene, takt.display.Spot
+    game.explain("Say the other's number.")
+    game.bookkeeping(Number)
+    game.label(Say)(lambda world, player, say: f"Say {say.value}")
+    game.narrate(Say)(lambda world, actor, say: f"{world.name_of(actor)} said {say.value}.")
+    game.show_player(lambda world, player: [f"Known: {world.has(player, Number)}"])
+    game.show_table(
+        lambda world, viewer: Scene([Area("cards", "Hand", [Spot("2", owner=viewer, move=Say(2))])])
+    )
+    assert game.playtest(matches=2) == []
+    opener = build_opener(ProxyHandler({}))
+    with takt.Server(game, port=0, data=tmp_path) as server:
+        (model,) = json.load(opener.open(server.url + "v1/models"))["models"]
+        assert model["goal"] == "Say the other's number." and "Number" in model["bookkeeping"]
+        made = json.load(opener.open(server.url + "v1/matches", b"{}"))
+        seat, token = next(iter(made["players"].items()))
+        opener.addheaders = [("Takt-Token", token)]
+        path = f"{server.url}v1/matches/{made['id']}"
+        display = json.load(opener.open(path + "?display=true"))["display"]
+        assert json.load(opener.open(path + "/actions", b'{"action":"Say","value":1}'))["accepted"]
+    assert display["labels"] == ["Say 0", "Say 1", "Say 2"]
+    assert display["facts"] == [["Known: True"], ["Known: False"]]
+    move = {"action": "Say", "fields": {"value": 2}}
+    assert display["table"]["areas"][0]["spots"] == [
+        {"text": "2", "owner": seat, "move": move, "label": "Say 2"}
+    ]

@@ -26,7 +26,7 @@ BETWEEN_MOVES = 0.27  # The page takes two taps within a quarter of a second for
 
 def open_firefox(folder: str, is_dark: bool) -> Any:
     options = webdriver.FirefoxOptions()
-    options.binary_location = folder + "/firefox"
+    options.binary_location = folder + "/FirefoxApp/firefox"
     options.add_argument("--headless")
     options.set_preference("layout.css.prefers-color-scheme.content-override", 0 if is_dark else 1)
     options.set_preference("network.dns.forceResolve", "127.0.0.1")
@@ -105,6 +105,11 @@ class Page:
                 "return document.documentElement.scrollWidth <= innerWidth"
             ),
             name,
+        )
+        clipped = """return [...document.querySelectorAll('.spot, .middle')].filter((each) =>
+            each.scrollHeight > each.clientHeight + 2 || each.scrollWidth > each.clientWidth + 2)"""
+        self.test.assertEqual(
+            [each.text for each in self.browser.execute_script(clipped)], [], name
         )
         if folder := os.environ.get("TAKT_SHOTS"):
             self.browser.execute_script("scrollTo(0, 0)")

@@ -22,7 +22,7 @@ function Clock({ timeLeft }: { timeLeft: () => number | null }) {
     return () => clearInterval(timer);
   }, []);
   const left = timeLeft();
-  const seconds = Math.ceil((left ?? 0) / 1000);
+  const seconds = Math.round((left ?? 0) / 1000);
   const text = seconds >= 7200 ? `${Math.floor(seconds / 3600)} hours` : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
   return <span id="clock" role="timer">{left !== null && `${text} left`}</span>;
 }
