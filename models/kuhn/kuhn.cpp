@@ -92,7 +92,8 @@ display::Scene show_hands(const Reader& world, Entity viewer) {
                    std::to_string(stake_of(world, players[0]) + stake_of(world, players[1])) +
                    " chips."};
     const auto* outcome = world.try_resource<turns::Outcome>();
-    std::ranges::stable_partition(players, [&](Entity player) { return player != viewer; });
+    std::stable_partition(players.begin(), players.end(),
+                          [&](Entity player) { return player != viewer; });
     for (const Entity player : players) {
         const std::vector<cards::Card>& hand = world.get<cards::Zone>(player).cards;
         const auto rank = static_cast<std::size_t>(hand.empty() ? 0 : hand[0]);
