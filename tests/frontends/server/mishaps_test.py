@@ -6,7 +6,7 @@ from pathlib import Path
 
 from browsing import FIREFOX, PHONE, SIDEWAYS, Page, Relay, link_to
 from harness import CLOCKED, Match, ServerTest, ok, wait_until
-from selenium.webdriver import ActionChains
+from selenium.webdriver import ActionChains, Keys
 
 
 class Mishaps(ServerTest):
@@ -155,6 +155,6 @@ class Mishaps(ServerTest):
             page.browser.get(link_to(Match(self, bots="random"), "ann"))
             page.shows("body", words)
             self.assertNotIn("hush", page.text("body"))
-            page.find("#forms [name=n]").send_keys("1\n")
+            page.find("#forms [name=n]").send_keys("1", Keys.ENTER)
             page.shows("#notice", "The bot cannot move")
         self.assertIn("hush", Path("log").read_text())

@@ -1,10 +1,13 @@
 """The lobby, and each bundled game played to its end on the page."""
 
 import signal
+import time
+from contextlib import suppress
 from pathlib import Path
 
-from browsing import DESKTOP, PHONE, Page, link_to
+from browsing import BETWEEN_MOVES, DESKTOP, PHONE, Page, link_to
 from harness import Match, ServerTest, wait_until
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 
 TICTACTOE = Path(__file__).parents[3] / "models/tictactoe/tictactoe.lua"
@@ -56,7 +59,7 @@ class Pages(ServerTest):
         red.shows("#status", "You won: four in a row")
         yellow.shows("#status", "Ann <b> (red) won")
         self.assertEqual([len(yellow.all(each)) for each in (".spot.win", "#log p")], [4, 7])
-        yellow.find("[name=chat]").send_keys("<i>again?\n")
+        yellow.find("[name=chat]").send_keys("<i>again?", Keys.ENTER)
         red.shows("#chat", "Bob: <i>again?")
         yellow.press("Rematch")
         yellow.shows("#waiting", "when everyone has accepted")
@@ -120,15 +123,15 @@ class Pages(ServerTest):
             page.find("[name=rounds]").send_keys("3")
             page.click(card("Estates") + "//option[@value='random']")
             page.press("Play a bot", card("Estates"))
-            bids = 0
-            while "Your move" in wait_until(
-                lambda: "Wait" not in (now := page.text("#status")) and now
-            ):
-                if "Sealed bids for the" in page.text("#caption") and (bids := bids + 1) == 3:
+            is_reviewed = False
+            while " won: " not in page.text("#status"):
+                time.sleep(BETWEEN_MOVES)
+                if page.all(".choices .primary") and page.all(".owned") and not is_reviewed:
                     page.review("estates")
-                page.click(
-                    "#actions .choices > button:nth-child(2), #actions .plain .primary, #actions .choices > :only-child"
-                )
+                    is_reviewed = True
+                with suppress(StaleElementReferenceException):
+                    for button in page.all("#actions .primary")[:2][-1:]:
+                        button.click()
             page.shows("#status", " won: ")
             page.shows("#caption", "Final worth")
             self.assertEqual(
@@ -146,7 +149,7 @@ class Pages(ServerTest):
         page.shows("#forms", "The game lists no moves for you")
         note = "<img src=x onerror=alert(1)>"
         page.find("#forms [name=note]").send_keys(note)
-        page.find("#forms [name=n]").send_keys("0\n")
+        page.find("#forms [name=n]").send_keys("0", Keys.ENTER)
         page.shows("#notice", "Only upwards.")
         page.find("#forms [name=n]").clear()
         page.find("#forms [name=n]").send_keys("9007199254740993")
