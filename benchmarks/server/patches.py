@@ -15,12 +15,13 @@ from urllib.request import ProxyHandler, build_opener
 import websocket
 
 CROWD = """
+local turns = takt.use("turns")
 takt.param("size", 1, "")
 takt.component("Purse", { coins = "i64" })
 takt.record("Earn", {})
 takt.setup(function(world)
   for _ = 2, world.params.size do world:spawn({ Purse = { coins = 10 } }) end
-  world:spawn("ann", { Purse = {} })
+  world:apply(turns.Begin, { players = { world:spawn("ann", { Purse = {} }) } })
 end)
 takt.action("earn", "Earn", function(staged, _, player) staged:add(player, "Purse", "coins", 1) end)
 """
@@ -33,8 +34,15 @@ def time_moves(url: str, size: int, query: str | None) -> str:
     made = json.load(opener.open(url + "v1/matches", request))
     path = f"v1/matches/{made['id']}"
     opener.addheaders = [("Takt-Token", made["players"]["ann"])]
-    stream = None if query is None else websocket.create_connection(
-        f"ws{url[4:]}{path}/stream{query}", skip_utf8_validation=True, http_no_proxy=["127.0.0.1"])
+    stream = (
+        None
+        if query is None
+        else websocket.create_connection(
+            f"ws{url[4:]}{path}/stream{query}",
+            skip_utf8_validation=True,
+            http_no_proxy=["127.0.0.1"],
+        )
+    )
     message = stream.recv_data()[1] if stream else b""
     times = []
     for _ in range(41):
@@ -50,14 +58,18 @@ def main() -> None:
     print("\na move that changes one row")
     with tempfile.TemporaryDirectory(dir=takt.parent) as folder:
         Path(folder, "crowd.lua").write_text(CROWD)
-        with subprocess.Popen([takt, "serve", "crowd.lua", "--port=0"], cwd=folder, text=True,
-                              stdout=subprocess.PIPE) as server:
+        with subprocess.Popen(
+            [takt, "serve", "crowd.lua", "--port=0"], cwd=folder, text=True, stdout=subprocess.PIPE
+        ) as server:
             assert server.stdout
             try:
                 url = server.stdout.readline().split()[-1]
                 for size in 1000, 100_000:
-                    for name, query in (("no stream", None), ("patches", "?patches=true"),
-                                        ("views", "")):
+                    for name, query in (
+                        ("no stream", None),
+                        ("patches", "?patches=true"),
+                        ("views", ""),
+                    ):
                         print(f"  {size:,} entities, {name}: {time_moves(url, size, query)}")
             finally:
                 server.terminate()

@@ -9,6 +9,7 @@
 
 #include <libpq-fe.h>
 #include <boost/algorithm/hex.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 
@@ -123,14 +124,21 @@ void PostgresDatabase::append(const Parameter& value) {
         held_back_ += *number ? '\'' + std::to_string(**number) + '\'' : "NULL";
         return;
     }
-    // Text goes as hexadecimal too, so no value can ever be read as SQL.
-    const auto* text = std::get_if<std::string_view>(&value);
-    const std::string_view bytes = text != nullptr ? *text : std::get<Blob>(value).bytes;
-    held_back_ += text != nullptr ? "convert_from('\\x" : "'\\x";
+    // The session is in UTF-8 with standard strings, so only a quote can end a literal.
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
+        if (text->find('\0') != std::string_view::npos) {
+            throw StoreFailure{"PostgreSQL cannot store a zero byte in text"};
+        }
+        held_back_.append("'").append(boost::replace_all_copy(std::string{*text}, "'", "''")) +=
+            '\'';
+        return;
+    }
+    const std::string_view bytes = std::get<Blob>(value).bytes;
+    held_back_ += "'\\x";
     const std::size_t start = held_back_.size();
     held_back_.resize(start + 2 * bytes.size());
     boost::algorithm::hex(bytes.begin(), bytes.end(), &held_back_[start]);
-    held_back_ += text != nullptr ? "','UTF8')" : "'";
+    held_back_ += '\'';
 }
 
 void PostgresDatabase::execute(const char* sql, std::span<const Parameter> values,

@@ -235,13 +235,13 @@ class Ending(ServerTest):
         match.join("Bob")
         self.assertTrue(match.act("red", id="m", column=1)["accepted"])
         match.drop("212121")
-        said.append(ok(match.ask("/chat", {"text": "gg"}, "yellow")))
+        said.append(ok(match.ask("/chat", {"text": "gg \\'); --"}, "yellow")))
         self.assertEqual(read_until(stream, "chat")[-1], {"type": "chat", **said[1]})
         self.start("connect4")
         self.assertEqual(ok(match.ask("/chat", {"text": "again", "id": "m"}, "red")), said[0])
         self.assertEqual(
             [(each["number"], each["player"], each["text"]) for each in said],
-            [(1, "Ann", '<b>"\0\n🙂'), (2, "Bob", "gg")],
+            [(1, "Ann", '<b>"\0\n🙂'), (2, "Bob", "gg \\'); --")],
         )
         self.assertEqual(
             [
