@@ -29,7 +29,8 @@ class Server:
             raise Error("this package was built without the server")
         if not models:
             raise TypeError("a server needs at least one model")
-        self._native = _takt.Serving([each._native() for each in models], host, port, os.fspath(data))
+        natives = [each._native() for each in models]
+        self._native = _takt.Serving(natives, host, port, os.fspath(data))
         self.url: str = f"http://{f'[{host}]' if ':' in host else host}:{self._native.port()}/"
         # This also keeps the server alive, whose threads must end before the interpreter does.
         atexit.register(self.stop)

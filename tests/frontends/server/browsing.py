@@ -120,7 +120,7 @@ class Page:
                 + """;
                 const runOnly = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
                 window.axe.run({ runOnly }).then(({ violations }) => arguments[0](
-                  violations.map(({ id, nodes }) => [id, nodes[0].html, nodes[0].failureSummary])));"""
+                  violations.map(({ id, nodes: [at] }) => [id, at.html, at.failureSummary])));"""
             )
             self.test.assertEqual(faults, [], name)
 
