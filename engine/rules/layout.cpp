@@ -189,7 +189,7 @@ private:
 
 }  // namespace
 
-Layout::Layout(const std::vector<Rule>& rules, const Settings& settings) {
+RuleLayout::RuleLayout(const std::vector<Rule>& rules, const Settings& settings) {
     EdgeBuilder linker{rules, settings};
     idle_orderings = std::move(linker.idle);
     for (List& list : linker.lists) {

@@ -6,9 +6,9 @@
 namespace takt::detail {
 
 /// The execution order of every rule in a schedule. `Plan` and `Outline` are both built from this.
-struct Layout {
+struct RuleLayout {
     /// Throws `Error` for an unknown stage. `rules` must have been through `prepare`.
-    Layout(const std::vector<Rule>& rules, const Settings& settings);
+    RuleLayout(const std::vector<Rule>& rules, const Settings& settings);
 
     std::vector<std::vector<Ordered>> systems;  ///< For each stage of the list.
     std::vector<Ordered> translators;

@@ -20,7 +20,7 @@ Outline Schedule::outline() const {
     std::vector<detail::Rule> rules = book().rules();
     detail::prepare(rules);
     const detail::StageList& stages = book().settings().stages;
-    detail::Layout layout{rules, book().settings()};
+    detail::RuleLayout layout{rules, book().settings()};
 
     Outline outline{{}, {}, std::move(layout.idle_orderings), std::move(layout.cycles)};
     for (const std::vector<detail::Ordered>& order : layout.systems) {

@@ -25,7 +25,7 @@ Plan::Plan(const RuleBook& book, Cycles cycles)
       settings{book.settings()},
       host_stage{Stage{"host"}, digest("host edit")} {
     prepare(rules);
-    Layout layout{rules, settings};
+    RuleLayout layout{rules, settings};
     if (cycles == Cycles::refuse && !layout.cycles.empty()) {
         std::vector<std::string> messages;
         std::ranges::transform(layout.cycles, std::back_inserter(messages), &Cycle::message);
@@ -152,7 +152,7 @@ void Plan::index_watchers(const Rule& system) {
     }
 }
 
-void Plan::index_order(Layout& layout) {
+void Plan::index_order(RuleLayout& layout) {
     const auto entry = [&](const Type& type) -> TypeRules& { return by_type_[info_of(type).id]; };
     for (const Ordered& each : layout.translators) {
         if (!each.rule->is_unlisted && std::ranges::count(actions, each.rule->subject) == 0) {
@@ -190,7 +190,7 @@ void Plan::check_index() const {
     }
 }
 
-void Plan::plan_stages(Layout& layout) {
+void Plan::plan_stages(RuleLayout& layout) {
     for (const StageList::Entry& entry : settings.stages.entries()) {
         StagePlan stage{.stage = entry.stage,
                         .name_hash = digest(entry.stage.name()),

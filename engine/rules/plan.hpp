@@ -136,11 +136,11 @@ private:
     void warn_of_idle_classes();
     void index_types();
     void index_rules();
-    void index_order(Layout& layout);
+    void index_order(RuleLayout& layout);
     void index_watchers(const Rule& system);
     void check_index() const;
     void claim(const Rule*& place, const Rule& rule, const char* relation, const Type& type);
-    void plan_stages(Layout& layout);
+    void plan_stages(RuleLayout& layout);
 
     boost::unordered_flat_map<TypeId, TypeRules> by_type_;
     TypeMap<const TypeRules*> index_;  ///< Points into `by_type_`, once that is complete.
