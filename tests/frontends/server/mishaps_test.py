@@ -4,9 +4,34 @@ import time
 import unittest
 from pathlib import Path
 
-from browsing import FIREFOX, PHONE, SIDEWAYS, Page, Relay, link_to
+from browsing import DESKTOP, FIREFOX, PHONE, SIDEWAYS, Page, Relay, link_to
 from harness import CLOCKED, Match, ServerTest, ok, wait_until
 from selenium.webdriver import ActionChains, Keys
+
+RACE = """
+local turns = takt.use("turns")
+takt.component("Runner", { at = "i32" })
+takt.record("Run", {})
+takt.setup(function(world)
+  local function runner(name) return world:spawn(name, { Runner = { at = 10 } }) end
+  world:apply(turns.Begin, { players = { runner("ann"), runner("bob"), runner("cy") } })
+end)
+takt.action("run", "Run", function(staged, _, player)
+  staged:apply(turns.RequireTurn, {})
+  staged:add(player, "Runner", "at", 1)
+  staged:apply(turns.EndTurn, {})
+end)
+takt.label("Run", function(world, player) return "Run from " .. world:get(player, "Runner").at end)
+takt.show_table(function(world)
+  local track, cards = {}, {}
+  for at = 1, 40 do track[at] = { text = tostring(at), pieces = {} } end
+  for player, runner in world:each("Runner") do
+    table.insert(track[runner.at].pieces, player)
+    table.insert(cards, { face_down = true, text = "7", note = world:name_of(player) })
+  end
+  return { areas = { { layout = "track", spots = track }, { layout = "cards", spots = cards } } }
+end)
+"""
 
 
 class Mishaps(ServerTest):
@@ -33,6 +58,47 @@ class Mishaps(ServerTest):
         page.shows("#status", "Yellow won: resignation")
         page.spot(4)
         page.shows("#notice", "The game is over.")
+
+    def test_a_refusal_goes_when_the_match_ends(self) -> None:
+        self.start("connect4")
+        match = Match(self)
+        page = Page(self, link_to(match, "yellow"))
+        page.spot(1)
+        page.shows("#notice", "It is not your turn.")
+        match.act("red", action="Resign")
+        page.shows("#status", "You won")
+        self.assertEqual(page.text("#notice"), "")
+
+    def test_a_declined_rematch_is_told_to_both_and_leads_back(self) -> None:
+        self.start("connect4")
+        match = Match(self)
+        match.act("red", action="Resign")
+        red, yellow = (Page(self, link_to(match, seat)) for seat in ("red", "yellow"))
+        red.press("Rematch")
+        red.shows("#waiting", "when everyone has accepted")
+        yellow.press("Decline")
+        yellow.shows("#rematch", "You have declined")
+        self.assertEqual(yellow.all("#rematch button"), [])
+        red.shows("#notice", "The rematch has been called off.")
+        red.press("Go back to the match before")
+        red.shows("h1", "You are red")
+        red.shows("#status", "Yellow won")
+
+    def test_a_long_numbered_track_fits_with_cards_and_a_label_does_not_go_stale(self) -> None:
+        Path("race.lua").write_text(RACE)
+        self.start("race.lua")
+        for name, size in ("race", DESKTOP), ("race-phone", PHONE):
+            page = Page(self, link_to(Match(self), "ann"), size)
+            page.shows("#actions", "Run from 10")
+            page.review(name)
+            self.assertEqual([each.text for each in page.all(".down")], ["ann", "bob", "cy"])
+            button = page.find("#actions button").rect
+            self.assertLessEqual(
+                button["y"] + button["height"], page.browser.execute_script("return innerHeight")
+            )
+            page.press("Run from 10")
+            page.shows("#status", "Waiting for bob")
+            self.assertEqual(page.text("#actions").strip(), "Run")
 
     def test_a_double_click_against_a_quick_bot_is_one_move(self) -> None:
         self.start("connect4")
@@ -65,7 +131,7 @@ class Mishaps(ServerTest):
         page.shows("#status", "Your move")
         page.press("Pass")
         page.shows("#status", "Waiting for bob")
-        self.assertEqual(page.text("#log").strip(), "Ann: Pass")
+        self.assertEqual(page.text("#log").strip(), "Ann: Pass.")
 
     def test_a_silent_link_is_noticed_and_a_click_from_before_is_dropped(self) -> None:
         self.start("connect4")

@@ -65,7 +65,6 @@ function Forms({ view, model, play, notify, isNeeded }: Props & { isNeeded: bool
 export function Actions(props: Props) {
   const { view, model, play } = props;
   const section = useRef<HTMLElement>(null);
-  const lastLabels = useRef(new Map<string, string>());
   const hadFocus = section.current?.contains(document.activeElement);
   useLayoutEffect(() => {
     if (hadFocus && document.activeElement === document.body) section.current?.focus({ preventScroll: true });
@@ -73,8 +72,8 @@ export function Actions(props: Props) {
 
   const spots = view.display?.table?.areas.flatMap((area) => area.spots) ?? [];
   const onTable = new Set(spots.map(({ move }) => JSON.stringify(move)));
-  const choices = view.legal.map((move, at) => ({ ...move, label: view.display?.labels[at] ?? move.action }))
-    .filter((_, at) => !onTable.has(JSON.stringify(view.legal[at])));
+  const legal = view.legal.map((move, at) => ({ ...move, label: view.display?.labels[at] ?? move.action }));
+  const choices = legal.filter((_, at) => !onTable.has(JSON.stringify(view.legal[at])));
   const plain = model.actions.filter(({ name, fields }) => fields.length === 0 && !(name === 'Resign' && view.display?.can_resign));
   const withFields = model.actions.filter(({ fields }) => fields.length > 0);
   const isNeeded = view.legal.length === 0 && (view.to_act.includes(view.you ?? '') || view.to_act.length === 0);
@@ -82,15 +81,14 @@ export function Actions(props: Props) {
     !spots.some(({ move }) => move?.action === name) && fields.some((field) => !field.values && field.type !== 'bool'));
   return (
     <section id="actions" aria-label="Your moves" ref={section} tabIndex={-1}>
-      {!view.over && (
+      {!view.over && !(view.legal.length === 0 && view.display?.out.includes(view.you ?? '')) && (
         <>
           <div className="plain">
             {plain.map(({ name, label }) => {
-              const choice = choices.find(({ action }) => action === name);
-              if (choice) lastLabels.current.set(name, choice.label);
+              const choice = legal.find(({ action }) => action === name);
               return (
-                <button key={name} className={choice ? 'primary' : ''} onClick={(event) => play({ action: name }, event.detail)}>
-                  {lastLabels.current.get(name) ?? label ?? spaced(name)}
+                <button key={name} className={choice ? 'primary' : 'quiet'} onClick={(event) => play({ action: name }, event.detail)}>
+                  {choice?.label ?? label ?? spaced(name)}
                 </button>
               );
             })}

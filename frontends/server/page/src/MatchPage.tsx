@@ -4,7 +4,7 @@ import type { Model } from 'takt-client';
 
 import { About } from './About';
 import { Actions } from './Actions';
-import { linkTo, remember } from './places';
+import { linkTo, recall, remember } from './places';
 import type { Place } from './places';
 import { Players } from './Players';
 import { Rematch, Waiting } from './Seating';
@@ -46,10 +46,13 @@ export function MatchPage({ place: { id, token }, models }: { place: Place; mode
 
   const warning = status === 'reconnecting' ? 'The connection is lost. Trying again…' : '';
   if (!view || !model || status === 'closed') {
+    const follows = recall(id)?.follows;
+    const declined = follows && view?.state === 'open' && 'The rematch has been called off.';
     return (
       <main className="narrow">
         <h1>Takt</h1>
-        <p id="notice" role="alert">{notice || warning || (view ? 'This game is no longer served.' : 'Connecting…')}</p>
+        <p id="notice" role="alert">{declined || notice || warning || (view ? 'This game is no longer served.' : 'Connecting…')}</p>
+        {follows && <p><a href={follows}>Go back to the match before</a></p>}
         <p><a href="#">Go to the lobby</a></p>
       </main>
     );

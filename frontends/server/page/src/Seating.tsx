@@ -1,10 +1,11 @@
 // What a player can do before the start and after the end.
 
+import { useState } from 'react';
 import type { FormEvent } from 'react';
 import type { Match, Seated, View } from 'takt-client';
 
 import { CopyLink } from './CopyLink';
-import { forget, linkTo, playerName, recall, setPlayerName } from './places';
+import { forget, linkTo, playerName, recall, remember, setPlayerName } from './places';
 import { client, inPlainWords } from './server';
 
 interface Props {
@@ -53,10 +54,16 @@ export function Waiting({ view, match, notify }: Props) {
 
 export function Rematch({ view, match, notify }: Props) {
   const complain = (error: unknown) => notify(inPlainWords(error));
+  const [hasDeclined, setHasDeclined] = useState(false);
+  const enter = (seated: Seated) => {
+    remember(seated.id, view.model, { follows: linkTo(view.id, { seat: view.you ?? '' }) });
+    goTo(seated);
+  };
+  if (hasDeclined) return <p id="rematch" role="status">You have declined the rematch.</p>;
   return (
     <div id="rematch" className="choices">
-      <button className="primary" onClick={() => void match.rematch().then(goTo, complain)}>{view.rematch ? 'Accept the rematch' : 'Rematch'}</button>
-      {view.rematch && <button onClick={() => void match.declineRematch().then(() => notify('You have declined the rematch.'), complain)}>Decline</button>}
+      <button className="primary" onClick={() => void match.rematch().then(enter, complain)}>{view.rematch ? 'Accept the rematch' : 'Rematch'}</button>
+      {view.rematch && <button onClick={() => void match.declineRematch().then(() => setHasDeclined(true), complain)}>Decline</button>}
     </div>
   );
 }

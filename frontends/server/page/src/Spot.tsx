@@ -31,10 +31,9 @@ function describe({ spot, place }: Props): string {
 function Face({ view, area, spot }: Props) {
   const pips = area.layout === 'dice' && !spot.face_down ? PIPS[spot.text ?? ''] : undefined;
   if (Array.isArray(pips)) return <>{Array.from({ length: 9 }, (_, at) => <span key={at} className={pips.includes(at) ? 'pip' : ''} />)}</>;
-  if (spot.face_down) return null;
   return (
     <>
-      {spot.text && <span className="text">{spot.text}</span>}
+      {spot.text && !spot.face_down && <span className="text">{spot.text}</span>}
       {spot.note && <span className="note">{spot.owner && <Piece view={view} seat={spot.owner} />} {spot.note}</span>}
       <span className="pieces">{spot.pieces?.map((seat, at) => <Piece key={at} view={view} seat={seat} />)}</span>
     </>
@@ -49,7 +48,7 @@ export function Spot(props: Props) {
     spot.owner && `owned by-${colorOf(view, spot.owner)}`, isAimedAt && 'aimed', (spot.text ?? '').length > 2 && 'wordy'].filter(Boolean).join(' ');
   if (!move) return <div role="img" aria-label={describe(props)} {...{ className, style }}><Face {...props} /></div>;
   return (
-    <button type="button" aria-label={describe(props)} title={spot.label} data-move={JSON.stringify(move)}
+    <button type="button" aria-label={describe(props) + (spot.label && !props.place ? `: ${spot.label}` : '')} title={spot.label} data-move={JSON.stringify(move)}
       {...{ className, style, tabIndex }} onClick={(event) => play(move, event.detail)}>
       <Face {...props} />
     </button>

@@ -3,7 +3,7 @@
 import type { FormEvent } from 'react';
 import type { ChatMessage, Match } from 'takt-client';
 
-import { inPlainWords } from './server';
+import { inPlainWords, sentence } from './server';
 import type { Followed } from './useMatch';
 
 export function Log({ story }: Pick<Followed, 'story'>) {
@@ -13,7 +13,7 @@ export function Log({ story }: Pick<Followed, 'story'>) {
       <div id="log" className="scroll" role="log" aria-labelledby="log-title" tabIndex={0}>
         {story.length === 0 && <p className="quiet">Nothing yet.</p>}
         {[...story].reverse().map(({ tick, sentences }) => (
-          <p key={tick}>{sentences.map((text) => text.charAt(0).toUpperCase() + text.slice(1)).join(' ')}</p>
+          <p key={tick}>{sentences.map(sentence).join(' ')}</p>
         ))}
       </div>
     </section>

@@ -16,6 +16,8 @@ export interface Remembered {
   /** The links that this browser was given to hand out. */
   links?: [string, string][];
   owner?: string;
+  /** The address of the seat in the match that this is a rematch of. */
+  follows?: string;
 }
 
 const MOST_REMEMBERED = 200;

@@ -6,7 +6,7 @@ export function client(token?: string): Client {
 }
 
 export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) || text === '' ? '' : '.');
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…。！？]["'”’]?$/.test(text) || text === '' ? '' : '.');
 }
 
 export function inPlainWords(error: unknown): string {

@@ -23,7 +23,7 @@ const DOUBLE_CLICK = 800;
 
 /** Two views with the same key offer the player the same decision. */
 function decisionIn(view?: View): string {
-  return JSON.stringify([view?.legal, view?.display?.labels, view?.display?.table?.caption, view?.to_act.includes(view.you ?? '')]);
+  return JSON.stringify([view?.over, view?.legal, view?.display?.labels, view?.display?.table?.caption, view?.to_act.includes(view.you ?? '')]);
 }
 
 export function useMatch(match: Match) {
