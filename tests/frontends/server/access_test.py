@@ -6,10 +6,10 @@ from typing import Any, Callable
 
 import openapi
 import websocket
-from harness import ADMIN, TALLY, Match, ServerTest, next_message, ok, read_until
+from harness import ADMIN, TALLY, WITH_ADMIN, Match, ServerTest, next_message, ok, read_until
 from logins import login_options, signed
 
-SERVE = "connect4 --admin-token-file admin --may-create anyone"
+SERVE = "connect4" + WITH_ADMIN
 EVERYONE = "nobody stranger user red yellow owner admin"
 WATCHERS = "nobody user red yellow owner admin"
 
@@ -220,7 +220,7 @@ class Access(ServerTest):
             takt.param("size", 5, "")
             takt.secret_replay()"""
         )
-        self.start("tally.lua --admin-token-file admin --may-create anyone")
+        self.start("tally.lua" + WITH_ADMIN)
         match = Match(self, open=True, parameters={"word": "plugh"})
         seen = [self.server.ask("/v1/models"), self.server.ask("/v1/matches")]
         self.assertEqual(seen[1][1]["matches"][0]["parameters"], {"size": 5})

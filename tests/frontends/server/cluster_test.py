@@ -20,6 +20,7 @@ from harness import (
     ADMIN,
     CLOCKED,
     TALLY,
+    WITH_ADMIN,
     Match,
     Server,
     ServerTest,
@@ -30,7 +31,7 @@ from harness import (
     wait_until,
 )
 
-SERVE = "tally.lua connect4 clocked.lua --rate 100000 --admin-token-file admin --may-create anyone"
+SERVE = "tally.lua connect4 clocked.lua --rate 100000" + WITH_ADMIN
 
 
 class Cluster(ServerTest):

@@ -12,6 +12,7 @@ from harness import (
     ADMIN,
     CLOCKED,
     ON_POSTGRES,
+    WITH_ADMIN,
     Match,
     ServerTest,
     next_message,
@@ -20,8 +21,6 @@ from harness import (
     read_until,
     wait_until,
 )
-
-WITH_ADMIN = " --admin-token-file admin --may-create anyone"
 
 
 class Ending(ServerTest):

@@ -7,7 +7,18 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from harness import ADMIN, FORMAT_1, ON_POSTGRES, Match, ServerTest, ok, postgres, read_until, takt
+from harness import (
+    ADMIN,
+    FORMAT_1,
+    ON_POSTGRES,
+    WITH_ADMIN,
+    Match,
+    ServerTest,
+    ok,
+    postgres,
+    read_until,
+    takt,
+)
 
 
 class Formats(ServerTest):
@@ -18,7 +29,7 @@ class Formats(ServerTest):
         if ON_POSTGRES:
             moved = takt(f"migrate --data data --database {self.data}")
             self.assertRegex(moved.stdout, r"copied \d matches", moved.stderr)
-        self.start(models + " --admin-token-file admin --may-create anyone")
+        self.start(models + WITH_ADMIN)
         return json.loads((folder / "matches.json").read_text())
 
     def test_a_database_of_version_1_opens(self) -> None:

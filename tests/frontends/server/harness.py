@@ -27,6 +27,7 @@ TAKT = os.environ["TAKT"]
 ON_POSTGRES = os.environ.get("TAKT_STORE") == "postgres"
 FORMAT_1 = Path(__file__).parents[3] / "conformance/format1"
 ADMIN = "the-admin-token"
+WITH_ADMIN = " --admin-token-file admin --may-create anyone"
 
 sqlite_only = unittest.skipIf(ON_POSTGRES, "it is about SQLite's files")
 
@@ -94,13 +95,15 @@ def postgres() -> Postgres:
 
 
 class Server:
-    def __init__(self, arguments: str, port: int = 0, program: str = TAKT, data: str = "data",
-                 **env: str) -> None:
+    def __init__(
+        self, arguments: str, port: int = 0, program: str = TAKT, data: str = "data", **env: str
+    ) -> None:
         store = "--database" if data.startswith("postgresql:") else "--data"
         command = [program, "serve", *arguments.split(), "--port", str(port), store, data]
         with open("log", "a") as log:
-            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log,
-                                            env={**os.environ, **env}, text=True)
+            self.process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=log, env={**os.environ, **env}, text=True
+            )
         assert self.process.stdout is not None
         with self.process.stdout as out:
             greeting = out.readline()
@@ -116,8 +119,15 @@ class Server:
     def connect(self, timeout: float = 60) -> http.client.HTTPConnection:
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=timeout)
 
-    def ask(self, path: str, body: Any = None, token: str = "", method: str = "",
-            timeout: float = 60, **headers: str) -> tuple[int, Any]:
+    def ask(
+        self,
+        path: str,
+        body: Any = None,
+        token: str = "",
+        method: str = "",
+        timeout: float = 60,
+        **headers: str,
+    ) -> tuple[int, Any]:
         """By default GET, or with a body POST. The reply is checked against the OpenAPI file."""
         if token:
             headers["Authorization"] = "Bearer " + token
@@ -180,8 +190,14 @@ class Match:
     def stream(self, seat: str = "", query: str = "", **options: Any) -> websocket.WebSocket:
         header = ["Authorization: Bearer " + self.tokens[seat]] if seat else []
         url = f"ws://127.0.0.1:{self.test.server.port}{self.path}/stream{query}"
-        stream = websocket.create_connection(url, 60, header=header, skip_utf8_validation=True,
-                                             http_no_proxy=["127.0.0.1"], **options)
+        stream = websocket.create_connection(
+            url,
+            60,
+            header=header,
+            skip_utf8_validation=True,
+            http_no_proxy=["127.0.0.1"],
+            **options,
+        )
         self.test.addCleanup(stream.shutdown)
         return stream
 
@@ -189,8 +205,12 @@ class Match:
         status, replay = self.test.server.ask(self.path + "/replay" + query)
         assert status == 200, replay
         Path("match.takt").write_bytes(replay)
-        done = subprocess.run([program, "verify", "match.takt"], capture_output=True, text=True,
-                              env={**os.environ, **env})
+        done = subprocess.run(
+            [program, "verify", "match.takt"],
+            capture_output=True,
+            text=True,
+            env={**os.environ, **env},
+        )
         return done.stdout + done.stderr
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from harness import ADMIN, Match, ServerTest, next_message, ok, read_until, wait_until
+from harness import ADMIN, WITH_ADMIN, Match, ServerTest, next_message, ok, read_until, wait_until
 
 LATE = """
 local turns = takt.use("turns")
@@ -186,7 +186,7 @@ class Lobby(ServerTest):
             self.assertIn("ok,", match.verify())
 
     def test_the_public_lists_open_matches_a_player_also_theirs_and_the_admin_all(self) -> None:
-        self.start("connect4 kuhn --admin-token-file admin --may-create anyone")
+        self.start("connect4 kuhn" + WITH_ADMIN)
         over, playing = Match(self, model="connect4"), Match(self, model="kuhn")
         over.drop("1212121")
         hidden = Match(self, model="kuhn", open=True, private=True)
@@ -215,7 +215,7 @@ class Lobby(ServerTest):
         )
 
     def test_the_pages_of_a_list_hold_each_match_once(self) -> None:
-        self.start("connect4 --admin-token-file admin --may-create anyone")
+        self.start("connect4" + WITH_ADMIN)
         made = [Match(self, open=n % 2 == 0).id for n in range(12)]
         seen, query = [], "limit=4"
         while query:
