@@ -105,7 +105,7 @@ PlayResult Match::act(Entity player, ValueView action, Duration elapsed) {
                                          : moves_.begin() + (moves_.size() == most_undone ? 1 : 0));
         moves_.push_back({before, player, Value{action}, elapsed, detail::blocks_drawn() != drawn,
                           world().tick(), recent_});
-        note_recent(recent_, *state.plan, played.accepted ? action : ValueView{}, played.events);
+        note_recent(played.accepted ? action : ValueView{}, played.events);
     }
     return played;
 }
@@ -125,8 +125,12 @@ PlayResult Match::wait(Duration elapsed) {
                                report.failures.end());
         elapsed -= step;
     } while (elapsed > Duration::zero());
-    note_recent(recent_, *detail::state_of(sim_).plan, {}, played.events);
+    note_recent({}, played.events);
     return played;
+}
+
+void Match::note_recent(ValueView action, std::span<const Event> events) {
+    detail::note_recent(recent_, *detail::state_of(sim_).plan, action, events);
 }
 
 std::vector<Value> Match::legal_actions(Entity player) const {

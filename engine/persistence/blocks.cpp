@@ -116,6 +116,9 @@ BlockReader::BlockReader(const Source& source, std::uint64_t offset)
     check_header();
 }
 
+BlockReader::BlockReader(const BlockReader& other)
+    : source_{other.source_}, offset_{other.offset_} {}
+
 BlockReader::~BlockReader() = default;
 
 void BlockReader::check_header() {

@@ -21,7 +21,7 @@ struct Source {
     std::string name;
     std::optional<platform::File> file;
     std::string bytes;
-    std::uint64_t size = 0;  ///< The size when opened. A recording may still be growing.
+    std::uint64_t size = 0;  ///< A file may have grown since it was opened.
 };
 
 class BlockWriter {
@@ -53,7 +53,7 @@ class BlockReader {
 public:
     /// Checks the file's header, and positions the reader at the first section or at `offset`.
     explicit BlockReader(const Source& source, std::uint64_t offset = 0);
-    BlockReader(const BlockReader&) = delete;
+    BlockReader(const BlockReader& other);
     BlockReader& operator=(const BlockReader&) = delete;
     ~BlockReader();
 

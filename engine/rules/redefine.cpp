@@ -101,6 +101,11 @@ bool Schedule::has_rule(std::string_view name) const {
     return std::ranges::count(book().rules(), name, &detail::Rule::name) != 0;
 }
 
+bool Schedule::has_rules_from(std::string_view file) const {
+    return std::ranges::any_of(book().rules(),
+                               [&](const detail::Rule& rule) { return rule.where.file == file; });
+}
+
 void Schedule::remove(std::string_view rule) {
     const auto rules = std::span{book().rules()}.subspan(detail::submitted_id + 1);
     const auto found = std::ranges::find(rules, rule, &detail::Rule::name);

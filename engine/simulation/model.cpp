@@ -132,14 +132,23 @@ Model& Model::on_new_name(std::function<void(Simulation&, std::string_view)> bod
     return *this;
 }
 
-Model& Model::add_metric(std::string name, std::function<Value(const World&)> body) {
+Model& Model::add_metric(std::string name, MetricInfo info,
+                         std::function<Value(const World&)> body) {
     if (name.empty() || name == "tick" || std::ranges::count(metric_names_, name) != 0) {
         throw Error{"model " + in_quotes(name_) + " cannot have a metric named " + in_quotes(name) +
                     ": each needs its own name, other than \"tick\""};
     }
     metric_names_.push_back(std::move(name));
+    metric_infos_.push_back(std::move(info));
     metrics_.push_back(std::move(body));
     return *this;
+}
+
+MetricInfo Model::metric_info(std::string_view name) const {
+    const auto found = std::ranges::find(metric_names_, name);
+    return found == metric_names_.end()
+               ? MetricInfo{}
+               : metric_infos_[static_cast<std::size_t>(found - metric_names_.begin())];
 }
 
 Simulation Model::start(Options options, ValueView parameters) const {

@@ -32,6 +32,9 @@ void StageRunner::commit() {
         validator_.commit();
         resolver_buffer_.reset(0);
     }
+    if (stage_context_.trace != nullptr) {
+        stage_context_.trace->committed(stage_context_, transaction_.world());
+    }
 }
 
 void StageRunner::fill_mailboxes() {

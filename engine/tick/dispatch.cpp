@@ -2,6 +2,7 @@
 
 #include "tick/stage_runner.hpp"
 #include "tick/stopwatch.hpp"
+#include "transaction/trace.hpp"
 
 #include <takt/text.hpp>
 
@@ -71,11 +72,15 @@ void StageRunner::call_handler(std::uint32_t position, const PendingEvent& event
                         {&stage_context_, &handler, &plan_.rules[event.origin], event.actor,
                          &work.buffer, &draws_}};
     const void* const value = event.value.data();
+    std::size_t next_set = work.buffer.sets.size();
     try {
         handler({.context = &context, .rows = &value});
     } catch (...) {
         work.thrown = {event.actor, exception_text()};
         work.failed = &handler;
+    }
+    for (; stage_context_.trace != nullptr && next_set != work.buffer.sets.size(); ++next_set) {
+        stage_context_.trace->made(*work.buffer.sets[next_set], Cause::Kind::event, event.value);
     }
 }
 

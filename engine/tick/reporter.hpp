@@ -24,6 +24,7 @@ public:
 
     /// Records a rejected set or rewrite. A rejection caused by a throw also counts as a failure.
     void rejected(const Outcome& outcome, const Writer& origin);
+    [[nodiscard]] std::size_t rejection_count() const { return rejections_.used; }
     void failed(const Outcome& outcome, Entity entity = {});
     void threw(const Rule& rule, Entity entity, std::string_view detail);
     void skipped(const Rule& system, Code why);

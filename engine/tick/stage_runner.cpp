@@ -1,6 +1,7 @@
 #include "tick/stage_runner.hpp"
 
 #include "tick/stopwatch.hpp"
+#include "transaction/trace.hpp"
 
 namespace takt::detail {
 
@@ -134,6 +135,10 @@ void StageRunner::validate() {
     const std::span<const SetRecord* const> rejected = validate_round();
     reporter_.accepted(sets.size() - rejected.size());
     for (const SetRecord* set : rejected) {
+        if (stage_context_.trace != nullptr && stage_context_.stage != &plan_.host_stage)
+            [[unlikely]] {
+            stage_context_.trace->reported(*set, reporter_.rejection_count());
+        }
         reporter_.rejected(*set->outcome, {set->origin, set->actor});
     }
 }

@@ -3,6 +3,7 @@
 
 #include "tick/stage_runner.hpp"
 #include "tick/stopwatch.hpp"
+#include "transaction/trace.hpp"
 
 #include <takt/text.hpp>
 
@@ -97,6 +98,11 @@ void ContextAccess::act(Context& context, ValueView action) {
     ProposalBuffer& buffer = *context.call_.buffer;
     SetRecord& set = buffer.open(agent.id, context.entity(), agent.priority);
     set.wants_receipt = agent.reads_receipts;
+    if (Trace* const trace = context.call_.stage_context->trace) [[unlikely]] {
+        const TypeInfo& type = info_of(action);
+        trace->made(set, Cause::Kind::action,
+                    view_of(type, buffer.arena.copy(type, action.data())));
+    }
     const Invocation call{context.call_.stage_context, nullptr, &agent, {}, nullptr, nullptr,
                           context.actions_++};
     Translation<false>{context.source(), call, buffer}.run(set, action);
@@ -119,6 +125,9 @@ void StageRunner::translate(std::span<const Input> inputs) {
             continue;
         }
         translation.run(set, input.action);
+    }
+    for (std::size_t i = 0; stage_context_.trace != nullptr && i != inputs.size(); ++i) {
+        stage_context_.trace->made(*outside_buffer_.sets[i], Cause::Kind::action, inputs[i].action);
     }
     order_.add(outside_buffer_);
 }

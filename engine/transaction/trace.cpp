@@ -7,7 +7,19 @@
 
 namespace takt::detail {
 
+Author author_of(const Attribution& by) {
+    return {std::string{by.stage},
+            by.step,
+            std::string{by.origin},
+            std::string{by.author},
+            std::string{by.file},
+            by.line,
+            by.actor};
+}
+
 void Trace::clear() {
+    rejections.clear();
+    stage_ends.clear();
     writes.clear();
     updates.clear();
     earlier_plans.clear();
@@ -37,6 +49,19 @@ Attribution Trace::attribution(const StageContext& stage_context, RuleId origin,
             actor};
 }
 
+void Trace::reported(const SetRecord& set, std::size_t entry) {
+    if (!causes_) {
+        return;
+    }
+    // Of several operations, it is not known which was refused.
+    std::vector<const UpdateRecord*> operations;
+    for (const UpdateRecord* update = set.first; update != nullptr; update = update->next) {
+        update->verb == Verb::apply && !update->mode.erased ? operations.push_back(update) : void();
+    }
+    rejections.resize(entry);
+    rejections.push_back(causes_->of(set, operations.size() == 1 ? operations[0] : nullptr));
+}
+
 void Trace::proposed(const StageContext& stage_context, std::span<SetRecord* const> sets) {
     for (std::size_t i = 0; with_updates_ && i != sets.size(); ++i) {
         const SetRecord& set = *sets[i];
@@ -58,7 +83,8 @@ void Trace::proposed(const StageContext& stage_context, std::span<SetRecord* con
 
 void Trace::applying(const StageContext& stage_context, const SetRecord& set, UpdateRecord& update,
                      bool by_acceptor, std::size_t log_size) {
-    marks_.push_back({log_size, update.author, first_set_rank + sets_});
+    operation_ = by_acceptor ? operation_ : update.verb == Verb::apply ? &update : nullptr;
+    marks_.push_back({log_size, update.author, first_set_rank + sets_, operation_});
     if (with_updates_ && by_acceptor) {
         updates.push_back(
             {attribution(stage_context, set.origin, update.author, set.actor, marks_.back().rank),
@@ -69,7 +95,7 @@ void Trace::applying(const StageContext& stage_context, const SetRecord& set, Up
 void Trace::emitting(const StageContext& stage_context, const SetRecord& set,
                      const UpdateRecord& update) {
     const TypeRules& rules = stage_context.plan->of(*update.type);
-    if (!rules.readers.empty() || !rules.handlers.empty()) {
+    if (causes_ ? !focus_ : !rules.readers.empty() || !rules.handlers.empty()) {
         events_.emplace_back(attribution(stage_context, set.origin, update.author, set.actor,
                                          first_set_rank + sets_),
                              view_of(*update.type, update.value));
@@ -101,10 +127,12 @@ void Trace::judged(const StageContext& stage_context, const SetRecord& set, std:
 void Trace::committing(const StageContext& stage_context, const Transaction& transaction) {
     const auto first = static_cast<std::ptrdiff_t>(writes.size());
     const std::vector<StagedRewrite>& rewrites = transaction.rewrites();
-    if (transaction.log().size() != 0 || !rewrites.empty()) {
+    const std::vector<const UndoEntry*> entries =
+        watched_entries(transaction.log(), transaction.staged());
+    if (!entries.empty() || !rewrites.empty()) {
         Shared<WorldData> copy = transaction.storage();
         WorldData& world = writable(copy);
-        rewind_sets(stage_context, transaction.log(), world);
+        rewind_sets(stage_context, transaction.log(), entries, world);
         for (std::size_t rank = rewrites.size(); rank-- != 0;) {
             const RuleId id = rewrites[rank].rewriter->id;
             rewind_rewrite(attribution(stage_context, id, id, {}, rank), rewrites[rank], world);
@@ -125,23 +153,65 @@ void Trace::committing(const StageContext& stage_context, const Transaction& tra
                 : 0U;
     sets_ = 0;
     marks_.clear();
+    causes_ ? causes_->clear() : void();
 }
 
-void Trace::rewind_sets(const StageContext& stage_context, const UndoLog& log, WorldData& world) {
+void Trace::committed(const StageContext& stage_context, const World& world) {
+    if (!causes_ || focus_) {
+        return;
+    }
+    const StagePlan& stage = *stage_context.stage;
+    if (&stage == &stage_context.plan->host_stage) {
+        stage_ends.clear();
+    }
+    stage_ends.push_back(
+        {stage.stage.name(), stage.in_fixed_loop ? stage_context.time : 0, writes.size(), world});
+}
+
+// Each entry concerns one row, so undoing only those of a row takes that row back in time. The
+// entries of its generation tell which entity had it.
+std::vector<const UndoEntry*> Trace::watched_entries(const UndoLog& log,
+                                                     const WorldData& world) const {
+    std::vector<bool> is_watched;
+    for (const Shared<Store>& store : world.stores()) {
+        is_watched.push_back(!focus_ || is_watched.size() == generation_slot ||
+                             focus_->watches(*store));
+    }
+    std::vector<const UndoEntry*> entries;
+    for (const UndoEntry& entry : log) {
+        if (is_watched[entry.slot] &&
+            (!focus_ || focus_->watches(world.store(entry.slot), entry.row()))) {
+            entries.push_back(&entry);
+        }
+    }
+    return entries;
+}
+
+void Trace::rewind_sets(const StageContext& stage_context, const UndoLog& log,
+                        std::span<const UndoEntry* const> entries, WorldData& world) {
     RetiredRows retired;
-    for (std::size_t end = log.size(); end != 0; marks_.pop_back()) {
+    std::pair<const SetRecord*, const UpdateRecord*> last;
+    std::shared_ptr<const Cause> cause;
+    for (; !entries.empty(); marks_.pop_back()) {
         const Mark& mark = marks_.back();
         const std::ptrdiff_t first = std::ssize(writes);
-        while (end != mark.position) {
-            const UndoEntry& entry = log[--end];
+        for (; !entries.empty() && entries.back() >= log.begin() + mark.position;
+             entries = entries.first(entries.size() - 1)) {
+            const UndoEntry& entry = *entries.back();
             const TypeInfo& type = row_type(info_of(world.store(entry.slot).type));
             Value after{view_of(type, world.store(entry.slot).find(entry.row()))};
             entry.undo(world, retired);
+            if (const std::pair now{entry.set, mark.operation};
+                causes_ && std::exchange(last, now) != now) {
+                cause = std::make_shared<const Cause>(causes_->of(*entry.set, mark.operation));
+            }
             note(attribution(stage_context, entry.set->origin, mark.author, entry.set->actor,
                              mark.rank),
                  world, entry.slot, entry.row(), world.store(entry.slot).find(entry.row()),
                  std::move(after));
         }
+        std::for_each(writes.begin() + first, writes.end(),
+                      [&](TracedWrite& write) { write.cause = cause; });
         // A destroy erases rows in store order, which loading does not preserve, so sort them.
         std::sort(writes.begin() + first, writes.end(),
                   [](const TracedWrite& a, const TracedWrite& b) {
@@ -151,16 +221,20 @@ void Trace::rewind_sets(const StageContext& stage_context, const UndoLog& log, W
 }
 
 void Trace::rewind_rewrite(const Attribution& by, const StagedRewrite& rewrite, WorldData& world) {
+    if (focus_ && !focus_->watches(world.store(rewrite.slot))) {
+        return;
+    }
     Column& column = world.write(rewrite.slot).column;
     for (auto number = static_cast<std::uint32_t>(rewrite.before->pages.size()); number-- != 0;) {
         Shared<Page> page = rewrite.before->pages[number];
-        if (!page) {
+        if (!page || (focus_ && number != focus_->index / page_slots)) {
             continue;
         }
         column.swap_page(number, page);
         const Page& before = *column.page(number);
         for (std::uint32_t slot = page_slots; slot-- != 0;) {
-            if (before.has(slot) && !equal(*before.type, before.row(slot), page->row(slot))) {
+            if (before.has(slot) && (!focus_ || slot == focus_->index % page_slots) &&
+                !equal(*before.type, before.row(slot), page->row(slot))) {
                 note(by, world, rewrite.slot, {number * page_slots + slot}, before.row(slot),
                      Value{view_of(*before.type, page->row(slot))});
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transaction/causes.hpp"
 #include "transaction/owned_update.hpp"
 #include "transaction/stage_context.hpp"
 #include "transaction/transaction.hpp"
@@ -19,6 +20,8 @@ struct Attribution {
     Entity actor;
 };
 
+Author author_of(const Attribution& by);
+
 inline constexpr std::uint64_t first_set_rank = std::uint64_t{1} << 32U;
 
 /// The `tag` of a `TracedWrite` that is an event rather than a row.
@@ -33,6 +36,7 @@ struct TracedWrite {
     Value key;
     Value before;
     Value after;
+    std::shared_ptr<const Cause> cause{};  ///< Only from a trace that explains.
 };
 
 /// The text of one proposed update, or of a set's rejection.
@@ -41,11 +45,35 @@ struct TracedUpdate {
     std::string text;
 };
 
-/// Records which rule made each write, to find where two runs diverge. Tracing is off by default.
+/// Records which rule made each write, to explain a value or to find where two runs diverge.
+/// Tracing is off by default.
 class Trace {
 public:
     /// If `with_updates` is true, proposals and rejections are recorded as well as writes.
     explicit Trace(bool with_updates) : with_updates_{with_updates} {}
+
+    /// One row, by the name of its type. With no name, it is no row at all.
+    struct Focus {
+        std::string type{};
+        StoreTag tag = 0;
+        std::uint32_t index = 0;
+        std::function<bool(ValueView)> is_key{};
+
+        [[nodiscard]] bool watches(const Store& store) const {
+            return store.tag == tag && store.type.name() == type;
+        }
+        [[nodiscard]] bool watches(const Store& store, RowId row) const {
+            return row.key == nullptr ? row.index == index
+                                      : is_key(view_of(*info_of(store.type).key, row.key));
+        }
+    };
+
+    /// Also records causes. With a focus, the only writes recorded are those to its row. Without
+    /// one, every event is recorded, and the world is kept after each stage.
+    void explain(std::optional<Focus> focus) {
+        causes_ = std::make_unique<Causes>();
+        focus_ = std::move(focus);
+    }
 
     void clear();
 
@@ -60,6 +88,14 @@ public:
         writes.resize(size.first);
         run_ = size.second;
     }
+
+    /// Notes what a set was made for. `value` must last until the commit.
+    void made(const SetRecord& set, Cause::Kind kind, ValueView value) {
+        causes_ ? causes_->note(set, kind, value) : void();
+    }
+
+    /// Notes the set behind an entry of the tick's `rejections`.
+    void reported(const SetRecord& set, std::size_t entry);
 
     // Called by the validator, in this order for each round.
     void proposed(const StageContext& stage_context, std::span<SetRecord* const> sets);
@@ -76,7 +112,11 @@ public:
     /// Derives the stage's writes from the undo log and rewrites. Call this before the commit.
     void committing(const StageContext& stage_context, const Transaction& transaction);
 
+    void committed(const StageContext& stage_context, const World& world);
+
     std::vector<TracedWrite> writes;
+    std::vector<Cause> rejections;
+    std::vector<TickTrace::StageEnd> stage_ends;
     std::vector<TracedUpdate> updates;
     std::vector<std::shared_ptr<const Plan>>
         earlier_plans;  ///< Keeps strings from before a reload alive.
@@ -87,19 +127,26 @@ private:
         std::size_t position;
         RuleId author;
         std::uint64_t rank;
+        const UpdateRecord* operation;  ///< The set's own operation that the update is part of.
     };
 
     [[nodiscard]] Attribution attribution(const StageContext& stage_context, RuleId origin,
                                           RuleId author, Entity actor, std::uint64_t rank) const;
     void note(const Attribution& by, const WorldData& world, Slot slot, RowId row,
               const void* before, Value after);
-    void rewind_sets(const StageContext& stage_context, const UndoLog& log, WorldData& world);
+    [[nodiscard]] std::vector<const UndoEntry*> watched_entries(const UndoLog& log,
+                                                                const WorldData& world) const;
+    void rewind_sets(const StageContext& stage_context, const UndoLog& log,
+                     std::span<const UndoEntry* const> entries, WorldData& world);
     void rewind_rewrite(const Attribution& by, const StagedRewrite& rewrite, WorldData& world);
 
     bool with_updates_;
+    std::unique_ptr<Causes> causes_;
+    std::optional<Focus> focus_;
     std::uint64_t run_ = 0;
     std::uint64_t sets_ = 0;
     std::vector<Mark> marks_;
+    const UpdateRecord* operation_ = nullptr;
     std::vector<std::pair<Attribution, ValueView>> events_;
 };
 

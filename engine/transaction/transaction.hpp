@@ -20,6 +20,7 @@ class Transaction {
 public:
     explicit Transaction(World& world) : world_{world}, writer_{storage_of(world)} {}
 
+    [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const Shared<WorldData>& storage() const { return storage_of(world_); }
     [[nodiscard]] const WorldData& staged() const { return *storage_of(world_); }
     [[nodiscard]] WorldData& edit() { return writable(storage_of(world_)); }

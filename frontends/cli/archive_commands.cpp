@@ -1,7 +1,8 @@
 // The commands diff, inspect and report.
 
 #include "cli/arguments.hpp"
-#include "cli/comparison_json.hpp"
+#include "cli/exit_status.hpp"
+#include "input/explaining.hpp"
 
 #include <ostream>
 

@@ -184,9 +184,38 @@ void add_archive_commands(const Adder& app, ArchiveArguments& arguments) {
     add_files(inspect, "FILE", "The file")->expected(1);
     inspect.count("--tick", "N", arguments.tick,
                   "The tick of a replay to show (default: its last)");
-    const Adder report = app.subcommand("report", "Plot a replay or a sweep in one HTML page");
-    add_files(report, "FILE", "A replay, a sweep's CSV, or each of its shards");
+    const Adder report =
+        app.subcommand("report", "Plot a replay, metrics or a sweep in one HTML page");
+    add_files(report, "FILE", "A replay, files of metrics, a sweep's CSV, or each of its shards");
     report.required("-o,--out", "FILE.html", arguments.page, "The page to write");
+}
+
+void add_why_options(const Adder& add, WhyArguments& arguments) {
+    add.command.add_option("REPLAY", arguments.replay, "The replay")->type_name("")->required();
+    add.required("ENTITY", "", arguments.row,
+                 "An entity's name or id, a table's key, or \"resource\"");
+    add.optional("TYPE.FIELD", "", arguments.path,
+                 "The value, such as Purse.coins, or a whole row");
+    add.count("--tick", "N", arguments.options.tick,
+              "Explain the value after this tick (default: the last)");
+    add.count<std::size_t>("--limit", "N", arguments.options.limit, "List only the newest N writes",
+                           SIZE_MAX, 1);
+    add.command.add_flag("--json", arguments.json, "Print one JSON object for each write");
+}
+
+void add_explore_options(const Adder& add, ExploreArguments& arguments) {
+    add.command
+        .add_option("SUBJECT", arguments.subjects,
+                    "A replay, two replays to compare, or a model to run")
+        ->type_name("")
+        ->required()
+        ->expected(1, 2);
+    add.count<std::uint16_t>("--port", "N", arguments.port,
+                             "The port, where 0 is any (default: 8090, or any if that is taken)",
+                             UINT16_MAX);
+    add.count("--seed", "S", arguments.seed, "Seed of a model's run (default: 0)");
+    add.settings(arguments.settings, "Change a parameter of a model");
+    add.threads(arguments.threads);
 }
 
 void add_doctor_options(const Adder& add, DoctorArguments& arguments) {
@@ -252,6 +281,8 @@ struct AllArguments {
     BackupArguments backup;
     ConsoleArguments console;
     ArchiveArguments archive;
+    WhyArguments why;
+    ExploreArguments explore;
 };
 
 void add_commands(const Adder& app, AllArguments& all) {
@@ -274,6 +305,9 @@ void add_commands(const Adder& app, AllArguments& all) {
     add_backup_commands(app, all.backup);
     add_console_options(app.subcommand("console", "Talk to a run that is --live"), all.console);
     add_archive_commands(app, all.archive);
+    add_why_options(app.subcommand("why", "List the writes that made a value what it is"), all.why);
+    add_explore_options(app.subcommand("explore", "Explore a replay, or run a model, in a browser"),
+                        all.explore);
 }
 
 int run_subcommand(const std::string& name, const AllArguments& all, const ModelFinder& models,
@@ -296,7 +330,9 @@ int run_subcommand(const std::string& name, const AllArguments& all, const Model
         {"backup", [&] { return back_up_server(all.backup, console); }},
         {"migrate", [&] { return migrate_server(all.backup, console); }},
         {"restore", [&] { return restore_server(all.backup, console); }},
+        {"explore", [&] { return explore(models, all.explore, console); }},
 #endif
+        {"why", [&] { return explain_value(models, all.why, console); }},
         {"console", [&] { return run_console(all.console, console); }},
         {"verify", [&] { return verify_replays(models, all.archive, ranks, console); }},
         {"diff", [&] { return diff_files(models, all.archive, console); }},

@@ -6,6 +6,7 @@
 
 #include <takt/comparison.hpp>
 #include <takt/experiment.hpp>
+#include <takt/playback.hpp>
 #include <takt/playtest.hpp>
 #include <takt/server.hpp>
 
@@ -52,6 +53,22 @@ struct ArchiveArguments {
     bool json = false;
 };
 
+struct WhyArguments {
+    std::string replay;
+    std::string row;  ///< If there is no `path`, this is the path of a resource.
+    std::optional<std::string> path;
+    WhyOptions options;
+    bool json = false;
+};
+
+struct ExploreArguments {
+    std::vector<std::string> subjects;  ///< One or two replays, or a model.
+    std::vector<Setting> settings;
+    std::optional<std::uint64_t> seed;
+    std::optional<std::uint16_t> port;
+    unsigned threads = 0;
+};
+
 struct ServeArguments {
     std::vector<std::string> models;
     ServerOptions options;
@@ -89,6 +106,8 @@ int diff_files(const ModelFinder& models, const ArchiveArguments& arguments,
                const Console& console);
 int inspect_file(const ModelFinder& models, const ArchiveArguments& arguments,
                  const Console& console);
+int explain_value(const ModelFinder& models, const WhyArguments& arguments, const Console& console);
+int explore(const ModelFinder& models, const ExploreArguments& arguments, const Console& console);
 int list_models(const ModelFinder& models, const Console& console);
 int describe_model(const Model& model, const Console& console);
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console);

@@ -76,4 +76,16 @@ std::optional<Model> ModelFinder::maker_of(const Archive& archive) const {
     return model == nullptr ? std::nullopt : std::optional{reloadable(*model, host_)};
 }
 
+Model ModelFinder::require_maker_of(const Archive& archive) const {
+    std::optional<Model> model = maker_of(archive);
+    if (!model) {
+        throw Error{archive.name() +
+                    (archive.model().empty() ? " names no model"
+                                             : " is of model " + in_quotes(archive.model()) +
+                                                   ", which this program lacks") +
+                    ": use the program that recorded it"};
+    }
+    return std::move(*model);
+}
+
 }  // namespace takt::frontend

@@ -25,6 +25,9 @@ public:
     /// program's only model.
     [[nodiscard]] std::optional<Model> maker_of(const Archive& archive) const;
 
+    /// The same, but throws `Error` if the model cannot be had.
+    [[nodiscard]] Model require_maker_of(const Archive& archive) const;
+
 private:
     /// One of the program's own, or null.
     [[nodiscard]] const Model* try_find(const std::string& name) const;

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/doctor/printers.hpp"
 #include "cli/text_table.hpp"
+#include "input/explaining.hpp"
 
 #include <takt/text.hpp>
 
@@ -56,7 +57,8 @@ int describe_model(const Model& model, const Console& console) {
 
     TextTable metrics;
     for (const std::string& name : model.metric_names()) {
-        metrics.push_back({name});
+        const auto [unit, meaning] = model.metric_info(name);
+        metrics.push_back({name + (unit.empty() ? "" : " (" + unit + ')'), meaning});
     }
     print_listing(console.out, "Metrics", metrics);
     return 0;
@@ -65,7 +67,9 @@ int describe_model(const Model& model, const Console& console) {
 int examine_model(const Model& model, const DoctorArguments& arguments, const Console& console) {
     const Diagnosis diagnosis{model.schedule()};
     if (arguments.json || arguments.dot) {
-        (arguments.json ? print_json : print_dot)(console.out, model.name(), diagnosis);
+        arguments.dot
+            ? print_dot(console.out, model.name(), diagnosis)
+            : void(console.out << diagnosis_document(model.name(), diagnosis).text() << '\n');
     } else {
         print_text(console.out, diagnosis);
     }

@@ -1,5 +1,6 @@
 #include "cli/arguments.hpp"
-#include "cli/comparison_json.hpp"
+#include "cli/exit_status.hpp"
+#include "input/explaining.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -21,29 +22,17 @@ struct Verdict {
     int status = 0;
 };
 
-/// The rules that the replay itself names or holds.
-Schedule recorded_rules(const ModelFinder& models, const Archive& replay) {
-    const std::optional<Model> model = models.maker_of(replay);
-    if (!model) {
-        throw Error{replay.name() +
-                    (replay.model().empty() ? " names no model"
-                                            : " is of model " + in_quotes(replay.model()) +
-                                                  ", which this program lacks") +
-                    ": verify it with the program that recorded it"};
-    }
-    return model->rules();
-}
-
 void verify_one(const ModelFinder& models, const VerifySettings& settings, Verdict& verdict) {
     const JudgeOptions& options = settings.options;
     try {
-        verdict.comparison =
-            settings.model
-                ? judge(verdict.file, *settings.model, options)
-                : verify(
-                      verdict.file,
-                      [&](const Archive& replay) { return recorded_rules(models, replay); },
-                      options.limits, options.threads);
+        verdict.comparison = settings.model
+                                 ? judge(verdict.file, *settings.model, options)
+                                 : verify(
+                                       verdict.file,
+                                       [&](const Archive& replay) {
+                                           return models.require_maker_of(replay).rules();
+                                       },
+                                       options.limits, options.threads);
         verdict.cut_off = verdict.comparison.is_cut_off;
         verdict.status =
             status_of(verdict.comparison, !verdict.comparison.defect.empty() && !verdict.cut_off);

@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 
 takt_frontend(experiment)
+takt_pages(takt_experiment BUNDLE report=pages/report/main.ts FILES report_js=report.js report_css=report.css)
 target_include_directories(takt_experiment SYSTEM PRIVATE ${ICU_INCLUDE_DIRS} ${ZLIB_INCLUDE_DIRS})
 target_link_libraries(takt_experiment
   PUBLIC takt::input

@@ -8,10 +8,15 @@ Entity entity_or_spawn(Simulation& sim, const std::string& name) {
     if (const Entity known = name.empty() ? Entity{} : sim.model()->entity_named(sim, name)) {
         return known;
     }
+    throw Error{"no entity is named " + in_quotes(name) + ": " +
+                nearest_of(name, entity_names(sim.world()))};
+}
+
+std::vector<std::string> entity_names(const World& world) {
     std::vector<std::string> names;
-    sim.world().each([&](Entity entity) { names.emplace_back(sim.world().name_of(entity)); });
+    world.each([&](Entity entity) { names.emplace_back(world.name_of(entity)); });
     std::erase(names, "");
-    throw Error{"no entity is named " + in_quotes(name) + ": " + nearest_of(name, names)};
+    return names;
 }
 
 Type row_type_named(const Simulation& sim, const char* option, const std::string& name) {

@@ -14,7 +14,7 @@ target_compile_definitions(takt_python PRIVATE TAKT_VERSION="${PROJECT_VERSION}"
 target_include_directories(takt_python PRIVATE ${PROJECT_SOURCE_DIR}/frontends)
 target_link_libraries(takt_python PRIVATE pybind11::headers takt_models takt::experiment takt::script spdlog::spdlog)
 if(TARGET takt_server)
-  target_link_libraries(takt_python PRIVATE takt::server)
+  target_link_libraries(takt_python PRIVATE takt::server takt::explorer)
   target_compile_definitions(takt_python PRIVATE TAKT_WITH_SERVER)
 endif()
 # Calls into the engine then need no indirection.

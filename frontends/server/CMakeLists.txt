@@ -8,22 +8,11 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_path(TAKT_PQ_INCLUDE_DIR libpq-fe.h PATH_SUFFIXES postgresql REQUIRED)
 find_path(TAKT_JOSE_INCLUDE_DIR jose/jose.h REQUIRED)
 
-# The page is bundled with Debian's React, or with one in NODE_PATH, and compiled into the library.
-find_program(TAKT_ESBUILD esbuild REQUIRED)
-set(client ${PROJECT_SOURCE_DIR}/frontends/js/src)
-file(GLOB page_sources CONFIGURE_DEPENDS page/*.* page/src/* ${client}/*.ts routes/openapi.json)
-set(bundle ${CMAKE_COMMAND} -E env NODE_PATH=$ENV{NODE_PATH}:/usr/share/nodejs ${TAKT_ESBUILD}
-           --bundle --minify --target=es2020 --log-level=warning --tsconfig=${client}/../tsconfig.json)
-add_custom_command(OUTPUT page.cpp DEPENDS ${page_sources} VERBATIM
-  COMMAND ${bundle} ${CMAKE_CURRENT_SOURCE_DIR}/page/src/main.tsx --outfile=play.js --jsx=automatic
-          --alias:takt-client=${client}/index.ts "--define:process.env.NODE_ENV=\"production\""
-  COMMAND ${bundle} ${client}/index.ts --outfile=takt-client.js --format=esm
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/page -P ${CMAKE_CURRENT_SOURCE_DIR}/page/embed.cmake)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
-
 takt_frontend(server)
-target_sources(takt_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+takt_pages(takt_server
+  BUNDLE play=pages/play/main.tsx takt-client=js/src/index.ts --format=esm
+  FILES page_html=${PROJECT_SOURCE_DIR}/frontends/pages/play/play.html page_js=play.js page_css=play.css
+        client_js=takt-client.js openapi_json=${CMAKE_CURRENT_SOURCE_DIR}/routes/openapi.json)
 # Beast takes as long to compile as all the rest, so the two go side by side.
 set_source_files_properties(network/network.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(takt_server SYSTEM

@@ -47,6 +47,13 @@ struct Reply {
     bool is_built_in_page = false;
 };
 
+/// Turns an error reply into a stream message. `id` is the failed action's id, or empty.
+inline std::string error_message(const Reply& reply, const std::string& id) {
+    JsonObject head;
+    head.add("type", "error").add("status", reply.status);
+    return '{' + (id.empty() ? head : head.add("id", id)).members() + ',' + reply.body->substr(1);
+}
+
 /// Receives the reply to a request. It is called once, from any thread, and must not throw.
 using ReplyCallback = std::function<void(const Reply&)>;
 

@@ -2,6 +2,7 @@
 
 #include "server/lobby.hpp"
 #include "server/network/network.hpp"
+#include "server/routes/stream.hpp"
 
 #include <filesystem>
 
@@ -9,7 +10,14 @@ namespace takt {
 
 struct Server::Parts {
     Parts(const std::vector<Model>& models, const ServerOptions& options)
-        : lobby{models, options}, network{lobby, lobby.services()} {}
+        : lobby{models, options},
+          network{lobby.services(),
+                  {[this](frontend::Request request, const frontend::ReplyCallback& answer) {
+                       route(lobby, std::move(request), answer);
+                   },
+                   [this](const frontend::Request& request) {
+                       return std::make_unique<frontend::Stream>(lobby, request);
+                   }}} {}
 
     frontend::Lobby lobby;
     frontend::Network network;

@@ -10,7 +10,7 @@ namespace takt::frontend {
 
 Services::Services(ServerOptions settings, const std::vector<Model>& models,
                    std::function<void(const std::string&)> on_alarm)
-    : options{std::move(settings)},
+    : Site{std::move(settings)},
       admin_hash_{hash_of_token(options.admin_token)},
       served_{std::make_shared<ServedModels>(models)},
       store{options.database.empty() ? open_sqlite(options.data) : open_postgres(options.database),
@@ -26,10 +26,6 @@ void Services::replace_served(std::shared_ptr<ServedModels> served) {
     const std::lock_guard lock{mutex_};
     served_ = std::move(served);
     aside_.clear();
-}
-
-void Services::warn(const std::string& text) const {
-    (options.logger ? options.logger : default_logger())->warn("{}", escape_controls(text));
 }
 
 Caller Services::identify(std::string token) const {
@@ -48,8 +44,6 @@ Caller Services::identify(std::string token) const {
 Reply Services::reply_to_failure(std::string_view place, const HttpError& otherwise) const {
     try {
         throw;
-    } catch (const HttpError& refusal) {
-        return Reply::error(refusal);
     } catch (const DatabaseAway& failure) {
         std::unique_lock lock{mutex_};
         if (const auto now = std::chrono::steady_clock::now(); now >= may_warn_of_absence_at_) {
@@ -65,12 +59,8 @@ Reply Services::reply_to_failure(std::string_view place, const HttpError& otherw
             otherwise.status == 507
                 ? otherwise
                 : HttpError{503, "the server cannot read its database for now: try again"});
-    } catch (const std::bad_alloc&) {
-        warn(std::string{place} + ": out of memory");
-        return Reply::error(503, "the server is out of memory for now: try again");
     } catch (...) {
-        warn(std::string{place} + ": " + exception_text());
-        return Reply::error(otherwise);
+        return Site::reply_to_failure(place, otherwise);
     }
 }
 

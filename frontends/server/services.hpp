@@ -3,8 +3,7 @@
 #include "server/alarms.hpp"
 #include "server/login.hpp"
 #include "server/match/served_models.hpp"
-#include "server/network/allowed_origins.hpp"
-#include "server/reply.hpp"
+#include "server/network/site.hpp"
 #include "server/worker_pool.hpp"
 
 #include <takt/server.hpp>
@@ -17,26 +16,20 @@ namespace takt::frontend {
 inline constexpr std::int64_t milliseconds_to_retry = 5000;
 
 /// The store, worker pools, alarms and counters that all matches share. Thread-safe.
-class Services {
+class Services final : public Site {
 public:
     Services(ServerOptions settings, const std::vector<Model>& models,
              std::function<void(const std::string&)> on_alarm);
-    Services(const Services&) = delete;
-    Services& operator=(const Services&) = delete;
-    ~Services() = default;
 
     [[nodiscard]] std::shared_ptr<ServedModels> served() const;
     void replace_served(std::shared_ptr<ServedModels> served);
 
-    void warn(const std::string& text) const;
-
     /// Returns who sends `token`. Throws `HttpError` if it is a login's token that is not good.
     [[nodiscard]] Caller identify(std::string token) const;
 
-    /// Returns the reply for the exception being handled. Anything but an `HttpError` is logged,
-    /// prefixed with `place`, and yields `otherwise`, or status 503 for a lack of memory or a
-    /// failure of the database.
-    [[nodiscard]] Reply reply_to_failure(std::string_view place, const HttpError& otherwise) const;
+    /// Also yields status 503 for a failure of the database.
+    [[nodiscard]] Reply reply_to_failure(std::string_view place,
+                                         const HttpError& otherwise) const override;
 
     /// Logs a failed commit, and returns the reply for it.
     [[nodiscard]] Reply reply_to_failed_commit(const std::exception_ptr& failure,
@@ -62,16 +55,11 @@ public:
     /// Finishes that work, and stops the threads. Returns false if a job has outlasted `deadline`.
     bool drain(WorkerPool::Clock::time_point deadline);
 
-    const ServerOptions options;
-    const AllowedOrigins origins{options.allowed_origins};
-
     std::atomic<std::uint64_t> created = 0;
     std::atomic<std::uint64_t> accepted = 0;
     std::atomic<std::uint64_t> rejected = 0;
     std::atomic<std::uint64_t> repeated = 0;
-    std::atomic<std::uint64_t> refused = 0;
     std::atomic<std::uint64_t> in_memory = 0;
-    std::atomic<std::uint64_t> connections = 0;
 
 private:
     const std::optional<Login> login_{options.login};

@@ -78,6 +78,8 @@ public:
 
 private:
     friend const detail::ArchiveIndex& detail::index_of(const Archive& archive);
+    template <class T, class... Argument>
+    friend T detail::construct(Argument&&... arguments);
 
     explicit Archive(std::shared_ptr<const detail::ArchiveIndex> index)
         : index_{std::move(index)} {}

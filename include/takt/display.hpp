@@ -64,8 +64,7 @@ struct Area {
     Layout layout = Layout::grid;
     std::string title{};
     std::vector<Spot> spots{};
-    std::int32_t columns =
-        0;  ///< Of a grid. By default, the grid is as nearly square as it can be.
+    std::int32_t columns = 0;   ///< Of a grid. By default, it is as nearly square as it can be.
     Color color = Color::none;  ///< A grid with a color is drawn as a board with round holes.
 };
 TAKT_DESCRIBE_AS(Area, "takt.Area", layout, title, spots, columns, color)
@@ -85,12 +84,16 @@ std::string in_words(const Reader& world, ValueView value);
 /// changes.
 ///
 ///     const takt::display::Presenter presenter{match, ann};
-///     for (const takt::Value& action : match.legal_actions(ann)) { offer(presenter.label(action));
+///     for (const takt::Value& action : match.legal_actions(ann)) {
+///         offer(presenter.label(action));
 ///     }
 class Presenter {
 public:
     /// `viewer` is null for a spectator.
     Presenter(const Match& match, Entity viewer);
+
+    /// Returns `Match::view_world`, which is built only once.
+    [[nodiscard]] const World& seen() const;
 
     /// These return what was passed to `Game::explain`.
     [[nodiscard]] const std::string& goal() const;
@@ -112,7 +115,6 @@ public:
                                                  std::span<const Event> events) const;
 
 private:
-    [[nodiscard]] const World& seen() const;
     [[nodiscard]] std::string sentence_for_action(const World& before, const Event& action) const;
 
     const Match& match_;

@@ -19,6 +19,12 @@ public:
     using Error::Error;
 };
 
+/// Thrown when a tick of a replay has to be run again, and comes out differently.
+class [[gnu::visibility("default")]] Diverged : public Error {
+public:
+    using Error::Error;
+};
+
 /// Where a rule was registered. Stands in for `std::source_location`, which Clang 14 lacks.
 struct SourceLocation {
     const char* file = "";  ///< It is not copied, so it must last as long as the program.

@@ -239,7 +239,7 @@ SweepResult sweep(const Model& model, const SweepOptions& options, const Ranks& 
 
 /// The input and output of an HTML report.
 struct ReportOptions {
-    std::vector<std::string> files;  ///< One replay, or the files of one sweep.
+    std::vector<std::string> files;  ///< One replay, files of metrics, or the files of one sweep.
     std::string out;
     std::vector<Model> models{};  ///< A file's model is looked up here by name.
 

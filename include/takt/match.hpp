@@ -116,6 +116,9 @@ public:
     [[nodiscard]] const std::string& recent() const { return recent_; }
     void set_recent(std::string_view bytes) { recent_ = bytes; }
 
+    /// Adds an accepted action, which may be empty, and events of a tick that ran elsewhere.
+    void note_recent(ValueView action, std::span<const Event> events);
+
 private:
     struct Move {
         World before;

@@ -11,6 +11,12 @@ namespace takt {
 /// When a model reads one of its parameters.
 enum class Read : std::uint8_t { throughout, at_start };
 
+/// What a report says about a metric.
+struct MetricInfo {
+    std::string unit{};     ///< Such as "coins" or "%".
+    std::string meaning{};  ///< Such as "The mean price of the period's trades."
+};
+
 /// A complete simulation that the command line can list and run: rules, parameters, a set-up and
 /// metrics. The model's actions are the types that its schedule translates.
 ///
@@ -71,8 +77,8 @@ public:
 
     /// Adds a metric to report: `T(const World&)`, where `T` is any type that a field may have.
     template <class F>
-    Model& metric(const std::string& name, F body) {
-        return add_metric(name, [body](const World& world) {
+    Model& metric(const std::string& name, F body, MetricInfo info = {}) {
+        return add_metric(name, std::move(info), [body](const World& world) {
             if constexpr (std::is_same_v<decltype(body(world)), Value>) {
                 return body(world);
             } else {
@@ -99,6 +105,9 @@ public:
 
     /// Returns the metrics' names, in the order in which they were added.
     [[nodiscard]] const std::vector<std::string>& metric_names() const { return metric_names_; }
+
+    /// Returns what was declared about a metric, which is nothing if there is no such metric.
+    [[nodiscard]] MetricInfo metric_info(std::string_view name) const;
 
     /// Return whether the model has an `ends_when` condition, and whether the condition holds.
     [[nodiscard]] bool ends_by_itself() const { return static_cast<bool>(ends_when_); }
@@ -148,7 +157,7 @@ private:
         Read read = Read::throughout;
     };
 
-    Model& add_metric(std::string name, std::function<Value(const World&)> body);
+    Model& add_metric(std::string name, MetricInfo info, std::function<Value(const World&)> body);
     [[nodiscard]] Help help_for(std::string_view parameter) const;
 
     std::string name_;
@@ -163,6 +172,7 @@ private:
     std::function<bool(const World&)> ends_when_;
     std::function<void(Simulation&, std::string_view)> on_new_name_;
     std::vector<std::string> metric_names_;
+    std::vector<MetricInfo> metric_infos_;
     std::vector<std::function<Value(const World&)>> metrics_;
 };
 

@@ -67,6 +67,9 @@ public:
 
     [[nodiscard]] bool has_rule(std::string_view name) const;
 
+    /// Returns whether some rule was registered in this file, as a `SourceLocation` names it.
+    [[nodiscard]] bool has_rules_from(std::string_view file) const;
+
     /// Sets the length of a fixed step. The default is 16 ms.
     void set_step(Duration step);
     [[nodiscard]] Duration step() const;

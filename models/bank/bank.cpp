@@ -87,8 +87,9 @@ Model bank() {
     model.on_new_name([](Simulation& sim, std::string_view name) {
         ledger::open(sim, name, sim.world().resource<Terms>().opening);
     });
-    model.metric("accounts", [](const World& world) { return world.count<Account>(); });
-    model.metric("total", sum_of_balances);
+    model.metric("accounts", [](const World& world) { return world.count<Account>(); },
+                 {"", "The number of open accounts."});
+    model.metric("total", sum_of_balances, {"", "The sum of all balances."});
     return model;
 }
 

@@ -118,12 +118,18 @@ Model baseline() {
     model.setup([](Simulation& sim) { ledger::open(sim, "profits"); });
     model.population(populate_economy);
     model.metric("unemployment",
-                 mean_of<Job>([](const Job& job) { return job.employer ? 0 : 100; }));
-    model.metric("vacancies", count_vacancies);
-    model.metric("price", mean_of<Firm>([](const Firm& firm) { return firm.price; }));
-    model.metric("wage", mean_of<Firm>([](const Firm& firm) { return firm.wage; }));
-    model.metric("unmet_demand", unmet_share);
-    model.metric("total", [](const World& world) { return ledger::audit(world)[0].balances; });
+                 mean_of<Job>([](const Job& job) { return job.employer ? 0 : 100; }),
+                 {"%", "The share of households with no job."});
+    model.metric("vacancies", count_vacancies,
+                 {"firms", "The firms that are looking for a worker."});
+    model.metric("price", mean_of<Firm>([](const Firm& firm) { return firm.price; }),
+                 {"money", "The mean of the firms' prices."});
+    model.metric("wage", mean_of<Firm>([](const Firm& firm) { return firm.wage; }),
+                 {"money", "The mean of the firms' wages."});
+    model.metric("unmet_demand", unmet_share,
+                 {"%", "The share of a month's planned purchases that failed."});
+    model.metric("total", [](const World& world) { return ledger::audit(world)[0].balances; },
+                 {"money", "The sum of all balances."});
     return model;
 }
 

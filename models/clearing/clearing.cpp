@@ -159,10 +159,13 @@ Model clearing() {
     });
     model.metric("defaults", sum_over_debtors([](const Debtor& debtor) {
                      return debtor.pays < debtor.owes ? 1 : 0;
-                 }));
+                 }),
+                 {"debtors", "The debtors that pay less than they owe."});
     model.metric("unpaid",
-                 sum_over_debtors([](const Debtor& debtor) { return debtor.owes - debtor.pays; }));
-    model.metric("total", [](const World& world) { return ledger::audit(world)[0].balances; });
+                 sum_over_debtors([](const Debtor& debtor) { return debtor.owes - debtor.pays; }),
+                 {"money", "What is owed and not paid."});
+    model.metric("total", [](const World& world) { return ledger::audit(world)[0].balances; },
+                 {"money", "The sum of all balances."});
     return model;
 }
 

@@ -101,13 +101,18 @@ Model exchange() {
         sim.set_resource(Venue{sim.spawn(market::Market{.good = stock, .escrow = escrow})});
     });
     model.on_new_name(endow);
-    model.metric("price", from_ticker(&market::Ticker::last, std::nullopt));
-    model.metric("volume", from_ticker(&market::Ticker::volume, 0));
-    model.metric("turnover", from_ticker(&market::Ticker::turnover, 0));
+    model.metric("price", from_ticker(&market::Ticker::last, std::nullopt),
+                 {"money", "The price of the last trade."});
+    model.metric("volume", from_ticker(&market::Ticker::volume, 0),
+                 {"units", "The quantity traded so far."});
+    model.metric("turnover", from_ticker(&market::Ticker::turnover, 0),
+                 {"money", "The value of the trades so far."});
     for (const auto& [name, side] : {std::pair{"bid", Side::buy}, {"ask", Side::sell}}) {
-        model.metric(name, [side = side](const World& world) {
-            return market::best(world, market_of(world), side);
-        });
+        model.metric(name,
+                     [side = side](const World& world) {
+                         return market::best(world, market_of(world), side);
+                     },
+                     {"money", "The best price on that side of the book."});
     }
     return model;
 }

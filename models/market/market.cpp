@@ -172,12 +172,16 @@ Model double_auction() {
         return world.tick() / period_length >=
                static_cast<std::uint64_t>(world.resource<Design>().periods);
     });
-    model.metric("efficiency", efficiency_of);
-    model.metric("trades", [](const World& world) { return ticker_of(world).volume; });
-    model.metric("price", [](const World& world) {
-        const market::Ticker ticker = ticker_of(world);
-        return ticker.volume == 0 ? std::nullopt : std::optional{ticker.last};
-    });
+    model.metric("efficiency", efficiency_of,
+                 {"%", "The profit made so far, as a share of the most that was possible."});
+    model.metric("trades", [](const World& world) { return ticker_of(world).volume; },
+                 {"units", "The units traded so far."});
+    model.metric("price",
+                 [](const World& world) {
+                     const market::Ticker ticker = ticker_of(world);
+                     return ticker.volume == 0 ? std::nullopt : std::optional{ticker.last};
+                 },
+                 {"money per unit", "The price of the last trade."});
     return model;
 }
 

@@ -118,12 +118,18 @@ Model schelling() {
         sim.set_resource(grid::Grid{town.width, town.height, town.wraps, true});
     });
     model.population(settle_at_random);
-    model.metric("content", [](const World& world) {
-        return percent(world.derived<Census>().content, world.derived<Census>().residents);
-    });
-    model.metric("similarity", [](const World& world) {
-        return percent(world.derived<Census>().like_pairs, world.derived<Census>().pairs);
-    });
+    model.metric("content",
+                 [](const World& world) {
+                     return percent(world.derived<Census>().content,
+                                    world.derived<Census>().residents);
+                 },
+                 {"%", "The share of residents with enough like neighbours."});
+    model.metric("similarity",
+                 [](const World& world) {
+                     return percent(world.derived<Census>().like_pairs,
+                                    world.derived<Census>().pairs);
+                 },
+                 {"%", "The share of neighbouring pairs that are alike."});
     return model;
 }
 

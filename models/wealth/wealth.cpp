@@ -103,7 +103,9 @@ Model wealth() {
             sim.spawn(Purse{society.coins});
         }
     });
-    model.metric("gini", gini_of).metric("total", total_of);
+    model.metric("gini", gini_of,
+                 {"", "Inequality, from 0 if all hold the same to 1 if one holds all."});
+    model.metric("total", total_of, {"coins", "What all agents hold together."});
     return model;
 }
 

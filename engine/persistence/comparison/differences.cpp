@@ -151,14 +151,7 @@ void blame(const TraceMismatch<TracedWrite>& first_mismatch, const World& world,
     if (write == nullptr) {
         return;
     }
-    const Attribution& by = write->attribution;
-    into.author = {std::string{by.stage},
-                   by.step,
-                   std::string{by.origin},
-                   std::string{by.author},
-                   std::string{by.file},
-                   by.line,
-                   by.actor};
+    into.author = author_of(write->attribution);
     into.fields_tick = into.tick;
     const std::string row = write->key      ? to_json(write->key)
                             : write->entity ? row_of(world, write->entity)

@@ -30,6 +30,23 @@ ArchiveIndex::ArchiveIndex(Source opened) : source{std::move(opened)} {
     is_revised = sources_at(reloads.back()).reloads != 0;
 }
 
+void ArchiveIndex::append(std::string_view bytes) {
+    source.bytes += bytes;
+    source.size = source.bytes.size();
+    is_growing_ = true;
+    cut_off = false;
+    defect.clear();
+    const std::size_t reloads_before = reloads.size();
+    try {
+        BlockReader blocks{source, scanned_};
+        scan(blocks);
+    } catch (const CutOff&) {
+        // A large section arrives in pieces.
+    }
+    is_revised =
+        reloads.size() == reloads_before ? is_revised : sources_at(reloads.back()).reloads != 0;
+}
+
 void ArchiveIndex::scan(BlockReader& blocks) {
     const bool is_save = header.content == FileHeader::Content::save;
     const auto may_follow = [&](Section last, Section next) {
@@ -49,7 +66,10 @@ void ArchiveIndex::scan(BlockReader& blocks) {
                next == (last == Section::world ? Section::end : Section::world);
     };
 
-    for (Section last = Section::header; last != Section::end;) {
+    for (Section& last = last_; last != Section::end; scanned_ = blocks.offset()) {
+        if (is_growing_ && scanned_ == source.size) {
+            return;
+        }
         const std::uint64_t offset = blocks.offset();
         const Section next = blocks.next(nullptr);
         if (!may_follow(last, next)) {

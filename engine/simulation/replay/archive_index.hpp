@@ -20,6 +20,9 @@ struct ArchiveIndex {
     /// Throws `Error` if the file has no complete world, or is an incomplete save.
     explicit ArchiveIndex(Source opened);
 
+    /// Adds the next bytes of a replay that is being recorded in memory.
+    void append(std::string_view bytes);
+
     /// Returns the keyframe from which to reach `tick`, or the end. Throws if the file lacks that.
     [[nodiscard]] const Keyframe& keyframe_for(std::optional<std::uint64_t> tick) const;
 
@@ -43,6 +46,11 @@ struct ArchiveIndex {
 
 private:
     void scan(BlockReader& blocks);
+
+    // Where the scan has got to.
+    std::uint64_t scanned_ = 0;
+    Section last_ = Section::header;
+    bool is_growing_ = false;
 };
 
 /// Throws `Error` if the archive and the plan name different models. Defined in loading.cpp.

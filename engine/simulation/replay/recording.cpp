@@ -1,8 +1,7 @@
-// Simulation's functions for writing saves and replays.
+// Writes saves and replays: Simulation's functions, and `Recording`.
 
 #include "persistence/replay_writer.hpp"
-#include "simulation/replay/replay_reader.hpp"
-#include "simulation/simulation_state.hpp"
+#include "simulation/replay/cursor.hpp"
 
 #include <takt/history.hpp>
 #include <takt/platform.hpp>
@@ -15,10 +14,11 @@ namespace {
 
 class Recorder final : public TickObserver {
 public:
-    /// `start` is a world or a file size, as for a `ReplayWriter`.
-    template <class Start>
-    Recorder(BlockWriter::Sink sink, const Plan& plan, const Start& start, RecordOptions options)
-        : journal_{std::move(sink), plan, start, options.detail}, every_{options.keyframe_every} {}
+    /// `start` is a world, a file size or both, as for a `ReplayWriter`.
+    template <class... Start>
+    Recorder(BlockWriter::Sink sink, const Plan& plan, RecordOptions options, const Start&... start)
+        : journal_{std::move(sink), plan, start..., options.detail},
+          every_{options.keyframe_every} {}
 
     void edited(SimulationState& /*unused*/, const HostEdit& edit) override { journal_.edit(edit); }
 
@@ -56,10 +56,13 @@ private:
     std::uint64_t work_ = 0;
 };
 
-void start(SimulationState& state, BlockWriter::Sink sink, RecordOptions options) {
+/// `size` is given to go on with a replay that ends in the simulation's last tick.
+template <class... Size>
+void start(SimulationState& state, BlockWriter::Sink sink, RecordOptions options, Size... size) {
     auto trace =
         options.detail == RecordOptions::Detail::full ? std::make_unique<Trace>(false) : nullptr;
-    state.recorder = std::make_unique<Recorder>(std::move(sink), *state.plan, state.world, options);
+    state.recorder =
+        std::make_unique<Recorder>(std::move(sink), *state.plan, options, size..., state.world);
     state.trace = std::move(trace);
 }
 
@@ -75,6 +78,49 @@ void lock_recording(const platform::File& file) {
     if (!file.try_lock()) {
         throw Error{file.name() + ": another run is recording to it: give each a file of its own"};
     }
+}
+
+RecordOptions::Detail detail_of(const ReplayReader& reader) {
+    return reader.has_writes() ? RecordOptions::Detail::full : RecordOptions::Detail::inputs;
+}
+
+/// `source` holds the replay so far, if there is any. Returns the archive that the ticks go to.
+template <class... Size>
+Archive record_in_memory(Simulation& sim, Source source, RecordOptions options, Size... size) {
+    struct Target {
+        Source start;
+        std::shared_ptr<ArchiveIndex> index{};
+    };
+    const auto target = std::make_shared<Target>(Target{std::move(source)});
+    const auto sink = [target](std::string_view bytes) {
+        target->index ? target->index->append(bytes) : void(target->start.bytes += bytes);
+    };
+    state_of(sim).require_not_recording("start a recording");
+    start(state_of(sim), sink, options, size...);
+    target->start.size = target->start.bytes.size();
+    target->index = std::make_shared<ArchiveIndex>(std::move(target->start));
+    target->index->append({});
+    return construct<Archive>(std::shared_ptr<const ArchiveIndex>{target->index});
+}
+
+Simulation fork_after_tick(Cursor& cursor) {
+    cursor.require_agreement();
+    cursor.seek(cursor.reader().tick());
+    cursor.require_agreement();
+    return cursor.sim().fork();
+}
+
+// The recorder writes a keyframe first, which takes the place of one that the reader is at.
+Archive branch_in_memory(Simulation& sim, Cursor& cursor, std::string name) {
+    const ReplayReader& reader = cursor.reader();
+    const Source& whole = index_of(cursor.replay()).source;
+    const std::uint64_t size = reader.is_at_tick() ? reader.next_offset() : reader.offset();
+    std::string bytes = whole.file ? std::string(size, '\0') : whole.bytes.substr(0, size);
+    if (whole.file && whole.file->read_at(0, bytes.data(), bytes.size()) != size) {
+        throw Error{whole.name + " has been cut short since it was opened"};
+    }
+    return record_in_memory(sim, {std::move(name), {}, std::move(bytes)}, {detail_of(reader)},
+                            size);
 }
 
 void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
@@ -95,10 +141,8 @@ void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
     recorder.reset();
     lock_recording(*file);
     std::filesystem::resize_file(path, reader.next_offset());
-    const auto detail =
-        reader.has_writes() ? RecordOptions::Detail::full : RecordOptions::Detail::inputs;
-    state.recorder = std::make_unique<Recorder>(sink_to(file), *state.plan, reader.next_offset(),
-                                                RecordOptions{detail});
+    state.recorder = std::make_unique<Recorder>(
+        sink_to(file), *state.plan, RecordOptions{detail_of(reader)}, reader.next_offset());
     if (state.trace) {
         state.trace->clear();
     }
@@ -106,6 +150,19 @@ void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
 
 }  // namespace
 }  // namespace detail
+
+Recording::Recording(Simulation sim, std::string name)
+    : sim_{std::move(sim)},
+      replay_{detail::record_in_memory(sim_, {std::move(name), {}, {}}, {})} {}
+
+Recording::Recording(Playback from, std::string name)
+    : sim_{detail::fork_after_tick(detail::cursor_of(from))},
+      replay_{detail::branch_in_memory(sim_, detail::cursor_of(from), std::move(name))} {}
+
+std::string Recording::finish() {
+    sim_.stop_recording();
+    return detail::index_of(replay_).source.bytes;
+}
 
 std::string Simulation::save() const {
     const State& self = state();

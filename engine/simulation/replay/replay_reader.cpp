@@ -21,7 +21,7 @@ void ReplayReader::adopt(const ScriptSources& sources) {
     }
     try {
         if (auto rules = rules_as_saved(plan(), sources); rules != plan()) {
-            own_catalog_ = std::make_unique<Catalog>(std::move(rules), *storage_of(World{}));
+            own_catalog_ = std::make_shared<Catalog>(std::move(rules), *storage_of(World{}));
             in_.use(own_catalog_.get());
         }
     } catch (const Error& error) {

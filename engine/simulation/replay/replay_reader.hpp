@@ -24,6 +24,15 @@ public:
     /// Returns the offset of the section after the current one.
     [[nodiscard]] std::uint64_t next_offset() const { return blocks_.offset(); }
 
+    [[nodiscard]] bool is_at_end() const { return next_offset() >= archive_.end; }
+    [[nodiscard]] bool is_at_tick() const { return section_ == Section::tick; }
+
+    /// Returns the offset of the current section.
+    [[nodiscard]] std::uint64_t offset() const { return offset_; }
+
+    /// Frees the current section's bytes, so that a copy of the reader is small.
+    void release_bytes() { std::string{}.swap(bytes_); }
+
     // These are valid at a world section.
     [[nodiscard]] LoadedWorld world() const { return world_in(in_.catalog()); }
     [[nodiscard]] LoadedWorld stored_world() const { return world_in(nullptr); }
@@ -59,7 +68,7 @@ private:
     const ArchiveIndex& archive_;
     BlockReader blocks_;
     ValueReader in_;
-    std::unique_ptr<Catalog> own_catalog_;
+    std::shared_ptr<Catalog> own_catalog_;
     std::uint64_t last_reload_ = 0;
     std::string bytes_;
     std::uint64_t offset_ = 0;

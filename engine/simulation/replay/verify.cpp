@@ -65,18 +65,7 @@ private:
             }
             return std::nullopt;
         }
-        Divergence divergence;
-        divergence.tick = reader_.tick();
-        divergence.types =
-            differing_types(reader_.part_hashes(), part_hashes_of(sim_.world(), readers()));
-        if (trace) {
-            const std::vector<TracedWrite> recorded = reader_.writes();
-            blame(find_mismatch(recorded, trace->writes), sim_.world(), divergence);
-        }
-        if (!divergence.author && reader_.next() == Section::world) {
-            compare_with_keyframe(divergence);
-        }
-        return divergence;
+        return divergence_after(reader_, sim_);
     }
 
     // Decoding a keyframe checks its rows against its hash. That is skipped if its bytes equal
@@ -90,7 +79,7 @@ private:
         }
         Divergence divergence;
         divergence.tick = reader_.tick();
-        compare_with_keyframe(divergence);
+        compare_worlds(reader_.stored_world(), {sim_.world(), 0, readers()}, divergence);
         return divergence;
     }
 
@@ -98,10 +87,6 @@ private:
         Encoder out;
         write_world(out, sim_.world(), readers());
         return out.bytes() == reader_.bytes();
-    }
-
-    void compare_with_keyframe(Divergence& divergence) const {
-        compare_worlds(reader_.stored_world(), {sim_.world(), 0, readers()}, divergence);
     }
 
     const ArchiveIndex& archive_;
@@ -113,6 +98,22 @@ private:
 };
 
 }  // namespace
+
+Divergence divergence_after(ReplayReader& reader, const Simulation& sim) {
+    const SimulationState& state = state_of(sim);
+    const MailboxReaders readers = readers_of(*state.plan);
+    Divergence divergence;
+    divergence.tick = reader.tick();
+    divergence.types = differing_types(reader.part_hashes(), part_hashes_of(sim.world(), readers));
+    if (reader.has_writes()) {
+        const std::vector<TracedWrite> recorded = reader.writes();
+        blame(find_mismatch(recorded, state.trace->writes), sim.world(), divergence);
+    }
+    if (!divergence.author && reader.next() == Section::world) {
+        compare_worlds(reader.stored_world(), {sim.world(), 0, readers}, divergence);
+    }
+    return divergence;
+}
 
 void require_replay(const Archive& archive) {
     if (!archive.is_replay()) {

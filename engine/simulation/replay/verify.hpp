@@ -15,6 +15,12 @@ struct ReplayChecks {
     std::function<std::string(const TickInputs&, const World&)> objection;
 };
 
+class ReplayReader;
+
+/// Explains the tick that `sim` has just run differently. If the replay has full detail, `sim` must
+/// have traced the tick. May advance the reader.
+Divergence divergence_after(ReplayReader& reader, const Simulation& sim);
+
 void require_replay(const Archive& archive);
 
 /// Like `verify`, with extra checks. `checks` may be null.

@@ -2,6 +2,8 @@
 
 #include <takt/platform.hpp>
 
+#include <algorithm>
+
 namespace takt::frontend {
 namespace {
 

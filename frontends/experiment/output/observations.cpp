@@ -1,6 +1,7 @@
 #include "experiment/output/observations.hpp"
 
 #include "experiment/output/csv_cell.hpp"
+#include "input/explaining.hpp"
 #include "input/names.hpp"
 
 #include <takt/text.hpp>
@@ -85,8 +86,7 @@ void Observations::write_row(std::ostream& out, std::uint64_t tick,
 
 void Observations::write_rejections(const TickReport& report, const World& world) const {
     for (const Explanation& each : report.rejections) {
-        const std::string source =
-            each.where.line == 0 ? "" : each.where.file + (':' + std::to_string(each.where.line));
+        const std::string source = source_text(each.where.file, each.where.line);
         *rejections_ << label_.cells << std::to_string(report.tick) << ',' << csv_text(each.stage)
                      << ',' << csv_text(each.origin) << ',' << actor_cell(world, each.actor) << ','
                      << each.code << ',' << csv_text(each.reason) << ',' << csv_text(each.rule)

@@ -30,16 +30,18 @@ std::string without_ids(std::string_view reason) {
 
 }  // namespace
 
-void ReasonCounts::add(const std::string& reason, std::uint64_t count, std::uint64_t tick,
-                       const std::string& rule) {
+std::uint64_t ReasonCounts::add(const std::string& reason, std::uint64_t count, std::uint64_t tick,
+                                const std::string& rule) {
     constexpr std::size_t most_counted = 1000;
     const std::string masked = reason.find('#') == std::string::npos ? "" : without_ids(reason);
     const std::string& key = masked.empty() ? reason : masked;
     if (const auto known = counts_.find(key); known != counts_.end()) {
-        known->second.count += count;
-    } else if (counts_.size() < most_counted) {
+        return known->second.count += count;
+    }
+    if (counts_.size() < most_counted) {
         counts_.emplace(key, RejectionCount{key, count, tick, rule});
     }
+    return count;
 }
 
 std::vector<RejectionCount> ReasonCounts::top(std::size_t most) const {

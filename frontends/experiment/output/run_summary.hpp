@@ -10,9 +10,10 @@ namespace takt::frontend {
 /// each id. Reasons can also hold names and keys, so the number of distinct ones is capped.
 class ReasonCounts {
 public:
-    /// The tick and the rule are kept only the first time that a reason is given.
-    void add(const std::string& reason, std::uint64_t count, std::uint64_t tick = 0,
-             const std::string& rule = {});
+    /// The tick and the rule are kept only the first time that a reason is given. Returns
+    /// the reason's count so far.
+    std::uint64_t add(const std::string& reason, std::uint64_t count, std::uint64_t tick = 0,
+                      const std::string& rule = {});
 
     /// Returns up to `most` reasons, the most frequent first.
     [[nodiscard]] std::vector<RejectionCount> top(std::size_t most) const;

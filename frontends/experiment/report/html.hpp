@@ -1,7 +1,7 @@
 #pragma once
 
-// HTML fragments for reports. A report has no scripts and loads no resources, and its content
-// security policy forbids both. Arguments are escaped as text, unless they are named `html`.
+// HTML fragments for reports. A report loads no resources, and its content security policy allows
+// only its own script. Arguments are escaped as text, unless they are named `html`.
 
 #include <string>
 #include <vector>
@@ -9,6 +9,10 @@
 namespace takt::frontend {
 
 using TableCells = std::vector<std::vector<std::string>>;
+
+// What the build bundles from pages/report.
+extern const char* const report_css;
+extern const char* const report_js;
 
 std::string escaped(std::string_view text);
 
@@ -22,15 +26,15 @@ std::string warning(std::string_view text);
 /// The first row is the header.
 std::string table(const TableCells& rows);
 
-/// Returns a block that is collapsed until its summary is clicked.
-std::string collapsible(std::string_view summary, std::string_view html);
+/// Returns a block that is collapsed until its summary is clicked, or `is_printed` on paper.
+std::string collapsible(std::string_view summary, std::string_view html, bool is_printed = false);
 
 /// Returns name and value pairs, laid out in a row.
 std::string facts(const std::vector<std::pair<std::string, std::string>>& named);
 
 std::string page(std::string_view title, std::string_view html);
 
-/// Formats about six significant digits, which is enough for reading a plot.
+/// Formats six significant digits, or all those before the point.
 std::string short_number(double value);
 
 }  // namespace takt::frontend

@@ -2,37 +2,16 @@
 
 #include "experiment/output/flat_rows.hpp"
 #include "experiment/report/html.hpp"
-#include "experiment/report/plot.hpp"
 #include "experiment/report/sections.hpp"
-#include "experiment/settings.hpp"
+#include "input/explaining.hpp"
+#include "input/place.hpp"
 
-#include <takt/playback.hpp>
 #include <takt/text.hpp>
-
-#include <cmath>
 
 namespace takt::frontend {
 namespace {
 
-constexpr std::uint64_t max_samples = 1000;
 constexpr std::size_t max_keyframes = 500;
-constexpr std::size_t max_changes = 100;
-
-/// Converts a value to a double. Returns NaN if it is not numeric.
-double number_of(ValueView value) {
-    if (value && value.kind() == Kind::optional && value.size() != 0) {
-        return number_of(value.at(0));
-    }
-    if (const bool* flag = value.try_as<bool>()) {
-        return *flag ? 1 : 0;
-    }
-    if (value && is_float(value.kind())) {
-        return value.kind() == Kind::f32 ? value.as<float>() : value.as<double>();
-    }
-    return value && is_number(value.kind())
-               ? from_json(type_of<double>(), to_string(value)).as<double>()
-               : std::nan("");
-}
 
 std::vector<std::pair<std::string, std::string>> fields_of(ValueView record) {
     std::vector<std::pair<std::string, std::string>> fields;
@@ -42,135 +21,89 @@ std::vector<std::pair<std::string, std::string>> fields_of(ValueView record) {
     return fields;
 }
 
-class PlottedRun {
-public:
-    PlottedRun(const Model& model, const Archive& replay)
-        : replay_{replay},
-          playback_{replay, model.rules()},
-          sim_{playback_.sim()},
-          stride_{(replay.last_tick() - replay.first_tick() + max_samples - 1) / max_samples},
-          first_parameters_{sim_.model()->parameters_in(sim_.world())},
-          parameters_{first_parameters_} {
-        sample();
-        while (const TickReport* report =
-                   playback_.next([&] { note_reload(sim_.world().tick() + 1); })) {
-            note_tick(*report);
-        }
+std::string changes_html(const Survey& survey) {
+    TableCells rows{{"tick", "parameter", "from", "to"}};
+    for (const auto& [tick, parameter, from, to] : survey.changes) {
+        rows.push_back({std::to_string(tick), parameter, from, to});
     }
+    const std::uint64_t left_out = survey.change_count - survey.changes.size();
+    const std::string count =
+        "Changes of parameters or rules: " + std::to_string(survey.change_count);
+    const std::string marks = left_out == 0 ? "The plots mark each with a grey line."
+                                            : "The last " + std::to_string(left_out) +
+                                                  " are left out of this table and of the plots.";
+    return survey.changes.empty()
+               ? ""
+               : section("Changes",
+                         note(count + ". " + marks) +
+                             (rows.size() <= 20 ? table(rows)
+                                                : collapsible("The changes", table(rows), true)));
+}
 
-    [[nodiscard]] std::string divergence() const {
-        return !playback_.has_diverged()
-                   ? ""
-                   : "Tick " + std::to_string(sim_.world().tick()) +
-                         " comes out differently with this program, so metrics and rejections "
-                         "stop before it. Verify the replay to see why.";
+// The action behind a rejection is known only to a trace, so those ticks are run once more.
+std::string samples_html(const Survey& survey, Playback playback) {
+    TableCells rows{{"tick", "action", "actor", "reason", "rule", "source"}};
+    std::optional<TickTrace> trace;
+    World before;
+    for (const auto& [tick, index] : survey.samples) {
+        if (!trace || trace->report.tick != tick) {
+            playback.seek(tick - 1);
+            before = playback.sim().world();
+            trace = playback.trace_next(Playback::Detail::causes);
+        }
+        if (!trace || playback.has_diverged() || index >= trace->rejections.size()) {
+            break;
+        }
+        const Explanation& rejection = trace->report.rejections[index];
+        const Value& cause = trace->rejections[index].value;
+        const World& world = playback.sim().world();
+        rows.push_back(
+            {std::to_string(tick),
+             cause ? spelled_out(world, cause) : "a set of " + in_quotes(rejection.origin),
+             rejection.actor
+                 ? label_in(world.alive(rejection.actor) ? world : before, rejection.actor)
+                 : "",
+             rejection.reason + (rejection.detail.empty() ? "" : ": " + rejection.detail),
+             rejection.rule,
+             source_text(std::filesystem::path{rejection.where.file}.filename().string(),
+                         rejection.where.line)});
     }
+    const std::uint64_t left_out = survey.summary.rejected - (rows.size() - 1);
+    const std::string rest =
+        left_out == 0
+            ? ""
+            : note("These are the first rejections, and the first few for each reason. The other " +
+                   std::to_string(left_out) + " are left out: takt explore searches them all.");
+    return rows.size() == 1    ? ""
+           : rows.size() <= 20 ? element("h3", "Each rejection") + table(rows) + rest
+                               : collapsible("Single rejections", table(rows)) + rest;
+}
 
-    [[nodiscard]] std::string html() const {
-        std::string html = facts(fields_of(first_parameters_));
-        if (playback_.has_diverged()) {
-            html += warning(divergence());
-        }
-        if (summary_.failures != 0) {
-            html += warning("Failures: " + std::to_string(summary_.failures) +
-                            ". The first was in " + summary_.first_failure);
-        }
-        std::string metrics = facts(last_metrics_) + plots_html(plots_);
-        if (stride_ > 1) {
-            metrics +=
-                note("Measured every " + std::to_string(stride_) + " ticks, and at the end.");
-        }
-        if (changes_.size() > 1) {
-            metrics +=
-                note("A dashed line marks a change of parameters or rules.") + table(changes_);
-        }
-        return html + section("Metrics", metrics) +
-               rejections_section(summary_.reason_counts, summary_.rejected);
+ReplayPage rerun(const Model& model, const Archive& replay) {
+    const Playback start{replay, model.rules()};
+    Survey survey{start};
+    while (survey.advance()) {
     }
-
-private:
-    void note_tick(const TickReport& report) {
-        summary_.add(report);
-        if (const Value now = sim_.model()->parameters_in(sim_.world());
-            now && now != parameters_) {
-            note_changes(now);
-        }
-        const std::uint64_t tick = sim_.world().tick();
-        if ((tick - replay_.first_tick()) % stride_ == 0 || tick == replay_.last_tick()) {
-            sample();
-        }
+    ReplayPage result{facts(fields_of(start.sim().model()->parameters_in(start.sim().world()))),
+                      ""};
+    if (survey.playback().has_diverged()) {
+        result.divergence = "Tick " + std::to_string(survey.playback().tick()) +
+                            " comes out differently with this program, so metrics and rejections "
+                            "stop before it. Verify the replay to see why.";
+        result.html += warning(result.divergence);
     }
-
-    void note_reload(std::uint64_t tick) {
-        mark({std::to_string(tick), "(the rules)", "", "reloaded"}, tick);
-        if (const Value now = sim_.model()->parameters_in(sim_.world());
-            now.type() != parameters_.type()) {
-            parameters_ = Value{now};
-        }
+    const RunSummary& summary = survey.summary;
+    if (summary.failures != 0) {
+        result.html += warning("Failures: " + std::to_string(summary.failures) +
+                               ". The first was in " + summary.first_failure);
     }
-
-    void mark(std::vector<std::string> change, std::uint64_t tick) {
-        if (changes_.size() > max_changes) {
-            return;
-        }
-        changes_.push_back(std::move(change));
-        for (Plot& plot : plots_) {
-            plot.marks.push_back(static_cast<double>(tick));
-        }
-    }
-
-    Plot& plot_of(const std::string& metric) {
-        const auto found = std::ranges::find(plots_, metric, &Plot::title);
-        return found != plots_.end() ? *found : plots_.emplace_back(Plot{metric, "tick", {}, {{}}});
-    }
-
-    void note_changes(ValueView now) {
-        for (const Field& field : now.type().fields()) {
-            if (now[field.name] != parameters_[field.name]) {
-                mark({std::to_string(sim_.world().tick()), field.name,
-                      to_string(parameters_[field.name]), to_string(now[field.name])},
-                     sim_.world().tick());
-            }
-        }
-        parameters_ = Value{now};
-    }
-
-    // A run measures metrics only after a tick, so a metric may fail before the first tick.
-    void sample() {
-        std::vector<Value> values;
-        try {
-            values = sim_.model()->measure(sim_.world());
-        } catch (const std::exception&) {
-            if (sim_.world().tick() == replay_.last_tick()) {
-                throw;
-            }
-        }
-        last_metrics_.clear();
-        for (std::size_t i = 0; i != values.size(); ++i) {
-            Plot& plot = plot_of(sim_.model()->metric_names()[i]);
-            plot.series[0].points.push_back(
-                {static_cast<double>(sim_.world().tick()), number_of(values[i])});
-            const double number = number_of(values[i]);
-            const std::string exact = to_string(values[i]);
-            last_metrics_.emplace_back(
-                plot.title + " at tick " + std::to_string(sim_.world().tick()),
-                exact.size() > 15 && std::isfinite(number) ? short_number(number) : exact);
-        }
-    }
-
-    const Archive& replay_;
-
-    Playback playback_;
-    const Simulation& sim_;
-    std::uint64_t stride_;
-    Value first_parameters_;
-    Value parameters_;
-
-    RunSummary summary_;
-    std::vector<Plot> plots_;
-    std::vector<std::pair<std::string, std::string>> last_metrics_;
-    TableCells changes_{{"tick", "parameter", "from", "to"}};
-};
+    result.html +=
+        section("Metrics", history_html(survey.metrics, survey.marks())) + changes_html(survey) +
+        section("Rejections",
+                rejections_html(summary.reason_counts, summary.rejected, summary.accepted) +
+                    samples_html(survey, start));
+    return result;
+}
 
 std::string rows_html(const World& world, const Type& type, std::size_t most) {
     constexpr std::size_t longest_cell = 2000;
@@ -219,10 +152,11 @@ std::string timeline_section(const Archive& archive) {
         links += element("a", tick, "href='#" + id + '\'');
         states += element("div", state, "class='keyframe' id='" + id + '\'') + '\n';
     }
-    const std::string hint = "Choose a tick to see the world there." +
-                             (shown == count ? ""
-                                             : " These are " + std::to_string(shown) + " of " +
-                                                   std::to_string(count) + " keyframes.");
+    const std::string hint =
+        "Choose a keyframe to see the world there. takt explore shows any tick." +
+        (shown == count ? ""
+                        : " These are " + std::to_string(shown) + " of " + std::to_string(count) +
+                              " keyframes.");
     return section("Timeline",
                    note(hint) + element("nav", links, "class='timeline'") + element("div", states));
 }
@@ -238,14 +172,15 @@ ReplayPage replay_page(const std::optional<Model>& model, const Archive& replay)
     if (!replay.defect().empty()) {
         html += warning(replay.defect());
     }
-    std::optional<PlottedRun> rerun;
-    html += model ? rerun.emplace(*model, replay).html()
-                  : warning(
-                        "This program lacks the model, so there are no metrics or "
-                        "rejections. Use the one that made the recording.");
+    const ReplayPage run =
+        model ? rerun(*model, replay)
+              : ReplayPage{warning("This program lacks the model, so there are no metrics or "
+                                   "rejections. Use the one that made the recording."),
+                           ""};
     return {page(replay.model().empty() ? "A replay" : "A run of " + replay.model(),
-                 html + schedule_section(model ? &*model : nullptr) + timeline_section(replay)),
-            rerun ? rerun->divergence() : ""};
+                 html + run.html + schedule_section(model ? &*model : nullptr) +
+                     timeline_section(replay)),
+            run.divergence};
 }
 
 }  // namespace takt::frontend

@@ -34,7 +34,7 @@ ReportResult report_replay(const ReportOptions& options, const platform::File& f
 
 ReportResult write_report(const ReportOptions& options) {
     if (options.files.empty()) {
-        throw Error{"a report needs a replay, or the files of a sweep"};
+        throw Error{"a report needs a replay, a file of metrics, or the files of a sweep"};
     }
     frontend::OutputFiles files;
     std::vector<platform::File> inputs;
@@ -45,7 +45,8 @@ ReportResult write_report(const ReportOptions& options) {
     std::ostream& out = files.open(options.out, "-o");
     ReportResult result;
     if (std::ranges::none_of(inputs, starts_as_archive)) {
-        out << frontend::sweep_page(options.models, inputs);
+        out << (frontend::holds_metrics(inputs[0]) ? frontend::metrics_page : frontend::sweep_page)(
+            options.models, inputs);
     } else if (inputs.size() == 1) {
         result = report_replay(options, inputs[0], out);
     } else {

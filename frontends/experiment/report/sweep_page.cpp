@@ -1,9 +1,10 @@
 #include "experiment/report/html.hpp"
-#include "experiment/report/plot.hpp"
 #include "experiment/report/sections.hpp"
-#include "experiment/report/sweep_table.hpp"
+#include "experiment/report/sweep_plots.hpp"
 
 #include <takt/text.hpp>
+
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,135 +13,41 @@ namespace takt::frontend {
 namespace {
 
 constexpr std::size_t max_plots_a_metric = 24;
-constexpr std::size_t max_table_rows = 2000;
 
-using GridPosition = std::vector<std::size_t>;
-
-/// Assigns the varied parameters to plots. The one with the most values (numeric ones first) is the
-/// x axis. The next with few enough values has a line per value. Each combination of the rest has a
-/// plot of its own.
-class PlotLayout {
-public:
-    explicit PlotLayout(const SweepTable& sweep) : sweep_{sweep} {
-        for (std::size_t i = 0; i != sweep.parameters.size(); ++i) {
-            if (count_of(i) > 1) {
-                varied_.push_back(i);
-            }
-        }
-        rest_ = varied_;
-        std::ranges::stable_sort(rest_, std::greater{}, [&](std::size_t i) {
-            return std::pair{is_numeric(i), count_of(i)};
-        });
-        along_ = take([](std::size_t /*any*/) { return true; });
-        lines_ = take([&](std::size_t i) { return count_of(i) <= Plot::max_series; });
+/// The margin gets two significant digits, and the mean ends at the same place.
+std::string estimate_text(const Sample& sample) {
+    const double margin = sample.margin().value_or(0);
+    if (sample.size() == 0 || margin == 0 || margin < 1e-9 || !(margin < 1e15)) {
+        return sample.size() == 0 ? ""
+                                  : short_number(sample.mean()) +
+                                        (sample.margin() ? " \u00B1 " + short_number(margin) : "");
     }
+    const int places = std::max(0, 1 - static_cast<int>(std::floor(std::log10(margin))));
+    return fmt::format("{0:.{2}f} \u00B1 {1:.{2}f}", sample.mean(), margin, places);
+}
 
-    [[nodiscard]] const std::vector<std::size_t>& varied() const { return varied_; }
-
-    [[nodiscard]] std::vector<Plot> plots_of(std::size_t metric) const {
-        std::map<GridPosition, Plot> plots;
-        for (const auto& [at, point] : sweep_.points) {
-            GridPosition panel;
-            for (const std::size_t i : rest_) {
-                panel.push_back(at[i]);
-            }
-            auto plot = plots.find(panel);
-            if (plot == plots.end()) {
-                plot = plots.emplace(panel, empty_plot(metric, at)).first;
-            }
-            const Sample& sample = point.metrics[metric];
-            plot->second.series[lines_ ? at[*lines_] : 0].points.push_back(
-                {x_of(at), sample.mean(), sample.margin()});
-        }
-        std::vector<Plot> in_order;
-        for (auto& [panel, plot] : plots) {
-            for (Plot::Series& series : plot.series) {
-                std::ranges::sort(series.points, {}, &Plot::Point::x);
-            }
-            in_order.push_back(std::move(plot));
-        }
-        return in_order;
-    }
-
-private:
-    [[nodiscard]] std::size_t count_of(std::size_t i) const {
-        return sweep_.parameters[i].values.size();
-    }
-
-    [[nodiscard]] bool is_numeric(std::size_t i) const {
-        return std::ranges::none_of(sweep_.parameters[i].numbers,
-                                    [](double x) { return std::isnan(x); });
-    }
-
-    template <class Suits>
-    std::optional<std::size_t> take(Suits suits) {
-        const auto found = std::ranges::find_if(rest_, suits);
-        if (found == rest_.end()) {
-            return std::nullopt;
-        }
-        const std::size_t parameter = *found;
-        rest_.erase(found);
-        return parameter;
-    }
-
-    [[nodiscard]] std::string setting(std::size_t parameter, std::size_t value) const {
-        return sweep_.parameters[parameter].name + " = " +
-               sweep_.parameters[parameter].values[value];
-    }
-
-    [[nodiscard]] double x_of(const GridPosition& at) const {
-        if (!along_) {
-            return 0;
-        }
-        const std::size_t value = at[*along_];
-        return is_numeric(*along_) ? sweep_.parameters[*along_].numbers[value]
-                                   : static_cast<double>(value);
-    }
-
-    [[nodiscard]] Plot empty_plot(std::size_t metric, const GridPosition& at) const {
-        Plot plot{sweep_.metrics[metric], along_ ? sweep_.parameters[*along_].name : ""};
-        for (const std::size_t i : rest_) {
-            plot.title += ", " + setting(i, at[i]);
-        }
-        if (!along_) {
-            plot.categories = {"all runs"};
-        } else if (!is_numeric(*along_)) {
-            plot.categories = sweep_.parameters[*along_].values;
-        }
-        plot.series.resize(lines_ ? count_of(*lines_) : 1);
-        for (std::size_t i = 0; lines_ && i != plot.series.size(); ++i) {
-            plot.series[i].name = setting(*lines_, i);
-        }
-        return plot;
-    }
-
-    const SweepTable& sweep_;
-    std::vector<std::size_t> varied_;
-    std::optional<std::size_t> along_;
-    std::optional<std::size_t> lines_;
-    std::vector<std::size_t> rest_;
-};
-
-std::string means_html(const SweepTable& sweep, const std::vector<std::size_t>& varied) {
+std::string means_html(const SweepTable& sweep, const std::vector<std::size_t>& varied,
+                       const std::vector<MetricPlots>& metrics) {
     TableCells rows(1);
     for (const std::size_t i : varied) {
         rows[0].push_back(sweep.parameters[i].name);
     }
     rows[0].emplace_back("runs");
-    rows[0].insert(rows[0].end(), sweep.metrics.begin(), sweep.metrics.end());
+    for (const MetricPlots& metric : metrics) {
+        rows[0].push_back(with_unit(metric.name, metric.info));
+    }
     for (const auto& [at, point] : sweep.points) {
-        if (rows.size() > max_table_rows) {
-            return table(rows) + note("These are the first 2,000 points.");
+        if (rows.size() > SweepTable::max_points_shown) {
+            break;
         }
         std::vector<std::string>& row = rows.emplace_back();
         for (const std::size_t i : varied) {
             row.push_back(sweep.parameters[i].values[at[i]]);
         }
-        row.push_back(std::to_string(point.runs));
+        row.push_back(std::to_string(point.runs) +
+                      (point.failed == 0 ? "" : " (" + std::to_string(point.failed) + " failed)"));
         for (const Sample& sample : point.metrics) {
-            const std::optional<double> margin = sample.margin();
-            row.push_back(sample.size() == 0 ? "" : short_number(sample.mean()));
-            row.back() += margin ? " \u00B1 " + short_number(*margin) : "";
+            row.push_back(estimate_text(sample));
             if (sample.size() != 0 && sample.size() != point.runs) {
                 row.back() += " (of " + std::to_string(sample.size()) + ')';
             }
@@ -149,34 +56,79 @@ std::string means_html(const SweepTable& sweep, const std::vector<std::size_t>& 
     return table(rows);
 }
 
-std::string metrics_section(const SweepTable& sweep) {
-    const PlotLayout arrangement{sweep};
-    std::vector<Plot> plots;
-    bool some_left_out = false;
-    for (std::size_t metric = 0; metric != sweep.metrics.size(); ++metric) {
-        std::vector<Plot> own = arrangement.plots_of(metric);
-        some_left_out = some_left_out || own.size() > max_plots_a_metric;
-        own.resize(std::min(own.size(), max_plots_a_metric));
-        plots.insert(plots.end(), own.begin(), own.end());
+std::string method_of(const SweepTable& sweep) {
+    const auto has_several = [](const auto& point) { return point.second.runs > 1; };
+    if (std::ranges::none_of(sweep.points, has_several)) {
+        return "Each setting was run with one seed, so nothing shows how much a value varies.";
     }
-    return section(
-        "Metrics",
-        note("Means over seeds, with 95% confidence intervals.") + plots_html(plots) +
-            (some_left_out ? note("Only the first 24 plots of each metric are shown.") : "") +
-            collapsible("The same as a table", means_html(sweep, arrangement.varied())));
+    return std::string{"Means over seeds, with 95% confidence intervals"} +
+           (sweep.is_grid() ? "." : " in the table.") +
+           (std::ranges::any_of(sweep.points,
+                                [](const auto& point) { return point.second.runs == 1; })
+                ? " A setting with only one run has no interval."
+                : "");
 }
 
-}  // namespace
-
-std::string sweep_page(const std::vector<Model>& models, const std::vector<platform::File>& files) {
-    const SweepTable sweep{models, files};
-    std::vector<std::pair<std::string, std::string>> about{{"runs", std::to_string(sweep.runs)}};
-    for (const SweepTable::Parameter& parameter : sweep.parameters) {
-        const std::size_t count = parameter.values.size();
-        about.emplace_back(parameter.name, count <= 10 ? join(parameter.values)
-                                                       : std::to_string(count) + " values");
+/// Lists the values whose labels in the plots are shortened.
+std::string key_html(const SweepTable& sweep, const SweepPlots& plots) {
+    TableCells rows{{"parameter", "label in the plots", "value"}};
+    for (const std::size_t i : plots.varied()) {
+        const SweepTable::Parameter& parameter = sweep.parameters[i];
+        for (std::size_t value = 0;
+             plots.labels_of(i) != parameter.values && value != parameter.values.size(); ++value) {
+            rows.push_back({parameter.name, plots.labels_of(i)[value], parameter.values[value]});
+        }
     }
-    std::string html = facts(about);
+    return rows.size() == 1 ? "" : table(rows);
+}
+
+std::string metrics_section(const SweepTable& sweep, const Model* model) {
+    const SweepPlots arrangement{sweep};
+    std::vector<MetricPlots> metrics;
+    std::string left_out;
+    for (const std::string& name : sweep.metrics) {
+        const MetricInfo info = model != nullptr ? model->metric_info(name) : MetricInfo{};
+        std::vector<Plot> plots = arrangement.of(metrics.size(), with_unit(name, info));
+        if (plots.size() > max_plots_a_metric) {
+            left_out = note(fmt::format("Only the first {} of each metric's {} plots are shown.",
+                                        max_plots_a_metric, plots.size()));
+            plots.erase(plots.begin() + max_plots_a_metric, plots.end());
+        }
+        metrics.push_back({name, info, std::move(plots)});
+    }
+    if (sweep.points.size() > SweepTable::max_points_shown) {
+        left_out += note(fmt::format("The table{} only the first {} of the {} settings.",
+                                     sweep.is_grid() ? " has" : " and the plots have",
+                                     SweepTable::max_points_shown, sweep.points.size()));
+    }
+    const std::string means = means_html(sweep, arrangement.varied(), metrics);
+    return section(
+        "Metrics",
+        note(method_of(sweep)) + plots_html(metrics) + key_html(sweep, arrangement) + left_out +
+            (sweep.points.size() <= 40 ? means : collapsible("The same as a table", means, true)));
+}
+
+/// Lists a few numbers, or gives their range.
+std::string range_of(const std::set<std::uint64_t>& numbers) {
+    const bool has_gaps = *numbers.rbegin() - *numbers.begin() + 1 != numbers.size();
+    return numbers.size() == 1 || (has_gaps && numbers.size() <= 10)
+               ? fmt::format("{}", fmt::join(numbers, ", "))
+               : fmt::format("{} to {}", *numbers.begin(), *numbers.rbegin());
+}
+
+std::string warnings_of(const SweepTable& sweep) {
+    std::string html;
+    // A sweep runs each setting with the seeds from 0 up, but its files do not say up to where.
+    const double settings =
+        sweep.is_grid() ? sweep.combinations() : static_cast<double>(sweep.points.size());
+    const double expected = settings * (static_cast<double>(*sweep.seeds.rbegin()) + 1);
+    if (expected > static_cast<double>(sweep.runs)) {
+        html +=
+            warning(fmt::format("Runs that are missing: at least {:.0f}. These settings and seeds "
+                                "make {:.0f} runs, and the files hold {}. A shard may be "
+                                "left out, or the sweep may not have finished.",
+                                expected - static_cast<double>(sweep.runs), expected, sweep.runs));
+    }
     if (sweep.cut_off != 0) {
         html += warning("Rows that are cut off, and left out: " + std::to_string(sweep.cut_off));
     }
@@ -184,14 +136,46 @@ std::string sweep_page(const std::vector<Model>& models, const std::vector<platf
         TableCells rows = sweep.first_failures;
         rows.insert(rows.begin(), {"seed", "parameters", "error"});
         html += warning("Runs that failed, and are left out: " + std::to_string(sweep.failed)) +
-                collapsible("The first of them", table(rows));
+                collapsible(sweep.failed < rows.size()
+                                ? "The failures"
+                                : fmt::format("The first {} of them", rows.size() - 1),
+                            table(rows), true);
     }
-    html += metrics_section(sweep);
+    return html;
+}
+
+}  // namespace
+
+std::string sweep_page(const std::vector<Model>& models, const std::vector<platform::File>& files) {
+    const SweepTable sweep{models, files};
+    std::vector<std::pair<std::string, std::string>> about{
+        {files.size() == 1 ? "file" : "files", join(names_of(files))},
+        {"runs", std::to_string(sweep.runs)},
+        {sweep.seeds.size() == 1 ? "seed" : "seeds", range_of(sweep.seeds)}};
+    if (!sweep.ticks.empty()) {
+        about.emplace_back("ticks", range_of(sweep.ticks));
+    }
+    std::vector<std::pair<std::string, std::string>> settings;
+    for (const SweepTable::Parameter& parameter : sweep.parameters) {
+        const std::vector<std::string>& values = parameter.values;
+        settings.emplace_back(parameter.name,
+                              values.size() <= 10
+                                  ? join(values, parameter.is_numeric() ? ", " : "; ")
+                                  : std::to_string(values.size()) + " values" +
+                                        (parameter.is_numeric()
+                                             ? ", from " + short_number(parameter.numbers.front()) +
+                                                   " to " + short_number(parameter.numbers.back())
+                                             : ""));
+    }
+    const Model* const model = model_named(models, sweep.model);
+    std::string html =
+        facts(about) + facts(settings) + warnings_of(sweep) + metrics_section(sweep, model);
     if (sweep.has_rejections) {
-        html += rejections_section(sweep.reasons, sweep.rejected);
+        html +=
+            section("Rejections", rejections_html(sweep.reasons, sweep.rejected, sweep.accepted));
     }
     return page(sweep.model.empty() ? "A sweep" : "A sweep of " + sweep.model,
-                html + schedule_section(model_named(models, sweep.model)));
+                html + schedule_section(model));
 }
 
 }  // namespace takt::frontend

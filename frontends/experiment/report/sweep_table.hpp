@@ -6,12 +6,14 @@
 #include <takt/platform.hpp>
 
 #include <map>
+#include <set>
 
 namespace takt::frontend {
 
 /// A running mean and variance, computed by Welford's method.
 class Sample {
 public:
+    /// Ignores NaN.
     void add(double value);
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -35,14 +37,28 @@ struct SweepTable {
 
     struct Parameter {
         std::string name;
-        std::vector<std::string> values{};  ///< In order of first appearance.
+        std::vector<std::string> values{};  ///< Numbers ascend. Others are as they first appear.
         std::vector<double> numbers{};      ///< `values` as numbers, or NaN if not numeric.
+        bool has_text = false;
+
+        [[nodiscard]] bool is_numeric() const { return !has_text; }
     };
 
     struct Point {
         std::uint64_t runs = 0;  ///< Excludes the runs that failed.
+        std::uint64_t failed = 0;
         std::vector<Sample> metrics{};
     };
+
+    static constexpr std::size_t max_points_shown = 5000;
+
+    /// Returns how many points a full grid of the parameters' values has.
+    [[nodiscard]] double combinations() const;
+
+    /// A sampled design has far fewer points than its values make combinations.
+    [[nodiscard]] bool is_grid() const {
+        return combinations() <= 2 * static_cast<double>(points.size());
+    }
 
     std::string model;
     std::vector<Parameter> parameters;
@@ -51,13 +67,19 @@ struct SweepTable {
     /// Keyed by the index of each parameter's value.
     std::map<std::vector<std::size_t>, Point> points;
 
+    std::set<std::uint64_t> seeds;
+    std::set<std::uint64_t> ticks;  ///< The lengths of the runs that did not fail.
     std::uint64_t runs = 0;
     std::uint64_t failed = 0;
     std::uint64_t cut_off = 0;
     TableCells first_failures;  ///< Seed, parameters and error.
     bool has_rejections = false;
     std::uint64_t rejected = 0;
+    std::optional<std::uint64_t> accepted;
     ReasonCounts reasons;
+
+private:
+    void sort_values();
 };
 
 }  // namespace takt::frontend

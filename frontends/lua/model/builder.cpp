@@ -62,7 +62,12 @@ void declare_hook(Builder& builder, const Declaration& call) {
 }
 
 void declare_metric(Builder& builder, const Declaration& call) {
-    builder.metrics.emplace_back(call.arguments[0].as_text(), call.arguments[1].as_function());
+    const bool has_options = call.arguments[1].is_table();
+    const UntypedValue& options = call.arguments[has_options ? 1 : 2];
+    allow_options(options, {"unit", "meaning"});
+    builder.metrics.emplace_back(
+        call.arguments[0].as_text(), call.arguments[has_options ? 2 : 1].as_function(),
+        MetricInfo{options.text_at("unit", ""), options.text_at("meaning", "")});
 }
 
 // A rule from an earlier script is already gone, because this removal overrode its declaration.

@@ -35,7 +35,7 @@ struct Builder {
 
     /// The script's model callbacks, such as "setup", by the kind of their declaration.
     std::map<std::string, int, std::less<>> hooks{};
-    std::vector<std::pair<std::string, int>> metrics{};
+    std::vector<std::tuple<std::string, int, MetricInfo>> metrics{};
 
     /// The system whose parts are being declared, if any.
     std::optional<SystemBuilder> owner{};

@@ -120,13 +120,18 @@ Model model_from(const Builder& builder) {
         model.ends_when([base](const World& world) { return base->has_ended(world); });
     }
     for (std::size_t i = 0; base && i != base->metric_names().size(); ++i) {
-        model.metric(base->metric_names()[i],
-                     [base, i](const World& world) { return base->measure(world, i); });
+        model.metric(
+            base->metric_names()[i],
+            [base, i](const World& world) { return base->measure(world, i); },
+            base->metric_info(base->metric_names()[i]));
     }
-    for (const auto& [name, function] : builder.metrics) {
-        model.metric(name, [metric = Hook{builder, function}](const World& world) {
-            return metric.measure(world);
-        });
+    for (const auto& [name, function, info] : builder.metrics) {
+        model.metric(
+            name,
+            [metric = Hook{builder, function}](const World& world) {
+                return metric.measure(world);
+            },
+            info);
     }
     return model;
 }

@@ -225,8 +225,10 @@ function takt.ends_when(body) end
 
 ---A figure to report.
 ---@param name string
+---@param options {unit: string?, meaning: string?}
 ---@param body fun(world: takt.World): number|string|boolean|nil
-function takt.metric(name, body) end
+---@overload fun(name: string, body: fun(world: takt.World): number|string|boolean|nil)
+function takt.metric(name, options, body) end
 
 ---Adds a stage.
 ---@param name string

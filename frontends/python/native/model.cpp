@@ -128,11 +128,14 @@ void add_end(BuiltModel& built, const py::object& function) {
     });
 }
 
-void add_metric(BuiltModel& built, const std::string& name, const py::object& function) {
+void add_metric(BuiltModel& built, const std::string& name, const py::object& function,
+                const std::string& unit, const std::string& meaning) {
     built.environment->calls_python = true;
-    built.model.metric(name, [function = Held{function}](const World& world) {
-        return as_rule([&] { return result_from((*function)(World{world})); });
-    });
+    built.model.metric(name,
+                       [function = Held{function}](const World& world) {
+                           return as_rule([&] { return result_from((*function)(World{world})); });
+                       },
+                       {unit, meaning});
 }
 
 void add_namer(BuiltModel& built, const py::object& function) {

@@ -49,9 +49,10 @@ PYBIND11_MODULE(_takt, module) {
     });
     module.attr("version") = TAKT_VERSION;
     module.def("connect", connect).def("nearest_of", nearest_of);
-    for (const auto bind : {bind_types, bind_values, bind_reading, bind_updating, bind_judging,
-                            bind_random, bind_models, bind_simulations, bind_collecting,
-                            bind_matches, bind_serving, bind_experiments, bind_arrow}) {
+    for (const auto bind :
+         {bind_types, bind_values, bind_reading, bind_updating, bind_judging, bind_random,
+          bind_models, bind_simulations, bind_collecting, bind_matches, bind_serving,
+          bind_explaining, bind_experiments, bind_arrow}) {
         bind(module);
     }
 }

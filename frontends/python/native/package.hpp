@@ -120,6 +120,7 @@ void bind_simulations(py::module_& module);
 void bind_collecting(py::module_& module);
 void bind_matches(py::module_& module);
 void bind_serving(py::module_& module);
+void bind_explaining(py::module_& module);
 void bind_experiments(py::module_& module);
 void bind_arrow(py::module_& module);
 

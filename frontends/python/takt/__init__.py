@@ -18,12 +18,12 @@ from ._frames import Rows
 from ._graphs import from_networkx, to_networkx
 from ._libraries import LIBRARIES as _LIBRARIES
 from ._match import Match, SearchBot, random_bot
-from ._model import Model, diff, load, models, verify
+from ._model import Model, diff, load, models, verify, why
 from ._random import Rng
 from ._records import Edit
-from ._reports import Comparison, Event, Explanation, Outcome, Receipt, TickReport
+from ._reports import Comparison, Event, Explanation, Outcome, Receipt, TickReport, Write
 from ._running import Run
-from ._serving import Server
+from ._serving import Explorer, Server
 from ._simulation import Simulation
 from ._updates import UpdateSet, UpdateSets
 from ._world import Columns, Reader, World
@@ -66,6 +66,7 @@ __all__ = [
     "Error",
     "Event",
     "Explanation",
+    "Explorer",
     "Match",
     "Model",
     "Outcome",
@@ -84,6 +85,7 @@ __all__ = [
     "UpdateSet",
     "UpdateSets",
     "World",
+    "Write",
     "cards",
     "diff",
     "display",
@@ -103,4 +105,5 @@ __all__ = [
     "traders",
     "turns",
     "verify",
+    "why",
 ]

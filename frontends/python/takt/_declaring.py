@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
+from inspect import isfunction
 from typing import Any, TypeVar, dataclass_transform
 
 from . import _takt
@@ -429,13 +430,21 @@ class Declarations:
         self._declare("on_new_name", lambda native, name: call(Simulation(native), name))
 
     @decorator
-    def metric(self, function: Any, name: str | None = None) -> None:
-        """Adds a measure for runs and sweeps to report. It takes the `World`, then resources."""
+    def metric(
+        self, function: Any, name: str | None = None, unit: str = "", meaning: str | None = None
+    ) -> None:
+        """Adds a measure for runs and sweeps to report. It takes the `World`, then resources.
+
+        Reports show its `unit` and its `meaning`, which by default is the function's docstring.
+        """
         call = with_resources(function, 1)
         name = self._label(function, name)[0]
-        self._declare("metric", name, lambda native: call(World(native)), named=("metric", name))
+        if meaning is None:
+            meaning = " ".join((function.__doc__ or "").split()) if isfunction(function) else ""
+        measure = (name, lambda native: call(World(native)), unit, meaning)
+        self._declare("metric", *measure, named=("metric", name))
 
-    @decorator
+@decorator
     def ends_when(self, function: Any) -> None:
         """Ends a run once this function of the `World` is true."""
         call = with_resources(function, 1)

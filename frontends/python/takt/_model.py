@@ -10,13 +10,13 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
 from . import _pickling, _sweeps, _takt
-from ._basics import Error, as_dict, in_python_words, log, whole_number
+from ._basics import Error, as_dict, in_python_words, log, resource, whole_number
 from ._declaring_games import GameDeclarations
 from ._match import Match
 from ._options import Options, file_options
 from ._populations import Population, is_path
 from ._records import class_of, native_type
-from ._reports import Comparison, Explanation
+from ._reports import Comparison, Explanation, Write
 from ._running import Run, Wanted
 from ._simulation import Path, Simulation
 from ._world import html_table
@@ -274,6 +274,28 @@ class Model(GameDeclarations):
         """Runs a replay again under these rules, and finds the first tick that differs."""
         return Comparison(_takt.verify(self._native(), os.fspath(replay)))
 
+    def why(
+        self,
+        replay: Path,
+        place: Any,
+        target: Any,
+        *,
+        tick: int | None = None,
+        limit: int | None = None,
+    ) -> list[Write]:
+        """Lists the writes that made a value what it is after `tick`, newest first.
+
+        `place` is an entity or its name, `takt.resource`, or a table's key. `target` is a class,
+        one of its fields, or a path such as "Purse.coins".
+        """
+        tick, limit = (
+            None if given is None else whole_number(name, given)
+            for name, given in (("tick", tick), ("limit", limit))
+        )
+        row = "resource" if place is resource else place
+        found = _takt.why(self._native(), os.fspath(replay), row, target, tick, limit)
+        return [Write(*fields) for fields in found]
+
     def diff(self, first: Path, second: Path) -> Comparison:
         """Compares two saves or replays, and can run ticks again to find the fields that differ."""
         return Comparison(_takt.diff(self._native(), os.fspath(first), os.fspath(second)))
@@ -370,13 +392,23 @@ def _maker_of(path: Path) -> Model | None:
     return _from_origin(tuple(files) or name) if files or name in models() else None
 
 
+def require_maker_of(replay: Path, remedy: str) -> Model:
+    if (model := _maker_of(replay)) is None:
+        raise Error(f"{os.fspath(replay)} is not of a bundled or Lua model: {remedy}")
+    return model
+
+
 def verify(replay: Path) -> Comparison:
     """Verifies the replay of a bundled or Lua model. For Python rules, use `Model.verify`."""
-    if (model := _maker_of(replay)) is None:
-        raise Error(
-            f"{os.fspath(replay)} is not of a bundled or Lua model: call verify on its model"
-        )
-    return model.verify(replay)
+    return require_maker_of(replay, "call verify on its model").verify(replay)
+
+
+def why(
+    replay: Path, place: Any, target: Any, *, tick: int | None = None, limit: int | None = None
+) -> list[Write]:
+    """Does what `Model.why` does, for the replay of a bundled or Lua model."""
+    model = require_maker_of(replay, "call why on its model")
+    return model.why(replay, place, target, tick=tick, limit=limit)
 
 
 def diff(first: Path, second: Path) -> Comparison:

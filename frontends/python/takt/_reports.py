@@ -106,6 +106,27 @@ class TickReport:
         return f"<tick {self.tick}: {counts}, {len(self.failures)} failures>"
 
 
+class Write(NamedTuple):
+    """One change to a value, as `Model.why` lists them. `pandas.DataFrame` takes the list."""
+
+    tick: int
+    before: Any
+    """`None` if the write created the row."""
+    after: Any
+    """`None` if the write removed the row."""
+    stage: str
+    step: int
+    system: str
+    """The system, agent or handler that proposed the set, "submitted" or "host"."""
+    rule: str
+    source: str
+    actor: Entity | None
+    action: Any
+    event: Any
+    operation: Any
+    """The operation that made the write, if no action or event is behind it."""
+
+
 class Difference(NamedTuple):
     """A field that differs between two runs. The values are JSON, or `None` if absent."""
 

@@ -32,8 +32,6 @@ public:
     std::string text(const std::vector<Value>& legal);
 
 private:
-    [[nodiscard]] std::string table() const;
-    [[nodiscard]] JsonObject spot_document(const display::Spot& spot) const;
     [[nodiscard]] std::string facts() const;
     void look_for_stuck_bots();
 

@@ -1,5 +1,6 @@
 #include "server/match/documents.hpp"
 
+#include "input/explaining.hpp"
 #include "input/json_parser.hpp"
 
 #include <takt/display.hpp>
@@ -58,14 +59,6 @@ std::string text_for_viewer(std::string_view packed, std::size_t viewer) {
         }
     }
     return {};
-}
-
-JsonObject field_document(const Field& field) {
-    JsonObject object;
-    object.add("name", field.name).add("type", field.type.name());
-    return field.type.kind() == Kind::enumeration
-               ? object.add("values", names_of(field.type.fields()))
-               : object;
 }
 
 JsonObject model_document(const std::shared_ptr<const RulesVersion>& version) {
@@ -253,12 +246,6 @@ std::string events_message(const LogEntry& entry, std::size_t viewer, bool with_
 
 std::string as_message(std::string_view type, std::string_view object) {
     return std::string{R"({"type":")"}.append(type).append("\",").append(object.substr(1));
-}
-
-std::string error_message(const Reply& reply, const std::string& id) {
-    JsonObject head;
-    head.add("type", "error").add("status", reply.status);
-    return '{' + (id.empty() ? head : head.add("id", id)).members() + ',' + reply.body->substr(1);
 }
 
 }  // namespace takt::frontend

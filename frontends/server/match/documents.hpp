@@ -61,7 +61,4 @@ std::string events_message(const LogEntry& entry, std::size_t viewer, bool with_
 /// Turns a JSON object into a stream message by adding a "type" member.
 std::string as_message(std::string_view type, std::string_view object);
 
-/// Turns an error reply into a stream message. `id` is the failed action's id, or empty.
-std::string error_message(const Reply& reply, const std::string& id);
-
 }  // namespace takt::frontend

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "server/match/listener.hpp"
 #include "server/match/text_cache.hpp"
 #include "server/match/views.hpp"
+#include "server/network/listener.hpp"
 
 namespace takt::frontend {
 

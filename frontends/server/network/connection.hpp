@@ -4,8 +4,6 @@
 
 #include "server/memory.hpp"
 #include "server/network/network.hpp"
-#include "server/routes/stream.hpp"
-#include "server/services.hpp"
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -29,9 +27,9 @@ using HttpRequest = http::request<http::string_body>;
 class Connection;
 
 struct Network::SharedState {
-    Lobby& lobby;
-    Services& services;
-    const ServerOptions& options = services.options;
+    Site& site;
+    RequestHandlers handlers;
+    const ServerOptions& options = site.options;
 
     /// Guards `connections`, because a connection may be destroyed on any thread.
     std::mutex mutex{};
@@ -63,7 +61,7 @@ public:
     virtual ~Connection() {
         const std::lock_guard lock{shared_state_.mutex};
         shared_state_.connections.erase(this);
-        shared_state_.services.connections = shared_state_.connections.size();
+        shared_state_.site.connections = shared_state_.connections.size();
         shared_state_.emptied.notify_all();
     }
 
@@ -77,7 +75,7 @@ protected:
     std::size_t register_connection(const std::shared_ptr<Connection>& self) {
         const std::lock_guard lock{shared_state_.mutex};
         shared_state_.connections.emplace(this, self);
-        return shared_state_.services.connections = shared_state_.connections.size();
+        return shared_state_.site.connections = shared_state_.connections.size();
     }
 
     Network::SharedState& shared_state_;

@@ -63,4 +63,14 @@ bool is_same_origin(const OriginHeaders& request) {
            is_at(request.forwarded_host);
 }
 
+bool is_cross_origin(const OriginHeaders& request) {
+    return request.fetch_site.empty()
+               ? !request.origin.empty() && !is_same_origin(request)
+               : request.fetch_site != "same-origin" && request.fetch_site != "none";
+}
+
+bool is_to_loopback(const OriginHeaders& request) {
+    return is_loopback(host_name_in(request.host));
+}
+
 }  // namespace takt::frontend

@@ -20,4 +20,9 @@ bool is_cross_site(const OriginHeaders& request);
 /// Whether the request's origin has the host and port that the request was sent to.
 bool is_same_origin(const OriginHeaders& request);
 
+/// Whether a browser sent the request on behalf of any page but those at its own host and port.
+bool is_cross_origin(const OriginHeaders& request);
+
+bool is_to_loopback(const OriginHeaders& request);
+
 }  // namespace takt::frontend

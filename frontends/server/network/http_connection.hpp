@@ -115,7 +115,7 @@ private:
     }
 
     void after_reading(beast::error_code failed) {
-        allowed_origin_ = shared_state_.services.origins.find(parser_->get()[http::field::origin]);
+        allowed_origin_ = shared_state_.site.origins.find(parser_->get()[http::field::origin]);
         keep_alive_ = !failed && parser_->get().keep_alive();
         failed ? refuse(failed) : handle(parser_->get());
     }
@@ -146,7 +146,7 @@ private:
         answering_ = true;
         const bool is_upgrade = websocket::is_upgrade(message);
         try {
-            const AllowedOrigins& origins = shared_state_.services.origins;
+            const AllowedOrigins& origins = shared_state_.site.origins;
             const bool is_preflight =
                 message.method() == http::verb::options &&
                 message.count(http::field::access_control_request_method) != 0;
@@ -158,13 +158,13 @@ private:
                 return respond({204, std::string{}});
             }
             Request request = request_in(message, origins);
-            is_upgrade
-                ? stream_.emplace(shared_state_.lobby, request)
-                      .check(then(&HttpConnection::upgrade))
-                : route(shared_state_.lobby, std::move(request), then(&HttpConnection::respond));
+            is_upgrade ? (stream_ = shared_state_.handlers.socket(request))
+                             ->check(then(&HttpConnection::upgrade))
+                       : shared_state_.handlers.request(std::move(request),
+                                                        then(&HttpConnection::respond));
         } catch (...) {
-            const Reply reply = shared_state_.services.reply_to_failure(
-                "a request has failed", {500, "see the server's log"});
+            const Reply reply = shared_state_.site.reply_to_failure("a request has failed",
+                                                                    {500, "see the server's log"});
             is_upgrade ? upgrade(reply) : respond(reply);
         }
     }
@@ -172,19 +172,19 @@ private:
     /// Opens the WebSocket if `verdict` has status 200. It is also opened to tell a page why not.
     void upgrade(const Reply& verdict) {
         const HttpRequest& message = parser_.value().get();
-        std::optional<Stream> stream = std::exchange(stream_, std::nullopt);
+        std::unique_ptr<SocketSession> stream = std::move(stream_);
         const bool is_from_a_page = hides_failed_handshake(message) || allowed_origin_ != nullptr;
         if (verdict.status != 200 && !is_from_a_page) {
             return respond(verdict);
         }
-        shared_state_.services.refused += verdict.status != 200 ? 1U : 0U;
+        shared_state_.site.refused += verdict.status != 200 ? 1U : 0U;
         std::make_shared<StreamConnection>(shared_state_, std::move(socket_),
-                                           verdict.status == 200 ? std::move(stream) : std::nullopt)
+                                           verdict.status == 200 ? std::move(stream) : nullptr)
             ->start(message, verdict);
     }
 
     void respond(const Reply& reply) {
-        shared_state_.services.refused += reply.status >= 400 ? 1U : 0U;
+        shared_state_.site.refused += reply.status >= 400 ? 1U : 0U;
         limit_ = Clock::now() + shared_state_.options.idle;
         write_head(reply);
         const std::array parts{asio::buffer(std::string_view{response_}),
@@ -265,7 +265,7 @@ private:
     std::optional<http::request_parser<http::string_body>> parser_;
     std::string response_;  ///< The status line and headers.
     const std::string* allowed_origin_ = nullptr;
-    std::optional<Stream> stream_;  ///< While the request for it is being checked.
+    std::unique_ptr<SocketSession> stream_;  ///< While the request for it is being checked.
     bool keep_alive_ = false;
     bool answering_ = false;
     bool is_head_ = false;

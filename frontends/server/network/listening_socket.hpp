@@ -2,6 +2,8 @@
 
 #include "server/network/http_connection.hpp"
 
+#include <deque>
+
 namespace takt::frontend {
 
 /// Accepts connections. It reserves a few file descriptors, so that when the process runs out, a
@@ -132,7 +134,7 @@ private:
     void warn(const std::string& text) {
         if (const auto now = std::chrono::steady_clock::now(); now >= may_warn_at_) {
             may_warn_at_ = now + std::chrono::seconds{10};
-            shared_state_.services.warn(text);
+            shared_state_.site.warn(text);
         }
     }
 

@@ -7,8 +7,8 @@
 
 namespace takt::frontend {
 
-Network::Network(Lobby& lobby, Services& services)
-    : shared_state_{new SharedState{lobby, services}},
+Network::Network(Site& site, RequestHandlers handlers)
+    : shared_state_{new SharedState{site, std::move(handlers)}},
       listening_socket_{std::make_unique<ListeningSocket>(*shared_state_)} {
     shared_state_->thread = std::thread{[this] {
         // A handler that runs out of memory loses only its own connection. If it was the only
@@ -19,7 +19,7 @@ Network::Network(Lobby& lobby, Services& services)
                 listening_socket_->start();
                 shared_state_->context.run();
             } catch (const std::exception&) {
-                ++shared_state_->services.refused;
+                ++shared_state_->site.refused;
             }
         }
     }};

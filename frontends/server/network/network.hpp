@@ -1,18 +1,22 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
+#include "server/network/site.hpp"
+#include "server/network/socket_session.hpp"
+#include "server/routes/routes.hpp"
 
 namespace takt::frontend {
 
-class Lobby;
-class Services;
+/// Both are called on the network's thread, and may throw `HttpError`.
+struct RequestHandlers {
+    std::function<void(Request, const ReplyCallback&)> request;
+    std::function<std::unique_ptr<SocketSession>(const Request&)> socket;
+};
 
 /// Runs sockets, HTTP and WebSocket on one thread, which never runs a rule or writes to disk.
 class Network {
 public:
     /// Throws `Error` if it cannot listen.
-    Network(Lobby& lobby, Services& services);
+    Network(Site& site, RequestHandlers handlers);
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
 

@@ -130,9 +130,13 @@ inline bool hides_failed_handshake(const HttpRequest& head) {
 inline Request request_in(HttpRequest& message, const AllowedOrigins& origins) {
     const bool is_head = message.method() == http::verb::head;
     const OriginHeaders from = origin_headers_in(message);
-    return {is_head ? "GET" : std::string{message.method_string()}, message.target(),
-            token_in(message), origins.find(from.origin) == nullptr && is_cross_site(from),
-            std::move(message.body())};
+    return {is_head ? "GET" : std::string{message.method_string()},
+            message.target(),
+            token_in(message),
+            origins.find(from.origin) == nullptr && is_cross_site(from),
+            std::move(message.body()),
+            is_cross_origin(from),
+            is_to_loopback(from)};
 }
 
 }  // namespace takt::frontend

@@ -17,9 +17,9 @@ class StreamConnection final : public Connection,
                                public Listener,
                                public std::enable_shared_from_this<StreamConnection> {
 public:
-    /// `stream` is empty if the client is to be refused.
+    /// `stream` is null if the client is to be refused.
     StreamConnection(Network::SharedState& shared_state, TcpSocket socket,
-                     std::optional<Stream> stream)
+                     std::unique_ptr<SocketSession> stream)
         : Connection{shared_state},
           socket_{std::move(socket),
                   [this](std::string bytes) { queue_own_bytes(std::move(bytes)); }},
@@ -271,7 +271,7 @@ private:
 
     websocket::stream<DivertedSocket, false> socket_;
     asio::steady_timer timer_;
-    std::optional<Stream> stream_;
+    std::unique_ptr<SocketSession> stream_;
     std::array<char, 256> piece_{};
     std::string received_;  ///< The earlier pieces of a long message.
 

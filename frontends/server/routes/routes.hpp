@@ -16,6 +16,8 @@ struct Request {
     std::string token;
     bool is_from_another_site = false;  ///< A browser sent it for a page that is not allowed.
     std::string body{};
+    bool is_from_another_origin = false;  ///< As above, for any page but the server's own.
+    bool is_to_loopback = false;          ///< Its Host header names this machine.
 };
 
 /// Handles a request. `answer` is always called, either at once or later.

@@ -17,7 +17,7 @@ Stream::Stream(Lobby& lobby, const Request& request) : services_{&lobby.services
     room_ = lobby.room(target.match());
 }
 
-void Stream::check(ReplyCallback answer) const {
+void Stream::check(ReplyCallback answer) {
     const auto run = [caller = caller_](RoomContents& contents) {
         viewer_of(contents.record(), *caller);
         return Room::Step{ok_reply()};
@@ -25,7 +25,7 @@ void Stream::check(ReplyCallback answer) const {
     room_->post({run, JobNeeds::log, std::move(answer)});
 }
 
-void Stream::start(const std::shared_ptr<Listener>& listener) const {
+void Stream::start(const std::shared_ptr<Listener>& listener) {
     const auto run = [listener, caller = caller_, options = options_](RoomContents& contents) {
         contents.subscribers.add(listener, caller, options, contents.stored());
         return Room::Step{};
@@ -39,7 +39,7 @@ void Stream::start(const std::shared_ptr<Listener>& listener) const {
 }
 
 // A browser can neither send nor see a WebSocket's own pings, so a client checks its link this way.
-void Stream::on_message(std::string_view message, const std::shared_ptr<Listener>& listener) const {
+void Stream::on_message(std::string_view message, const std::shared_ptr<Listener>& listener) {
     if (message == "ping") {
         return listener->send(
             shared_text(R"({"type":"pong","time":)" + std::to_string(wall_clock()) + '}'));

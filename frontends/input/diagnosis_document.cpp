@@ -1,8 +1,6 @@
-#include "cli/doctor/printers.hpp"
+#include "input/explaining.hpp"
 
-#include <takt/json_object.hpp>
-
-#include <ostream>
+#include <takt/diagnosis.hpp>
 
 namespace takt::frontend {
 namespace {
@@ -52,24 +50,22 @@ JsonObject json_of_undeclared(const UndeclaredSystem& each) {
 
 }  // namespace
 
-void print_json(std::ostream& out, const std::string& model, const Diagnosis& diagnosis) {
+JsonObject diagnosis_document(const std::string& model, const Diagnosis& diagnosis) {
     const auto json_of_stage = [&](const Stage& stage) {
         return JsonObject{}
             .add("name", stage.name())
             .add("fixed_loop", diagnosis.in_fixed_loop(stage))
             .add_list("systems", diagnosis.systems_in(stage), json_of_system);
     };
-    out << JsonObject{}
-               .add("model", model)
-               .add("findings", std::uint64_t{diagnosis.findings()})
-               .add("error", diagnosis.refusal)
-               .add_list("stages", diagnosis.outline.stages, json_of_stage)
-               .add_list("cycles", diagnosis.outline.cycles, json_of_cycle)
-               .add_list("idle_orderings", diagnosis.outline.idle_orderings, json_of_ordering)
-               .add_list("conflicts", diagnosis.conflicts, json_of_conflict)
-               .add_list("undeclared", diagnosis.undeclared, json_of_undeclared)
-               .text()
-        << '\n';
+    return JsonObject{}
+        .add("model", model)
+        .add("findings", std::uint64_t{diagnosis.findings()})
+        .add("error", diagnosis.refusal)
+        .add_list("stages", diagnosis.outline.stages, json_of_stage)
+        .add_list("cycles", diagnosis.outline.cycles, json_of_cycle)
+        .add_list("idle_orderings", diagnosis.outline.idle_orderings, json_of_ordering)
+        .add_list("conflicts", diagnosis.conflicts, json_of_conflict)
+        .add_list("undeclared", diagnosis.undeclared, json_of_undeclared);
 }
 
 }  // namespace takt::frontend
