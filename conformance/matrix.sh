@@ -80,9 +80,9 @@ check_npm_package() {
     mkdir -p "$work/user"
     cp -r "$root/frontends/js" "$work/source"
     (cd "$work/source" && npm install "${quietly[@]}" && npm pack --silent >/dev/null)
-    cp -r "$root/frontends/server/page" "$work/source/page"
-    sed -i 's|../../js/src|../src|' "$work/source/page/tsconfig.json"
-    (cd "$work/source" && npx eslint src page/src)
+    cp -r "$root/frontends/pages" "$work/source/pages"
+    sed -i 's|../js/src|../src|' "$work/source/pages/tsconfig.json"
+    (cd "$work/source" && npx eslint src pages)
     npm install "${quietly[@]}" --prefix "$work/user" "$work"/source/*.tgz
     TAKT=$root/build/takt TAKT_CLIENT=$work/user/node_modules/takt-client/dist/index.js \
         NODE_PATH=/usr/share/nodejs node "$root/tests/frontends/js/client_test.mjs"
@@ -92,14 +92,18 @@ check_npm_package() {
 check_browsers() {
     need "${test_packages[@]}"
     command -v npm >/dev/null || need npm
-    build
+    configure test
+    compile build takt_command
+    compile build takt_fickle
     [[ -x $root/.deps/firefox/bin/geckodriver ]] ||
         micromamba create -y -q -p "$root/.deps/firefox" -c conda-forge firefox geckodriver >&2
     [[ -d $root/.deps/axe ]] || npm install --prefix "$root/.deps/axe" --silent --no-audit --no-fund axe-core@4
     local firefox
     for firefox in '' "$root/.deps/firefox/bin"; do
         TAKT=$root/build/takt TAKT_FIREFOX=$firefox TAKT_AXE=$root/.deps/axe/node_modules/axe-core/axe.min.js \
-            PYTHONPATH=$root/tests/frontends/server:$root/tests/support "$debian_python" -B -m unittest page_test mishaps_test
+            TAKT_FICKLE=$root/build/tests/frontends/explorer/takt_fickle \
+            PYTHONPATH=$root/tests/frontends/server:$root/tests/frontends/explorer:$root/tests/support \
+            "$debian_python" -B -m unittest page_test mishaps_test explorer_test report_test
     done
 }
 

@@ -75,6 +75,7 @@ endif()
 find_program(TAKT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 if(TARGET takt_server AND TARGET takt_script)
   add_subdirectory(frontends/server)
+  add_subdirectory(frontends/explorer)
 endif()
 
 if(TARGET takt_python)
@@ -97,7 +98,6 @@ if(NOT TAKT_SANITIZE)
            $<TARGET_FILE:takt_command> $<$<BOOL:${mpiexec}>:${mpiexec}> COMMAND_EXPAND_LISTS)
   add_test(NAME outside_tools COMMAND ${TAKT_TEST_PYTHON} -B
            ${CMAKE_CURRENT_SOURCE_DIR}/frontends/cli/outside_tools_test.py $<TARGET_FILE:takt_command>)
-  set_tests_properties(outside_tools PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
   if(TARGET takt_script)
     add_test(NAME lua_process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/frontends/lua/process_test.sh $<TARGET_FILE:takt_command>)
     add_test(NAME live COMMAND ${TAKT_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/frontends/lua/live_test.py

@@ -32,7 +32,7 @@ users=(frontends systems models)
 refuse "only the engine may use its internals" -r '<takt/detail/|#include "(\.\./|engine/)' "${users[@]}"
 refuse "only the engine may use takt::detail" -r '\bdetail::|namespace (takt::)?detail\b' "${users[@]}"
 refuse "the command reaches the other front ends through public headers, input/ aside" -r \
-    '#include "(lua|server|experiment)/' frontends/cli
+    '#include "(lua|server|experiment|explorer)/' frontends/cli
 refuse "only engine/platform may include the operating system's headers" -r --exclude-dir=platform \
     '#include <(sys/|linux/|netinet/|oneapi/|(unistd|fcntl|poll|link|dlfcn|signal|pthread|windows)\.h|csignal|clocale)' \
     include engine "${users[@]}"

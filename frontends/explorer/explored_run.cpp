@@ -19,7 +19,7 @@ std::string ExploredRun::fault() const {
         return "Tick " + std::to_string(divergence_->tick) + " of " + replay().name() +
                " comes out differently when this program runs it, in " +
                (divergence_->types.empty() ? "the clock or the seed" : join(divergence_->types)) +
-               ". The run is shown up to that tick.";
+               ". The run ends here, and that tick's writes are this program's.";
     }
     return failure_.empty() ? replay().defect() : failure_;
 }

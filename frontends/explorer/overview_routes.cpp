@@ -34,13 +34,14 @@ JsonObject divergence_document(const Divergence& divergence, const World& world)
         .add("types", divergence.types);
     object.add("fields_tick", divergence.fields_tick);
     add_fields(object, divergence.fields, divergence.unlisted_fields);
-    if (divergence.author) {
-        JsonObject author;
-        add_rule(author, *divergence.author);
-        add_entity(author, "actor", world, divergence.author->actor);
-        object.add_json("author", author.text());
-    }
-    return object;
+    const auto deed_of = [&](const Author& author) {
+        JsonObject deed;
+        add_rule(deed, author);
+        add_entity(deed, "actor", world, author.actor);
+        return deed;
+    };
+    divergence.author ? object.add_json("author", deed_of(*divergence.author).text()) : object;
+    return object.add_list("suspects", divergence.suspects, deed_of);
 }
 
 JsonObject times_of(const Survey& survey, std::uint64_t ticks) {

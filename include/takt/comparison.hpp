@@ -42,6 +42,9 @@ struct Divergence {
     std::vector<Difference> fields;
     std::uint64_t fields_tick = 0;
     std::uint64_t unlisted_fields = 0;
+
+    /// Without an `author`, a `Playback` lists each rule that wrote to a row that differs.
+    std::vector<Author> suspects{};
 };
 
 /// The result of `verify`, `judge` or `diff`.

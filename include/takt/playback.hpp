@@ -94,7 +94,8 @@ public:
     bool seek(std::uint64_t tick);
 
     /// Goes back to the latest earlier tick that `seek` reaches without running any, and returns
-    /// the writes to `address` since then, newest first. Throws as `why` does.
+    /// the writes to `address` since then, newest first. Throws as `why` does, except
+    /// that a tick at which `has_diverged` is explained as it ran here.
     std::vector<Write> rewind(const Address& address);
 
     [[nodiscard]] const Archive& replay() const;
@@ -104,8 +105,7 @@ public:
     /// Returns whether a tick differed from the recording. If so, `sim` is just after that tick.
     [[nodiscard]] bool has_diverged() const;
 
-    /// Says how that tick differed, as `verify` does. Unless the replay has full detail, the author
-    /// is that of the tick's first write to a row that differs.
+    /// Says how that tick differed, as `verify` does.
     [[nodiscard]] std::optional<Divergence> divergence() const;
 
 private:
@@ -128,8 +128,7 @@ struct WhyOptions {
 std::vector<Write> why(Playback playback, const Address& address, const WhyOptions& options = {});
 
 /// Like `diff` on the two replays, but runs the first differing tick again to find its author, so
-/// they need not have full detail. If only one of them can be run again, the author is that of its
-/// first write to a row that differs.
+/// they need not have full detail. If only one of them can be run again, there are only suspects.
 Comparison diff(const Playback& first, const Playback& second);
 
 /// A simulation that records itself in memory, so that a `Playback` can visit its past while it

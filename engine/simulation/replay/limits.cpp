@@ -12,7 +12,7 @@ namespace takt {
 TAKT_DESCRIBE(Difference, type, entity, row, field, first, second)
 TAKT_DESCRIBE(Author, stage, step, system, rule, file, line, actor)
 TAKT_DESCRIBE(Divergence, tick, knows_inputs, inputs, types, author, fields, fields_tick,
-              unlisted_fields)
+              unlisted_fields, suspects)
 
 namespace detail {
 namespace {

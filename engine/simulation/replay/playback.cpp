@@ -104,7 +104,7 @@ bool Playback::seek(std::uint64_t tick) {
 }
 
 std::vector<Write> Playback::rewind(const Address& address) {
-    cursor_->require_agreement();
+    const bool is_at_fault = has_diverged();
     const std::uint64_t until = tick();
     if (until == replay().first_tick()) {
         return {};
@@ -112,6 +112,7 @@ std::vector<Write> Playback::rewind(const Address& address) {
     const std::uint64_t start = cursor_->start_for(until - 1);
     cursor_->seek(start);
     std::vector<Write> writes = detail::writes_until(*cursor_, until, address);
+    is_at_fault&& tick() == until ? void() : cursor_->require_agreement();
     cursor_->seek(start);
     return writes;
 }

@@ -49,11 +49,12 @@ bool is_to_a_differing_row(const TracedWrite& write, const Divergence& divergenc
            });
 }
 
-void blame_first_suspect(const std::vector<TracedWrite>& writes, Divergence& divergence) {
-    const auto found = std::ranges::find_if(
-        writes, [&](const TracedWrite& write) { return is_to_a_differing_row(write, divergence); });
-    if (found != writes.end()) {
-        divergence.author = author_of(found->attribution);
+void list_suspects(const std::vector<TracedWrite>& writes, Divergence& divergence) {
+    for (const TracedWrite& write : writes) {
+        if (std::ranges::count(divergence.suspects, write.attribution.author, &Author::rule) == 0 &&
+            is_to_a_differing_row(write, divergence)) {
+            divergence.suspects.push_back(author_of(write.attribution));
+        }
     }
 }
 
@@ -73,7 +74,7 @@ std::optional<Divergence> Playback::divergence() const {
     const std::shared_ptr<detail::Trace> trace = again.trace();
     again.advance();
     Divergence found = divergence_after(again.reader(), again.sim());
-    found.author ? void() : detail::blame_first_suspect(trace->writes, found);
+    found.author ? void() : detail::list_suspects(trace->writes, found);
     return found;
 }
 
@@ -96,7 +97,7 @@ Comparison diff(const Playback& first, const Playback& second) {
             blame(mismatch, b.world(), divergence);
         }
     } else if (const auto& known = a.writes ? a.writes : b.writes) {
-        detail::blame_first_suspect(*known, divergence);
+        detail::list_suspects(*known, divergence);
     }
     return result;
 }

@@ -92,7 +92,6 @@ std::vector<Write> writes_until(Cursor& cursor, std::uint64_t until, const Addre
         }
     };
     while (cursor.reader().tick() != until && cursor.advance(collect)) {
-        cursor.require_agreement();
     }
     std::ranges::reverse(writes);
     return writes;
@@ -110,6 +109,7 @@ std::vector<Write> why(Playback playback, const Address& address, const WhyOptio
     const std::uint64_t start = cursor.start_for(options.tick.value_or(replay.last_tick()));
     cursor.seek(start);
     std::vector<Write> writes = writes_until(cursor, options.tick.value_or(UINT64_MAX), address);
+    cursor.require_agreement();
     for (cursor.seek(start);
          writes.size() < options.limit && playback.tick() != replay.first_tick();) {
         std::ranges::move(playback.rewind(address), std::back_inserter(writes));

@@ -11,7 +11,8 @@ inline bool is_to_a_row(const TracedWrite& write) {
 
 Write write_from(TracedWrite&& traced, std::uint64_t tick);
 
-/// Runs up to tick `until`, or to the end, and returns the writes to `address`, newest first.
+/// Runs up to tick `until`, the end or a tick that differs, and returns the writes to `address`,
+/// newest first.
 std::vector<Write> writes_until(Cursor& cursor, std::uint64_t until, const Address& address);
 
 }  // namespace takt::detail

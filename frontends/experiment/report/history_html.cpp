@@ -122,8 +122,9 @@ std::string history_html(const std::vector<MetricHistory>& metrics,
     const std::string chooser = element("label", "Tick <input type='number' " + range + '>') +
                                 "<input type='range' aria-label='Tick' " + range + '>';
     const bool is_thinned = std::ranges::any_of(metrics, &MetricHistory::is_thinned);
-    return element("div", chooser, "class='chooser'") + element("dl", readouts) +
-           plots_html(plots) +
+    return element("div", chooser, "class='chooser'") +
+           (lines.size() <= 8 ? element("dl", readouts) + plots_html(plots)
+                              : plots_html(plots) + element("dl", readouts)) +
            (is_thinned ? note("Some metrics changed too often to keep each value. Their highest "
                               "and lowest values are all kept.")
                        : "") +

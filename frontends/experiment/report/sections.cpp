@@ -81,7 +81,8 @@ std::string rejections_html(const ReasonCounts& reasons, std::uint64_t rejected,
     if (unlisted != 0) {
         add("other reasons", unlisted);
     }
-    return note(total) + (rejected == 0 ? "" : table(rows));
+    return sets == 0 ? note("No set was rejected.")
+                     : note(total) + (rejected == 0 ? "" : table(rows));
 }
 
 std::string schedule_section(const Model* model) {

@@ -3,7 +3,7 @@
 import type { Differences, Divergence, Run } from './api';
 import { useAnswer } from './asking';
 import { Answer, count, EntityLink, Rule, Table } from './parts';
-import { To, useHere } from './place';
+import { HereContext, To, useHere } from './place';
 
 type Sides = [name: string, run: number][];
 
@@ -24,38 +24,45 @@ function Fields({ fields, unlisted, sides }: Differences & { sides: Sides }) {
 }
 
 export function Parting({ divergence, sides }: { divergence: Divergence; sides: Sides }) {
-  const { author, inputs, fields, fields_tick, tick } = divergence;
+  const { author, suspects, inputs, fields, fields_tick, tick } = divergence;
   return (
     <>
       {inputs && <p>The inputs differ: <code>{inputs}</code></p>}
       {author && <p>The first write that differs is by <b><Rule deed={author} /></b>{author.actor && <>, for <EntityLink entity={author.actor} /></>}.</p>}
+      {suspects.length > 0 && (
+        <p>In this tick, the rows that differ are written {suspects.length === 1 && 'only '}by {suspects.map((deed, at) => <span key={at}>{at > 0 && '; '}<b><Rule {...{ deed }} /></b></span>)}.</p>
+      )}
       {fields.length > 0 && fields_tick !== tick && <p>These fields differ after tick {fields_tick}:</p>}
       <Fields {...divergence} {...{ sides }} />
     </>
   );
 }
 
-function DifferencesNow({ other, sides }: { other: number; sides: Sides }) {
-  const { at } = useHere();
-  const asked = useAnswer('differences', { run: at.run, other, tick: at.tick });
-  return <Answer {...{ asked }}>{(found) => (found.fields.length === 0 ? <p>The two worlds are the same at this tick.</p> : <Fields {...found} {...{ sides }} />)}</Answer>;
-}
+const sidesOf = (runs: Run[], ...numbers: number[]): Sides => numbers.map((run) => [runs[run]?.name ?? '', run]);
 
 export function DifferencesView({ runs, other }: { runs: Run[]; other: number }) {
-  const sides: Sides = [useHere().at.run, other].map((run) => [runs[run]?.name ?? '', run]);
-  return <DifferencesNow {...{ other, sides }} />;
+  const { at } = useHere();
+  const asked = useAnswer('differences', { run: at.run, other, tick: at.tick });
+  return (
+    <Answer {...{ asked }}>
+      {(found) => (found.fields.length === 0 ? <p>The two worlds are the same at this tick.</p> : <Fields {...found} sides={sidesOf(runs, at.run, other)} />)}
+    </Answer>
+  );
 }
 
+/** The write that is blamed is the second run's if it has one, so its links lead there. */
 export function Comparison({ runs, other }: { runs: Run[]; other: number }) {
-  const { at } = useHere();
+  const here = useHere();
+  const { at } = here;
   const asked = useAnswer('divergence', { run: at.run, other }, Math.min(runs[at.run]?.last ?? 0, runs[other]?.last ?? 0));
-  const sides: Sides = [at.run, other].map((run) => [runs[run]?.name ?? '', run]);
   return (
     <section id="comparison" className="panel">
       <Answer {...{ asked }}>{({ divergence, rules, builds_differ }) => (
         <>
           <h2>{divergence ? <>The runs first differ at <To tick={divergence.tick}>tick {divergence.tick}</To></> : 'The runs agree at every tick'}</h2>
-          {divergence && <Parting {...{ divergence, sides }} />}
+          <HereContext.Provider value={{ ...here, at: { ...at, run: other } }}>
+            {divergence && <Parting {...{ divergence }} sides={sidesOf(runs, at.run, other)} />}
+          </HereContext.Provider>
           {rules.length > 0 && <p>The rules differ: {rules.join('; ')}.</p>}
           {builds_differ && <p>The runs were made by different builds.</p>}
         </>

@@ -26,7 +26,7 @@ export function Metrics({ run, survey, isSmall }: { run: Run; survey: Survey; is
         {!isSmall && run.last - run.first > NEAR && <label><input type="checkbox" checked={isNear} onChange={() => setNear(!isNear)} /> Only the ticks near this one</label>}
         <div className={`plots ${isSmall ? 'small' : ''}`}>
           {metrics.filter(({ plot }) => plot.series.some(({ y }) => y.some((value) => value !== null))).map(({ meaning, plot }) => (
-            <figure key={plot.y.title}><figcaption>{plot.y.title} {!isSmall && <small>{meaning}</small>}</figcaption><TickPlot {...{ plot }} height={isSmall ? 90 : 180} /></figure>
+            <figure key={plot.y.title}><figcaption>{plot.y.title} {!isSmall && <small>{meaning}</small>}</figcaption><TickPlot {...{ plot }} isTitled={!isSmall} height={isSmall ? 90 : 180} /></figure>
           ))}
         </div>
         <Progress {...{ survey }} />

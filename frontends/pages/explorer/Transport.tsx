@@ -19,7 +19,7 @@ function Stages() {
   const stages = useAnswer('stages', { run: at.run, tick: at.tick }).answer?.stages ?? [];
   return (
     <>
-      {stages.map(({ name, step }, stage) => <To key={stage} {...{ stage }} isCurrent={at.stage === stage}>{name}{step > 0 && ` ${step}`}</To>)}
+      {stages.map(({ name, step }, stage) => <To key={stage} {...{ stage }} isCurrent={at.stage === stage}>{name}{stages.filter((each) => each.name === name).length > 1 && ` ${step}`}</To>)}
       <To stage={undefined} isCurrent={at.stage === undefined}>whole tick</To>
     </>
   );

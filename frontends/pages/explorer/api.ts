@@ -30,7 +30,7 @@ export interface Differences {
   fields: { label: string; row: string; path: string; first: string | null; second: string | null }[];
   unlisted: number;
 }
-export interface Divergence extends Differences { tick: number; inputs: string; types: string[]; fields_tick: number; author?: Deed }
+export interface Divergence extends Differences { tick: number; inputs: string; types: string[]; fields_tick: number; author?: Deed; suspects: Deed[] }
 
 export interface Run {
   name: string;

@@ -85,7 +85,7 @@ function Explorer({ session, refresh }: { session: Session; refresh: () => Promi
       <Transport {...{ run }} step={(ticks) => act(() => post('step', { run: at.run, ticks }))} />
       {problem && <p id="problem" className="warning" role="alert">{problem} <button onClick={() => setProblem('')}>Dismiss</button></p>}
       {session.notice && <p id="notice" className={session.is_bad_notice ? 'warning' : 'quiet'} role="status">{session.notice}</p>}
-      <div id="body">
+      <div id="body" className={sides.length > 1 && !showsControls && (place.entity ?? place.path ?? place.file) === undefined ? 'wide' : ''}>
         <main>
           {place.other !== undefined && <Comparison {...{ runs }} other={place.other} />}
           <nav id="tabs" aria-label="Views">{tabs.map((name) => <To key={name} tab={name} search={undefined} from={undefined} isCurrent={name === tab}>{spaced(name)}</To>)}</nav>

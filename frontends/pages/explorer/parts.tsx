@@ -69,18 +69,19 @@ export function Rule({ deed: { rule, system, stage, source } }: { deed: Deed }) 
 }
 
 /** A plot over the ticks. It marks the page's tick, and a click goes to another. */
-export function TickPlot({ plot, height }: { plot: Plot; height?: number }) {
+export function TickPlot({ plot, height, isTitled }: { plot: Plot; height: number; isTitled?: boolean }) {
   const { at, go } = useHere();
   const element = useRef<HTMLDivElement>(null);
   const drawing = useRef<Drawing>();
   const text = JSON.stringify(plot);
   useEffect(() => {
-    const drawn = draw(element.current as HTMLElement, plot, scalesOf([plot])[0] as Scales, height);
+    const titled = isTitled ? plot : { ...plot, title: plot.y.title, y: { ...plot.y, title: '' } };
+    const drawn = draw(element.current as HTMLElement, titled, scalesOf([plot])[0] as Scales, height);
     drawing.current = drawn;
     return () => drawn.remove();
   }, [text]);
   useEffect(() => drawing.current?.point(at.tick), [text, at.tick]);
-  return <div className="plot" ref={element} style={{ minHeight: (height ?? 200) + 45 }} onClick={(event) => go({ tick: drawing.current?.tickAt(event) })} />;
+  return <div className="plot" ref={element} style={{ minHeight: height + 45 }} onClick={(event) => go({ tick: drawing.current?.tickAt(event) })} />;
 }
 
 /** Returns about `length` ticks around `tick`. They stay the same while it moves a little. */

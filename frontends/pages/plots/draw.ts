@@ -40,7 +40,7 @@ export function draw(element: HTMLElement, plot: Plot, scales: Scales, height = 
     view?.finalize();
     // The interpreter spares the page's security policy from allowing eval.
     const runtime = parse(specOf(plot, scales, width, height), config, { ast: true });
-    view = new View(runtime, { renderer: 'svg', container: element, expr: expressionInterpreter }).signal('cursor', cursor).run();
+    view = new View(runtime, { renderer: 'svg', container: element, expr: expressionInterpreter }).signal('now', cursor).run();
     element.setAttribute('role', 'img');
     element.setAttribute('aria-label', `A plot of ${plot.title || plot.y.title} against ${plot.x.title}`);
   };
@@ -51,7 +51,7 @@ export function draw(element: HTMLElement, plot: Plot, scales: Scales, height = 
   return {
     point(tick) {
       cursor = tick !== null && tick >= low && tick <= high ? tick : null;
-      view?.signal('cursor', cursor).run();
+      view?.signal('now', cursor).run();
     },
     tickAt: ({ clientX }) => Math.round(view?.scale('x').invert?.(clientX - element.getBoundingClientRect().left - view.origin()[0] - 4) ?? low),
     remove() {

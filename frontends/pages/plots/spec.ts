@@ -56,7 +56,7 @@ function guide(name: 'x' | 'y', plot: Plot, scale: Scale, width: number): VegaAx
   }
   const tried = [...new Set(plot.series.flatMap(({ x }) => x))].sort((a, b) => a - b);
   const values = name === 'x' && plot.kind === 'means' && tried.length <= 8 ? tried : scale.type === 'linear' ? undefined : powersIn(scale);
-  return { ...common, title: title + (scale.type === 'linear' ? '' : ' (log scale)'), grid: name === 'y', labelLimit: 0, labelFlush: plot.kind === 'series' && name === 'x',
+  return { ...common, title: scale.type === 'linear' ? title : [title, 'log scale'].filter(Boolean).join(', '), grid: name === 'y', labelLimit: 0, labelFlush: plot.kind === 'series' && name === 'x',
     tickCount: values?.length ?? (name === 'x' ? Math.ceil(width / 110) : 5), ...(values && { values }), ...(scale.isWhole && !values && { tickMinStep: 1 }), encode: labelsOf(scale) };
 }
 
@@ -83,13 +83,13 @@ function marksOf(plot: Plot): Mark[] {
     { type: 'line', name: 'lines', from: { data: 'line' }, encode: { update: { x: at('x'), y: at('y'), defined: { signal: 'datum.y != null' }, stroke: color,
       strokeDash: at('dash', 'line'), strokeWidth: { value: 1.8 }, strokeJoin: { value: 'round' } } } }] };
   return [
-    { type: 'rule', name: 'marks', from: { data: 'changes' }, encode: { update: { x: at('x', 'data'), y: { value: 0 }, y2: { signal: hasManyMarks ? '8' : 'height' }, stroke: { value: '#8a93a0' }, strokeDash: { value: hasManyMarks ? [] : [4, 4] } } } },
+    { type: 'rule', name: 'marks', from: { data: 'changes' }, encode: { update: { x: at('x', 'data'), y: { value: 0 }, y2: { signal: hasManyMarks ? '-7' : 'height' }, stroke: { value: '#8a93a0' }, strokeDash: { value: hasManyMarks ? [] : [4, 4] } } } },
     ...(plot.kind === 'scatter' || plot.x.categories ? [] : [lines]),
     { type: 'rule', name: 'bars', from: { data: 'intervals' }, encode: { update: { x: at('x'), y: at('y', 'low'), y2: at('y', 'high'), stroke: color, strokeWidth: { value: 1.5 } } } },
     { type: 'symbol', name: 'symbols', from: { data: 'dots' }, encode: { update: { x: at('x'), y: at('y'), fill: color, shape: at('shape', 'line'), tooltip,
       size: { value: plot.kind === 'scatter' ? 30 : 50 }, fillOpacity: { value: plot.kind === 'scatter' ? 0.7 : 1 } } } },
-    { type: 'rule', name: 'pointer', encode: { update: { x: { signal: 'cursor == null ? 0 : scale("x", cursor)' }, y: { value: 0 }, y2: { signal: 'height' },
-      stroke: { value: '#d55e00' }, strokeOpacity: { signal: 'cursor == null ? 0 : 1' } } } },
+    { type: 'rule', name: 'pointer', encode: { update: { x: { signal: 'now == null ? 0 : scale("x", now)' }, y: { value: 0 }, y2: { signal: 'height' },
+      stroke: { value: '#d55e00' }, strokeOpacity: { signal: 'now == null ? 0 : 1' } } } },
   ];
 }
 
@@ -107,12 +107,12 @@ export function specOf(plot: Plot, scales: Scales, width: number, height: number
   const byLine = (name: string, range: unknown[]) => ({ name, type: 'ordinal', domain: plot.series.map((_, at) => at), range }) as VegaScale;
   return {
     width, height, padding: 4, autosize: { type: 'fit-x', contains: 'padding' },
-    signals: [{ name: 'cursor', value: null }, { name: 'names', value: plot.series.map(({ name }) => name) },
+    signals: [{ name: 'now', value: null }, { name: 'names', value: plot.series.map(({ name }) => name) },
       { name: 'xNames', value: plot.x.categories ?? [] }, { name: 'yNames', value: plot.y.categories ?? [] }],
     data: [{ name: 'points', values: points }, { name: 'changes', values: plot.marks ?? [] },
       ...Object.entries({ dots: 'datum.isDot', intervals: 'datum.low != null', cells: 'datum.z != null' })
         .map(([name, expr]) => ({ name, source: 'points', transform: [{ type: 'filter' as const, expr }] }))],
-    scales: [positions('x', plot, scales.x), positions('y', plot, scales.y), numeric('z', scales.z, { range: { scheme: 'viridis' } }),
+    scales: [positions('x', plot, scales.x), positions('y', plot, scales.y), numeric('z', scales.z, { nice: true, range: { scheme: 'viridis' } }),
       byLine('color', COLORS), byLine('dash', DASHES), byLine('shape', SHAPES)],
     axes: [guide('x', plot, scales.x, width), guide('y', plot, scales.y, width)],
     legends: legendsOf(plot, scales, width),

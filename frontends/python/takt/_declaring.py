@@ -444,7 +444,7 @@ class Declarations:
         measure = (name, lambda native: call(World(native)), unit, meaning)
         self._declare("metric", *measure, named=("metric", name))
 
-@decorator
+    @decorator
     def ends_when(self, function: Any) -> None:
         """Ends a run once this function of the `World` is true."""
         call = with_resources(function, 1)

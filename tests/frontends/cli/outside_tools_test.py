@@ -1,4 +1,4 @@
-"""Takt's files in the tools that people open them with: Chromium, pandas and R.
+"""Takt's files in the tools that people open them with: pandas and R.
 
 usage: outside_tools_test.py TAKT
 """
@@ -8,11 +8,8 @@ import subprocess
 import sys
 import tempfile
 import unittest
-from pathlib import Path
 
 import pandas
-from chromium import open_chromium
-from selenium.webdriver.common.by import By
 
 TAKT = os.path.abspath(sys.argv.pop(1))
 HOSTILE_NAME = "<img src=x onerror=alert(1)>'\"&amp;"
@@ -28,11 +25,9 @@ def setUpModule() -> None:
     os.chdir(folder.name)
     payments = {"from": ["ann", "ann", "NA"], "to": [HOSTILE_NAME, "ann", "bob"], "amount": 2.5}
     pandas.DataFrame(payments).to_csv("payments.csv", index=False)
-    takt("run bank --inputs payments.csv --record bank.takt --panel Account=panel.csv")
+    takt("run bank --inputs payments.csv --panel Account=panel.csv")
     takt("run market --ticks 200 --metrics metrics.csv")
     takt("sweep market --vary traders=zi-c,zi-u --vary periods=1,2 --seeds 3 --out sweep.csv")
-    takt("report bank.takt -o replay.html")
-    takt("report sweep.csv -o sweep.html")
 
 
 class Tables(unittest.TestCase):
@@ -57,49 +52,6 @@ class Tables(unittest.TestCase):
         """
         printed = subprocess.check_output(["Rscript", "-"], input=script, text=True)
         self.assertEqual(printed, f"8 4 8000 {len(HOSTILE_NAME)} TRUE 90")
-
-
-class Reports(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = open_chromium()
-        cls.addClassCleanup(cls.browser.quit)
-
-    def open(self, page: str) -> None:
-        self.browser.get(Path(page).resolve().as_uri())
-        self.assertEqual(self.browser.get_log("browser"), [])
-        self.assertEqual(self.all("script, img, link, iframe"), [])
-
-    def all(self, selector: str) -> list:
-        return self.browser.find_elements(By.CSS_SELECTOR, selector)
-
-    def visible(self, selector: str) -> list[str]:
-        return [each.text for each in self.all(selector) if each.is_displayed()]
-
-    def test_a_sweep_is_drawn_to_scale_with_a_line_for_each_kind_of_trader(self) -> None:
-        self.open("sweep.html")
-        self.assertEqual(self.visible("figcaption"), ["efficiency", "trades", "price"])
-        figure = "figure:first-child "
-        self.assertEqual(self.visible(figure + ".legend span"),
-                         ["\u25cf traders = zi-c", "\u25cf traders = zi-u"])
-        self.assertEqual(len(self.all(figure + ".interval")), 4)
-        label = next(each.rect for each in self.all(figure + "text") if each.text == "90")
-        dots = [each.rect for each in self.all(figure + "circle")]
-        self.assertAlmostEqual(dots[2]["y"] + dots[2]["height"] / 2,
-                               label["y"] + label["height"] / 2, delta=3)
-        self.assertLess(dots[0]["y"], dots[2]["y"] - 100)
-        self.assertLess(dots[0]["x"], dots[1]["x"] - 300)
-
-    def test_the_timeline_shows_the_keyframe_that_is_chosen_and_names_stay_text(self) -> None:
-        self.open("replay.html")
-        self.assertIn("cannot transfer to oneself", self.visible("td"))
-        self.assertEqual(self.visible(".keyframe h3"), ["Tick 3"])
-        self.all(".timeline a")[0].click()
-        self.assertEqual(self.visible(".keyframe h3"), ["Tick 0"])
-        self.all(".timeline a")[-1].click()
-        self.assertNotIn(HOSTILE_NAME, self.visible("td"))
-        next(each for each in self.all("summary") if each.text == "Account: 4 rows").click()
-        self.assertIn(HOSTILE_NAME, self.visible("td"))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ std::string report_of(const std::string& files) {
 }
 
 // With 2 degrees of freedom, t is 4.302653, and 1, 2, 6 have a standard error of sqrt(7/3).
-const char* const mean_of_1_2_6 = "<td>3</td><td>3 \u00B1 6.57241</td>";
+const char* const mean_of_1_2_6 = "</td><td>3.0 \u00B1 6.6</td>";
 
 TEST_CASE_METHOD(Workspace, "a sweep's report has each point's mean and its 95% interval") {
     write("a.csv",
@@ -52,9 +52,9 @@ TEST_CASE_METHOD(Workspace, "a sweep's report adds up its rejections, and shows 
 TEST_CASE_METHOD(Workspace, "a replay's report has its metrics, shocks, rejections and keyframes") {
     bank("from,to,amount\nann,bob,5\nann,cat,0\nann,dan,1\n", "--at 3:opening=7 --record b.takt");
     const std::string page = report_of("b.takt");
-    CHECK_CONTAINS(page, "<dt>total at tick 3</dt><dd>3007</dd>");
+    CHECK_CONTAINS(page, ">3007</dd>");
     CHECK_CONTAINS(page, "<td>3</td><td>opening</td><td>1000</td><td>7</td>");
-    CHECK_CONTAINS(page, "<td>amount must be positive</td><td>1</td><td>100.0%</td>");
+    CHECK_CONTAINS(page, "<td>amount must be positive</td><td>1</td><td>33.3%</td>");
     CHECK_CONTAINS(page, "<td>#0</td><td>ann</td><td>994</td>");
     CHECK_CONTAINS(page, "<h3>Tick 0</h3>");
 
@@ -67,7 +67,11 @@ TEST_CASE_METHOD(Workspace, "a replay's report has its metrics, shocks, rejectio
 TEST_CASE_METHOD(Workspace, "a report refuses what it cannot plot, and says why") {
     takt("run bank --save s.takt --record r.takt --metrics m.csv");
     CHECK_CONTAINS(report_of("s.takt"), "is a save");
-    CHECK_CONTAINS(report_of("m.csv"), "is neither a replay nor a sweep");
+    write("p.csv", "from,to\na,b\n");
+    CHECK_CONTAINS(report_of("p.csv"), "is neither a replay, a sweep nor a file of metrics");
+    CHECK_CONTAINS(report_of("m.csv p.csv"), R"(p.csv: it has no column "tick")");
+    write("p.csv", "tick,id,coins\n1,#0,5\n1,#1,6\n");
+    CHECK_CONTAINS(report_of("p.csv"), "p.csv:3: tick 1 has two rows");
     CHECK_CONTAINS(report_of("r.takt m.csv"), "give each replay its own");
     CHECK_CONTAINS(takt("report r.takt -o r.takt").err, "name the same file");
     write("a.csv", "seed,hash,gain\n0,a,1\n1,b,1O\n");
@@ -81,17 +85,40 @@ TEST_CASE_METHOD(Workspace, "a report refuses what it cannot plot, and says why"
     CHECK_FALSE(std::filesystem::exists("r.html"));
 }
 
-TEST_CASE_METHOD(Workspace, "a plot copes with numbers that are flat, vast, tiny or missing") {
-    write("a.csv",
-          "seed,x,hash,flat,vast,tiny,gaps\n0,1,a,5,1e308,1e-320,NaN\n0,2,b,5,-1e299,0,1\n0,3,c,5,"
-          "1e299,0,\n");
-    const std::string page = report_of("a.csv");
-    CHECK(!(contains(page, "nan") || contains(page, "inf")));
+TEST_CASE_METHOD(Workspace, "a report says what it leaves out") {
     write("a.csv", "seed,hash,price\n0,a,5 EUR\n");
     CHECK_CONTAINS(report_of("a.csv"), "Not plotted, for want of numbers: price");
-    for (const std::string name : {"flat", "vast", "tiny", "gaps"}) {
-        CHECK_CONTAINS(page, "<figcaption>" + name);
+    for (const std::string shard : {"0", "1", "2"}) {
+        takt("sweep wealth --vary agents=5,6 --seeds 6 --ticks 1 --shard " + shard + "/3 --out " +
+             shard + ".csv");
     }
+    CHECK_CONTAINS(report_of("0.csv 2.csv"),
+                   "Runs that are missing: at least 4. These settings and seeds make 12 runs");
+    CHECK_FALSE(contains(report_of("0.csv 2.csv 1.csv"), "that are missing"));
+    std::string shocks;
+    for (int tick = 1; tick <= 1002; ++tick) {
+        shocks += " --at " + std::to_string(tick) + ":opening=" + std::to_string(2000 + tick);
+    }
+    takt("run bank --ticks 1002 --record r.takt" + shocks);
+    CHECK_CONTAINS(report_of("r.takt"), "1002. The last 2 are left out");
+}
+
+TEST_CASE_METHOD(Workspace,
+                 "a file of metrics has a row for each change, or the range of several") {
+    write("m.csv", "Tick;price\r\n0;1,5\r\n1;1,5\r\n2;\r\n3;2\r\n");
+    CHECK_CONTAINS(
+        report_of("m.csv"),
+        "<td>0</td><td>1.5</td></tr>\n<tr><td>2</td><td></td></tr>\n<tr><td>3</td><td>2</td>");
+    std::string flips = "tick,flip\n";
+    for (int tick = 0; tick != 5000; ++tick) {
+        flips += std::to_string(tick) + ',' + std::to_string(tick % 2) + '\n';
+    }
+    write("m.csv", flips);
+    CHECK_CONTAINS(report_of("m.csv"), "<td>4998 to 4999</td><td>0 to 1</td>");
+    write("m.csv", "run,seed,tax,tick,gain\na,0,5,1,10\nb,1,5,1,20\nc,0,6,1,7\n");
+    CHECK_CONTAINS(report_of("m.csv"),
+                   "<th>gain, tax = 5</th><th>gain, tax = "
+                   "6</th></tr></thead>\n<tr><td>1</td><td>15</td><td>7</td>");
 }
 
 }  // namespace

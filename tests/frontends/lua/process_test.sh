@@ -55,7 +55,7 @@ rm -r model
 "$takt" verify r.takt | grep -q 'ok, 5 ticks agree'
 "$takt" inspect r.takt --tick 2 | grep -q '"tick":2'
 "$takt" report r.takt -o r.html
-grep -q 'first at tick 5' r.html
+grep -q 'first at tick <span class=.tick.>5<' r.html
 
 # A machine that runs out of memory ends the run: that is no rule's failure, to be left out of a tick.
 cat >hungry.lua <<'END'

@@ -11,6 +11,7 @@ import threading
 import time
 from pathlib import Path
 from typing import Any
+from unittest import TestCase
 
 from chromium import open_chromium
 from harness import Match, ServerTest, wait_until
@@ -38,7 +39,7 @@ def open_firefox(folder: str, is_dark: bool) -> Any:
 
 class Page:
     def __init__(
-        self, test: ServerTest, url: str, size: tuple[int, int] = DESKTOP, is_dark: bool = False
+        self, test: TestCase, url: str, size: tuple[int, int] = DESKTOP, is_dark: bool = False
     ) -> None:
         self.test, self.is_dark = test, is_dark
         if FIREFOX:
@@ -84,7 +85,7 @@ class Page:
         try:
             wait_until(lambda: text in self.text(selector))
         except AssertionError:
-            self.test.fail(f"{selector} does not show {text!r}: {self.text('body')}")
+            self.test.fail(f"{selector} does not show {text!r}: {self.text('body')!r}")
 
     def click(self, selector: str) -> None:
         time.sleep(BETWEEN_MOVES)
