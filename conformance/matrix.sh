@@ -3,7 +3,7 @@
 # also writes a save and two replays, and must then read every other's.
 # shellcheck disable=SC2154 # root and the lists of packages come from ./dev
 
-matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda wheel npm browsers)
+matrix_builds=(gcc-O0 gcc-v3 one-thread clang-libc++ aarch64 conda windows wasm crossplay csharp wheel npm browsers)
 
 # Unpacks the libraries that an aarch64 program needs, leaving the system's own packages alone.
 fetch_aarch64_libraries() {
@@ -79,13 +79,19 @@ check_npm_package() {
     rm -rf "$work"
     mkdir -p "$work/user"
     cp -r "$root/frontends/js" "$work/source"
+    if command -v micromamba >/dev/null; then
+        build_wasm
+        add_wasm_to_package "$work/source"
+    fi
     (cd "$work/source" && npm install "${quietly[@]}" && npm pack --silent >/dev/null)
     cp -r "$root/frontends/pages" "$work/source/pages"
     sed -i 's|../js/src|../src|' "$work/source/pages/tsconfig.json"
-    (cd "$work/source" && npx eslint src pages)
+    (cd "$work/source" && npx eslint src wasm pages)
     npm install "${quietly[@]}" --prefix "$work/user" "$work"/source/*.tgz
     TAKT=$root/build/takt TAKT_CLIENT=$work/user/node_modules/takt-client/dist/index.js \
         NODE_PATH=/usr/share/nodejs node "$root/tests/frontends/js/client_test.mjs"
+    ! command -v micromamba >/dev/null ||
+        (cd "$work/user" && node --input-type=module -e "(await (await import('takt-client/wasm')).load()).model('bank').start().tick()")
 }
 
 # Repeats the page's tests in Firefox, and in both browsers checks each screen with axe-core.
@@ -105,6 +111,45 @@ check_browsers() {
             PYTHONPATH=$root/tests/frontends/server:$root/tests/frontends/explorer:$root/tests/support \
             "$debian_python" -B -m unittest page_test mishaps_test explorer_test report_test
     done
+}
+
+# Compares another platform with the native build: tests/platforms/NAME_test.py.
+check_platform() {
+    need "${test_packages[@]}"
+    configure test
+    compile build takt_command
+    compile build conformance_peer
+    TAKT=$root/build/takt TAKT_PEER=$root/build/conformance/conformance_peer TAKT_WASM=$root/build/wasm \
+        TAKT_WINDOWS=$root/build-matrix/windows NODE_PATH=/usr/share/nodejs \
+        PYTHONPATH=$root/tests/platforms:$root/tests/frontends/server:$root/tests/support \
+        "$debian_python" -B -m unittest "$1_test"
+}
+
+# Builds and tests one of the builds that need more than a compiler's options.
+check_special() {
+    case $1 in
+        windows)
+            use_wine
+            configure_windows
+            ;;
+        wasm) build_wasm ;;
+        crossplay)
+            use_wine
+            build_wasm
+            configure_windows
+            compile build-matrix/windows conformance_peer
+            ;;
+        csharp) need mono-mcs mono-runtime ;;
+    esac
+    [[ $1 != w* ]] || run_conformance "$1"
+    check_platform "$1"
+}
+
+run_conformance() {
+    compile "build-matrix/$1"
+    ctest --test-dir "$root/build-matrix/$1" --parallel "$(cores)" --output-on-failure -E 'package|misuse'
+    conformance_files "$1" write "$root/build-matrix/$1"
+    checked+=("$1")
 }
 
 # Sets `options` to the CMake arguments of a build. Fails if this machine cannot have it.
@@ -141,9 +186,13 @@ matrix_options() {
 
 # conformance_files BUILD [ARGUMENTS...]
 conformance_files() {
-    local emulator=()
-    [[ $1 != aarch64 ]] || emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
-    "${emulator[@]}" "$root/build-matrix/$1/conformance/conformance_files" "${@:2}"
+    local program=$root/build-matrix/$1/conformance/conformance_files
+    case $1 in
+        aarch64) qemu-aarch64 -L /usr/aarch64-linux-gnu "$program" "${@:2}" ;;
+        windows) wine "$program.exe" "${@:2}" | tr -d '\r' ;;
+        wasm) node "$program.js" "${@:2}" ;;
+        *) "$program" "${@:2}" ;;
+    esac
 }
 
 matrix() {
@@ -156,6 +205,11 @@ matrix() {
             say "the page works in Chromium and Firefox, and axe-core finds no fault"
             continue
         fi
+        if [[ $build =~ ^(windows|csharp)$ ]] || { [[ $build =~ ^(wasm|crossplay)$ ]] && command -v micromamba >/dev/null; }; then
+            check_special "$build"
+            say "$build passes its tests"
+            continue
+        fi
         if [[ $build == npm ]]; then
             check_npm_package
             say "the npm package passes its linter and its tests"
@@ -166,17 +220,14 @@ matrix() {
             say "the wheel works with NumPy 1 and 2, and from a git URL"
             continue
         fi
-        if [[ $build == wheel || $build == browsers ]] || ! matrix_options "$build"; then
+        if [[ $build =~ ^(wheel|browsers|wasm|crossplay)$ ]] || ! matrix_options "$build"; then
             say "leaving out $build, which needs AVX2 or micromamba"
             continue
         fi
         say "building $build"
         configure release -B "$root/build-matrix/$build" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12 \
             -DTAKT_BUILD_CLI=OFF -DTAKT_BUILD_CONFORMANCE=ON -DTAKT_INSTALL=OFF "${options[@]}"
-        compile "build-matrix/$build"
-        ctest --test-dir "$root/build-matrix/$build" --parallel "$(cores)" --output-on-failure -E 'package|misuse'
-        conformance_files "$build" write "$root/build-matrix/$build"
-        checked+=("$build")
+        run_conformance "$build"
     done
     for build in "${checked[@]}"; do
         for other in "${checked[@]}"; do

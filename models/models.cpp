@@ -3,7 +3,7 @@
 namespace takt::models {
 
 std::vector<Model> all() {
-    return {bank(),     baseline(), clearing(),       connect4(),  estates(),
+    return {bank(),     baseline(), bumpers(),        clearing(),  connect4(), estates(),
             exchange(), kuhn(),     double_auction(), schelling(), wealth()};
 }
 

@@ -13,6 +13,9 @@ Model bank();
 /// The economy of households and firms of Lengnick (2013).
 Model baseline();
 
+/// A real-time game for lockstep sessions.
+Model bumpers();
+
 /// The clearing of a network of debts, after Eisenberg and Noe (2001).
 Model clearing();
 

@@ -78,6 +78,14 @@ if(TARGET takt_server AND TARGET takt_script)
   add_subdirectory(frontends/explorer)
 endif()
 
+if(TARGET takt_link)
+  takt_test_folder(frontends/link takt::link)
+endif()
+if(TARGET takt_c)
+  add_test(NAME c_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/frontends/c/exports_test.sh $<TARGET_FILE:takt_c>
+           ${PROJECT_SOURCE_DIR}/include/takt/takt.h)
+endif()
+
 if(TARGET takt_python)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/frontends/python)
@@ -112,5 +120,6 @@ if(NOT TAKT_SANITIZE)
   set_tests_properties(package PROPERTIES COST 200)
   add_subdirectory(docs)
 endif()
-# Some tests write files that lie, with the engine's own encoder.
+# Some tests write files and messages that lie, with the engine's own encoder.
+target_include_directories(test_lockstep PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(test_persistence PRIVATE ${PROJECT_SOURCE_DIR}/engine)

@@ -66,7 +66,7 @@ public:
                         std::to_string(first) + " to " +
                         std::to_string(first + entries.size() - 1)};
         }
-        return tick - first;
+        return static_cast<std::size_t>(tick - first);
     }
 
     /// Puts `sim` in the state that followed the entry at `position`.

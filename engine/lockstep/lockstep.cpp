@@ -83,6 +83,34 @@ std::vector<std::uint32_t> Lockstep::waiting_for() const {
     return session().waiting_for();
 }
 
+void Lockstep::drop(std::uint32_t player) {
+    session().drop(player);
+}
+
+bool Lockstep::is_dropped() const {
+    return session().is_dropped();
+}
+
+std::vector<std::uint32_t> Lockstep::players() const {
+    return session().players();
+}
+
+std::vector<PeerStatus> Lockstep::peers() const {
+    return session().peers();
+}
+
+std::uint32_t Lockstep::ticks_to_wait() const {
+    return session().ticks_to_wait();
+}
+
+const Rollbacks& Lockstep::rollbacks() const {
+    return session().rollbacks();
+}
+
+std::vector<SpectatorMessage> Lockstep::spectator_messages() const {
+    return session().spectator_messages();
+}
+
 void Lockstep::record(const std::string& path, RecordOptions options) {
     session().confirmed().record(path, options);
 }

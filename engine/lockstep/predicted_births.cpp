@@ -39,15 +39,17 @@ std::vector<PredictedBirth> Lockstep::Session::predicted_births_in(const detail:
     return found;
 }
 
-/// Queues an action for `tick`, mapping the sender's predicted handles to this peer's handles.
-void Lockstep::Session::queue_remapped(detail::SentAction& sent, std::uint64_t tick,
-                                       detail::InputQueue& queue) {
+/// Maps the sender's predicted handles in an action for `tick` to this peer's handles.
+void Lockstep::Session::remap(detail::SentAction& sent, std::uint64_t tick) {
     detail::HandleMap handle_map;
     for (auto& [born, seen] : sent.births) {
         const auto birth_index = born < tick ? births_.find(born) : births_.end();
         handle_map.follow(seen, birth_index == births_.end() ? nullptr : &birth_index->second);
     }
-    handle_map.add_to(queue, {sent.actor, sent.action});
+    if (!sent.births.empty()) {
+        sent.actor = handle_map(sent.actor);
+        sent.action = detail::with_handles(sent.action, std::cref(handle_map));
+    }
 }
 
 Lockstep::Session::BirthsByTick Lockstep::Session::take_predicted_births() {
@@ -58,16 +60,16 @@ Lockstep::Session::BirthsByTick Lockstep::Session::take_predicted_births() {
     return predicted_births;
 }
 
-/// Updates the tracked handles after a rollback, given the births that had been predicted.
-void Lockstep::Session::follow_tracked(BirthsByTick& predicted_births) {
-    if (predicted_births.empty() || tracked_.empty()) {
-        return;
-    }
+/// Updates the tracked handles and tells of the effects, given the births that had been predicted.
+void Lockstep::Session::follow_rollback(BirthsByTick& predicted_births) {
     detail::HandleMap handle_map;
-    for (auto& [tick, birth_index] : predicted_births) {
-        handle_map.follow(birth_index, births_[tick]);
+    if (!predicted_births.empty() && (!tracked_.empty() || effects_.has_predictions())) {
+        for (auto& [tick, birth_index] : predicted_births) {
+            handle_map.follow(birth_index, births_[tick]);
+        }
+        tracked_.rename(std::cref(handle_map));
     }
-    tracked_.rename(std::cref(handle_map));
+    effects_.tell(handle_map);
 }
 
 void Lockstep::Session::forget_births() {

@@ -15,7 +15,13 @@ Lockstep::Session::Session(Simulation sim, LockstepOptions options,
                            std::optional<std::string_view> invitation)
     : confirmed_{std::move(sim)},
       options_{std::move(options)},
-      codec_{*detail::state_of(confirmed_).plan} {
+      codec_{*detail::state_of(confirmed_).plan, options_.session} {
+    if (!options_.clock) {
+        options_.clock = [] {
+            return Duration{std::chrono::steady_clock::now().time_since_epoch()};
+        };
+    }
+    started_at_ = options_.clock();
     if (options_.players > detail::max_players || options_.input_delay > 10'000 ||
         options_.prediction > 10'000) {
         throw Error{"a session has at most 1,024 players, and 10,000 ticks of delay or prediction"};
@@ -43,6 +49,7 @@ Lockstep::Session::Session(Simulation sim, LockstepOptions options,
         players_[number].next_hash = start_;
         origin_ = std::min(origin_, seat.since);
     }
+    std::ranges::for_each(start.dropped, [&](std::uint32_t number) { stop_listening_to(number); });
     sealed_ = own->second.first_frame - 1;
     start_queue_ = detail::state_of(confirmed_).queue;
     past_.emplace(start_, ConfirmedTick{confirmed_.world(), confirmed_.hash(), {}});
@@ -64,7 +71,8 @@ void Lockstep::Session::submit(Entity actor, ValueView action) {
 
 void Lockstep::Session::admit(std::uint32_t player, std::uint32_t grace) {
     const auto known = players_.find(player);
-    if (player >= detail::max_players || (known != players_.end() && known->second.seat) ||
+    if (player >= detail::max_players ||
+        (known != players_.end() && (known->second.seat || known->second.is_dropped)) ||
         grace > detail::max_lead / 2) {
         throw Error{"cannot admit player " + std::to_string(player) +
                     ": it needs a number below 1,024 that no one has had, and at most 50,000 ticks "
@@ -85,21 +93,17 @@ bool Lockstep::Session::plays(const Player& player, std::uint64_t tick) {
     return player.seat && tick >= player.seat->first_frame && tick <= player.seat->last;
 }
 
-bool Lockstep::Session::is_known(std::uint64_t tick) const {
-    return std::ranges::all_of(players_, [&](const auto& entry) {
-        return !plays(entry.second, tick) || entry.second.frames.contains(tick);
+bool Lockstep::Session::can_confirm() {
+    settle_drops();
+    const std::uint64_t next = confirmed_tick() + 1;
+    return !desync_ && !is_dropped_ && std::ranges::all_of(players_, [&](const auto& entry) {
+        return !plays(entry.second, next) || entry.second.frames.contains(next);
     });
 }
 
-std::vector<std::uint32_t> Lockstep::Session::waiting_for() const {
-    const std::uint64_t next = confirmed_tick() + 1;
-    std::vector<std::uint32_t> late;
-    for (const auto& [number, player] : players_) {
-        if (number != options_.player && plays(player, next) && !player.frames.contains(next)) {
-            late.push_back(number);
-        }
-    }
-    return late;
+void Lockstep::Session::note_time(Duration now) {
+    now_ = now;
+    has_news_ = true;
 }
 
 /// Returns all players' encoded actions in player order, predicting any that have not arrived.
@@ -111,9 +115,10 @@ std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
         }
         const auto later = player.frames.upper_bound(tick);
         const bool any = later != player.frames.begin();
-        if (any && (std::prev(later)->first == tick || options_.predicts_repeats)) {
+        const bool repeats = options_.predicts_repeats && !player.is_dropped;
+        if (any && (std::prev(later)->first == tick || repeats)) {
             actions += std::prev(later)->second.actions;
-        } else if (options_.predicts_repeats) {
+        } else if (repeats) {
             actions += player.last_actions;
         }
     }
@@ -126,9 +131,16 @@ const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& act
     const std::uint64_t tick = sim.world().tick() + 1;
     ran = tick == start_ + 1 ? start_queue_ : detail::InputQueue{};
     const std::size_t first_sent = ran.size();
-    std::vector<detail::SentAction> sent = codec_.read_actions(actions);
-    for (detail::SentAction& action : sent) {
-        queue_remapped(action, tick, ran);
+    std::vector<std::uint64_t> identities;
+    for (detail::SentAction& sent : codec_.read_actions(actions)) {
+        remap(sent, tick);
+        if (!options_.allows ||
+            options_.allows(sent.player, sent.actor, sent.action, sim.world())) {
+            ran.add(sent.actor, sent.action);
+            identities.push_back(sent.identity);
+        } else if (&sim == &confirmed_) {
+            ++players_.at(sent.player).refused;
+        }
     }
     detail::SimulationState& state = detail::state_of(sim);
     state.queue = ran;  // Under the `stop` policy, a tick that threw has kept its queue.
@@ -136,17 +148,24 @@ const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& act
     if (!state.births.empty()) {
         births_[tick] = detail::BirthIndex::of_tick(
             std::exchange(state.births, {}), report, [&](std::size_t position) {
-                return position < first_sent ? position : sent[position - first_sent].identity;
+                return position < first_sent ? position : identities[position - first_sent];
             });
     }
+    effects_.note_run(report, &sim == &confirmed_);
     return report;
 }
 
 bool Lockstep::Session::advance() {
     settle();
-    if (desync_) {
-        return false;
+    const bool has_run = !desync_ && !is_dropped_ && run_next();
+    for (auto& [number, player] : players_) {
+        player.timing.note_tick(world().tick());
     }
+    effects_.tell({});
+    return has_run;
+}
+
+bool Lockstep::Session::run_next() {
     const std::uint64_t next = world().tick() + 1;
     // Empty frames fill the initial input delay, so that no action runs sooner than the delay.
     while (!has_left_ && sealed_ < next + options_.input_delay) {
@@ -162,7 +181,7 @@ bool Lockstep::Session::advance() {
     if (has_left_ && next > sealed_) {
         return false;
     }
-    if (predicted_actions_.empty() && is_known(next)) {
+    if (predicted_actions_.empty() && can_confirm()) {
         confirm();
         forget_births();
     } else if (predicted_actions_.size() < options_.prediction) {
@@ -174,14 +193,16 @@ bool Lockstep::Session::advance() {
 }
 
 void Lockstep::Session::settle() {
+    note_time(clock());
+    spectators_.next_frame(now_);
     BirthsByTick predicted_births = take_predicted_births();
     try {
         catch_up(predicted_births);
     } catch (...) {
-        follow_tracked(predicted_births);
+        follow_rollback(predicted_births);
         throw;
     }
-    follow_tracked(predicted_births);
+    follow_rollback(predicted_births);
     forget_births();
 }
 
@@ -191,16 +212,21 @@ void Lockstep::Session::catch_up(BirthsByTick& predicted_births) {
     const std::uint64_t reached = world().tick();
     std::deque<std::string> assumed = std::exchange(predicted_actions_, {});
     std::optional<Simulation> ahead = std::exchange(predicted_, {});
-    bool wrong = false;
-    while (!desync_ && !assumed.empty() && is_known(confirmed_tick() + 1)) {
-        wrong = wrong || assumed.front() != actions_for(confirmed_tick() + 1);
-        assumed.pop_front();
+    std::uint32_t depth = 0;
+    const auto compare = [&](const std::string& actions, std::uint64_t tick) {
+        if (depth == 0 && actions != actions_for(tick)) {
+            depth = static_cast<std::uint32_t>(reached + 1 - tick);
+            rollbacks_ = {rollbacks_.count + 1, depth, std::max(rollbacks_.deepest, depth)};
+        }
+    };
+    for (; !assumed.empty() && can_confirm(); assumed.pop_front()) {
+        compare(assumed.front(), confirmed_tick() + 1);
         confirm();
     }
     for (std::size_t i = 0; i != assumed.size(); ++i) {
-        wrong = wrong || assumed[i] != actions_for(confirmed_tick() + 1 + i);
+        compare(assumed[i], confirmed_tick() + 1 + i);
     }
-    if (!wrong && !assumed.empty()) {
+    if (depth == 0 && !assumed.empty()) {
         predicted_actions_ = std::move(assumed);
         predicted_ = std::move(ahead);
         births_.merge(predicted_births);
@@ -227,6 +253,13 @@ void Lockstep::Session::confirm() {
     const std::uint64_t tick = confirmed_tick() + 1;
     detail::InputQueue actions;
     const TickReport& report = run(confirmed_, actions_for(tick), actions);
+    if (!spectators_.empty()) {
+        InputFrame all;
+        for (const detail::Input& input : actions) {
+            codec_.add_action(all, options_.player, input, {});
+        }
+        spectators_.add_tick(tick, {std::move(all.actions), confirmed_.hash()});
+    }
     past_.emplace(tick, ConfirmedTick{confirmed_.world(), confirmed_.hash(), std::move(actions)});
     change_players(tick);
     compare_hashes();
@@ -250,14 +283,17 @@ void Lockstep::Session::change_players(std::uint64_t tick) {
             if (!joiner.seat) {
                 joiner.seat = Membership{tick, tick + 1 + admission.grace};
                 joiner.next_hash = tick;
-                invited.insert(invited.end(), number == options_.player ? 1 : 0, admission.player);
+                joiner.seated_at = now_;
+                invited.insert(invited.end(),
+                               number == options_.player && !joiner.is_dropped ? 1 : 0,
+                               admission.player);
             }
         }
     }
     if (invited.empty()) {
         return;
     }
-    detail::Invitation invitation{{}, confirmed_.save(), births_};
+    detail::Invitation invitation{{}, confirmed_.save(), births_, dropped_};
     for (const auto& [number, player] : players_) {
         if (player.seat) {
             invitation.seats.emplace(number, *player.seat);

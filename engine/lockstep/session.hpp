@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lockstep/handle_map.hpp"
-#include "lockstep/messages.hpp"
+#include "lockstep/effects.hpp"
+#include "lockstep/spectators.hpp"
 
 #include <takt/lockstep.hpp>
 
@@ -10,7 +10,8 @@
 namespace takt {
 
 /// One simulation runs only confirmed ticks, and a fork of it runs ahead on predicted inputs.
-/// Invariant: the set of players changes only through confirmed frames, so all peers agree on it.
+/// Invariant: the set of players changes only through confirmed frames, and through drops that are
+/// settled as dropping.cpp describes, so all peers agree on it.
 class Lockstep::Session {
 public:
     Session(Simulation sim, LockstepOptions options, std::optional<std::string_view> invitation);
@@ -22,7 +23,6 @@ public:
     void leave() { open_frame().leaves = true; }
     bool advance();
     void settle();
-    [[nodiscard]] std::vector<std::uint32_t> waiting_for() const;
     [[nodiscard]] const World& world() const {
         return (predicted_ ? *predicted_ : confirmed_).world();
     }
@@ -32,6 +32,16 @@ public:
     [[nodiscard]] std::string message() const;
     void receive(std::string_view bytes);
     [[nodiscard]] bool is_delivered() const;
+    [[nodiscard]] std::vector<SpectatorMessage> spectator_messages() const;
+
+    // status.cpp
+    [[nodiscard]] std::vector<std::uint32_t> players() const;
+    [[nodiscard]] std::vector<PeerStatus> peers() const;
+    [[nodiscard]] std::uint32_t ticks_to_wait() const;
+    [[nodiscard]] std::vector<std::uint32_t> waiting_for() const;
+
+    // dropping.cpp
+    void drop(std::uint32_t number);
 
     // desync_replay.cpp
     [[nodiscard]] std::string desync_replay() const;
@@ -39,8 +49,17 @@ public:
     [[nodiscard]] Simulation& confirmed() { return confirmed_; }
     [[nodiscard]] std::optional<std::uint64_t> agreed() const { return agreed_; }
     [[nodiscard]] const std::optional<Desync>& desync() const { return desync_; }
+    [[nodiscard]] bool is_dropped() const { return is_dropped_; }
+    [[nodiscard]] const Rollbacks& rollbacks() const { return rollbacks_; }
 
 private:
+    /// What a peer has said since it last dropped a player.
+    struct DropReport {
+        std::size_t dropped = 0;  ///< How many it has dropped, all of whom this peer has too.
+        std::uint64_t confirmed = 0;
+        std::map<std::uint32_t, std::uint64_t> next_frames{};  ///< What it lacks of each of them.
+    };
+
     /// The state of a local or remote player. Its messages may arrive before it is admitted.
     struct Player {
         std::optional<detail::Membership> seat;
@@ -51,6 +70,12 @@ private:
         detail::NextNeeded wants;                       ///< What it needs next from this peer.
         std::string invitation;
         std::uint64_t names_after = 0;  ///< Its inputs refer only to births after this tick.
+        std::uint64_t confirmed = 0;    ///< It has all inputs up to this tick.
+        bool is_dropped = false;
+        DropReport report;
+        detail::PeerTiming timing;
+        Duration seated_at{};
+        std::uint64_t refused = 0;
     };
 
     /// A confirmed tick. It is kept until every peer has agreed on the next tick's hash.
@@ -67,7 +92,10 @@ private:
     detail::InputFrame& open_frame();
     [[nodiscard]] std::uint64_t confirmed_tick() const { return confirmed_.world().tick(); }
     [[nodiscard]] static bool plays(const Player& player, std::uint64_t tick);
-    [[nodiscard]] bool is_known(std::uint64_t tick) const;
+    [[nodiscard]] Duration clock() const { return options_.clock() - started_at_; }
+    void note_time(Duration now);
+    bool can_confirm();
+    bool run_next();
     [[nodiscard]] std::string actions_for(std::uint64_t tick) const;
     const TickReport& run(Simulation& sim, const std::string& actions, detail::InputQueue& ran);
     void catch_up(BirthsByTick& predicted_births);
@@ -78,26 +106,38 @@ private:
     // predicted_births.cpp
     [[nodiscard]] std::vector<detail::PredictedBirth> predicted_births_in(
         const detail::Input& input);
-    void queue_remapped(detail::SentAction& sent, std::uint64_t tick, detail::InputQueue& queue);
+    void remap(detail::SentAction& sent, std::uint64_t tick);
     BirthsByTick take_predicted_births();
-    void follow_tracked(BirthsByTick& predicted_births);
+    void follow_rollback(BirthsByTick& predicted_births);
     void forget_births();
 
     // exchange.cpp
     void check(const detail::Message& message) const;
     [[nodiscard]] std::uint64_t next_frame_of(const Player& player) const;
     [[nodiscard]] detail::NextNeeded least_wanted() const;
+    [[nodiscard]] detail::InputRun inputs_from(std::uint32_t number, std::uint64_t first) const;
+    void take(detail::Message& message);
 
-    /// Whether a player left so long ago that its last hashes and acks are no longer awaited.
-    [[nodiscard]] bool is_overdue(const Player& player) const {
+    // dropping.cpp
+    void stop_listening_to(std::uint32_t number);
+    [[nodiscard]] bool takes_part(const Player& player) const;
+    void hear_of_drops(const detail::Message& message, Player& sender);
+    void hear_from_dropped(const detail::Message& message);
+    [[nodiscard]] bool owes_report(const Player& peer) const;
+    void settle_drops();
+    [[nodiscard]] std::vector<detail::InputRun> inputs_to_pass_on() const;
+    void take_passed_on(detail::InputRun& run);
+
+    /// Whether a player's hashes and acks are no longer awaited: it is dropped, or left long ago.
+    [[nodiscard]] bool is_out(const Player& player) const {
         constexpr std::uint64_t patience = 120;
-        return player.seat->last <= confirmed_tick() &&
-               confirmed_tick() - player.seat->last > patience;
+        return player.is_dropped || (player.seat->last <= confirmed_tick() &&
+                                     confirmed_tick() - player.seat->last > patience);
     }
 
     /// Whether the player has left, and no more of its hashes are awaited.
     [[nodiscard]] bool is_gone(const Player& player) const {
-        return player.next_hash > player.seat->last || is_overdue(player);
+        return player.next_hash > player.seat->last || is_out(player);
     }
 
     void compare_hashes();
@@ -121,6 +161,17 @@ private:
     bool has_left_ = false;
     std::optional<std::uint64_t> agreed_;
     std::optional<Desync> desync_;
+    std::vector<std::uint32_t> dropped_;  ///< In ascending order.
+    bool is_dropped_ = false;
+    detail::Effects effects_{options_.on_effect};
+    detail::Spectators spectators_;
+    Rollbacks rollbacks_;
+
+    // A message depends only on what has happened, so asking for it twice gives the same bytes.
+    Duration started_at_{};
+    Duration now_{};  ///< When the session last settled, or heard something new.
+    mutable std::uint64_t sequence_ = 0;
+    mutable bool has_news_ = true;
 };
 
 }  // namespace takt

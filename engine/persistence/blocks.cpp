@@ -122,7 +122,8 @@ BlockReader::BlockReader(const BlockReader& other)
 BlockReader::~BlockReader() = default;
 
 void BlockReader::check_header() {
-    const std::string_view start = peek(0, std::min<std::uint64_t>(source_.size, magic.size()));
+    const std::string_view start =
+        peek(0, static_cast<std::size_t>(std::min<std::uint64_t>(source_.size, magic.size())));
     if (!magic.starts_with(start)) {
         const bool mangled = start.find("TAKT") != std::string_view::npos;
         throw Error{source_.name +
@@ -152,7 +153,7 @@ std::string_view BlockReader::peek(std::uint64_t offset, std::size_t size) {
         fail_as_cut();
     }
     if (!source_.file) {
-        return std::string_view{source_.bytes}.substr(offset, size);
+        return std::string_view{source_.bytes}.substr(static_cast<std::size_t>(offset), size);
     }
     if (offset < window_start_ || offset + size > window_start_ + window_.size()) {
         window_start_ = offset;
@@ -162,13 +163,14 @@ std::string_view BlockReader::peek(std::uint64_t offset, std::size_t size) {
             fail_as_cut();
         }
     }
-    return std::string_view{window_}.substr(offset - window_start_, size);
+    return std::string_view{window_}.substr(static_cast<std::size_t>(offset - window_start_), size);
 }
 
 /// After a power cut, a file system may leave zeros in place of data that never reached the disk.
 bool BlockReader::only_zeros_from(std::uint64_t offset) {
     for (; offset < source_.size; offset += largest_block) {
-        const std::size_t size = std::min<std::uint64_t>(largest_block, source_.size - offset);
+        const auto size =
+            static_cast<std::size_t>(std::min<std::uint64_t>(largest_block, source_.size - offset));
         if (peek(offset, size).find_first_not_of('\0') != std::string_view::npos) {
             return false;
         }
@@ -220,9 +222,9 @@ void BlockReader::decompress(std::string_view frame, std::string& bytes) {
     }
     decompressor_ = decompressor_ ? std::move(decompressor_) : std::make_unique<Decompressor>();
     const std::size_t start = bytes.size();
-    bytes.resize(start + size);
-    if (ZSTD_decompressDCtx(decompressor_->context.get(), bytes.data() + start, size, frame.data(),
-                            frame.size()) != size) {
+    bytes.resize(start + static_cast<std::size_t>(size));
+    if (ZSTD_decompressDCtx(decompressor_->context.get(), bytes.data() + start,
+                            bytes.size() - start, frame.data(), frame.size()) != size) {
         fail(offset_, "a block cannot be decompressed");
     }
 }

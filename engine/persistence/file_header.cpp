@@ -22,7 +22,11 @@ std::string describe_build() {
 #else
     const char* library = "libstdc++";
 #endif
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(_WIN32)
+    const char* processor = "x86-64 Windows";
+#elif defined(__wasm__)
+    const char* processor = "WebAssembly";
+#elif defined(__x86_64__)
     const char* processor = "x86-64";
 #elif defined(__aarch64__)
     const char* processor = "aarch64";
@@ -41,8 +45,8 @@ std::uint64_t fingerprint(const Rule& rule) {
     };
     facts.text(is_system(rule) ? rule.stage.name() : "");
     facts.fixed(rule.priority);
-    facts.fixed(
-        std::array{rule.conditions.size(), rule.post_steps.size(), rule.batch_size.value_or(0)});
+    facts.fixed(std::array<std::uint64_t, 3>{rule.conditions.size(), rule.post_steps.size(),
+                                             rule.batch_size.value_or(0)});
     add_type(rule.subject);
     for (const ColumnUse& column : rule.columns) {
         add_type(column.type);

@@ -34,7 +34,7 @@ const Binding& ValueReader::type(bool needed) {
 }
 
 Binding& ValueReader::stored_type() {
-    if (const std::size_t known = number_up_to(types_.size()); known != 0) {
+    if (const std::size_t known = size_up_to(types_.size()); known != 0) {
         return types_[known - 1];
     }
     if (++defining_ > max_nesting) {
@@ -86,7 +86,7 @@ Type ValueReader::define() {
         case Kind::array:
         case Kind::vector:
         case Kind::optional: {
-            const std::size_t length = kind == Kind::array ? number() : 0;
+            const std::size_t length = kind == Kind::array ? size_up_to(SIZE_MAX) : 0;
             const Type element = part();
             return checked(*this, [&] {
                 return kind == Kind::array    ? Type::array(element, length)

@@ -10,7 +10,8 @@ void ValueReader::open(std::string_view bytes, std::string_view place, std::uint
     end_ = next_ + bytes.size();
     place_ = place;
     offset_ = offset;
-    allowance_ = (std::uint64_t{256} << 20U) + 4096 * bytes.size();
+    allowance_ = std::min<std::uint64_t>(
+        (std::uint64_t{256} << 20U) + std::uint64_t{4096} * bytes.size(), SIZE_MAX / 4);
     nesting_ = defining_ = 0;
 }
 
@@ -40,11 +41,11 @@ std::uint64_t ValueReader::last_bits(std::uint8_t most) {
 
 std::size_t ValueReader::count(std::uint64_t each) {
     const std::uint64_t claimed = number();
-    if (UInt128{claimed} * each > left()) {
+    if (UInt128{claimed} * each > left() || !std::in_range<std::size_t>(claimed)) {
         fail("a count of " + std::to_string(claimed) + " does not fit in the " +
              std::to_string(left()) + " bytes that follow");
     }
-    return claimed;
+    return static_cast<std::size_t>(claimed);
 }
 
 void ValueReader::spend(const TypeInfo& type, std::uint64_t count) {
@@ -109,7 +110,7 @@ void ValueReader::read(const TypeInfo& type, void* into) {
 void ValueReader::read_children(const TypeInfo& type, void* into) {
     std::size_t children = type.length;
     if (type.kind == Kind::variant) {
-        const std::size_t index = number_up_to(type.members.size() - 1);
+        const std::size_t index = size_up_to(type.members.size() - 1);
         if (type.members[index].type->min_encoded_size > left()) {
             fail("it ends too soon");
         }

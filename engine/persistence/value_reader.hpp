@@ -56,6 +56,10 @@ public:
     /// Reads the number of items that follow, each of which takes at least `each` bytes.
     std::size_t count(std::uint64_t each = 1);
 
+    std::size_t size_up_to(std::size_t most) {
+        return static_cast<std::size_t>(number_up_to(most));
+    }
+
     template <class T>
     T fixed() {
         return load<T>(raw(sizeof(T)).data());

@@ -1,9 +1,6 @@
+#include "platform/process.hpp"
 
-#include <takt/error.hpp>
 #include <takt/platform.hpp>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace takt::platform {
 namespace fs = std::filesystem;
@@ -24,17 +21,16 @@ fs::path resolved(const std::string& path) {
 }
 
 FileReplacement::FileReplacement(const std::string& path)
-    : target_{resolved(path)}, temporary_{target_.parent_path()} {
+    : target_{resolved(path)}, temporary_{target_.parent_path().string()} {
     std::error_code ignored;
     if (path.empty()) {
         throw Error{"a file needs a name"};
     }
-    if (fs::exists(target_, ignored) &&
-        !File{::open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC), path, "open"}.is_regular()) {
+    if (fs::exists(target_, ignored) && !File::open_to_replace(path).is_regular()) {
         throw Error{path + ": cannot replace it: it is not an ordinary file"};
     }
     file_ = File::create(temporary_.path(), path, 0666);
-    file_.copy_permissions(target_);
+    file_.copy_permissions(target_.string());
 }
 
 File FileReplacement::put_in_place() {
@@ -43,12 +39,7 @@ File FileReplacement::put_in_place() {
     if (error) {
         throw Error{file_.name() + ": cannot replace it: " + error.message()};
     }
-    // Syncing the folder makes the rename durable. A folder can be writable yet fail to open.
-    if (const int folder = ::open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-        folder >= 0) {
-        ::fsync(folder);
-        ::close(folder);
-    }
+    sync_folder(target_.parent_path());
     return std::move(file_);
 }
 

@@ -59,7 +59,8 @@ void WorldData::check_name(const TypeInfo& type) const {
     // Stores with the same name and tag are in one probe sequence of the index. Mailboxes are
     // skipped, because their types come from the plan, which checks names itself.
     for (StoreTag tag = 0; tag <= own_tag; ++tag) {
-        for (std::size_t probe = type.id + tag; entries_[probe & index_mask_].type != 0; ++probe) {
+        for (auto probe = static_cast<std::size_t>(type.id + tag);
+             entries_[probe & index_mask_].type != 0; ++probe) {
             const Store& other = *stores_[entries_[probe & index_mask_].slot];
             if (info_of(other.type) != type && other.type.name() == type.name &&
                 other.size() != 0) {
@@ -83,7 +84,7 @@ void WorldData::reindex() {
     const std::size_t mask = size - 1;
     for (std::size_t slot = takes_over ? stores_.size() - 1 : 0; slot != stores_.size(); ++slot) {
         const Store& store = *stores_[slot];
-        std::size_t probe = info_of(store.type).id + store.tag;
+        auto probe = static_cast<std::size_t>(info_of(store.type).id + store.tag);
         while (index[probe & mask].type != 0) {
             ++probe;
         }

@@ -27,7 +27,7 @@ bool RowHistory::Key::operator==(const Key& other) const {
 std::size_t RowHistory::KeyHash::operator()(const Key& key) const {
     const std::uint64_t row =
         key.key_type == nullptr ? key.row.index : hash_value(*key.key_type, key.row.key);
-    return row ^ (std::uint64_t{key.slot} << 32U);
+    return static_cast<std::size_t>(row ^ (std::uint64_t{key.slot} * 0x9E3779B97F4A7C15U));
 }
 
 RowHistory::Key RowHistory::key_of(Slot slot, RowId row) const {

@@ -425,7 +425,7 @@ int run_command_line(int argc, const char* const* argv, const std::vector<Model>
                      const std::vector<Library>& libraries) {
     platform::prepare_command();
     return run_on(
-        {argv, argv + argc}, ModelFinder{{models, libraries}},
+        platform::command_arguments(argc, argv), ModelFinder{{models, libraries}},
         {std::cout, std::cerr, platform::is_terminal(platform::StandardStream::error), true});
 }
 

@@ -79,11 +79,12 @@ std::optional<Model> ModelFinder::maker_of(const Archive& archive) const {
 Model ModelFinder::require_maker_of(const Archive& archive) const {
     std::optional<Model> model = maker_of(archive);
     if (!model) {
-        throw Error{archive.name() +
-                    (archive.model().empty() ? " names no model"
-                                             : " is of model " + in_quotes(archive.model()) +
-                                                   ", which this program lacks") +
-                    ": use the program that recorded it"};
+        throw Error{
+            archive.name() +
+            (archive.model().empty()
+                 ? " names no model"
+                 : " is of model " + in_quotes(archive.model()) + ", which this program lacks") +
+            ": use the program that recorded it, or for a model in Python, its own methods"};
     }
     return std::move(*model);
 }

@@ -48,6 +48,9 @@ const ScriptSources& sources_of(const Model& model) {
 
 int serve_models(const ModelFinder& finder, const ServeArguments& arguments,
                  const Console& console) {
+    if (arguments.models.empty() && !arguments.options.relays) {
+        throw Error{"MODEL is required, unless the server is only a --relay"};
+    }
     const ServerOptions options = server_options(arguments, console);
     const platform::ServerSignals signals;
     const auto load = [&] {

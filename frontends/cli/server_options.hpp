@@ -67,8 +67,9 @@ inline void add_storage_options(const Adder& add, ServerOptions& options) {
 
 inline void add_serve_options(const Adder& add, ServeArguments& arguments) {
     add.command.add_option("MODEL", arguments.models, "The models: names, or .lua files")
-        ->type_name("")
-        ->required();
+        ->type_name("");
+    add.command.add_flag("--relay", arguments.options.relays,
+                         "Pass on the messages of lockstep peers, over WebSocket and UDP");
     add.optional("--host", "H", arguments.options.host,
                  "The address to listen on (default: 127.0.0.1)");
     add.count<std::uint16_t>("--port", "P", arguments.options.port,

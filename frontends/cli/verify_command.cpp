@@ -18,7 +18,6 @@ struct Verdict {
     std::string file;
     Comparison comparison{};
     bool unreadable = false;
-    bool cut_off = false;
     int status = 0;
 };
 
@@ -33,32 +32,14 @@ void verify_one(const ModelFinder& models, const VerifySettings& settings, Verdi
                                            return models.require_maker_of(replay).rules();
                                        },
                                        options.limits, options.threads);
-        verdict.cut_off = verdict.comparison.is_cut_off;
-        verdict.status =
-            status_of(verdict.comparison, !verdict.comparison.defect.empty() && !verdict.cut_off);
+        verdict.status = status_of(verdict.comparison, !verdict.comparison.defect.empty() &&
+                                                           !verdict.comparison.is_cut_off);
     } catch (const std::exception& error) {
         verdict.comparison.defect = error.what();
         verdict.unreadable = true;
-        verdict.cut_off = dynamic_cast<const CutOff*>(&error) != nullptr;
-        verdict.status = verdict.cut_off ? 1 : 2;
+        verdict.comparison.is_cut_off = dynamic_cast<const CutOff*>(&error) != nullptr;
+        verdict.status = verdict.comparison.is_cut_off ? 1 : 2;
     }
-}
-
-std::string as_json(const Verdict& verdict, const std::optional<Model>& model) {
-    const Comparison& result = verdict.comparison;
-    JsonObject object;
-    add_comparison(object.add("file", verdict.file), result, {"recorded", "actual"});
-    object.add("cut_off", verdict.cut_off);
-    if (model && result.ok()) {
-        JsonObject metrics;
-        for (std::size_t i = 0; i != result.metrics.size(); ++i) {
-            metrics.add_json(model->metric_names()[i],
-                             result.metrics[i] ? to_json(result.metrics[i]) : "null");
-        }
-        object.add("elapsed_ns", std::int64_t{result.elapsed.count()});
-        object.add_json("metrics", metrics.text());
-    }
-    return object.text() + '\n';
 }
 
 std::string as_text(const Verdict& verdict, const std::optional<Model>& model) {
@@ -76,9 +57,12 @@ std::string as_text(const Verdict& verdict, const std::optional<Model>& model) {
 /// As text, so that it can pass between ranks: the exit status as a digit, the length of what goes
 /// to standard output, a space, that text, and what goes to standard error.
 std::string encoded(const Verdict& verdict, const std::optional<Model>& model, bool json) {
-    const std::string out = json                 ? as_json(verdict, model)
-                            : verdict.unreadable ? ""
-                                                 : as_text(verdict, model);
+    const std::string out =
+        json
+            ? verdict_document(verdict.file, verdict.comparison, model ? &*model : nullptr).text() +
+                  '\n'
+        : verdict.unreadable ? ""
+                             : as_text(verdict, model);
     const std::string err =
         verdict.unreadable ? escape_controls(verdict.comparison.defect) + '\n' : "";
     return std::to_string(verdict.status) + std::to_string(out.size()) + ' ' + out + err;

@@ -42,10 +42,14 @@ int explain_value(const ModelFinder& models, const WhyArguments& arguments,
                           arguments.path.value_or(arguments.row)};
         const std::vector<Write> writes = place.why(playback, arguments.options);
         for (const Write& write : writes) {
-            arguments.json ? void(console.out << write_document(world, write).text() << '\n')
-                           : print_write(console.out, world, write);
+            const World naming = world_naming(write, world, playback);
+            arguments.json ? void(console.out << write_document(naming, write).text() << '\n')
+                           : print_write(console.out, naming, write);
         }
-        if (!arguments.json && writes.size() < arguments.options.limit) {
+        if (writes.empty() && !place.value_in(world)) {
+            console.err << "warning: no such value exists in any tick up to " << world.tick()
+                        << ", so check its key, id or index\n";
+        } else if (!arguments.json && writes.size() < arguments.options.limit) {
             console.out << "tick " << replay.first_tick() << ": "
                         << value_text(world, writes.empty() ? place.value_in(world)
                                                             : ValueView{writes.back().before})

@@ -1,14 +1,20 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
-find_package(ICU REQUIRED COMPONENTS uc)
+if(WIN32)
+  set(unused_transcoding icu)
+else()
+  set(unused_transcoding windows)
+  find_package(ICU REQUIRED COMPONENTS uc)
+endif()
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 
 takt_frontend(experiment)
+set_source_files_properties(input/transcoding_${unused_transcoding}.cpp PROPERTIES HEADER_FILE_ONLY ON)
 takt_pages(takt_experiment BUNDLE report=pages/report/main.ts FILES report_js=report.js report_css=report.css)
 target_include_directories(takt_experiment SYSTEM PRIVATE ${ICU_INCLUDE_DIRS} ${ZLIB_INCLUDE_DIRS})
 target_link_libraries(takt_experiment
   PUBLIC takt::input
-  PRIVATE Boost::json spdlog::spdlog Threads::Threads zstd::libzstd_shared)
+  PRIVATE Boost::json spdlog::spdlog Threads::Threads zstd::libzstd_shared "$<$<BOOL:${WIN32}>:ws2_32;mswsock>")
 takt_link_by_name(takt_experiment ${ICU_LIBRARIES} ${ZLIB_LIBRARIES})
 
 if(TAKT_WITH_MPI)

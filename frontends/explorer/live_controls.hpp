@@ -24,6 +24,7 @@ public:
     void queue(Action action);
 
     void queue(ReloadRequest script) { script_ = std::move(script); }
+    [[nodiscard]] bool has_script() const { return script_.has_value(); }
     void clear_queue();
 
     /// Describes what the next tick will start with.

@@ -59,6 +59,7 @@ JsonObject step_run(const Question& question) {
     if (live.has_ended()) {
         throw Error{"the model has ended: go back and branch, or restart"};
     }
+    live.has_script() ? question.session.check_reload(live) : void();
     const TimeSlice slice;
     std::uint64_t left = std::max<std::uint64_t>(question.number("ticks"), 1);
     do {

@@ -32,6 +32,7 @@ std::size_t ExplorerSession::restart(Seed seed, ValueView parameters) {
     Simulation sim =
         model.start({.seed = seed, .threads = threads_, .logger = silent_logger()}, parameters);
     runs.emplace_back(Recording{std::move(sim), next_name()}, threads_);
+    notice = notice.starts_with("The script was not") ? notice : "";
     return runs.size() - 1;
 }
 
@@ -62,6 +63,18 @@ Model ExplorerSession::reload(const ReloadRequest& request) {
     notice = request.file.name + " was reloaded. Its rules apply from the next new tick.";
     is_bad_notice = false;
     return model;
+}
+
+void ExplorerSession::check_reload(LiveControls& live) {
+    try {
+        static_cast<void>(live.preview());
+        notice = is_bad_notice ? notice : "";
+    } catch (const Error& error) {
+        notice =
+            std::string{"This run keeps its old rules, and Restart uses the new ones, since "} +
+            error.what();
+        is_bad_notice = true;
+    }
 }
 
 }  // namespace takt::frontend

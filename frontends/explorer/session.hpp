@@ -21,6 +21,9 @@ public:
     /// As in `Explorer`.
     Model reload(const ReloadRequest& request);
 
+    /// Before a step that applies a script, replaces the notice with what becomes of it.
+    void check_reload(LiveControls& live);
+
     Model model;
     std::deque<ExploredRun> runs;
     std::size_t replay_count = 0;  ///< The first runs are files.

@@ -114,6 +114,15 @@ JsonObject show_stages(const Question& question) {
 
 JsonObject show_tick(const Question& question) {
     const World world = question.world();
+    const World before =
+        question.run()
+            .at(std::max(question.tick(), question.run().replay().first_tick() + 1) - 1)
+            .sim()
+            .world();
+    // An entity that went in this tick has its name only in the world before it.
+    const auto naming = [&](Entity entity) -> const World& {
+        return !entity || world.alive(entity) ? world : before;
+    };
     const TickTrace& trace = question.run().trace_of(question.tick());
     const TickReport& report = trace.report;
     const std::size_t at = question.stage().value_or(0);
@@ -121,9 +130,9 @@ JsonObject show_tick(const Question& question) {
         return item.stage == trace.stages[at].stage;
     };
     const auto text_of = [&](const Author& author, ValueView value) {
-        return join(
-            {author.rule, author.actor ? label_in(world, author.actor) : "", brief(world, value)},
-            " ");
+        return join({author.rule, author.actor ? label_in(naming(author.actor), author.actor) : "",
+                     brief(world, value)},
+                    " ");
     };
     TickLists all{question};
     all.add(
@@ -133,7 +142,10 @@ JsonObject show_tick(const Question& question) {
             return text_of(trace.actions[i], trace.actions[i].value) + ' ' +
                    report.receipts[i].reason;
         },
-        [&](std::size_t i) { return action_item(world, trace.actions[i], report.receipts[i]); });
+        [&](std::size_t i) {
+            return action_item(naming(trace.actions[i].actor), trace.actions[i],
+                               report.receipts[i]);
+        });
     for (const auto& [name, list] :
          {std::pair{"failures", &report.failures}, {"rejections", &report.rejections}}) {
         const std::vector<Explanation>& entries = *list;
@@ -142,8 +154,12 @@ JsonObject show_tick(const Question& question) {
         };
         all.add(
             name, entries.size(), [&](std::size_t i) { return is_its_stage(entries[i]); },
-            [&](std::size_t i) { return searched_text(world, entries[i], cause(i)); },
-            [&](std::size_t i) { return explanation_item(world, entries[i], cause(i)); });
+            [&](std::size_t i) {
+                return searched_text(naming(entries[i].actor), entries[i], cause(i));
+            },
+            [&](std::size_t i) {
+                return explanation_item(naming(entries[i].actor), entries[i], cause(i));
+            });
     }
     all.add(
         "events", trace.events.size(),
@@ -151,7 +167,9 @@ JsonObject show_tick(const Question& question) {
             return trace.events[i].stage.empty() || is_its_stage(trace.events[i]);
         },
         [&](std::size_t i) { return text_of(trace.events[i], trace.events[i].value); },
-        [&](std::size_t i) { return occurrence_item(world, trace.events[i]); });
+        [&](std::size_t i) {
+            return occurrence_item(naming(trace.events[i].actor), trace.events[i]);
+        });
     all.add(
         "changes", trace.writes.size(),
         [&](std::size_t i) {
@@ -161,10 +179,17 @@ JsonObject show_tick(const Question& question) {
             const Write& write = trace.writes[i];
             const Address& row = write.address;
             return join({text_of(write, write.cause.value), row.type().name(),
-                         row.entity() ? label_in(world, row.entity()) : brief(world, row.key())},
+                         row.entity() ? label_in(naming(row.entity()), row.entity())
+                                      : brief(world, row.key())},
                         " ");
         },
-        [&](std::size_t i) { return change_item(world, trace.writes[i]); });
+        [&](std::size_t i) {
+            const Write& write = trace.writes[i];
+            return change_item(
+                naming(write.actor && !world.alive(write.actor) ? write.actor
+                                                                : write.address.entity()),
+                write);
+        });
     return all.lists;
 }
 
@@ -184,11 +209,14 @@ JsonObject search_rejections(const Question& question) {
         }
         playback.tick() + 1 == tick && !playback.has_diverged() ? void()
                                                                 : run.seek(playback, tick - 1);
+        const World before = playback.sim().world();
         const TickTrace trace = playback.trace_next(Playback::Detail::causes).value_or(TickTrace{});
         run.note_fault(playback);
-        const World& world = playback.sim().world();
         for (; next < trace.rejections.size() && found.size() != page_size; ++next) {
             const Explanation& why = trace.report.rejections[next];
+            const World& world = before.alive(why.actor) && !playback.sim().world().alive(why.actor)
+                                     ? before
+                                     : playback.sim().world();
             if (words.empty() ||
                 has_every_word(searched_text(world, why, trace.rejections[next]), words)) {
                 found.push_back(

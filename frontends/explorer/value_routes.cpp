@@ -69,7 +69,7 @@ JsonObject show_why(const Question& question) {
     value ? object.add("value", brief(world, value, 4000)) : object;
     add_entity(object, "entity", world, place.address().entity());
     object.add("reached", playback.tick()).add_list("items", writes, [&](const Write& write) {
-        return write_item(world, write);
+        return write_item(world_naming(write, world, playback), write);
     });
     return next.members().empty() ? object : object.add_json("next", next.text());
 }

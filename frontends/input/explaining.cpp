@@ -2,6 +2,8 @@
 
 #include "input/place.hpp"
 
+#include <takt/model.hpp>
+
 namespace takt::frontend {
 namespace {
 
@@ -77,7 +79,8 @@ JsonObject write_document(const Reader& world, const Write& write) {
     object.add_json("after", write.after ? to_json(write.after) : "null");
     object.add("change", !write.before ? "created" : !write.after ? "removed" : "changed");
     add_author(object, write);
-    object.add("actor_name", world.name_of(write.actor));
+    const std::string name{world.name_of(write.actor)};
+    object.add("actor_name", name.empty() ? std::nullopt : std::optional{name});
     for (const Cause::Kind kind :
          {Cause::Kind::action, Cause::Kind::event, Cause::Kind::operation}) {
         const Value& cause = write.cause.value;
@@ -125,6 +128,23 @@ void add_comparison(JsonObject& object, const Comparison& comparison,
             return each;
         });
     }
+}
+
+JsonObject verdict_document(const std::string& file, const Comparison& result,
+                            const Model* judging) {
+    JsonObject object;
+    add_comparison(object.add("file", file), result, {"recorded", "actual"});
+    object.add("cut_off", result.is_cut_off);
+    if (judging != nullptr && result.ok()) {
+        JsonObject metrics;
+        for (std::size_t i = 0; i != result.metrics.size(); ++i) {
+            metrics.add_json(judging->metric_names()[i],
+                             result.metrics[i] ? to_json(result.metrics[i]) : "null");
+        }
+        object.add("elapsed_ns", std::int64_t{result.elapsed.count()});
+        object.add_json("metrics", metrics.text());
+    }
+    return object;
 }
 
 }  // namespace takt::frontend

@@ -32,6 +32,10 @@ JsonObject write_document(const Reader& world, const Write& write);
 /// Returns the object that `takt doctor --json` prints.
 JsonObject diagnosis_document(const std::string& model, const Diagnosis& diagnosis);
 
+/// Returns what `takt verify --json` prints. `judging` is null unless `--model` is given.
+JsonObject verdict_document(const std::string& file, const Comparison& result,
+                            const Model* judging);
+
 /// Adds what `takt verify --json` and `takt diff --json` print. `sides` are the keys of a field's
 /// two values.
 void add_comparison(JsonObject& object, const Comparison& comparison,

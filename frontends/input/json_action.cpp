@@ -111,6 +111,12 @@ std::string action_json(ValueView action, const Reader& world) {
     return json;
 }
 
+JsonObject move_document(ValueView action, const Reader& world) {
+    return JsonObject{}
+        .add("action", action.type().name())
+        .add_json("fields", action_json(action, world));
+}
+
 bool is_equivalent_json(const UntypedValue& written, const UntypedValue& sent) {
     if (written.form == UntypedValue::Form::number) {
         return (sent.form == UntypedValue::Form::number ||

@@ -4,7 +4,7 @@
 
 #include "input/decoder.hpp"
 
-#include <takt/reader.hpp>
+#include <takt/json_object.hpp>
 
 namespace takt::frontend {
 
@@ -20,6 +20,9 @@ Entity entity_called(const Reader& world, const std::string& name);
 /// Returns an action's fields as JSON from which `entity_called` finds the same entities. An id
 /// that is also another entity's name gets leading zeros in its number.
 std::string action_json(ValueView action, const Reader& world);
+
+/// Returns an action as a client sends it, with its type and its fields.
+JsonObject move_document(ValueView action, const Reader& world);
 
 /// Whether `sent` equals `written`, allowing for the changes that a JSON library may make: keys in
 /// any order, and numbers in any notation or as strings.

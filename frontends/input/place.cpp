@@ -179,4 +179,12 @@ std::string label_in(const Reader& world, Entity entity) {
     return name.empty() ? to_string(entity) : std::string{name};
 }
 
+World world_naming(const Write& write, const World& world, Playback playback) {
+    if (!write.actor || world.alive(write.actor)) {
+        return world;
+    }
+    playback.seek(write.tick - 1);
+    return playback.sim().world();
+}
+
 }  // namespace takt::frontend

@@ -31,4 +31,8 @@ private:
 /// Returns an entity's name if it has one, and otherwise its id.
 std::string label_in(const Reader& world, Entity entity);
 
+/// Returns `world` or, if the write's actor is gone from it, the world before the write's tick,
+/// which knows its name.
+World world_naming(const Write& write, const World& world, Playback playback);
+
 }  // namespace takt::frontend

@@ -63,9 +63,19 @@ inline void* test_object(Lua lua, int at, ObjectTag tag) {
     return object != nullptr && *static_cast<const ObjectTag*>(object) == tag ? object : nullptr;
 }
 
+/// For WebAssembly, which has one thread, and 32 bits in a pointer.
+std::uint32_t narrowed_entity(Entity entity);
+Entity widened_entity(std::uint32_t bits);
+
+inline constexpr bool has_wide_pointers = sizeof(void*) == sizeof(Entity);
+
 /// An entity is a light userdata, so it needs no allocation and can be a key. Null becomes nil.
 inline void push_entity(Lua lua, Entity entity) {
-    entity ? lua_pushlightuserdata(lua, std::bit_cast<void*>(entity)) : lua_pushnil(lua);
+    const auto bits =
+        static_cast<std::uintptr_t>(has_wide_pointers ? std::bit_cast<std::uint64_t>(entity)
+                                    : entity          ? narrowed_entity(entity)
+                                                      : 0);
+    entity ? lua_pushlightuserdata(lua, std::bit_cast<void*>(bits)) : lua_pushnil(lua);
 }
 
 inline Entity check_entity(Lua lua, int at) {
@@ -73,7 +83,12 @@ inline Entity check_entity(Lua lua, int at) {
     if (type != LUA_TLIGHTUSERDATA && type > LUA_TNIL) {
         throw Error{std::string{"expected an entity, but got a "} + luaL_typename(lua, at)};
     }
-    return type == LUA_TLIGHTUSERDATA ? std::bit_cast<Entity>(lua_touserdata(lua, at)) : Entity{};
+    if (type != LUA_TLIGHTUSERDATA) {
+        return {};
+    }
+    const std::uint64_t bits = std::bit_cast<std::uintptr_t>(lua_touserdata(lua, at));
+    return has_wide_pointers ? std::bit_cast<Entity>(bits)
+                             : widened_entity(static_cast<std::uint32_t>(bits));
 }
 
 }  // namespace takt::frontend

@@ -51,12 +51,12 @@ std::string Script::source_of(const std::string& name, std::size_t root) {
 std::string Script::find_source(const std::string& name, std::size_t root) const {
     if (!folder_.empty() && sources_.roots[root].reload == sources_.reloads &&
         std::ranges::count(sources_.roots, name, &ScriptSources::Root::name) == 0) {
-        const std::filesystem::path path = platform::resolved(folder_ / name);
+        const std::filesystem::path path = platform::resolved((folder_ / name).string());
         if (*path.lexically_relative(folder_).begin() == "..") {
             throw Error{in_quotes(name) + " leads outside the model's folder"};
         }
         if (std::filesystem::is_regular_file(path)) {
-            return platform::File::open_to_read(path).read_all();
+            return platform::File::open_to_read(path.string()).read_all();
         }
     }
     const auto offered = std::ranges::find(offered_, name, &ScriptFile::name);

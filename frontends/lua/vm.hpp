@@ -132,7 +132,7 @@ private:
     static constexpr lua_Integer steps_between_refills = 255;
 
     /// The limit on the bytes allocated in one call, garbage included.
-    static constexpr std::size_t most_allocated = std::size_t{4} << 30U;
+    static constexpr std::uint64_t most_allocated = std::uint64_t{4} << 30U;
 
     static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
     void run(const Frame& lent, const void* body, void (*call)(const void*, Lua));
@@ -153,7 +153,7 @@ private:
     bool loading_ = true;
     Heap heap_;
     std::size_t bytes_ = 0;
-    std::size_t allocated_ = 0;
+    std::uint64_t allocated_ = 0;
     std::int64_t budget_ = 0;
     std::int64_t steps_left_ = 0;
     std::exception_ptr halted_;

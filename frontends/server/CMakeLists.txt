@@ -18,5 +18,5 @@ set_source_files_properties(network/network.cpp PROPERTIES SKIP_UNITY_BUILD_INCL
 target_include_directories(takt_server SYSTEM
   PRIVATE ${SQLite3_INCLUDE_DIRS} ${TAKT_SODIUM_INCLUDE_DIR} ${TAKT_PSL_INCLUDE_DIR}
           ${TAKT_PQ_INCLUDE_DIR} ${TAKT_JOSE_INCLUDE_DIR})
-target_link_libraries(takt_server PRIVATE takt_input takt::systems Boost::url spdlog::spdlog Threads::Threads)
+target_link_libraries(takt_server PRIVATE takt_input takt::link takt::systems Boost::url spdlog::spdlog Threads::Threads)
 takt_link_by_name(takt_server ${SQLite3_LIBRARIES} ${TAKT_SODIUM_LIBRARY} ${TAKT_PSL_LIBRARY})

@@ -2,6 +2,7 @@
 
 #include "server/lobby.hpp"
 #include "server/network/network.hpp"
+#include "server/relay/relay.hpp"
 #include "server/routes/stream.hpp"
 
 #include <filesystem>
@@ -15,11 +16,19 @@ struct Server::Parts {
                   {[this](frontend::Request request, const frontend::ReplyCallback& answer) {
                        route(lobby, std::move(request), answer);
                    },
-                   [this](const frontend::Request& request) {
-                       return std::make_unique<frontend::Stream>(lobby, request);
-                   }}} {}
+                   [this](const frontend::Request& request) { return socket_for(request); }}} {
+        options.relays ? relay.listen(network.port()) : void();
+    }
+
+    std::unique_ptr<frontend::SocketSession> socket_for(const frontend::Request& request) {
+        if (request.target.starts_with(frontend::relay_path)) {
+            return relay.socket_for(request.target);
+        }
+        return std::make_unique<frontend::Stream>(lobby, request);
+    }
 
     frontend::Lobby lobby;
+    frontend::Relay relay{lobby.services()};
     frontend::Network network;
     bool is_stuck = false;
 };
@@ -57,6 +66,7 @@ Server::~Server() {
 
 bool Server::stop() {
     parts_->is_stuck = parts_->is_stuck || !parts_->lobby.stop(std::chrono::seconds{5});
+    parts_->relay.stop();
     parts_->network.stop();
     return !parts_->is_stuck;
 }

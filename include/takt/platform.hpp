@@ -1,7 +1,8 @@
 #pragma once
 
 // The operating system services that the engine and its front ends need beyond the standard
-// library. This is the only public header that a port to another system must implement.
+// library. This is the only public header that a port to another system must implement. Paths are
+// UTF-8 everywhere.
 
 #include <takt/error.hpp>
 
@@ -12,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace takt::platform {
 
@@ -82,7 +84,12 @@ private:
     File(int number, std::string name, const char* doing);
     static File create(const std::string& path, std::string name, unsigned permissions);
 
+    /// Opens a file that is about to be replaced, without waiting for a reader if it is a pipe.
+    static File open_to_replace(const std::string& path);
+
     [[noreturn]] void fail(const char* doing) const;
+    [[nodiscard]] bool is_at_start() const;
+    void rewind() const;
     void copy_rest_of(const File& source) const;
 
     int number_ = -1;
@@ -137,6 +144,9 @@ private:
 /// Prepares a command-line process: the descriptors of closed standard streams are never reused, a
 /// fatal signal removes temporary files, and writing past the file size limit throws.
 void prepare_command();
+
+/// Returns the arguments of `main` in UTF-8, which on Windows `argv` is not.
+std::vector<std::string> command_arguments(int argc, const char* const* argv);
 
 bool is_terminal(StandardStream stream);
 

@@ -65,6 +65,10 @@ struct ServerOptions {
 
     /// A folder with an `index.html`, to serve in place of the built-in page.
     std::string page{};
+
+    /// Whether to pass on the messages of lockstep peers, over WebSocket and on the same port of
+    /// UDP.
+    bool relays = false;
 };
 
 /// Serves matches on its own threads, from construction until destruction. docs/server.md

@@ -109,8 +109,8 @@ Model exchange() {
                  {"money", "The value of the trades so far."});
     for (const auto& [name, side] : {std::pair{"bid", Side::buy}, {"ask", Side::sell}}) {
         model.metric(name,
-                     [side = side](const World& world) {
-                         return market::best(world, market_of(world), side);
+                     [wanted = side](const World& world) {
+                         return market::best(world, market_of(world), wanted);
                      },
                      {"money", "The best price on that side of the book."});
     }

@@ -65,7 +65,9 @@ void check_design(const Design& design) {
 /// Returns the value or cost of the subject's next unit, or nullopt if no unit is left.
 std::optional<std::int64_t> limit_of(const Period& period, const Subject& subject) {
     const Prices& list = subject.side == Side::buy ? period.values : period.costs;
-    return subject.traded < list.size() ? std::optional{list[subject.traded]} : std::nullopt;
+    return subject.traded < list.size()
+               ? std::optional{list[static_cast<std::size_t>(subject.traded)]}
+               : std::nullopt;
 }
 
 void open_period(Context& ctx) {

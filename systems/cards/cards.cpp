@@ -55,7 +55,8 @@ void deal(Staged& staged, const Deal& order) {
     if (!from || from->cards.size() < order.count) {
         return from ? staged.reject("there are not enough cards") : void();
     }
-    const std::vector<Card> dealt{from->cards.rbegin(), from->cards.rbegin() + order.count};
+    const std::vector<Card> dealt{from->cards.rbegin(),
+                                  from->cards.rbegin() + static_cast<std::ptrdiff_t>(order.count)};
     from->cards.resize(from->cards.size() - order.count);
     store_zone(staged, order.from, std::move(*from));
     put_on(staged, order.to, dealt);

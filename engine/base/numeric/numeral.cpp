@@ -104,7 +104,8 @@ std::optional<Int128> Numeral::scaled(int places) const {
     }
     const auto zeros = static_cast<std::uint64_t>(exponent + places);
     if (zeros >= powers_of_ten.size() ||
-        __builtin_mul_overflow(magnitude, powers_of_ten[zeros], &magnitude) ||
+        __builtin_mul_overflow(magnitude, powers_of_ten[static_cast<std::size_t>(zeros)],
+                               &magnitude) ||
         magnitude > largest + (negative ? 1 : 0)) {
         return std::nullopt;
     }

@@ -5,9 +5,17 @@
 #include <takt/error.hpp>
 #include <takt/math.hpp>
 
-#include <Random123/philox.h>
-
 #include <cmath>
+
+// Random123 stops at a processor that it does not know, and asks nothing of RISC-V but standard C.
+#ifdef __wasm__
+#define __riscv 1
+#define R123_USE_GNU_UINT128 1
+#endif
+#include <Random123/philox.h>
+#ifdef __wasm__
+#undef __riscv
+#endif
 
 namespace takt {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "base/types/canonical.hpp"
 #include "base/types/children.hpp"
+#include "state/own_stores.hpp"
 
 #include <takt/json.hpp>
 

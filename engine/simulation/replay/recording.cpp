@@ -8,6 +8,8 @@
 
 #include <ostream>
 
+#include <boost/numeric/conversion/cast.hpp>
+
 namespace takt {
 namespace detail {
 namespace {
@@ -114,7 +116,8 @@ Simulation fork_after_tick(Cursor& cursor) {
 Archive branch_in_memory(Simulation& sim, Cursor& cursor, std::string name) {
     const ReplayReader& reader = cursor.reader();
     const Source& whole = index_of(cursor.replay()).source;
-    const std::uint64_t size = reader.is_at_tick() ? reader.next_offset() : reader.offset();
+    const auto size = boost::numeric_cast<std::size_t>(reader.is_at_tick() ? reader.next_offset()
+                                                                           : reader.offset());
     std::string bytes = whole.file ? std::string(size, '\0') : whole.bytes.substr(0, size);
     if (whole.file && whole.file->read_at(0, bytes.data(), bytes.size()) != size) {
         throw Error{whole.name + " has been cut short since it was opened"};

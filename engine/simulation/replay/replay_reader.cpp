@@ -86,7 +86,7 @@ void ReplayReader::read_edits() {
 }
 
 void ReplayReader::read_hashes() {
-    while (const std::size_t number = in_.number_up_to(parts_.size() + 1)) {
+    while (const std::size_t number = in_.size_up_to(parts_.size() + 1)) {
         if (number > parts_.size()) {
             parts_.emplace_back(in_.text(), 0);
         }

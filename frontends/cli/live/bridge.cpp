@@ -164,7 +164,7 @@ JsonObject Bridge::reload(const UntypedValue& request) {
     }
     const ReloadReport result = controls_.reload(
         request.find("file") != nullptr
-            ? ReloadRequest::of_file(std::filesystem::absolute(request.text_at("file")))
+            ? ReloadRequest::of_file(std::filesystem::absolute(request.text_at("file")).string())
             : ReloadRequest{.file = {request.text_at("name", ""), request.text_at("source")}});
     if (!result.applied) {
         throw Error{result.error};

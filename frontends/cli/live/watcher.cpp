@@ -17,7 +17,7 @@ void add_scripts_in(const std::filesystem::path& folder, std::vector<std::string
         if (entry->path().filename().string().starts_with('.')) {
             entry.disable_recursion_pending();
         } else if (entry->path().extension() == ".lua" && entry->is_regular_file(failed)) {
-            paths.push_back(entry->path());
+            paths.push_back(entry->path().string());
         }
     }
 }
@@ -34,7 +34,7 @@ FileWatch::Reading FileWatch::read(const ScriptSources& sources) const {
     std::vector<std::string> paths{script_};
     for (const ScriptFile& file : sources.files) {
         if (std::ranges::count(sources.roots, file.name, &ScriptSources::Root::name) == 0) {
-            paths.push_back(folder_ / file.name);
+            paths.push_back((folder_ / file.name).string());
         }
     }
     if (refused_) {
@@ -67,8 +67,8 @@ std::optional<ReloadRequest> FileWatch::poll(const ScriptSources& sources) {
         return std::nullopt;
     }
     tried_ = last_;
-    const std::string name = std::filesystem::path{script_}.filename();
-    return ReloadRequest{.file = {name, last_[script_]}, .path = folder_ / name};
+    const std::string name = std::filesystem::path{script_}.filename().string();
+    return ReloadRequest{.file = {name, last_[script_]}, .path = (folder_ / name).generic_string()};
 }
 
 // What was tried stays as it was read then, so that a save during the reload is not missed.

@@ -23,7 +23,7 @@ struct Step {
 template <class Decompress>
 platform::File unpack(const platform::File& packed, Decompress decompress) {
     platform::File plain =
-        platform::File::scratch_in(std::filesystem::temp_directory_path(), packed.name());
+        platform::File::scratch_in(std::filesystem::temp_directory_path().string(), packed.name());
     std::vector<char> in(std::size_t{1} << 16U);
     std::vector<char> out(std::size_t{1} << 18U);
     std::span<char> waiting;

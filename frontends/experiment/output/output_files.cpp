@@ -38,7 +38,7 @@ bool is_stream(const std::string& path) {
 /// be taken within a second, the run continues without it.
 platform::File lock_folder(const fs::path& folder) {
     try {
-        platform::File opened = platform::File::open(folder, platform::File::Mode::read);
+        platform::File opened = platform::File::open(folder.string(), platform::File::Mode::read);
         for (int tries = 0; tries != 200 && !opened.try_lock(); ++tries) {
             std::this_thread::sleep_for(std::chrono::milliseconds{5});
         }
@@ -55,7 +55,8 @@ class OutputFiles::File : private std::streambuf {
 public:
     explicit File(const std::string& path) : device_{stream_behind(path)}, stream_{this} {
         scratch_ = platform::File::scratch_in(
-            device_ ? fs::temp_directory_path() : platform::resolved(path).parent_path(), path);
+            (device_ ? fs::temp_directory_path() : platform::resolved(path).parent_path()).string(),
+            path);
         setp(buffer_.data(), buffer_.data() + buffer_.size());
         stream_.exceptions(std::ios::badbit);
         stream_.imbue(std::locale::classic());
@@ -138,13 +139,14 @@ void OutputFiles::record_to(const std::string& path, const std::string& option,
         if (!platform::File::open(path, platform::File::Mode::write).try_lock()) {
             throw Error{path + ": another run is recording to it: give each a file of its own"};
         }
-        if (fs::rename(real, set_aside_.emplace(real.parent_path()).path(), error); error) {
+        if (fs::rename(real, set_aside_.emplace(real.parent_path().string()).path(), error);
+            error) {
             set_aside_.reset();
             throw Error{path + ": cannot replace it: " + error.message()};
         }
     }
     recording_ = real;
-    platform::File::open(real, platform::File::Mode::write_or_create)
+    platform::File::open(real.string(), platform::File::Mode::write_or_create)
         .copy_permissions(set_aside_ ? set_aside_->path() : "");
     start();
 }

@@ -131,8 +131,14 @@ std::string metrics_page(const std::vector<Model>& models,
     std::string html = facts({{files.size() == 1 ? "file" : "files", join(names_of(files))},
                               {"runs", std::to_string(all.runs)}});
     if (!all.lines_left_out.empty()) {
-        html += warning("A plot has at most 8 lines. Lines that are left out: " +
-                        std::to_string(all.lines_left_out.size()));
+        std::vector<std::string> left_out{all.lines_left_out.begin(), all.lines_left_out.end()};
+        if (left_out.size() > 40) {
+            left_out.resize(40);
+            left_out.emplace_back("and more");
+        }
+        html += warning("A plot has at most 8 lines. These " +
+                        std::to_string(all.lines_left_out.size()) +
+                        " are left out: " + join(left_out, "; ") + '.');
     }
     const std::string means =
         all.runs > all.lines.size() + all.lines_left_out.size()

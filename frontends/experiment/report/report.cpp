@@ -50,7 +50,8 @@ ReportResult write_report(const ReportOptions& options) {
     } else if (inputs.size() == 1) {
         result = report_replay(options, inputs[0], out);
     } else {
-        throw Error{"only the files of a sweep can share a report: give each replay its own"};
+        throw Error{
+            "only files of a sweep or of metrics can share a report: give each replay its own"};
     }
     files.commit();
     return result;

@@ -87,7 +87,7 @@ std::string rejections_html(const ReasonCounts& reasons, std::uint64_t rejected,
 
 std::string schedule_section(const Model* model) {
     if (model == nullptr) {
-        return section("Schedule", note("This program lacks the model."));
+        return "";
     }
     TableCells systems{{"stage", "system", "kind", "after"}};
     for (const PlannedSystem& system : model->schedule().outline().systems) {

@@ -215,7 +215,7 @@ Address check_row(Lua lua, int at) {
     }
     const int place = lua_type(lua, at);
     if (place == LUA_TLIGHTUSERDATA) {
-        return Address::component(type, std::bit_cast<Entity>(lua_touserdata(lua, at)));
+        return Address::component(type, check_entity(lua, at));
     }
     if (place != LUA_TTABLE) {
         return is_resource_marker(lua, at) ? Address::resource(type)

@@ -55,7 +55,8 @@ int is_alive(Lua lua) {
 int next_entity(Lua lua) {
     const Reader& world = vm_of(lua).frame.world();
     const auto* entities = static_cast<const Entity*>(lua_touserdata(lua, lua_upvalueindex(1)));
-    const std::size_t count = lua_rawlen(lua, lua_upvalueindex(1)) / sizeof(Entity);
+    const auto count =
+        static_cast<std::size_t>(lua_rawlen(lua, lua_upvalueindex(1)) / sizeof(Entity));
     for (auto i = static_cast<std::size_t>(lua_tointeger(lua, lua_upvalueindex(2))); i != count;
          ++i) {
         lua_settop(lua, 0);

@@ -326,13 +326,14 @@ struct Compiler {
     std::shared_ptr<const KnownTypes> earlier{};
 
     Model operator()(const ScriptSources& sources, const std::string& folder) const {
-        Builder builder{
-            std::make_shared<Script>(
-                sources, folder.empty() ? "" : platform::resolved(folder + "/."), host->libraries),
-            host->models};
+        Builder builder{std::make_shared<Script>(sources,
+                                                 folder.empty() ? std::filesystem::path{}
+                                                                : platform::resolved(folder + "/."),
+                                                 host->libraries),
+                        host->models};
         builder.earlier = earlier.get();
         if (sources.has_main) {
-            builder.name = std::filesystem::path{sources.roots.front().name}.stem();
+            builder.name = std::filesystem::path{sources.roots.front().name}.stem().string();
         } else if (base) {
             extend(builder, *base);
         } else {
@@ -397,10 +398,11 @@ const std::vector<std::string>& declaration_kinds() {
 }  // namespace frontend
 
 Model load_script(const std::string& path, const ScriptHost& host) {
-    ScriptFile file{std::filesystem::path{path}.filename(),
+    ScriptFile file{std::filesystem::path{path}.filename().string(),
                     platform::File::open_to_read(path).read_all()};
     return frontend::Compiler{std::make_shared<ScriptHost>(host)}(
-        ScriptSources::of_model({std::move(file)}), platform::resolved(path).parent_path());
+        ScriptSources::of_model({std::move(file)}),
+        platform::resolved(path).parent_path().string());
 }
 
 Model load_script(std::vector<ScriptFile> files, const ScriptHost& host) {

@@ -37,12 +37,6 @@ std::vector<std::string> seat_names(const World& world, const std::vector<Entity
     return names;
 }
 
-JsonObject move_document(ValueView action, const World& world) {
-    return JsonObject{}
-        .add("action", action.type().name())
-        .add_json("fields", action_json(action, world));
-}
-
 std::string scene_document(const display::Presenter& presenter, const World& world, Entity viewer) {
     const std::optional<display::Scene> scene = presenter.scene();
     const auto area_document = [&](const display::Area& area) {

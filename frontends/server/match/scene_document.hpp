@@ -5,9 +5,6 @@
 
 namespace takt::frontend {
 
-/// Returns an action as a client sends it.
-JsonObject move_document(ValueView action, const World& world);
-
 /// Returns the table as JSON, or "" if the game shows none. `viewer` is the presenter's.
 std::string scene_document(const display::Presenter& presenter, const World& world, Entity viewer);
 

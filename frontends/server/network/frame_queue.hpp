@@ -23,14 +23,15 @@ public:
 
     void add_bytes(SharedText bytes) { add({.body = std::move(bytes)}); }
 
-    /// Adds a whole, unmasked text frame, as in section 5.2 of RFC 6455.
-    void add_message(SharedText message) {
+    /// Adds a whole, unmasked frame, as in section 5.2 of RFC 6455.
+    void add_message(SharedText message, bool is_binary) {
         const std::uint64_t size = message->size();
         const std::uint8_t length_bytes = size < 126 ? 0 : size <= UINT16_MAX ? 2 : 8;
         Frame frame{std::move(message),
-                    {0x81, static_cast<std::uint8_t>(length_bytes == 0   ? size
-                                                     : length_bytes == 2 ? 126
-                                                                         : 127)},
+                    {is_binary ? std::uint8_t{0x82} : std::uint8_t{0x81},
+                     static_cast<std::uint8_t>(length_bytes == 0   ? size
+                                               : length_bytes == 2 ? 126
+                                                                   : 127)},
                     static_cast<std::uint8_t>(2 + length_bytes)};
         for (unsigned i = 0; i != length_bytes; ++i) {
             frame.head.at(2 + i) = static_cast<std::uint8_t>(size >> (8 * (length_bytes - 1 - i)));

@@ -12,6 +12,9 @@ public:
     SocketSession& operator=(const SocketSession&) = delete;
     virtual ~SocketSession() = default;
 
+    /// Whether its messages are bytes, and not text.
+    [[nodiscard]] virtual bool is_binary() const { return false; }
+
     /// Answers with status 200 if the socket may be opened. Throws `HttpError`.
     virtual void check(ReplyCallback answer) = 0;
 

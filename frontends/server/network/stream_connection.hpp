@@ -150,7 +150,7 @@ private:
         }
         for (SharedText& message : taken_) {
             if (!closing_ && socket_.is_open() && has_room()) {
-                unsent_.add_message(std::move(message));
+                unsent_.add_message(std::move(message), stream_ && stream_->is_binary());
             }
         }
         taken_.clear();

@@ -8,7 +8,7 @@ namespace takt::frontend {
 Stream::Stream(Lobby& lobby, const Request& request) : services_{&lobby.services()} {
     const RouteTarget target{request.target};
     if (target.path() != "/v1/matches/ID/stream") {
-        throw HttpError{404, "the only WebSocket is /v1/matches/ID/stream"};
+        throw HttpError{404, "the only WebSockets are /v1/matches/ID/stream and /v1/relay/ROOM"};
     }
     target.allow_only("since=N&chat=N&patches=true&display=true");
     options_ = {target.number("since").value_or(0), target.number("chat"), target.numbers(),

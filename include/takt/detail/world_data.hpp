@@ -38,7 +38,7 @@ public:
     ~WorldData();
 
     [[nodiscard]] Slot slot_of(const TypeInfo& type, StoreTag tag) const {
-        for (std::size_t probe = type.id + tag;; ++probe) {
+        for (auto probe = static_cast<std::size_t>(type.id + tag);; ++probe) {
             const Entry& entry = entries_[probe & index_mask_];
             if (__builtin_expect(entry.type == type.id && entry.tag == tag, 1) || entry.type == 0) {
                 return entry.slot;

@@ -30,7 +30,20 @@ public:
                 peer.advance();
             }
             peer.settle();
-            broadcast(peer.message());
+            watch(number, peer);
+            broadcast(number, peer.message());
+            for (const takt::SpectatorMessage& message : peer.spectator_messages()) {
+                broadcast(number, message.bytes);
+            }
+        }
+        for (auto& [number, spectator] : spectators) {
+            for (auto [packet, end] = packets_.equal_range({now_, number}); packet != end;
+                 ++packet) {
+                spectator.receive(packet->second);
+            }
+            while (spectator.advance() != nullptr) {
+            }
+            broadcast(number, spectator.message());
         }
         packets_.erase(packets_.begin(), packets_.lower_bound({now_ + 1, 0}));
     }
@@ -48,7 +61,20 @@ public:
         play_until(last, [&](const Lockstep& peer) { return peer.agreed_tick() == last; });
     }
 
+    /// A round takes one of the town's steps.
+    [[nodiscard]] std::function<takt::Duration()> clock() const {
+        return [this] { return std::chrono::milliseconds{10 * now_}; };
+    }
+
+    /// A peer that is erased has crashed. Spectators' numbers differ from the players'.
     std::map<std::uint32_t, Lockstep> peers;
+    std::map<std::uint32_t, takt::Spectator> spectators;
+    std::function<bool(std::uint32_t from, std::uint32_t to)> is_cut = [](auto, auto) {
+        return false;
+    };
+
+    /// Called in each round, before the peer sends.
+    std::function<void(std::uint32_t, Lockstep&)> watch = [](auto, auto&) {};
     std::set<std::uint32_t> quiet;
 
     /// What a player does in about every second frame.
@@ -58,12 +84,15 @@ public:
         };
 
 private:
-    void broadcast(const std::string& message) {
-        for (const auto& [number, peer] : peers) {
-            for (int copies = rng_.uniform(0, 2); copies != 0; --copies) {
-                packets_.emplace(std::pair{now_ + rng_.uniform(1U, 9U), number}, message);
+    void broadcast(std::uint32_t from, const std::string& message) {
+        const auto send = [&](const auto& to) {
+            for (int copies = is_cut(from, to.first) ? 0 : rng_.uniform(0, 2); copies != 0;
+                 --copies) {
+                packets_.emplace(std::pair{now_ + rng_.uniform(1U, 9U), to.first}, message);
             }
-        }
+        };
+        std::ranges::for_each(peers, send);
+        std::ranges::for_each(spectators, send);
     }
 
     takt::Rng rng_;

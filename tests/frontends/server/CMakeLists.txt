@@ -4,7 +4,7 @@ target_compile_options(takt_releases PRIVATE -O0)
 target_link_libraries(takt_releases PRIVATE takt::cli)
 
 set(on_both_stores routes values durability change lobby access ending patches formats display)
-set(parts ${on_both_stores} http origins limits backup login)
+set(parts ${on_both_stores} http origins limits backup login relay)
 list(TRANSFORM on_both_stores APPEND _on_postgres)
 list(APPEND parts ${on_both_stores} cluster_on_postgres)
 if(NOT TAKT_SANITIZE)
@@ -25,7 +25,7 @@ foreach(part IN LISTS parts)
   add_test(NAME server_${part} COMMAND ${TAKT_TEST_PYTHON} -B -m unittest ${CMAKE_MATCH_1}_test)
   set_property(TEST server_${part} PROPERTY ENVIRONMENT
     TAKT=$<TARGET_FILE:takt_command> TAKT_RELEASES=$<TARGET_FILE:takt_releases>
-    TAKT_STORE=${CMAKE_MATCH_3} TAKT_STARVED=${CMAKE_CURRENT_BINARY_DIR}/takt_starved
+    TAKT_PEER=${PROJECT_BINARY_DIR}/conformance/conformance_peer TAKT_STORE=${CMAKE_MATCH_3} TAKT_STARVED=${CMAKE_CURRENT_BINARY_DIR}/takt_starved
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/support
     TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/tsan.supp)
   set_tests_properties(server_${part} PROPERTIES TIMEOUT 900)

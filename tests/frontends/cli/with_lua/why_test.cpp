@@ -84,6 +84,8 @@ TEST_CASE_METHOD(Workspace,
     CHECK_CONTAINS(writes_to("ann Till.coins"), "Till is a resource");
     CHECK_CONTAINS(writes_to("Shopper.coins --tick 1"), "Shopper is a component");
     CHECK_CONTAINS(writes_to("ann Shopper.coins --tick 9"), "holds ticks 0 to 4");
+    CHECK_CONTAINS(writes_to("tee Sales"), "no such value exists in any tick up to 4");
+    CHECK_CONTAINS(takt("why r.takt Till.coins").out, "actor:  ann");  // She is gone by the end.
     CHECK(takt("why r.takt ann Shopper.gold").status == 2);
     write("r.takt", read("r.takt").substr(0, read("r.takt").size() - 30));
     CHECK_CONTAINS(writes_to("Till.coins"), "it is whole up to tick 4\n 2:3>4 1:0>3");

@@ -10,7 +10,7 @@
 #include <clocale>
 #include <span>
 
-#if __has_include(<link.h>)
+#ifdef __linux__
 #include <link.h>
 #endif
 
@@ -18,7 +18,7 @@ namespace takt::platform {
 
 std::uint64_t program_id() {
     std::uint64_t id = 0;
-#if __has_include(<link.h>)
+#ifdef __linux__
     const auto note = [](dl_phdr_info* program, std::size_t /*unused*/, void* sum) {
         for (const auto& segment : std::span{program->dlpi_phdr, program->dlpi_phnum}) {
             if (segment.p_type == PT_NOTE) {
@@ -49,6 +49,10 @@ void* library_function(const char* library, const char* function) {
                     ::dlerror()};  // NOLINT(concurrency-mt-unsafe): each thread has its own.
     }
     return found;
+}
+
+std::vector<std::string> command_arguments(int argc, const char* const* argv) {
+    return {argv, argv + argc};
 }
 
 bool is_terminal(StandardStream stream) {

@@ -2,12 +2,10 @@
 #include "platform/process.hpp"
 
 #include <takt/platform.hpp>
-#include <takt/text.hpp>
 
 #include <unistd.h>
 
 #include <array>
-#include <random>
 
 namespace takt::platform {
 namespace {
@@ -18,9 +16,7 @@ std::atomic<bool> is_ending = false;
 
 }  // namespace
 
-TemporaryPath::TemporaryPath(const std::string& folder) {
-    std::random_device entropy;
-    path_ = folder + "/.takt-" + hexadecimal(std::uint64_t{entropy()} << 32U | entropy());
+TemporaryPath::TemporaryPath(const std::string& folder) : path_{unused_path_in(folder)} {
     for (std::atomic<const char*>& place : temporary_paths) {
         if (const char* vacant = nullptr; place.compare_exchange_strong(vacant, path_.c_str())) {
             listed_ = &place;

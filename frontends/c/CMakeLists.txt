@@ -1,0 +1,7 @@
+takt_frontend(c_interface)
+target_compile_definitions(takt_c_interface PRIVATE TAKT_EXPORTS_C TAKT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(takt_c_interface PRIVATE takt::input takt::script)
+if(TARGET takt_link)
+  target_compile_definitions(takt_c_interface PRIVATE TAKT_WITH_LINK)
+  target_link_libraries(takt_c_interface PRIVATE takt::link)
+endif()

@@ -1,0 +1,82 @@
+import { RESULT, idOf, stringify } from './calls.js';
+import type { Calls } from './calls.js';
+import { Handle } from './handle.js';
+import { Match, nanoseconds } from './match.js';
+import { Session, Spectator } from './session.js';
+import type { Entity, Fields, Report, SessionOptions, SpectatorOptions } from './types.js';
+import { World } from './world.js';
+
+// An exception must not pass through the engine, so it refuses the action and is thrown later.
+function callbackFor(c: Calls, allows: NonNullable<SessionOptions['allows']>): number {
+  return c.exports.addFunction((_: number, player: number, actor: bigint, name: number, action: number) => {
+    try {
+      return allows(player, c.textFrom(name >>> 0) || idOf(actor), c.textFrom(action >>> 0)) ? 1 : 0;
+    } catch (error) {
+      queueMicrotask(() => { throw error; });
+      return 0;
+    }
+  }, 'iiijii');
+}
+
+const remover = (c: Calls, callback: number) => () => (callback === 0 ? undefined : c.exports.removeFunction(callback));
+
+export class Simulation extends Handle {
+  readonly world = new World(this);
+
+  /** Queues an action for the next tick. */
+  submit(actor: Entity | null, action: string, fields: Fields = {}): void {
+    this.c.call('submit', this.handle, this.world.bitsOf(actor), action, stringify(fields));
+  }
+
+  /** Runs a tick, by default of one fixed step. */
+  tick(milliseconds?: number): Report {
+    this.c.call('tick', this.handle, milliseconds === undefined ? -1n : nanoseconds(milliseconds));
+    return this.report();
+  }
+
+  /** Runs ticks of one step without building their reports, which is quicker. */
+  run(ticks: number): void {
+    for (let done = 0; done < ticks; ++done) this.c.call('tick', this.handle, -1n);
+  }
+
+  fork(): Simulation {
+    return new Simulation(this.c, this.c.u32(this.c.call('fork', this.handle, RESULT)));
+  }
+
+  save(): Uint8Array {
+    return this.c.bytes(this.c.call('save', this.handle, RESULT));
+  }
+
+  /** Starts a replay in memory. A match or a session that this becomes goes on recording. */
+  record(): void {
+    this.c.call('record', this.handle, null);
+  }
+
+  stopRecording(): Uint8Array {
+    return this.c.bytes(this.c.call('stop_recording', this.handle, RESULT));
+  }
+
+  /** These three use up the simulation. */
+  becomeMatch(): Match {
+    this.c.call('become_match', this.handle);
+    return new Match(this.c, this.release());
+  }
+
+  becomeSession({ allows, invitation, inputDelay, predictsRepeats, ...rest }: SessionOptions): Session {
+    const { c, handle } = this;
+    const options = stringify({ ...rest, input_delay: inputDelay, predicts_repeats: predictsRepeats });
+    const callback = allows ? callbackFor(c, allows) : 0;
+    try {
+      c.call('become_session', handle, options, callback, null, ...(invitation ? [invitation] : [null, 0]));
+    } catch (error) {
+      remover(c, callback)();
+      throw error;
+    }
+    return new Session(c, this.release(), remover(c, callback));
+  }
+
+  becomeSpectator(options: SpectatorOptions): Spectator {
+    this.c.call('become_spectator', this.handle, stringify(options));
+    return new Spectator(this.c, this.release());
+  }
+}
