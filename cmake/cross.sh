@@ -43,7 +43,7 @@ configure_wasm() {
     # Emscripten needs its own Python. Nothing else here may find that, or its Clang.
     export EMSDK_PYTHON=$emscripten/bin/python3
     configure_cross wasm --toolchain "$emscripten/lib/emscripten-4.0.9/cmake/Modules/Platform/Emscripten.cmake" \
-        -DCMAKE_BUILD_TYPE=MinSizeRel -DTAKT_BUILD_CLI=OFF \
+        -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" -DTAKT_BUILD_CLI=OFF \
         -DTAKT_WASM_OPT="$emscripten/bin/wasm-opt" -DTAKT_WASM_FOLDER="$root/build/wasm"
 }
 

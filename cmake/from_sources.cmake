@@ -55,5 +55,6 @@ takt_library_from_sources(lua "${TAKT_LUA_INCLUDE_DIR};${headers}" ${sources})
 target_compile_definitions(lua PUBLIC LUA_COMPAT_5_3)
 
 if(EMSCRIPTEN)
+  target_compile_options(zstd PRIVATE -Os)
   target_compile_options(boost_json PRIVATE -Oz)
 endif()

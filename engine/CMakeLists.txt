@@ -50,6 +50,9 @@ set_source_files_properties(rules/ordering.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(base/types/digest_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
   set_source_files_properties(base/types/digest.cpp PROPERTIES COMPILE_DEFINITIONS TAKT_AVX2_DIGEST)
+elseif(EMSCRIPTEN)
+  # Emscripten turns xxHash's SSE2 into WebAssembly's SIMD.
+  set_source_files_properties(base/types/digest.cpp PROPERTIES COMPILE_OPTIONS -msse2)
 endif()
 
 # Optimised, since a call to std::atomic that is not inlined links to another file's checked copy.

@@ -7,7 +7,7 @@ namespace fs = std::filesystem;
 
 fs::path resolved(const std::string& path) {
     std::error_code error;
-    fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    fs::path real = fs::weakly_canonical(fs::absolute(path_of(path), error), error);
     constexpr int most_links = 40;
     for (int link = 0; link != most_links && !error; ++link) {
         std::error_code is_no_link;
@@ -17,7 +17,7 @@ fs::path resolved(const std::string& path) {
         }
         real = fs::weakly_canonical(real.parent_path() / next, error);
     }
-    return error ? fs::path{path} : real;
+    return error ? path_of(path) : real;
 }
 
 FileReplacement::FileReplacement(const std::string& path)
@@ -35,7 +35,7 @@ FileReplacement::FileReplacement(const std::string& path)
 
 File FileReplacement::put_in_place() {
     std::error_code error;
-    fs::rename(temporary_.path(), target_, error);
+    fs::rename(path_of(temporary_.path()), target_, error);
     if (error) {
         throw Error{file_.name() + ": cannot replace it: " + error.message()};
     }

@@ -75,8 +75,10 @@ void switch_rules(SimulationState& state, const std::shared_ptr<const Plan>& pla
 }  // namespace detail
 
 ReloadRequest ReloadRequest::of_file(const std::string& path) {
-    return {.file = {{}, platform::File::open_to_read(path).read_all()},
-            .path = std::filesystem::absolute(path).lexically_normal().generic_string()};
+    return {
+        .file = {{}, platform::File::open_to_read(path).read_all()},
+        .path =
+            std::filesystem::absolute(platform::path_of(path)).lexically_normal().generic_string()};
 }
 
 ReloadReport Simulation::reload_now(const ReloadRequest& request,

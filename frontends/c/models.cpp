@@ -5,6 +5,9 @@
 #include "input/json_action.hpp"
 #include "input/json_parser.hpp"
 
+#include <mutex>
+#include <thread>
+
 namespace takt::c {
 namespace {
 
@@ -21,6 +24,14 @@ Model compiled_model(const std::string& name) {
                     nearest_of(name, names_of(models))};
     }
     return with_scripts(*found, script_host());
+}
+
+// It is not thread_local, since MinGW frees a thread's variables before it runs their destructors.
+Results& results_of_this_thread() {
+    static std::mutex mutex;
+    static std::map<std::thread::id, Results> results;
+    const std::lock_guard lock{mutex};
+    return results[std::this_thread::get_id()];
 }
 
 void give_model(Model model, takt_handle* to) {
@@ -111,13 +122,12 @@ takt_status takt_describe(takt_handle model, const char** json) {
 
 takt_status takt_verify(const void* data, size_t size, const char* name, const char** json) {
     return guarded([&] {
-        thread_local Results results;
         const auto check = [](const Archive& replay) {
             const Model model = replay.first_sources().has_main ? load_script(replay, script_host())
                                                                 : compiled_model(replay.model());
             return verify(replay, model.rules());
         };
-        results.give("verify", verdict_on(data, size, name, nullptr, check), json);
+        results_of_this_thread().give("verify", verdict_on(data, size, name, nullptr, check), json);
     });
 }
 

@@ -400,7 +400,7 @@ int dispatch(const std::string& program, std::span<const std::string> words,
 int run_on(const std::vector<std::string>& arguments, const ModelFinder& models,
            const Console& console) {
     const std::string program =
-        arguments.empty() ? "takt" : std::filesystem::path{arguments[0]}.filename().string();
+        arguments.empty() ? "takt" : platform::path_of(arguments[0]).filename().string();
     try {
         const int status = dispatch(
             program, std::span{arguments}.subspan(arguments.empty() ? 0 : 1), models, console);

@@ -1,5 +1,6 @@
 #include "cli/model_finder.hpp"
 
+#include <takt/platform.hpp>
 #include <takt/text.hpp>
 
 #include <algorithm>
@@ -45,7 +46,7 @@ Model ModelFinder::find(const std::string& name) const {
 
 Model ModelFinder::find(const std::string& name, const std::optional<std::string>& saved) const {
     Model model = find(name);
-    if (!saved || !std::filesystem::is_regular_file(*saved)) {
+    if (!saved || !std::filesystem::is_regular_file(platform::path_of(*saved))) {
         return model;
     }
     const Archive archive = Archive::open(*saved);

@@ -16,7 +16,7 @@ struct Numbered {
     std::map<Entity, std::uint32_t> numbers;
 };
 
-thread_local Numbered numbered;
+Numbered numbered;
 
 }  // namespace
 

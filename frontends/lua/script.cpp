@@ -51,7 +51,8 @@ std::string Script::source_of(const std::string& name, std::size_t root) {
 std::string Script::find_source(const std::string& name, std::size_t root) const {
     if (!folder_.empty() && sources_.roots[root].reload == sources_.reloads &&
         std::ranges::count(sources_.roots, name, &ScriptSources::Root::name) == 0) {
-        const std::filesystem::path path = platform::resolved((folder_ / name).string());
+        const std::filesystem::path path =
+            platform::resolved((folder_ / platform::path_of(name)).string());
         if (*path.lexically_relative(folder_).begin() == "..") {
             throw Error{in_quotes(name) + " leads outside the model's folder"};
         }

@@ -96,6 +96,11 @@ private:
     std::string name_;
 };
 
+/// Reads a path as UTF-8, which the constructor of `std::filesystem::path` does not on Windows.
+inline std::filesystem::path path_of(std::string_view text) {
+    return std::u8string{text.begin(), text.end()};
+}
+
 /// Resolves every symbolic link in a path, even if the final target does not exist yet.
 std::filesystem::path resolved(const std::string& path);
 

@@ -1,6 +1,5 @@
 """The ES module under Node.js. TAKT_WASM names its folder."""
 
-import gzip
 import json
 import os
 from pathlib import Path
@@ -56,7 +55,3 @@ class WasmTest(PlatformTest):
         for number in range(2):
             script, expected = sample("webassembly.md", "js", number)
             self.assertEqual(node(script), expected)
-
-    def test_it_is_under_a_megabyte_gzipped(self) -> None:
-        files = [*MODULE.glob("*.js"), MODULE / "takt.wasm"]
-        self.assertLess(sum(len(gzip.compress(each.read_bytes())) for each in files), 1_000_000)

@@ -21,7 +21,7 @@ class WindowsTest(PlatformTest):
             output(*WINE, *arguments_of(model), "--record=own.takt")
             verdict = json.loads(output(*WINE, "verify", "--json", f"{model}.takt"))
             self.compare(model, "own.takt", verdict)
-        self.assertIn("the same", output(*WINE, "diff", "own.takt", "predation.lua.takt"))
+        self.assertIn("30 ticks agree", output(*WINE, "diff", "own.takt", "predation.lua.takt"))
         self.assertEqual(
             output(*WINE, "inspect", "market.takt"), output(TAKT, "inspect", "market.takt")
         )

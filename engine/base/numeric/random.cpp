@@ -10,7 +10,8 @@
 // Random123 stops at a processor that it does not know, and asks nothing of RISC-V but standard C.
 #ifdef __wasm__
 #define __riscv 1
-#define R123_USE_GNU_UINT128 1
+#define R123_USE_GNU_UINT128 0
+#define R123_USE_MULHILO64_C99 1
 #endif
 #include <Random123/philox.h>
 #ifdef __wasm__

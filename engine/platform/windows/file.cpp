@@ -34,7 +34,7 @@ int open_handle(const std::string& path, DWORD access, DWORD disposition) {
         ::SetLastError(ERROR_INVALID_NAME);
         return -1;
     }
-    return number_for(::CreateFileW(wide_path(path).c_str(), access,
+    return number_for(::CreateFileW(path_of(path).c_str(), access,
                                     FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
                                     disposition, FILE_ATTRIBUTE_NORMAL, nullptr));
 }
@@ -186,7 +186,7 @@ void File::sync() const {
 TemporaryPath::TemporaryPath(const std::string& folder) : path_{unused_path_in(folder)} {}
 
 TemporaryPath::~TemporaryPath() {
-    ::DeleteFileW(wide_path(path_).c_str());
+    ::DeleteFileW(path_of(path_).c_str());
 }
 
 }  // namespace takt::platform

@@ -8,10 +8,6 @@
 
 namespace takt::platform {
 
-inline std::filesystem::path wide_path(std::string_view utf8) {
-    return std::u8string{utf8.begin(), utf8.end()};
-}
-
 inline std::string utf8_of(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();
     return {text.begin(), text.end()};

@@ -1,6 +1,7 @@
 #include "simulation/reload/reload.hpp"
 
 #include <takt/model.hpp>
+#include <takt/platform.hpp>
 #include <takt/text.hpp>
 
 #include <filesystem>
@@ -56,7 +57,7 @@ Draft compile_over(const Plan& plan, const ScriptSources& sources, const std::st
 
 /// Returns the longest known script name that `path` ends in, or else the file name of `path`.
 std::string name_within(const ScriptSources& sources, const std::string& path) {
-    std::string name = std::filesystem::path{path}.filename().string();
+    std::string name = platform::path_of(path).filename().string();
     for (const ScriptFile& file : sources.files) {
         if (file.name.size() > name.size() && path.ends_with('/' + file.name)) {
             name = file.name;

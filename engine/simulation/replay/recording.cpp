@@ -143,7 +143,7 @@ void rewind_recording(Simulation& sim, History& history, std::uint64_t tick,
     }
     recorder.reset();
     lock_recording(*file);
-    std::filesystem::resize_file(path, reader.next_offset());
+    std::filesystem::resize_file(platform::path_of(path), reader.next_offset());
     state.recorder = std::make_unique<Recorder>(
         sink_to(file), *state.plan, RecordOptions{detail_of(reader)}, reader.next_offset());
     if (state.trace) {
@@ -186,7 +186,7 @@ void Simulation::record(const std::string& path, RecordOptions options) {
         detail::open_to_record(path, platform::File::Mode::write_or_create);
     if (file->is_regular()) {
         detail::lock_recording(*file);
-        std::filesystem::resize_file(path, 0);
+        std::filesystem::resize_file(platform::path_of(path), 0);
     }
     detail::start(state(), detail::sink_to(file), options);
 }

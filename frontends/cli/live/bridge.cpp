@@ -6,6 +6,8 @@
 #include "input/names.hpp"
 #include "input/unicode.hpp"
 
+#include <takt/platform.hpp>
+
 #include <filesystem>
 
 namespace takt::frontend {
@@ -164,7 +166,8 @@ JsonObject Bridge::reload(const UntypedValue& request) {
     }
     const ReloadReport result = controls_.reload(
         request.find("file") != nullptr
-            ? ReloadRequest::of_file(std::filesystem::absolute(request.text_at("file")).string())
+            ? ReloadRequest::of_file(
+                  std::filesystem::absolute(platform::path_of(request.text_at("file"))).string())
             : ReloadRequest{.file = {request.text_at("name", ""), request.text_at("source")}});
     if (!result.applied) {
         throw Error{result.error};

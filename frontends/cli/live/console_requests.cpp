@@ -4,6 +4,7 @@
 #include "input/unicode.hpp"
 
 #include <takt/json_object.hpp>
+#include <takt/platform.hpp>
 
 #include <filesystem>
 #include <map>
@@ -84,7 +85,9 @@ std::string request_for(std::string_view line) {
         const std::string value =
             command != "lua" && rest.starts_with('"') ? take_word(rest) : std::string{rest};
         request.add(operand->second.first,
-                    command == "reload" ? std::filesystem::absolute(value).string() : value);
+                    command == "reload"
+                        ? std::filesystem::absolute(platform::path_of(value)).string()
+                        : value);
     }
     return request.text();
 }

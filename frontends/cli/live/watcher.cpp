@@ -34,7 +34,7 @@ FileWatch::Reading FileWatch::read(const ScriptSources& sources) const {
     std::vector<std::string> paths{script_};
     for (const ScriptFile& file : sources.files) {
         if (std::ranges::count(sources.roots, file.name, &ScriptSources::Root::name) == 0) {
-            paths.push_back((folder_ / file.name).string());
+            paths.push_back((folder_ / platform::path_of(file.name)).string());
         }
     }
     if (refused_) {
@@ -67,8 +67,9 @@ std::optional<ReloadRequest> FileWatch::poll(const ScriptSources& sources) {
         return std::nullopt;
     }
     tried_ = last_;
-    const std::string name = std::filesystem::path{script_}.filename().string();
-    return ReloadRequest{.file = {name, last_[script_]}, .path = (folder_ / name).generic_string()};
+    const std::string name = platform::path_of(script_).filename().string();
+    return ReloadRequest{.file = {name, last_[script_]},
+                         .path = (folder_ / platform::path_of(name)).generic_string()};
 }
 
 // What was tried stays as it was read then, so that a save during the reload is not missed.

@@ -19,7 +19,7 @@ std::optional<platform::File> stream_behind(const std::string& path) {
             platform::File::inherited(path, platform::StandardStream::output)) {
         return given;
     }
-    if (std::error_code ignored; !fs::exists(path, ignored)) {
+    if (std::error_code ignored; !fs::exists(platform::path_of(path), ignored)) {
         return std::nullopt;
     }
     // Opening the file reveals now, and not after the run, whether it is writable.
@@ -29,7 +29,7 @@ std::optional<platform::File> stream_behind(const std::string& path) {
 
 bool is_stream(const std::string& path) {
     std::error_code ignored;
-    const fs::file_status status = fs::status(path, ignored);
+    const fs::file_status status = fs::status(platform::path_of(path), ignored);
     return platform::File::inherited(path, platform::StandardStream::output) ||
            (fs::exists(status) && !fs::is_regular_file(status));
 }
@@ -112,7 +112,7 @@ OutputFiles::OutputFiles() = default;
 OutputFiles::~OutputFiles() {
     std::error_code ignored;
     if (set_aside_) {
-        fs::rename(set_aside_->path(), recording_, ignored);
+        fs::rename(platform::path_of(set_aside_->path()), recording_, ignored);
     } else if (!recording_.empty()) {
         fs::remove(recording_, ignored);
     }
@@ -139,7 +139,9 @@ void OutputFiles::record_to(const std::string& path, const std::string& option,
         if (!platform::File::open(path, platform::File::Mode::write).try_lock()) {
             throw Error{path + ": another run is recording to it: give each a file of its own"};
         }
-        if (fs::rename(real, set_aside_.emplace(real.parent_path().string()).path(), error);
+        if (fs::rename(real,
+                       platform::path_of(set_aside_.emplace(real.parent_path().string()).path()),
+                       error);
             error) {
             set_aside_.reset();
             throw Error{path + ": cannot replace it: " + error.message()};

@@ -6,6 +6,7 @@
 #include "input/explaining.hpp"
 #include "input/place.hpp"
 
+#include <takt/platform.hpp>
 #include <takt/text.hpp>
 
 namespace takt::frontend {
@@ -65,7 +66,7 @@ std::string samples_html(const Survey& survey, Playback playback) {
                  : "",
              rejection.reason + (rejection.detail.empty() ? "" : ": " + rejection.detail),
              rejection.rule,
-             source_text(std::filesystem::path{rejection.where.file}.filename().string(),
+             source_text(platform::path_of(rejection.where.file).filename().string(),
                          rejection.where.line)});
     }
     const std::uint64_t left_out = survey.summary.rejected - (rows.size() - 1);

@@ -2,6 +2,8 @@
 #include "experiment/output/output_files.hpp"
 #include "experiment/report/sections.hpp"
 
+#include <takt/platform.hpp>
+
 namespace takt {
 namespace {
 
@@ -15,9 +17,10 @@ ReportResult report_replay(const ReportOptions& options, const platform::File& f
                            std::ostream& out) {
     // Input that came through a pipe, or was decompressed, cannot be reopened by its path.
     std::error_code ignored;
-    const Archive replay = std::filesystem::file_size(options.files[0], ignored) == file.size()
-                               ? Archive::open(options.files[0])
-                               : Archive::from_bytes(file.read_all(), file.name());
+    const Archive replay =
+        std::filesystem::file_size(platform::path_of(options.files[0]), ignored) == file.size()
+            ? Archive::open(options.files[0])
+            : Archive::from_bytes(file.read_all(), file.name());
     if (!replay.is_replay()) {
         throw Error{replay.name() + " is a save, which has no ticks to plot: record a replay"};
     }

@@ -5,6 +5,7 @@
 #include "experiment/shocks.hpp"
 #include "experiment/sweep/sweep_row.hpp"
 
+#include <takt/platform.hpp>
 #include <takt/text.hpp>
 
 #include <list>
@@ -42,7 +43,8 @@ std::string name_for(std::string_view text) {
 }
 
 std::string digest_of_population(const std::string& path) {
-    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+    if (std::error_code ignored;
+        !std::filesystem::is_regular_file(platform::path_of(path), ignored)) {
         throw Error{path + ": each run of a sweep reads its population, so it must be a file"};
     }
     return name_for(platform::File::open_to_read(path).read_all());

@@ -1,5 +1,7 @@
 #include "experiment/sweep/growing_file.hpp"
 
+#include <takt/platform.hpp>
+
 namespace takt::frontend {
 
 GrowingFile::GrowingFile(std::string path) : path_{std::move(path)} {
@@ -12,7 +14,8 @@ GrowingFile::GrowingFile(std::string path) : path_{std::move(path)} {
 
 std::string GrowingFile::copy_aside() const {
     std::string name;
-    for (int number = 1; name.empty() || std::filesystem::exists(name); ++number) {
+    for (int number = 1; name.empty() || std::filesystem::exists(platform::path_of(name));
+         ++number) {
         name = path_ + '.' + std::to_string(number);
     }
     platform::FileReplacement copy{name};

@@ -14,7 +14,7 @@ target_compile_options(takt_c_interface PRIVATE -Oz)
 add_custom_command(OUTPUT ${out}/takt.wasm DEPENDS takt_c VERBATIM
   COMMAND ${CMAKE_COMMAND} -E make_directory ${out}
   COMMAND ${TAKT_ESBUILD} $<TARGET_FILE:takt_c> --minify --log-level=warning --outfile=${out}/takt.js
-  COMMAND ${TAKT_WASM_OPT} -Os --strip-debug --enable-exception-handling --enable-bulk-memory --enable-simd
+  COMMAND ${TAKT_WASM_OPT} -O2 --strip-debug --enable-exception-handling --enable-bulk-memory --enable-simd
           --enable-nontrapping-float-to-int $<TARGET_FILE_DIR:takt_c>/takt.wasm -o ${out}/takt.wasm)
 add_custom_command(OUTPUT ${out}/index.js DEPENDS ${sources} VERBATIM
   COMMAND ${CMAKE_COMMAND} -E env NODE_PATH=/usr/share/nodejs ${TAKT_TSC} -p ${CMAKE_CURRENT_SOURCE_DIR} --outDir ${out}

@@ -333,7 +333,7 @@ struct Compiler {
                         host->models};
         builder.earlier = earlier.get();
         if (sources.has_main) {
-            builder.name = std::filesystem::path{sources.roots.front().name}.stem().string();
+            builder.name = platform::path_of(sources.roots.front().name).stem().string();
         } else if (base) {
             extend(builder, *base);
         } else {
@@ -398,7 +398,7 @@ const std::vector<std::string>& declaration_kinds() {
 }  // namespace frontend
 
 Model load_script(const std::string& path, const ScriptHost& host) {
-    ScriptFile file{std::filesystem::path{path}.filename().string(),
+    ScriptFile file{platform::path_of(path).filename().string(),
                     platform::File::open_to_read(path).read_all()};
     return frontend::Compiler{std::make_shared<ScriptHost>(host)}(
         ScriptSources::of_model({std::move(file)}),

@@ -73,7 +73,7 @@ constexpr std::array all_routes{
 RouteHandler handler_for(const std::string& method, const std::string& path) {
     const auto* const found = std::ranges::find(all_routes, path, &Route::path);
     if (found == all_routes.end()) {
-        throw path == "/v1/matches/ID/stream"
+        throw path == "/v1/matches/ID/stream" || path.starts_with("/v1/relay/")
             ? HttpError{426, "the stream is a WebSocket"}
             : HttpError{404, "there is no such route: see /v1/openapi.json"};
     }

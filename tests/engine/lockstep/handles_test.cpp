@@ -255,7 +255,7 @@ TEST_CASE("a message of the first version is refused with both versions") {
         "\x01\x01\x00\x00\x00\x00\x00\x00\x01\x01\x01\x00\x00\x00\x00\x01\x03\x40\x7D\xD7\xB2\x67"
         "\x9B\xD1\x18\xAB\xDF\xC7\x3E\x55\xC0\xAE"sv;
     Lockstep peer{Simulation{Schedule{}}, {1, 2}};
-    CHECK_ERROR(peer.receive(old), "has format version 1, and this peer has version 2");
+    CHECK_ERROR(peer.receive(old), "has format version 1, and this peer has version 3");
 }
 
 }  // namespace

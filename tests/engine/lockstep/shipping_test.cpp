@@ -88,7 +88,8 @@ TEST_CASE("a peer that starts early is told to wait, and knows its link") {
             should_wait ? peers[own].settle() : void(peers[own].advance());
             waits += should_wait ? 1U : 0U;
             own == 1 && frame == 30 ? peers[1].submit(Entity{1, 0}, Gift{{0, 0}, 1}) : void();
-            under_way[1 - own].push_back(own == 1 && frame % 4 == 0 ? "" : peers[own].message());
+            const std::string message = peers[own].message();
+            under_way[1 - own].push_back(own == 1 && frame % 4 == 0 ? "" : message);
         }
     }
     CHECK((waits >= 9 && waits <= 12));

@@ -31,7 +31,7 @@ class Routes(ServerTest):
         self.start("connect4")
         self.assertEqual(ok(self.server.ask("/v1/openapi.json")), openapi.API)
         for pattern, operations in openapi.PATHS.items():
-            path = pattern.format(id=Match(self).id, seat="red")
+            path = pattern.format(id=Match(self).id, seat="red", room="rink")
             for method in "GET", "POST", "DELETE":
                 status = self.server.ask(path, method=method)[0]
                 self.assertEqual(status not in (404, 405),
