@@ -162,12 +162,10 @@ struct Callback {
     takt_status status;
 };
 
-static int allows_steering(void* user, uint32_t player, takt_entity actor, const char* name,
-                           const char* action) {
-    (void)name, (void)action;
+static int allows_steering(void* user, const takt_request* request) {
     struct Callback* const callback = user;
     callback->status = takt_settle(callback->session);
-    return actor == player;
+    return request->actor == named(request->world, request->player == 0 ? "player 0" : "player 1");
 }
 
 static void pass_messages(takt_handle from, takt_handle to) {

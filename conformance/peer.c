@@ -63,7 +63,7 @@ static void exchange(takt_handle session) {
 static takt_handle udp;
 
 static void open_link(uint16_t port, const char* room) {
-    check(takt_link_open(-1, &udp, NULL));
+    check(takt_link_open(NULL, -1, &udp, NULL));
     check(takt_link_connect(udp, "127.0.0.1", port, room));
 }
 
@@ -75,12 +75,11 @@ static void exchange(takt_handle session) {
 
 #endif
 
-static int is_own_bumper(void* user, uint32_t player, takt_entity actor, const char* name,
-                         const char* action) {
+static int is_own_bumper(void* user, const takt_request* request) {
     char own[32];
-    (void)user, (void)actor, (void)action;
-    (void)snprintf(own, sizeof own, "player %" PRIu32, player);
-    return strcmp(name, own) == 0;
+    (void)user;
+    (void)snprintf(own, sizeof own, "player %" PRIu32, request->player);
+    return strcmp(request->name, own) == 0;
 }
 
 static void steer(takt_handle session, const char* player, uint64_t dice) {

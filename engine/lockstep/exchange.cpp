@@ -142,6 +142,14 @@ void Lockstep::Session::receive(std::string_view bytes) {
         message->first_hash = 0;
     }
     check(*message);
+    // Until it has confirmed a tick, a peer lists just the other players that it started with.
+    if (const std::size_t players = message->wants.size() + 1;
+        start_ == origin_ && message->confirmed == origin_ && players != options_.players) {
+        throw Error{"player " + std::to_string(message->sender) + " started with " +
+                    std::to_string(players) + " players, and this peer with " +
+                    std::to_string(options_.players) +
+                    ": give all the same number, or join with an invitation"};
+    }
     if (is_from_dropped) {
         hear_from_dropped(*message);
     } else if (message->sender != options_.player) {

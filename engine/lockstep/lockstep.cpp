@@ -115,6 +115,10 @@ void Lockstep::record(const std::string& path, RecordOptions options) {
     session().confirmed().record(path, options);
 }
 
+void Lockstep::record(std::ostream& out, RecordOptions options) {
+    session().confirmed().record(out, options);
+}
+
 void Lockstep::stop_recording() {
     session().confirmed().stop_recording();
 }

@@ -22,7 +22,11 @@ void Spectators::hear(const SpectatorRequest& request, const Simulation& confirm
     const auto progress = [](const SpectatorRequest& each) {
         return std::tie(each.attempt, each.next_tick, each.save_tick, each.next_piece);
     };
-    watcher.request = progress(request) > progress(watcher.request) ? request : watcher.request;
+    // A request that is behind came late or, if only such have come for a second, from a restart.
+    if (progress(request) < progress(watcher.request) && now - watcher.heard_at <= 1s) {
+        return;
+    }
+    watcher.request = request;
     watcher.heard_at = now;
     const std::uint64_t tick = confirmed.world().tick();
     const auto can_go_on_from = [&](std::uint64_t next) {

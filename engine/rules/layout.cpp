@@ -9,7 +9,7 @@
 namespace takt::detail {
 namespace {
 
-using Cause = IneffectiveOrdering::Cause;
+using Why = IneffectiveOrdering::Cause;
 
 /// Rules that are sorted together: the systems of one stage, or all rules of another kind.
 struct List {
@@ -99,7 +99,7 @@ private:
         if (target == nullptr || list_positions_[target->id].empty() ||
             list_positions_[rule.id].empty() || is_system(*target) != is_system(rule) ||
             list_for(*target) != list_for(rule)) {
-            note(rule, before, name, Cause::missing, why_missing(rule, target, name));
+            note(rule, before, name, Why::missing, why_missing(rule, target, name));
             return;
         }
         bool linked = false;
@@ -125,7 +125,7 @@ private:
             }
         }
         if (impossible || (elsewhere && !linked)) {
-            note(rule, before, name, impossible ? Cause::impossible : Cause::redundant,
+            note(rule, before, name, impossible ? Why::impossible : Why::redundant,
                  why_elsewhere(elsewhere->first, elsewhere->second, impossible) +
                      (linked ? "; it does hold within a stage" : ""));
         }
@@ -173,7 +173,7 @@ private:
                           : "which is redundant, because " + places + ": remove the ordering";
     }
 
-    void note(const Rule& rule, bool before, const std::string& target, Cause cause,
+    void note(const Rule& rule, bool before, const std::string& target, Why cause,
               const std::string& why) {
         idle.push_back({rule.name, before, target, cause,
                         located_label_of(rule) + " is to run " + (before ? "before " : "after ") +

@@ -82,6 +82,7 @@ struct Object : Results {
     std::vector<Type> actions;  ///< Both are listed when they are first needed.
     std::vector<Type> model_types;
     std::unique_ptr<std::ostringstream> tape;  ///< A recording in memory. It outlives `thing`.
+    bool is_recording = false;
     News news;
     Thing thing;
     std::map<std::string, Rows, std::less<>> columns;

@@ -5,13 +5,15 @@ using namespace takt::c;
 
 #ifdef TAKT_WITH_LINK
 
-takt_status takt_link_open(int32_t port, takt_handle* link, uint16_t* bound_port) {
+takt_status takt_link_open(const char* host, int32_t port, takt_handle* link,
+                           uint16_t* bound_port) {
     return guarded([&] {
         if (port < -1 || port > UINT16_MAX) {
             throw Error{"a port is from 0 to 65535, or -1 for none"};
         }
         const auto opened = std::make_shared<Link>(
-            LinkOptions{port < 0 ? std::nullopt : std::optional{static_cast<std::uint16_t>(port)}});
+            LinkOptions{port < 0 ? std::nullopt : std::optional{static_cast<std::uint16_t>(port)},
+                        host == nullptr ? LinkOptions{}.host : host});
         give_handle(nullptr, opened, link);
         give(bound_port, opened->port());
     });
@@ -47,7 +49,8 @@ takt_status takt_link_send(takt_handle link, takt_handle peer) {
 
 #else
 
-takt_status takt_link_open(int32_t /*port*/, takt_handle* /*link*/, uint16_t* /*bound_port*/) {
+takt_status takt_link_open(const char* /*host*/, int32_t /*port*/, takt_handle* /*link*/,
+                           uint16_t* /*bound_port*/) {
     return guarded([] {
         throw Error{
             "this library was built without ENet: send takt_messages over a transport of your own"};

@@ -44,10 +44,17 @@ LockstepOptions session_options(Object& object, const char* json, takt_allows al
         news.events.push_back(effect);
     };
     if (allows != nullptr) {
-        options.allows = [allows, user](std::uint32_t player, Entity actor, ValueView action,
-                                        const World& world) {
-            return allows(user, player, bits_for(actor), std::string{world.name_of(actor)}.c_str(),
-                          action.type().name().c_str()) != 0;
+        options.allows = [allows, user, model = object.model](std::uint32_t player, Entity actor,
+                                                              ValueView action,
+                                                              const World& world) {
+            const std::string name = valid_utf8(world.name_of(actor));
+            const std::string fields = to_json(action);
+            takt_request request{
+                bits_for(actor), player, nullptr, name.c_str(), action.type().name().c_str(),
+                fields.c_str()};
+            give_handle(model, world, &request.world);
+            const std::unique_ptr<takt_opaque, decltype(&takt_free)> lent{request.world, takt_free};
+            return allows(user, &request) != 0;
         };
     }
     return options;
@@ -105,9 +112,11 @@ takt_status takt_become_session(takt_handle sim, const char* options, takt_allow
         auto& own = object.as<Simulation>("a simulation");
         const LockstepOptions settings = session_options(object, options, allows, user);
         object.begin_change();
+        if (invitation != nullptr && object.is_recording) {
+            throw Error{"the invitation replaces the world, so start recording after joining"};
+        }
         if (invitation != nullptr) {
             object.thing = Lockstep{own.fork(), settings, required(invitation, size, "invitation")};
-            object.tape.reset();
             return;
         }
         const Lockstep trial{own.fork(), settings};
@@ -123,6 +132,7 @@ takt_status takt_become_spectator(takt_handle sim, const char* options) {
         given.read("spectator", settings.spectator);
         given.read("host", settings.host);
         given.read("session", settings.session);
+        object.is_recording ? throw Error{"a spectator cannot record"} : void();
         object.begin_change();
         object.thing = Spectator{own.fork(), settings};
     });

@@ -100,10 +100,15 @@ takt_status takt_save(takt_handle sim_or_match, takt_bytes* save) {
                 [&](Object& object) { object.give("save", object.simulation().save(), save); });
 }
 
-takt_status takt_record(takt_handle sim, const char* path) {
-    return with(sim, [&](Object& object) {
+takt_status takt_record(takt_handle handle, const char* path) {
+    return with(handle, [&](Object& object) {
         auto tape = path == nullptr ? std::make_unique<std::ostringstream>() : nullptr;
-        tape ? object.simulation().record(*tape) : object.simulation().record(std::string{path});
+        const auto start = [&](auto& subject) {
+            tape ? subject.record(*tape) : subject.record(std::string{path});
+        };
+        auto* const session = std::get_if<Lockstep>(&object.thing);
+        session != nullptr ? start(*session) : start(object.simulation());
+        object.is_recording = true;
         object.tape = std::move(tape);
     });
 }
@@ -111,6 +116,9 @@ takt_status takt_record(takt_handle sim, const char* path) {
 takt_status takt_stop_recording(takt_handle handle, takt_bytes* replay) {
     return with(handle, [&](Object& object) {
         auto* const session = std::get_if<Lockstep>(&object.thing);
+        if (!std::exchange(object.is_recording, false)) {
+            throw Error{"nothing is being recorded"};
+        }
         session != nullptr ? session->stop_recording() : object.simulation().stop_recording();
         const std::unique_ptr<std::ostringstream> tape = std::move(object.tape);
         object.give("stop_recording", tape ? tape->str() : "", replay);

@@ -19,7 +19,6 @@ std::string typed(std::string_view text) {
         {{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "}, {"\u2019", "'"}}};
     std::string swapped;
     while (!text.empty()) {
-        // NOLINTNEXTLINE(readability-qualified-auto): it is no pointer in libc++.
         const auto twin = std::ranges::find_if(
             twins, [&](const auto& each) { return text.starts_with(each.first); });
         swapped += twin == twins.end() ? text.substr(0, 1) : twin->second;

@@ -95,7 +95,6 @@ std::string single_spaced(std::string_view text) {
     result.reserve(text.size());
     while (!text.empty()) {
         const auto starts = [&](std::string_view space) { return text.starts_with(space); };
-        // NOLINTNEXTLINE(readability-qualified-auto): it is no pointer in libc++.
         const auto space =
             is_visible_ascii(text.front()) ? spaces.end() : std::ranges::find_if(spaces, starts);
         if (space == spaces.end()) {

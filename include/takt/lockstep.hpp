@@ -195,6 +195,7 @@ public:
 
     /// Like `Simulation::record`. Only confirmed ticks are recorded.
     void record(const std::string& path, RecordOptions options = {});
+    void record(std::ostream& out, RecordOptions options = {});
     void stop_recording();
 
 private:
@@ -206,7 +207,7 @@ private:
 };
 
 struct SpectatorOptions {
-    std::uint32_t spectator = 0;  ///< A number that no other spectator of the session has had.
+    std::uint32_t spectator = 0;  ///< A number that no other spectator of the session has.
     std::uint32_t host = 0;       ///< The player who sends it the game.
     std::uint64_t session = 0;
 };

@@ -77,8 +77,8 @@ public:
 
     /// Adds a metric to report: `T(const World&)`, where `T` is any type that a field may have.
     template <class F>
-    Model& metric(const std::string& name, F body, MetricInfo info = {}) {
-        return add_metric(name, std::move(info), [body](const World& world) {
+    Model& metric(const std::string& name, F body, const MetricInfo& info = {}) {
+        return add_metric(name, info, [body](const World& world) {
             if constexpr (std::is_same_v<decltype(body(world)), Value>) {
                 return body(world);
             } else {

@@ -18,7 +18,6 @@
 #ifndef TAKT_H
 #define TAKT_H
 
-/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -96,9 +95,9 @@ TAKT_API takt_status takt_tick(takt_handle sim, int64_t elapsed_nanoseconds);
 
 TAKT_API takt_status takt_save(takt_handle sim_or_match, takt_bytes* save);
 
-/* Starts a replay, in a file or, if `path` is null, in memory. A match or a session that is made
- * from the simulation goes on recording. */
-TAKT_API takt_status takt_record(takt_handle sim, const char* path);
+/* Starts a replay of a simulation, a match or a session, in a file or, if `path` is null, in
+ * memory. A match or a session that is made from the simulation goes on recording. */
+TAKT_API takt_status takt_record(takt_handle handle, const char* path);
 
 /* Ends the replay of a simulation, a match or a session. A file's `replay` is empty. */
 TAKT_API takt_status takt_stop_recording(takt_handle handle, takt_bytes* replay);
@@ -131,13 +130,17 @@ TAKT_API takt_status takt_receipts(takt_handle handle, const takt_outcome** list
 TAKT_API takt_status takt_rejections(takt_handle handle, const takt_outcome** list, size_t* count);
 TAKT_API takt_status takt_failures(takt_handle handle, const takt_outcome** list, size_t* count);
 
-typedef enum takt_fate { TAKT_PREDICTED = 0, TAKT_CONFIRMED = 1, TAKT_WITHDRAWN = 2 } takt_fate;
+typedef enum takt_event_state {
+    TAKT_PREDICTED = 0,
+    TAKT_CONFIRMED = 1,
+    TAKT_WITHDRAWN = 2
+} takt_event_state;
 
 typedef struct takt_event {
     takt_entity actor;
     uint64_t tick;
     uint64_t id;     /* Of an effect, and otherwise 0. */
-    uint32_t fate;   /* A takt_fate. */
+    uint32_t state;  /* A takt_event_state. */
     uint32_t is_new; /* 1 exactly once for each event, which is when to play its sound. */
     const char* type;
     const char* fields;
@@ -206,9 +209,18 @@ TAKT_API takt_status takt_choose(takt_handle match, takt_entity player, uint32_t
 
 /* ---- Lockstep sessions ---- */
 
-/* Returns nonzero if `player` may submit an action. `name` is the actor's. */
-typedef int (*takt_allows)(void* user, uint32_t player, takt_entity actor, const char* name,
-                           const char* action);
+/* An action that a player has sent. All of it lasts only for the call of `takt_allows`. */
+typedef struct takt_request {
+    takt_entity actor;
+    uint32_t player;
+    takt_handle world; /* As it was before the action's tick. */
+    const char* name;  /* The actor's. */
+    const char* action;
+    const char* fields;
+} takt_request;
+
+/* Returns nonzero if the player may submit the action. It must give the same on every peer. */
+typedef int (*takt_allows)(void* user, const takt_request* request);
 
 /* Turns the simulation's handle into one peer of a session. `options` is a JSON object with any of
  * "player", "players", "input_delay", "prediction", "predicts_repeats" and "session". `allows` may
@@ -263,8 +275,10 @@ TAKT_API takt_status takt_desync_replay(takt_handle session, takt_bytes* replay)
 /* ---- UDP ----
  * These do what takt::Link does. In a library that was built without it, `takt_link_open` fails. */
 
-/* `port` is -1 to only make connections, or 0 for any free one. */
-TAKT_API takt_status takt_link_open(int32_t port, takt_handle* link, uint16_t* bound_port);
+/* `port` is -1 to only make connections, or 0 for any free one. `host` is the IPv4 address to
+ * listen on, or null for all. */
+TAKT_API takt_status takt_link_open(const char* host, int32_t port, takt_handle* link,
+                                    uint16_t* bound_port);
 
 /* `room` is null for a peer, and otherwise names a room of a relay. */
 TAKT_API takt_status takt_link_connect(takt_handle link, const char* host, uint16_t port,
@@ -277,6 +291,5 @@ TAKT_API takt_status takt_link_send(takt_handle link, takt_handle peer);
 #ifdef __cplusplus
 }
 #endif
-/* NOLINTEND(modernize-*, readability-identifier-naming) */
 
 #endif

@@ -22,16 +22,18 @@ const lossy = {
   messages: () => session.messages().filter(() => Math.random() >= 0.15),
 };
 const way = () => Math.floor(Math.random() * 3) - 1;
+const steering = () => ({ across: way(), down: way() });
 setInterval(() => {
   link.deliverTo(lossy);
   const { tick, ticksToWait, agreedTick, confirmedHash } = session.progress;
   const { hasRun } = tick < 400 && ticksToWait === 0 ? session.advance() : session.settle();
-  if (hasRun && tick % 10 === 0) session.submit('player 2', 'Steer', { across: way(), down: way() });
+  if (hasRun && tick % 10 === 0) session.submit('player 2', 'Steer', steering());
   for (const { player, silenceMs } of session.peers) {
     if (agreedTick > 10 && silenceMs > 4000) session.drop(player);
   }
   link.sendFrom(lossy);
-  if (agreedTick === 400) window.result = `hash ${confirmedHash} players ${session.peers.length + 1}`;
+  const players = session.peers.length + 1;
+  if (agreedTick === 400) window.result = `hash ${confirmedHash} players ${players}`;
 }, 10);
 """
 
@@ -57,7 +59,9 @@ class CrossplayTest(WithPeers):
         ]
         for peer in peers:
             self.assertEqual(peer.stdout.readline(), "agreed 100\n")
-        browser.get("about:blank") if vanished == 2 else peers.pop(vanished).send_signal(signal.SIGKILL)
+        browser.get("about:blank") if vanished == 2 else peers.pop(vanished).send_signal(
+            signal.SIGKILL
+        )
         results = [peer.stdout.read().splitlines()[-1] for peer in peers]
         if vanished != 2:
             results.append(wait_until(lambda: browser.execute_script("return window.result")))
@@ -85,14 +89,16 @@ class CrossplayTest(WithPeers):
         first = self.browser(self.server.url)
         shows(first, "#seats", "Play as player 2")
         photograph(first, "lobby")
-        seats = [link.get_attribute("href") for link in first.find_elements(By.CSS_SELECTOR, "li a")]
+        seats = [
+            link.get_attribute("href") for link in first.find_elements(By.CSS_SELECTOR, "li a")
+        ]
         first.get(seats[0])
         shows(first, "#status", "Waiting for the other players")
         second = self.browser(seats[1])
         shows(first, "#status", "Steer with")
         ActionChains(first).key_down(Keys.ARROW_RIGHT).perform()
-        wait_until(lambda: second.execute_script(
-            "return Number(document.querySelector('tbody td + td')?.innerText) > 0"))
+        for browser in first, second:
+            shows(browser, "tbody td + td", "1")
         photograph(first, "first")
         photograph(second, "second")
         second.get("about:blank")

@@ -41,7 +41,7 @@ def blocks(file: str) -> list[bytes]:
     found, offset = [], 22
     while offset < len(data):
         kind, size = struct.unpack_from("<BI", data, offset)
-        found.append(bytes([kind]) + data[offset + 9:offset + 9 + size])
+        found.append(bytes([kind]) + data[offset + 9:][:size])
         offset += 17 + size
     return [data[:22], *found[1:]]
 

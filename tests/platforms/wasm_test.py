@@ -24,7 +24,10 @@ const takt = await (await import('takt-client/wasm')).load();
 class WasmTest(PlatformTest):
     def test_it_records_and_verifies_as_the_native_build_does(self) -> None:
         self.record_natively()
-        verdicts = node(PRELUDE + f"const runs = {json.dumps(RUNS)};" + """
+        verdicts = node(
+            PRELUDE
+            + f"const runs = {json.dumps(RUNS)};"
+            + """
             for (const [name, [parameters]] of Object.entries(runs)) {
               const script = name.endsWith('.lua') && { [name]: read(name, 'utf8') };
               const model = script ? takt.script(script) : takt.model(name);
@@ -33,7 +36,8 @@ class WasmTest(PlatformTest):
               sim.run(takt.verify(read(`${name}.takt`)).ticks);
               write(`own ${name}.takt`, sim.stopRecording());
               console.log(JSON.stringify(takt.verify(read(`${name}.takt`), `${name}.takt`)));
-            }""")
+            }"""
+        )
         for model, verdict in zip(RUNS, verdicts.splitlines(), strict=True):
             self.compare(model, f"own {model}.takt", json.loads(verdict))
 
@@ -43,8 +47,13 @@ class WasmTest(PlatformTest):
         match.drop("3131313")
         match.verify()
         self.assertEqual(
-            json.loads(node(PRELUDE + """
-                console.log(JSON.stringify(takt.verify(read('match.takt'), 'match.takt')));""")),
+            json.loads(
+                node(
+                    PRELUDE
+                    + """
+                console.log(JSON.stringify(takt.verify(read('match.takt'), 'match.takt')));"""
+                )
+            ),
             json.loads(output(TAKT, "verify", "--json", "match.takt")),
         )
 

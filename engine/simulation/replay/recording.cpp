@@ -158,6 +158,7 @@ Recording::Recording(Simulation sim, std::string name)
     : sim_{std::move(sim)},
       replay_{detail::record_in_memory(sim_, {std::move(name), {}, {}}, {})} {}
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the copy is moved along.
 Recording::Recording(Playback from, std::string name)
     : sim_{detail::fork_after_tick(detail::cursor_of(from))},
       replay_{detail::branch_in_memory(sim_, detail::cursor_of(from), std::move(name))} {}

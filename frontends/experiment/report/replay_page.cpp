@@ -75,9 +75,10 @@ std::string samples_html(const Survey& survey, Playback playback) {
             ? ""
             : note("These are the first rejections, and the first few for each reason. The other " +
                    std::to_string(left_out) + " are left out: takt explore searches them all.");
-    return rows.size() == 1    ? ""
-           : rows.size() <= 20 ? element("h3", "Each rejection") + table(rows) + rest
-                               : collapsible("Single rejections", table(rows)) + rest;
+    return rows.size() == 1 ? ""
+           : rows.size() <= 20
+               ? element("h3", "Each rejection") + table(rows) + rest
+               : collapsible("Single rejections", table(rows), rows.size() <= 100) + rest;
 }
 
 ReplayPage rerun(const Model& model, const Archive& replay) {

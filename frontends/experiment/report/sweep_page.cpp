@@ -18,12 +18,13 @@ constexpr std::size_t max_plots_a_metric = 24;
 std::string estimate_text(const Sample& sample) {
     const double margin = sample.margin().value_or(0);
     if (sample.size() == 0 || margin == 0 || margin < 1e-9 || !(margin < 1e15)) {
-        return sample.size() == 0 ? ""
-                                  : short_number(sample.mean()) +
-                                        (sample.margin() ? " \u00B1 " + short_number(margin) : "");
+        return sample.size() == 0
+                   ? ""
+                   : short_number(sample.mean()) +
+                         (sample.margin() ? "\u00A0\u00B1\u00A0" + short_number(margin) : "");
     }
     const int places = std::max(0, 1 - static_cast<int>(std::floor(std::log10(margin))));
-    return fmt::format("{0:.{2}f} \u00B1 {1:.{2}f}", sample.mean(), margin, places);
+    return fmt::format("{0:.{2}f}\u00A0\u00B1\u00A0{1:.{2}f}", sample.mean(), margin, places);
 }
 
 std::string means_html(const SweepTable& sweep, const std::vector<std::size_t>& varied,

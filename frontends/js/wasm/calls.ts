@@ -48,6 +48,10 @@ export class Calls {
   /** Frees the handles of objects that were not freed by hand. */
   readonly unfreed = new FinalizationRegistry<() => void>((free) => free());
 
+  /** What a callback threw during the present call. */
+  thrown?: { error: unknown };
+
+  private depth = 0;
   private readonly results: number;
   private view = new DataView(new ArrayBuffer(0));
 
@@ -72,6 +76,7 @@ export class Calls {
       this.exports.HEAPU8[address + bytes.length] = 0;
       return address;
     };
+    ++this.depth;
     try {
       let results = 0;
       const raw = given.flatMap((each): (number | bigint)[] => {
@@ -79,12 +84,19 @@ export class Calls {
         if (typeof each === 'string' && each.includes('\0')) throw new TaktError('a name cannot hold U+0000');
         if (typeof each === 'string') return [copy(encoder.encode(each))];
         if (each instanceof Uint8Array) return [copy(each), each.length];
-        if (typeof each === 'object' && each !== null) throw new TaktError('give text as a string, and bytes as a Uint8Array');
-        return [each ?? 0];
+        if (each === null || typeof each === 'bigint' || (Number.isInteger(each) && (each as number) >= 0)) return [(each ?? 0) as number | bigint];
+        throw new TaktError(`${name} cannot take ${String(each)}: give text as a string, bytes as a Uint8Array, and a player as a number`);
       });
-      if (this.raw(name, ...raw) !== 0) throw new TaktError(this.textFrom(this.raw('error')));
+      const status = this.raw(name, ...raw);
+      const { thrown } = this;
+      if (thrown && this.depth === 1) {
+        this.thrown = undefined;
+        throw thrown.error;
+      }
+      if (status !== 0) throw new TaktError(this.textFrom(this.raw('error')));
       return this.results;
     } finally {
+      --this.depth;
       copies.forEach((address) => this.exports._free(address));
     }
   }

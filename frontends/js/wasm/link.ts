@@ -16,7 +16,8 @@ export class Link {
 
   /** `server` is the server's address, such as "https://games.example.org". */
   constructor(private readonly server: string, private readonly room: string, private readonly options: LinkOptions = {}) {
-    if (!/^[\w-]{1,64}$/.test(room)) throw new TaktError('a room has a name of 1 to 64 ASCII letters, digits, "-" and "_"');
+    if (typeof room !== 'string' || !/^[\w-]{1,64}$/.test(room)) throw new TaktError('a room has a name of 1 to 64 ASCII letters, digits, "-" and "_"');
+    if (!options.WebSocket && typeof WebSocket === 'undefined') throw new TaktError('this Node.js has no WebSocket: give that of the package ws as an option');
     this.socket = this.connect();
   }
 

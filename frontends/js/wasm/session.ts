@@ -76,6 +76,11 @@ export class Session extends Peer {
     return this.c.bytes(this.c.call('desync_replay', this.handle, RESULT));
   }
 
+  /** A late player records from here, since joining replaces its simulation's world. */
+  record(): void {
+    this.c.call('record', this.handle, null);
+  }
+
   stopRecording(): Uint8Array {
     return this.c.bytes(this.c.call('stop_recording', this.handle, RESULT));
   }

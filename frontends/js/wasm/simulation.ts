@@ -1,21 +1,34 @@
-import { RESULT, idOf, stringify } from './calls.js';
+import { RESULT, idOf, parse, stringify } from './calls.js';
 import type { Calls } from './calls.js';
 import { Handle } from './handle.js';
 import { Match, nanoseconds } from './match.js';
 import { Session, Spectator } from './session.js';
+import { TaktError } from './types.js';
 import type { Entity, Fields, Report, SessionOptions, SpectatorOptions } from './types.js';
 import { World } from './world.js';
 
-// An exception must not pass through the engine, so it refuses the action and is thrown later.
+// An exception must not pass through the engine, so it refuses the action and is thrown afterwards.
 function callbackFor(c: Calls, allows: NonNullable<SessionOptions['allows']>): number {
-  return c.exports.addFunction((_: number, player: number, actor: bigint, name: number, action: number) => {
+  return c.exports.addFunction((_: number, request: number) => {
+    const at = request >>> 0;
     try {
-      return allows(player, c.textFrom(name >>> 0) || idOf(actor), c.textFrom(action >>> 0)) ? 1 : 0;
+      const world = new World({ c, handle: c.u32(at + 12) });
+      const answer = allows(c.u32(at + 8), c.text(at + 16) || idOf(c.u64(at)), c.text(at + 20), parse(c.text(at + 24)), world);
+      if (typeof answer !== 'boolean') throw new TaktError('allows must return true or false');
+      return Number(answer);
     } catch (error) {
-      queueMicrotask(() => { throw error; });
+      c.thrown ??= { error };
       return 0;
     }
-  }, 'iiijii');
+  }, 'iii');
+}
+
+function checkOptions(options: object, known: string[]): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (!known.includes(name)) throw new TaktError(`there is no option ${name}: choose from ${known.join(', ')}`);
+    if (value === null) throw new TaktError(`the option ${name} is null`);
+  }
+  if (!(known[0] as string in options)) throw new TaktError(`the option ${known[0]} is missing`);
 }
 
 const remover = (c: Calls, callback: number) => () => (callback === 0 ? undefined : c.exports.removeFunction(callback));
@@ -62,7 +75,9 @@ export class Simulation extends Handle {
     return new Match(this.c, this.release());
   }
 
-  becomeSession({ allows, invitation, inputDelay, predictsRepeats, ...rest }: SessionOptions): Session {
+  becomeSession(given: SessionOptions): Session {
+    checkOptions(given, ['player', 'players', 'inputDelay', 'prediction', 'predictsRepeats', 'session', 'allows', 'invitation']);
+    const { allows, invitation, inputDelay, predictsRepeats, ...rest } = given;
     const { c, handle } = this;
     const options = stringify({ ...rest, input_delay: inputDelay, predicts_repeats: predictsRepeats });
     const callback = allows ? callbackFor(c, allows) : 0;
@@ -76,6 +91,7 @@ export class Simulation extends Handle {
   }
 
   becomeSpectator(options: SpectatorOptions): Spectator {
+    checkOptions(options, ['spectator', 'host', 'session']);
     this.c.call('become_spectator', this.handle, stringify(options));
     return new Spectator(this.c, this.release());
   }

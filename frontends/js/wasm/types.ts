@@ -1,3 +1,5 @@
+import type { World } from './world.js';
+
 /** A number that JavaScript cannot hold exactly is a string. */
 export type Json = null | boolean | number | string | Json[] | { [name: string]: Json };
 
@@ -72,13 +74,17 @@ export interface MatchStatus {
 
 export interface SessionOptions {
   player: number;
-  players: number;
+  /** A late player need not give it. */
+  players?: number;
   inputDelay?: number;
   prediction?: number;
   predictsRepeats?: boolean;
   session?: number | bigint;
-  /** Must give the same answers on every peer. `actor` is a name, or the id of an entity with none. */
-  allows?: (player: number, actor: Entity | null, action: string) => boolean;
+  /**
+   * Must give the same answers on every peer. `actor` is a name, or the id of an entity with none.
+   * `world` is that before the action's tick, and lasts only for the call.
+   */
+  allows?: (player: number, actor: Entity | null, action: string, fields: Json, world: World) => boolean;
   /** For joining a session that is running. */
   invitation?: Uint8Array;
 }
@@ -93,6 +99,7 @@ export interface Progress {
   tick: number;
   /** For a spectator, that of its host. */
   confirmedTick: number;
+  /** For a spectator, that of its own tick. */
   confirmedHash: string;
   agreedTick: number | null;
   desync: { tick: number; player: number } | null;

@@ -29,7 +29,7 @@ function readerFor(type: string): Read | undefined {
 /** The present world of a simulation, a match, a session or a spectator, or of a `Snapshot`. */
 export class World {
   /** @internal */
-  constructor(private readonly owner: Handle) {}
+  constructor(private readonly owner: Pick<Handle, 'c' | 'handle'>) {}
 
   get tick(): number {
     const { c, handle } = this.owner;
@@ -94,6 +94,7 @@ export class World {
   /** @internal */
   bitsOf(entity: Entity | null): bigint {
     if (entity === null) return NO_ENTITY;
+    if (typeof entity !== 'string') throw new TaktError('an entity is a name or an id, as a string');
     const { c, handle } = this.owner;
     const bits = c.u64(c.call('find', handle, entity, RESULT));
     if (idOf(bits) === null) throw new TaktError(`there is no entity ${JSON.stringify(entity)}`);

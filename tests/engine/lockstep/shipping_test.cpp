@@ -63,6 +63,29 @@ TEST_CASE("a message that is refused changes nothing, whichever byte of it is wr
                       Catch::Contains("has format version 2, and this peer has version 3"));
 }
 
+TEST_CASE("peers that start with different numbers of players say so") {
+    Lockstep first{town(), {.player = 0, .players = 2}};
+    Lockstep second{town(), {.player = 1, .players = 3}};
+    first.advance();
+    second.advance();
+    CHECK_THROWS_WITH(first.receive(second.message()),
+                      Catch::Contains("player 1 started with 3 players, and this peer with 2"));
+    CHECK_THROWS_WITH(second.receive(first.message()),
+                      Catch::Contains("player 0 started with 2 players, and this peer with 3"));
+}
+
+TEST_CASE("a spectator that restarts under the same number is served again") {
+    Network network{1};
+    network.peers.emplace(0, Lockstep{town(), {.clock = network.clock()}});
+    for (const std::uint64_t last : {40U, 200U}) {
+        network.spectators.insert_or_assign(
+            9, takt::Spectator{Simulation{town_rules(), quiet()}, {.spectator = 9}});
+        const takt::Spectator& spectator = network.spectators.at(9);
+        network.play_until(last, [&](const Lockstep&) { return spectator.world().tick() == last; });
+        CHECK(spectator.world().hash() == network.peers.at(0).world().hash());
+    }
+}
+
 TEST_CASE("a peer that starts early is told to wait, and knows its link") {
     takt::Duration now{};
     const auto peer = [&](std::uint32_t player) {

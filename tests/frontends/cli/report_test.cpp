@@ -9,7 +9,7 @@ std::string report_of(const std::string& files) {
 }
 
 // With 2 degrees of freedom, t is 4.302653, and 1, 2, 6 have a standard error of sqrt(7/3).
-const char* const mean_of_1_2_6 = "</td><td>3.0 \u00B1 6.6</td>";
+const char* const mean_of_1_2_6 = "</td><td>3.0\u00A0\u00B1\u00A06.6</td>";
 
 TEST_CASE_METHOD(Workspace, "a sweep's report has each point's mean and its 95% interval") {
     write("a.csv",

@@ -72,7 +72,7 @@ testEngine('bots play a match to its end, and its replay verifies', (takt) => {
 
 testEngine('a session has effects, a guard, a spectator and a late player', (takt) => {
   const start = () => takt.model('bumpers').start({ parameters: { players: 3 } });
-  const options = { players: 2, prediction: 4, inputDelay: 0, session: 2n ** 63n, allows: (player, actor) => actor === `player ${player}` };
+  const options = { players: 2, prediction: 4, inputDelay: 0, session: 2n ** 63n, allows: (player, actor, action, { down }, world) => world.find(actor) === `#${player}` && down === 0 };
   const peers = [0, 1].map((player) => start().becomeSession({ ...options, player }));
   peers.push(start().becomeSpectator({ spectator: 1, session: options.session }));
   const states = [];
@@ -90,11 +90,27 @@ testEngine('a session has effects, a guard, a spectator and a late player', (tak
   peers[0].admit(2, 5);
   play(4);
   peers.push(start().becomeSession({ ...options, player: 2, invitation: peers[0].invitation(2) }));
+  peers[3].record();
   play(70);
+  assert.equal(takt.verify(peers[3].stopRecording()).hash, peers[3].progress.confirmedHash);
   assert.deepEqual(states, [['predicted', true], ['confirmed', false]]);
   assert.deepEqual(peers[0].peers.map(({ player, refused }) => [player, refused]), [[1, 1], [2, 0]]);
   for (const peer of peers) {
     assert.deepEqual([...peer.world.column('Points.count')], [1, 0, 0]);
     assert.equal(peer.progress.desync, null);
   }
+});
+
+testEngine('a mistake in a session is told of, and not guessed at', (takt) => {
+  const sim = takt.model('bumpers').start();
+  assert.throws(() => sim.becomeSession({ player: 0, input_delay: 5 }), /no option input_delay/);
+  assert.throws(() => sim.becomeSession({ player: 2, invitation: null }), /invitation is null/);
+  assert.throws(() => sim.stopRecording(), /nothing is being recorded/);
+  sim.record();
+  assert.throws(() => sim.becomeSession({ player: 2, invitation: new Uint8Array(9) }), /start recording after joining/);
+  const session = sim.becomeSession({ player: 0, players: 1, inputDelay: 0, allows: async () => false });
+  assert.throws(() => session.drop(), /cannot take undefined/);
+  session.submit('player 0', 'Steer', { across: 1, down: 0 });
+  assert.throws(() => session.advance(), /allows must return true or false/);
+  assert.equal(session.advance().hasRun, true);
 });
