@@ -13,7 +13,7 @@ const [takt, folder] = process.argv.slice(2);
 const runs = {
   wealth: ['wealth', '--set', 'agents=10000', '--ticks', '500'],
   schelling: ['schelling', '--ticks', '100'],
-  market: ['market', '--ticks', '50000'],
+  market: ['market', '--set', 'periods=100', '--ticks', '200000'],
   baseline: ['baseline', '--ticks', '1000'],
   bumpers: ['bumpers', '--set', 'players=8', '--ticks', '100000'],
   'predation, in Lua': [fileURLToPath(new URL('../models/predation/predation.lua', import.meta.url)), '--ticks', '300'],

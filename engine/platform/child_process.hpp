@@ -15,7 +15,8 @@ struct ChildResult {
 };
 
 /// Runs `work` in a forked process, with limits on its time and additional memory. 0 means no
-/// limit. `work` must start no threads, and throw nothing but `std::bad_alloc`.
+/// limit. `work` must start no threads, and throw nothing but `std::bad_alloc`. It starts again in
+/// a new process if it waits for a lock that another thread held at the fork.
 ChildResult run_in_child(const std::function<std::string()>& work, std::chrono::nanoseconds time,
                          std::uint64_t memory);
 

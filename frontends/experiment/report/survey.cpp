@@ -30,6 +30,7 @@ Survey::Survey(Playback start)
 bool Survey::advance() {
     const TickReport* const report = playback_.next([&] {
         note({playback_.tick() + 1, "(the rules)", "", "reloaded"});
+        note_parameters(playback_.tick() + 1);
     });
     if (report == nullptr) {
         return false;
@@ -39,7 +40,7 @@ bool Survey::advance() {
     for (const Timing& timing : report->timings) {
         times[std::string{timing.stage}][std::string{timing.name}] += timing.length;
     }
-    note_parameters();
+    note_parameters(playback_.tick());
     measure(summary);
     return true;
 }
@@ -60,7 +61,7 @@ void Survey::measure(RunSummary& counting_failures) {
     }
 }
 
-void Survey::note_parameters() {
+void Survey::note_parameters(std::uint64_t tick) {
     Value now = playback_.sim().model()->parameters_in(playback_.sim().world());
     if (now == parameters_) {
         return;
@@ -69,7 +70,7 @@ void Survey::note_parameters() {
         for (std::size_t old = 0; old != parameters_.size(); ++old) {
             const std::string from = to_string(parameters_.at(old));
             if (parameters_.name_at(old) == now.name_at(i) && from != to_string(now.at(i))) {
-                note({playback_.tick(), now.name_at(i), from, to_string(now.at(i))});
+                note({tick, now.name_at(i), from, to_string(now.at(i))});
             }
         }
     }

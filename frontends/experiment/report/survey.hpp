@@ -72,7 +72,7 @@ public:
 
 private:
     void measure(RunSummary& counting_failures);
-    void note_parameters();
+    void note_parameters(std::uint64_t tick);
     void note(Change change);
     void note_rejections(const TickReport& report);
 

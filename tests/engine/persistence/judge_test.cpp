@@ -1,6 +1,9 @@
 #include "support/toys.hpp"
 
 #include <cstdlib>
+#include <future>
+#include <mutex>
+#include <thread>
 
 namespace test {
 namespace {
@@ -139,6 +142,23 @@ TEST_CASE("a replay that passes a limit, or crashes its process, fails alone") {
     CHECK(refusal_of(Mischief::hoard, {.memory = 32U << 20U}) ==
           "it takes more memory than the limit of 33554432 bytes");
 #endif
+}
+
+TEST_CASE("a lock that is held at the fork is not counted against the replay") {
+    const auto mutex = std::make_shared<std::mutex>();
+    Model model = contest();
+    model.schedule().action("abuse", [mutex](takt::Staged& /*staged*/, const Abuse& /*abuse*/) {
+        const std::lock_guard lock{*mutex};
+    });
+    const takt::Archive replay =
+        played(model.start(), 3, [](Simulation& sim) { sim.submit(Abuse{Mischief::spin}); });
+    const auto judged = [&] { return judge(replay, model, {.limits = {.time = 60s}}); };
+    std::unique_lock held{*mutex};
+    CHECK_ERROR(judged(), "a lock that this program keeps holding");
+    std::future<takt::Comparison> verdict = std::async(std::launch::async, judged);
+    std::this_thread::sleep_for(100ms);
+    held.unlock();
+    CHECK(verdict.get().ticks == 3);
 }
 
 }  // namespace

@@ -288,12 +288,12 @@ class LiveRuns(PageTest):
     def test_a_script_that_the_run_refuses_stays_named(self) -> None:
         page = self.page
         self.explore("rent.lua")
-        self.step(2)
+        self.step(6)
         Path("rent.lua").write_text(RENT.replace('"i64"', '"f64"'))
         page.shows("#notice", "rent.lua was reloaded")
         page.click("[aria-label='Next tick']")
         page.shows("#notice", "This run keeps its old rules")
-        self.step(4)
+        self.step(12)
         page.shows("#notice", "This run keeps its old rules")
 
     def test_only_its_own_page_on_this_machine_is_answered(self) -> None:

@@ -110,6 +110,7 @@ class Access(ServerTest):
             {path for _, path in described - tried},
             {
                 "/v1/matches/{id}/stream",
+                "/v1/relay/{room}",
                 "/v1/models",
                 "/v1/openapi.json",
                 "/v1/client.js",
