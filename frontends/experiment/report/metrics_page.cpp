@@ -28,6 +28,7 @@ public:
         std::map<std::string, std::set<std::uint64_t>> ticks_of_runs;
         while (cells.next()) {
             std::vector<std::string> setting;
+            setting.reserve(parameters.size());
             for (const std::string& parameter : parameters) {
                 setting.push_back(parameter + " = " + cells.text(first_other + setting.size()));
             }

@@ -28,6 +28,7 @@ std::vector<std::string> short_labels(const std::vector<std::string>& values) {
     end.remove_prefix(end.size() - std::min(end.size(), shortest - head));
     const std::size_t tail = end.size() - std::min(end.find(','), end.size());
     std::vector<std::string> labels;
+    labels.reserve(values.size());
     for (const std::string& value : values) {
         labels.push_back((head == 0 ? "" : "\u2026") +
                          value.substr(head, value.size() - head - tail) +

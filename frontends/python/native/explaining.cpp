@@ -65,11 +65,13 @@ public:
               const std::vector<std::pair<std::string, std::string>>& parameters) {
         const auto& first = models[0].cast<const BuiltModel&>();
         std::vector<ExploredReplay> replays;
+        replays.reserve(paths.size());
         for (const std::string& path : paths) {
             replays.push_back(
                 {Archive::open(path), models[replays.size()].cast<const BuiltModel&>().model});
         }
         std::vector<Setting> settings;
+        settings.reserve(parameters.size());
         for (const auto& [name, value] : parameters) {
             settings.push_back({name, value});
         }
