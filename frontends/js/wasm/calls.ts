@@ -84,7 +84,8 @@ export class Calls {
         if (typeof each === 'string' && each.includes('\0')) throw new TaktError('a name cannot hold U+0000');
         if (typeof each === 'string') return [copy(encoder.encode(each))];
         if (each instanceof Uint8Array) return [copy(each), each.length];
-        if (each === null || typeof each === 'bigint' || (Number.isInteger(each) && (each as number) >= 0)) return [(each ?? 0) as number | bigint];
+        if (each === null) return [0];
+        if (typeof each === 'bigint' || (Number.isInteger(each) && each >= 0)) return [each];
         throw new TaktError(`${name} cannot take ${String(each)}: give text as a string, bytes as a Uint8Array, and a player as a number`);
       });
       const status = this.raw(name, ...raw);

@@ -28,7 +28,7 @@ export function scalesOf(plots: Plot[]): Scales[] {
 }
 
 function numeric(name: string, { type, domain, constant }: Scale, rest: object): VegaScale {
-  return { name, type, domain, zero: false, ...(type === 'symlog' && { constant }), ...rest } as VegaScale;
+  return { name, type, domain, zero: false, ...(type === 'symlog' && { constant }), ...rest };
 }
 
 function positions(name: 'x' | 'y', plot: Plot, scale: Scale): VegaScale {
