@@ -19,13 +19,14 @@ const runs = {
   'predation, in Lua': [fileURLToPath(new URL('../models/predation/predation.lua', import.meta.url)), '--ticks', '300'],
 };
 
-function medianTime(work) {
-  const times = [1, 2, 3, 4, 5].map(() => {
+// The pieces of work take turns, so that a busy spell of the machine slows each of them.
+function medianTimes(...works) {
+  const rounds = Array.from({ length: 21 }, () => works.map((work) => {
     const start = performance.now();
     work();
     return performance.now() - start;
-  });
-  return times.sort((a, b) => a - b)[2];
+  }));
+  return works.map((_, i) => rounds.map((round) => round[i]).sort((a, b) => a - b)[10]);
 }
 
 import(join(folder, 'index.js')).then(({ load }) => load()).then((engine) => {
@@ -33,14 +34,17 @@ import(join(folder, 'index.js')).then(({ load }) => load()).then((engine) => {
   console.log(`gzipped: ${files.reduce((sum, name) => sum + gzipSync(readFileSync(join(folder, name))).length, 0)} bytes`);
   const work = mkdtempSync(join(tmpdir(), 'takt-'));
   const replay = join(work, 'run.takt');
-  const startUp = medianTime(() => execFileSync(takt, ['--version']));
   for (const [name, options] of Object.entries(runs)) {
     execFileSync(takt, ['run', ...options, '--record', replay]);
     const bytes = readFileSync(replay);
-    const native = medianTime(() => execFileSync(takt, ['verify', '--threads', '1', replay])) - startUp;
-    const wasm = medianTime(() => {
-      if (!engine.verify(bytes).ok) throw new Error(`${name} does not verify`);
-    });
+    const [startUp, command, wasm] = medianTimes(
+      () => execFileSync(takt, ['--version']),
+      () => execFileSync(takt, ['verify', '--threads', '1', replay]),
+      () => {
+        if (!engine.verify(bytes).ok) throw new Error(`${name} does not verify`);
+      },
+    );
+    const native = command - startUp;
     console.log(`${name}: native ${native.toFixed(0)} ms, WebAssembly ${wasm.toFixed(0)} ms, ${(wasm / native).toFixed(2)}x`);
   }
   rmSync(work, { recursive: true });
