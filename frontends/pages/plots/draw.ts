@@ -41,6 +41,7 @@ export function draw(element: HTMLElement, plot: Plot, scales: Scales, height = 
     // The interpreter spares the page's security policy from allowing eval.
     const runtime = parse(specOf(plot, scales, width, height), config, { ast: true });
     view = new View(runtime, { renderer: 'svg', container: element, expr: expressionInterpreter }).signal('now', cursor).run();
+    element.querySelector('svg')?.setAttribute('aria-hidden', 'true');
     element.setAttribute('role', 'img');
     element.setAttribute('aria-label', `A plot of ${plot.title || plot.y.title} against ${plot.x.title}`);
   };

@@ -265,7 +265,7 @@ class LiveRuns(PageTest):
         self.assertEqual(self.saved()["resources"]["Landlord"], {"coins": 8})
 
         self.type("#tick", "1\n")
-        wait_until(lambda: page.find("[name=rent]").get_attribute("value") == "2")
+        wait_until(lambda: page.all("[name=rent][value='2']"))
         self.type("[name=rent]", "5\n")
         page.shows("[aria-label=Run]", "run 2, from tick 1 of run 1")
         self.step(14)

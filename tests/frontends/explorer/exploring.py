@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from browsing import DESKTOP, Page
+from browsing import DESKTOP, FIREFOX, Page
 from harness import TAKT, takt, wait_until
 from selenium.webdriver.common.keys import Keys
 
@@ -63,7 +63,7 @@ class PageTest(unittest.TestCase):
         Path("rent.lua").write_text(RENT)
 
     def tearDown(self) -> None:
-        log = self.page.browser.get_log("browser") if hasattr(self.page.browser, "get_log") else []
+        log = [] if FIREFOX else self.page.browser.get_log("browser")
         self.assertEqual(
             [each for each in log if each["source"] not in ("network", "rendering")], []
         )
@@ -82,7 +82,9 @@ class PageTest(unittest.TestCase):
         )
 
     def type(self, selector: str, text: str) -> None:
-        self.page.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text)
+        field = self.page.find(selector)
+        field.send_keys(Keys.CONTROL, "a")
+        field.send_keys(text.replace("\n", Keys.ENTER))
 
     def explore(self, arguments: str, place: str = "", program: str = TAKT) -> str:
         process = subprocess.Popen(

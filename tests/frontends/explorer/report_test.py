@@ -98,7 +98,8 @@ class Reports(PageTest):
         widths = (
             "return [...document.querySelectorAll('svg')].map((svg) => svg.viewBox.baseVal.width)"
         )
-        wait_until(lambda: max(self.script(widths)) < 390)
+        # Firefox has no window as narrow as a phone.
+        wait_until(lambda: max(self.script(widths)) < self.script("return innerWidth") <= 500)
 
     def assertLegible(self) -> None:
         faults = self.script(

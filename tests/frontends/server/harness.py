@@ -233,6 +233,7 @@ class ServerTest(unittest.TestCase):
     nodes_on_postgres = 1
 
     def setUp(self) -> None:
+        self.addCleanup(signal.alarm, 0)
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         os.chdir(folder.name)
