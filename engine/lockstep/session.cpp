@@ -71,12 +71,15 @@ void Lockstep::Session::submit(Entity actor, ValueView action) {
 
 void Lockstep::Session::admit(std::uint32_t player, std::uint32_t grace) {
     const auto known = players_.find(player);
-    if (player >= detail::max_players ||
-        (known != players_.end() && (known->second.seat || known->second.is_dropped)) ||
-        grace > detail::max_lead / 2) {
-        throw Error{"cannot admit player " + std::to_string(player) +
-                    ": it needs a number below 1,024 that no one has had, and at most 50,000 ticks "
-                    "of grace"};
+    const std::string refusal = "cannot admit player " + std::to_string(player) + ": ";
+    if (player >= detail::max_players) {
+        throw Error{refusal + "its number must be below 1,024"};
+    }
+    if (known != players_.end() && (known->second.seat || known->second.is_dropped)) {
+        throw Error{refusal + "that number has been used in this session, so give it a new one"};
+    }
+    if (grace > detail::max_lead / 2) {
+        throw Error{refusal + "it can have at most 50,000 ticks of grace"};
     }
     open_frame().admissions.push_back({player, grace});
 }
@@ -125,9 +128,10 @@ std::string Lockstep::Session::actions_for(std::uint64_t tick) const {
     return actions;
 }
 
-/// Runs the next tick, records its births, and stores its actions in `ran`.
+/// Runs the next tick, records its births, and divides its actions between `ran` and `refused`.
 const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& actions,
-                                         detail::InputQueue& ran) {
+                                         detail::InputQueue& ran,
+                                         std::vector<detail::RefusedAction>& refused) {
     const std::uint64_t tick = sim.world().tick() + 1;
     ran = tick == start_ + 1 ? start_queue_ : detail::InputQueue{};
     const std::size_t first_sent = ran.size();
@@ -138,8 +142,9 @@ const TickReport& Lockstep::Session::run(Simulation& sim, const std::string& act
             options_.allows(sent.player, sent.actor, sent.action, sim.world())) {
             ran.add(sent.actor, sent.action);
             identities.push_back(sent.identity);
-        } else if (&sim == &confirmed_) {
-            ++players_.at(sent.player).refused;
+        } else {
+            refused.push_back(
+                {ran.size() + refused.size(), sent.player, sent.actor, sent.action.type().name()});
         }
     }
     detail::SimulationState& state = detail::state_of(sim);
@@ -245,14 +250,19 @@ void Lockstep::Session::predict() {
         detail::state_of(*predicted_).records_births = true;
     }
     detail::InputQueue ran;
-    run(*predicted_, actions, ran);
+    std::vector<detail::RefusedAction> refused;
+    run(*predicted_, actions, ran, refused);
     predicted_actions_.push_back(std::move(actions));
 }
 
 void Lockstep::Session::confirm() {
     const std::uint64_t tick = confirmed_tick() + 1;
     detail::InputQueue actions;
-    const TickReport& report = run(confirmed_, actions_for(tick), actions);
+    std::vector<detail::RefusedAction> refused;
+    const TickReport& report = run(confirmed_, actions_for(tick), actions, refused);
+    for (const detail::RefusedAction& action : refused) {
+        ++players_.at(action.player).refused;
+    }
     if (!spectators_.empty()) {
         InputFrame all;
         for (const detail::Input& input : actions) {
@@ -264,7 +274,9 @@ void Lockstep::Session::confirm() {
     change_players(tick);
     compare_hashes();
     if (options_.on_confirmed) {
-        options_.on_confirmed(report, confirmed_.world());
+        refused.empty()
+            ? options_.on_confirmed(report, confirmed_.world())
+            : options_.on_confirmed(detail::with_refusals(report, refused), confirmed_.world());
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lockstep/effects.hpp"
+#include "lockstep/refusals.hpp"
 #include "lockstep/spectators.hpp"
 
 #include <takt/lockstep.hpp>
@@ -97,7 +98,8 @@ private:
     bool can_confirm();
     bool run_next();
     [[nodiscard]] std::string actions_for(std::uint64_t tick) const;
-    const TickReport& run(Simulation& sim, const std::string& actions, detail::InputQueue& ran);
+    const TickReport& run(Simulation& sim, const std::string& actions, detail::InputQueue& ran,
+                          std::vector<detail::RefusedAction>& refused);
     void catch_up(BirthsByTick& predicted_births);
     void confirm();
     void change_players(std::uint64_t tick);

@@ -15,7 +15,7 @@ enum class Code : std::uint8_t {
     changed = 2,             ///< A `require_unchanged` did not hold.
     invariant = 3,           ///< A row broke an invariant.
     constraint = 4,          ///< The set broke a constraint.
-    refused = 5,             ///< An acceptor rejected the operation.
+    refused = 5,             ///< An acceptor rejected the operation, or a session the action.
     dropped = 6,             ///< A resolver dropped the set.
     write_conflict = 7,      ///< Another set or a rewrite had changed the target of a `set`.
     overflow = 8,            ///< A sum does not fit its field.

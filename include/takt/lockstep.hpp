@@ -43,7 +43,8 @@ struct LockstepOptions {
     std::function<void(const Effect&)> on_effect{};
 
     /// Decides whether `player` may submit an action, given the world before its tick. Every peer
-    /// skips an action that it refuses, so it must be as deterministic as a rule.
+    /// skips an action that it refuses, so it must be as deterministic as a rule. `on_confirmed`
+    /// gets a rejected receipt for that action.
     std::function<bool(std::uint32_t player, Entity actor, ValueView action, const World&)>
         allows{};
 

@@ -170,6 +170,7 @@ TEST_CASE("each effect is new once and ends once, and the confirmed ones are the
 TEST_CASE("every peer skips an action that names another player's actor") {
     Network network{1};
     std::size_t receipts = 0;
+    std::size_t refusals = 0;
     std::array<std::size_t, 2> sent{};
     for (std::uint32_t player = 0; player != 2; ++player) {
         takt::LockstepOptions options{player, 2, 0, 4};
@@ -177,6 +178,8 @@ TEST_CASE("every peer skips an action that names another player's actor") {
                             const takt::World&) { return actor.index == sender; };
         options.on_confirmed = [&](const takt::TickReport& report, const takt::World&) {
             receipts += report.receipts.size();
+            refusals += static_cast<std::size_t>(
+                std::ranges::count(report.rejections, "allows", &takt::Explanation::rule));
         };
         network.peers.emplace(player, Lockstep{town(), options});
     }
@@ -190,7 +193,31 @@ TEST_CASE("every peer skips an action that names another player's actor") {
     CHECK(sent[1] > 0);
     CHECK(network.peers.at(0).peers().at(0).refused == sent[1]);
     CHECK(network.peers.at(1).peers().at(0).refused == 0);
-    CHECK(receipts == 2 * sent[0]);
+    CHECK(receipts == 2 * (sent[0] + sent[1]));
+    CHECK(refusals == 2 * sent[1]);
+}
+
+TEST_CASE("a refused action has a receipt in its place among the others") {
+    std::vector<takt::Receipt> receipts;
+    takt::LockstepOptions options{.input_delay = 0};
+    options.allows = [](std::uint32_t sender, Entity actor, takt::ValueView, const takt::World&) {
+        return actor.index == sender;
+    };
+    options.on_confirmed = [&](const takt::TickReport& report, const takt::World&) {
+        receipts = report.receipts;
+    };
+    Lockstep session{town(), options};
+    for (const std::uint32_t giver : {1U, 0U, 2U, 1U}) {
+        session.submit(Entity{giver, 0}, Gift{{1, 0}, 1});
+    }
+    REQUIRE(session.advance());
+    REQUIRE(receipts.size() == 4);
+    CHECK(receipts[1].accepted);
+    CHECK(receipts[2].actor == Entity{2, 0});
+    for (const std::size_t place : {0U, 2U, 3U}) {
+        CHECK(receipts[place].code == takt::Code::refused);
+        CHECK(receipts[place].reason == "player 0 may not submit this Gift");
+    }
 }
 
 }  // namespace

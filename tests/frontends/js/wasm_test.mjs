@@ -75,11 +75,12 @@ testEngine('a session has effects, a guard, a spectator and a late player', (tak
   const options = { players: 2, prediction: 4, inputDelay: 0, session: 2n ** 63n, allows: (player, actor, action, { down }, world) => world.find(actor) === `#${player}` && down === 0 };
   const peers = [0, 1].map((player) => start().becomeSession({ ...options, player }));
   peers.push(start().becomeSpectator({ spectator: 1, session: options.session }));
-  const states = [];
+  const [states, refusals] = [[], []];
   const play = (frames) => {
     for (let frame = 0; frame < frames; ++frame) {
       for (const peer of peers) {
-        const { events } = peer.advance();
+        const { events, rejections } = peer.advance();
+        if (peer === peers[1]) refusals.push(...rejections.map(({ rule, reason }) => [rule, reason]));
         if (peer === peers[0]) states.push(...events.map(({ state, isNew }) => [state, isNew]));
         peer.messages().forEach((message) => peers.forEach((other) => other === peer || other.receive(message)));
       }
@@ -95,6 +96,7 @@ testEngine('a session has effects, a guard, a spectator and a late player', (tak
   assert.equal(takt.verify(peers[3].stopRecording()).hash, peers[3].progress.confirmedHash);
   assert.deepEqual(states, [['predicted', true], ['confirmed', false]]);
   assert.deepEqual(peers[0].peers.map(({ player, refused }) => [player, refused]), [[1, 1], [2, 0]]);
+  assert.deepEqual(refusals, [['allows', 'player 1 may not submit this Steer']]);
   for (const peer of peers) {
     assert.deepEqual([...peer.world.column('Points.count')], [1, 0, 0]);
     assert.equal(peer.progress.desync, null);
