@@ -8,7 +8,7 @@ import { Inputs, valuesIn } from '../play/Fields';
 import type { Answers, Run } from './api';
 import { useAnswer } from './asking';
 import { Answer } from './parts';
-import { useHere } from './place';
+import { To, useHere } from './place';
 
 export interface Changes {
   queue: (body: object) => void;
@@ -70,7 +70,22 @@ function Actions({ known: { actions }, changes }: { known: Known; changes: Chang
   );
 }
 
-export function Controls({ run, changes, version }: { run: Run; changes: Changes; version: unknown }) {
+/** Says what became of the action just submitted, for the views that do not list actions. */
+function Receipt() {
+  const { at } = useHere();
+  const actions = useAnswer('tick', { run: at.run, tick: at.tick }).answer?.actions;
+  const deed = actions?.total === actions?.items.length ? actions?.items.at(-1) : undefined;
+  if (!deed) return null;
+  return (
+    <p id="receipt" role="status">
+      <code>{deed.cause}</code> was {deed.reason === undefined ? <span className="accepted">accepted</span> : <span className="refused">refused: {deed.reason}</span>} <To tab="tick">See the tick</To>
+    </p>
+  );
+}
+
+interface Props { run: Run; changes: Changes; version: unknown; showsReceipt: boolean }
+
+export function Controls({ run, changes, version, showsReceipt }: Props) {
   const { at } = useHere();
   const asked = useAnswer('controls', { run: at.run, tick: at.tick }, version);
   const isAtHead = run.is_live && at.tick === run.last;
@@ -84,6 +99,7 @@ export function Controls({ run, changes, version }: { run: Run; changes: Changes
         </div>
       )}
       <Answer {...{ asked }}>{(known) => <><Parameters {...{ known, changes }} /><Actions {...{ known, changes }} /></>}</Answer>
+      {showsReceipt && <Receipt />}
     </div>
   );
 }

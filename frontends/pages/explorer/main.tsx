@@ -55,6 +55,7 @@ function Explorer({ session, refresh }: { session: Session; refresh: () => Promi
   const { runs } = session;
   const run = runs[at.run] as Run;
   const [problem, setProblem] = useState('');
+  const [submitted, setSubmitted] = useState<Place>();
   const [showsControls, setShowsControls] = useState(run.is_live);
   const state = useAnswer('state', at);
   const tabs = [...tabsFor(state.answer), ...(place.other === undefined ? [] : ['differences'])];
@@ -75,7 +76,11 @@ function Explorer({ session, refresh }: { session: Session; refresh: () => Promi
     branch: () => void act(() => post('branch', at)),
     restart: (body) => void act(() => post('restart', {}, body)),
     queue: (body) => void act(async () => post('queue', await head(), body)),
-    submit: (actor, action) => void act(async () => post('step', await post('queue', await head(), { actor, ...action }))),
+    submit: (actor, action) => void act(async () => {
+      const next = await post('step', await post('queue', await head(), { actor, ...action }));
+      setSubmitted(next);
+      return next;
+    }),
   };
   const sides = place.other === undefined ? [at.run] : [at.run, place.other];
   const inspected = sides.includes(place.side ?? -1) ? place.side as number : at.run;
@@ -102,7 +107,7 @@ function Explorer({ session, refresh }: { session: Session; refresh: () => Promi
           <Side {...{ runs }} run={inspected}><Inspector run={runs[inspected] as Run} /></Side>
           <details className="panel" open={showsControls} onToggle={({ currentTarget }) => setShowsControls(currentTarget.open)}>
             <summary>Change the run</summary>
-            {showsControls && <Controls {...{ run, changes }} version={[run.queued, session.notice]} />}
+            {showsControls && <Controls {...{ run, changes }} version={[run.queued, session.notice]} showsReceipt={tab !== 'tick' && submitted?.run === at.run && submitted.tick === at.tick} />}
           </details>
         </aside>
       </div>

@@ -29,7 +29,7 @@ export function scaleFor(values: number[], ratio: number, { reach = [] as number
   const high = fitting.reduce((a, b) => Math.max(a, b), most);
   const isWhole = sorted.every(Number.isInteger) && reach.every(Number.isInteger);
   const room = high - low > Math.max(Math.abs(high) * 1e-14, 1 / VAST) ? 0 : Math.max(Math.abs(high) * 1e-14, isWhole ? 1 : Math.abs(high) / 10 || 1);
-  return { type, domain: [low - room, high + room], constant, isWhole };
+  return { type, domain: [allowsZero && low === 0 ? 0 : low - room, high + room], constant, isWhole };
 }
 
 /** Writes a number with all the digits that it has, short of a float's noise. */

@@ -78,15 +78,18 @@ function marksOf(plot: Plot): Mark[] {
     return [{ type: 'rect', from: { data: 'cells' }, encode: { update: { x: at('x'), y: at('y'), width: { scale: 'x', band: 1, offset: 0.5 }, height: { scale: 'y', band: 1, offset: 0.5 }, fill: at('z'), tooltip } } }];
   }
   const color = at('color', 'line');
+  // Lines with intervals stand a few pixels apart, so that no interval hides another.
+  const apart = plot.series.some(({ z }) => z?.some(Boolean)) ? Math.min(5, 18 / plot.series.length) : 0;
+  const x = { ...at('x'), offset: { signal: `${apart} * (datum.line - ${(plot.series.length - 1) / 2})` } };
   const hasManyMarks = (plot.marks ?? []).length > 12;
   const lines: Mark = { type: 'group', from: { facet: { name: 'line', data: 'points', groupby: 'line' } }, marks: [
-    { type: 'line', name: 'lines', from: { data: 'line' }, encode: { update: { x: at('x'), y: at('y'), defined: { signal: 'datum.y != null' }, stroke: color,
+    { type: 'line', name: 'lines', from: { data: 'line' }, encode: { update: { x, y: at('y'), defined: { signal: 'datum.y != null' }, stroke: color,
       strokeDash: at('dash', 'line'), strokeWidth: { value: 1.8 }, strokeJoin: { value: 'round' } } } }] };
   return [
     { type: 'rule', name: 'marks', from: { data: 'changes' }, encode: { update: { x: at('x', 'data'), y: { value: 0 }, y2: { signal: hasManyMarks ? '-7' : 'height' }, stroke: { value: '#8a93a0' }, strokeDash: { value: hasManyMarks ? [] : [4, 4] } } } },
     ...(plot.kind === 'scatter' || plot.x.categories ? [] : [lines]),
-    { type: 'rule', name: 'bars', from: { data: 'intervals' }, encode: { update: { x: at('x'), y: at('y', 'low'), y2: at('y', 'high'), stroke: color, strokeWidth: { value: 1.5 } } } },
-    { type: 'symbol', name: 'symbols', from: { data: 'dots' }, encode: { update: { x: at('x'), y: at('y'), fill: color, shape: at('shape', 'line'), tooltip,
+    { type: 'rule', name: 'bars', from: { data: 'intervals' }, encode: { update: { x, y: at('y', 'low'), y2: at('y', 'high'), stroke: color, strokeWidth: { value: 1.5 } } } },
+    { type: 'symbol', name: 'symbols', from: { data: 'dots' }, encode: { update: { x, y: at('y'), fill: color, shape: at('shape', 'line'), tooltip,
       size: { value: plot.kind === 'scatter' ? 30 : 50 }, fillOpacity: { value: plot.kind === 'scatter' ? 0.7 : 1 } } } },
     { type: 'rule', name: 'pointer', encode: { update: { x: { signal: 'now == null ? 0 : scale("x", now)' }, y: { value: 0 }, y2: { signal: 'height' },
       stroke: { value: '#d55e00' }, strokeOpacity: { signal: 'now == null ? 0 : 1' } } } },

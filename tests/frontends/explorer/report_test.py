@@ -124,6 +124,9 @@ class Reports(PageTest):
         self.assertIn("gini", self.within(0, "text"))
         self.assertIn("total (coins), log scale", self.within(1, "text"))
         self.assertEqual(self.within(0, ".role-legend-label text"), ["coins = 1", "coins = 5"])
+        bars = self.page.find("figure").find_elements("css selector", ".bars line")
+        self.assertGreater(len(bars), 4)
+        self.assertEqual(len({bar.rect["x"] for bar in bars}), len(bars))
         self.page.review("report-sweep")
         Path("s.csv").write_text(
             "seed,a,b,c,hash,m\n"
