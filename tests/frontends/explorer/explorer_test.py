@@ -232,6 +232,7 @@ class Maps(PageTest):
         page.shows("#receipt", "was accepted")
         self.type("[name='takt.actor']", "first\n")
         page.shows("#receipt", "was refused: it is not your turn")
+        page.review("explorer-receipt")
         page.press("second")
         page.press("Call")
         page.shows(".game", "The game is over")
