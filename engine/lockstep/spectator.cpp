@@ -43,24 +43,29 @@ struct Spectator::State {
         host_tick = std::max(host_tick, feed.confirmed_tick);
     }
 
+    // A save that does not load throws before anything has changed.
     void add_piece(detail::SpectatorFeed& feed) {
-        if (std::exchange(request.save_tick, feed.tick) != feed.tick) {
+        const bool is_same_save = request.save_tick == feed.tick;
+        std::uint64_t lacking = 0;
+        while (lacking == feed.piece || (is_same_save && pieces.contains(lacking))) {
+            ++lacking;
+        }
+        if (lacking >= feed.pieces) {
+            std::string save;
+            for (std::uint64_t piece = 0; piece != feed.pieces; ++piece) {
+                save += piece == feed.piece ? feed.bytes : pieces.at(piece);
+            }
+            sim.load(Archive::from_bytes(std::move(save), "the host's world"));
+            request.next_tick = sim.world().tick() + 1;
             pieces.clear();
+            ticks.clear();
+            desync.reset();
+        } else {
+            is_same_save ? void() : pieces.clear();
+            pieces.try_emplace(feed.piece, std::move(feed.bytes));
         }
-        pieces.try_emplace(feed.piece, std::move(feed.bytes));
-        for (request.next_piece = 0; pieces.contains(request.next_piece); ++request.next_piece) {
-        }
-        if (request.next_piece < feed.pieces) {
-            return;
-        }
-        std::string save;
-        for (const auto& [number, bytes] : std::exchange(pieces, {})) {
-            save += bytes;
-        }
-        sim.load(Archive::from_bytes(std::move(save), "the host's world"));
-        request.next_tick = sim.world().tick() + 1;
-        ticks.clear();
-        desync.reset();
+        request.save_tick = feed.tick;
+        request.next_piece = lacking;
     }
 
     Simulation sim;

@@ -112,8 +112,8 @@ TEST_CASE("one peer's drop is enough, though the dropped peer goes on sending") 
     Network network{GENERATE(range(0U, 20U))};
     seat(network, 3);
     run_rounds(network, 20);
-    CHECK_THROWS_WITH(network.peers.at(0).drop(0), Catch::Contains("call leave"));
-    CHECK_THROWS_WITH(network.peers.at(0).drop(7), Catch::Contains("not in the session"));
+    CHECK_ERROR(network.peers.at(0).drop(0), "call leave");
+    CHECK_ERROR(network.peers.at(0).drop(7), "not in the session");
     network.peers.at(0).drop(1);
     run_rounds(network, 40);
     CHECK(network.peers.at(1).is_dropped());

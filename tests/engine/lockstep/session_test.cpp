@@ -94,9 +94,9 @@ TEST_CASE("a player joins late from a save, and another leaves") {
     network.play_until(99,
                        [](const Lockstep& peer) { return peer.confirmed_world().tick() >= 10; });
     Lockstep& sponsor = network.peers.at(1);
-    CHECK_THROWS_WITH(sponsor.admit(1024), Catch::Contains("below 1,024"));
-    CHECK_THROWS_WITH(sponsor.admit(0), Catch::Contains("has been used"));
-    CHECK_THROWS_WITH(sponsor.admit(7, 50'001), Catch::Contains("ticks of grace"));
+    CHECK_ERROR(sponsor.admit(1024), "below 1,024");
+    CHECK_ERROR(sponsor.admit(0), "has been used");
+    CHECK_ERROR(sponsor.admit(7, 50'001), "ticks of grace");
     sponsor.admit(7, 4);
     network.play_until(99, [&](const Lockstep&) { return sponsor.invitation(7).has_value(); });
     CHECK(!network.peers.at(0).invitation(7));

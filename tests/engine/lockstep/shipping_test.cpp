@@ -50,7 +50,7 @@ TEST_CASE("a message that is refused changes nothing, whichever byte of it is wr
         std::string message = sound;
         message[i / 3] = static_cast<char>(message[i / 3] ^ std::array{1, 6, 0xC0}.at(i % 3));
         Lockstep receiver = peer(0);
-        CHECK_THROWS_WITH(receiver.receive(message), Catch::Contains("checksum"));
+        CHECK_ERROR(receiver.receive(message), "checksum");
         try {
             receiver.receive(resealed(message));
         } catch (const takt::Error&) {
@@ -59,8 +59,41 @@ TEST_CASE("a message that is refused changes nothing, whichever byte of it is wr
         }
     }
     CHECK(refusals > 40);
-    CHECK_THROWS_WITH(peer(0).receive(resealed('\2' + sound.substr(1))),
-                      Catch::Contains("has format version 2, and this peer has version 3"));
+    CHECK_ERROR(peer(0).receive(resealed('\2' + sound.substr(1))),
+                "has format version 2, and this peer has version 3");
+}
+
+TEST_CASE("a spectator that refuses a save is unchanged, and takes the sound one") {
+    Lockstep host{town(), {}};
+    host.advance();
+    takt::Spectator spectator{Simulation{town_rules(), quiet()}, {}};
+    const std::string request = spectator.message();
+    host.receive(request);
+    const std::string sound = host.spectator_messages().at(0).bytes;
+    std::string damaged = sound;
+    damaged[damaged.size() - 40] ^= 1;
+    CHECK_ERROR(spectator.receive(resealed(damaged)), "the host's world");
+    CHECK(spectator.message() == request);
+    spectator.receive(sound);
+    CHECK(spectator.world().hash() == host.world().hash());
+}
+
+TEST_CASE("a spectator gets a world of many pieces over a lossy network") {
+    Network network{GENERATE(range(0U, 5U))};
+    Simulation large = town();
+    takt::Rng rng{1};
+    for (int count = 0; count != 100; ++count) {
+        std::string name(1000, ' ');
+        std::ranges::generate(name, [&] { return static_cast<char>('a' + rng.uniform(0, 25)); });
+        large.spawn(name);
+    }
+    REQUIRE(large.save().size() > 50'000);
+    network.peers.emplace(0, Lockstep{std::move(large), {.clock = network.clock()}});
+    network.spectators.emplace(
+        9, takt::Spectator{Simulation{town_rules(), quiet()}, {.spectator = 9}});
+    const takt::Spectator& spectator = network.spectators.at(9);
+    network.play_until(40, [&](const Lockstep&) { return spectator.world().tick() == 40; });
+    CHECK(spectator.world().hash() == network.peers.at(0).world().hash());
 }
 
 TEST_CASE("peers that start with different numbers of players say so") {
@@ -68,10 +101,10 @@ TEST_CASE("peers that start with different numbers of players say so") {
     Lockstep second{town(), {.player = 1, .players = 3}};
     first.advance();
     second.advance();
-    CHECK_THROWS_WITH(first.receive(second.message()),
-                      Catch::Contains("player 1 started with 3 players, and this peer with 2"));
-    CHECK_THROWS_WITH(second.receive(first.message()),
-                      Catch::Contains("player 0 started with 2 players, and this peer with 3"));
+    CHECK_ERROR(first.receive(second.message()),
+                "player 1 started with 3 players, and this peer with 2");
+    CHECK_ERROR(second.receive(first.message()),
+                "player 0 started with 2 players, and this peer with 3");
 }
 
 TEST_CASE("a spectator that restarts under the same number is served again") {
@@ -104,8 +137,8 @@ TEST_CASE("a peer that starts early is told to wait, and knows its link") {
                                                : peers[own].receive(under_way[own].front());
             }
             if (frame == 60) {
-                CHECK(peers[own].peers().at(0).ticks_ahead ==
-                      Approx(own == 0 ? 12 : -12).margin(1.5));
+                CHECK(std::abs(peers[own].peers().at(0).ticks_ahead - (own == 0 ? 12 : -12)) <=
+                      1.5);
             }
             const bool should_wait = frame > 60 && peers[own].ticks_to_wait() != 0;
             should_wait ? peers[own].settle() : void(peers[own].advance());
@@ -119,7 +152,7 @@ TEST_CASE("a peer that starts early is told to wait, and knows its link") {
     CHECK(peers[0].world().tick() - peers[1].world().tick() <= 3);
     const takt::PeerStatus status = peers[0].peers().at(0);
     CHECK((status.round_trip >= 55ms && status.round_trip <= 65ms));
-    CHECK(status.loss == Approx(0.25).margin(0.02));
+    CHECK(std::abs(status.loss - 0.25) <= 0.02);
     CHECK(status.silence <= 20ms);
     CHECK(peers[1].peers().at(0).loss == 0);
     CHECK(peers[0].rollbacks().count == 1);

@@ -57,7 +57,7 @@ TEST_CASE("three peers play over loopback, and two go on when the third vanishes
 TEST_CASE("a link connects again, carries long messages, and says what is wrong") {
     std::optional<takt::Link> listener{std::in_place, takt::LinkOptions{0, "127.0.0.1"}};
     const takt::LinkOptions place{listener->port(), "127.0.0.1"};
-    CHECK_THROWS_WITH(takt::Link{place}, Catch::Contains("it is taken"));
+    CHECK_ERROR(takt::Link{place}, "it is taken");
     takt::Link caller;
     caller.connect("127.0.0.1", listener->port());
     for (const std::string& message : {std::string{"first"}, std::string(20'000, 'x')}) {
@@ -68,9 +68,8 @@ TEST_CASE("a link connects again, carries long messages, and says what is wrong"
         });
         listener.emplace(place);
     }
-    CHECK_THROWS_WITH(caller.send(std::string(70'000, 'x')), Catch::Contains("64 KiB"));
-    CHECK_THROWS_WITH(caller.join("127.0.0.1", listener->port(), "a b"),
-                      Catch::Contains("cannot name a room"));
+    CHECK_ERROR(caller.send(std::string(70'000, 'x')), "64 KiB");
+    CHECK_ERROR(caller.join("127.0.0.1", listener->port(), "a b"), "cannot name a room");
 }
 
 }  // namespace
