@@ -97,9 +97,10 @@ TEST_CASE("from_json reads what to_json writes") {
     takt::Simulation sim{takt::Schedule{}};
     const takt::Entity ann = sim.spawn("ann");
     using Amount = takt::Decimal<8>;
-    for (const takt::Value& value : {takt::Value::of(Link{ann}), takt::Value::of(Link{}),
-                                     takt::Value::of(Amount::parse("123456789012345.00000001")),
-                                     takt::Value::of(std::vector{1.5, HUGE_VAL})}) {
+    for (const takt::Value& value :
+         {takt::Value::of(Link{ann}), takt::Value::of(Link{}),
+          takt::Value::of(Amount::parse("123456789012345.00000001")),
+          takt::Value::of(std::vector{1.5, std::numeric_limits<double>::infinity()})}) {
         CHECK(takt::from_json(value.type(), takt::to_json(value), &sim.world()) == value);
     }
     CHECK(takt::from_json(takt::type_of<Link>(), R"({"to":"ann"})", &sim.world()).as<Link>().to ==
