@@ -74,7 +74,7 @@ function Actions({ known: { actions }, changes }: { known: Known; changes: Chang
 function Receipt() {
   const { at } = useHere();
   const actions = useAnswer('tick', { run: at.run, tick: at.tick }).answer?.actions;
-  const deed = actions?.total === actions?.items.length ? actions?.items.at(-1) : undefined;
+  const deed = actions?.total === actions?.items.length ? actions?.items.slice(-1)[0] : undefined;
   if (!deed) return null;
   return (
     <p id="receipt" role="status">
