@@ -102,8 +102,15 @@ class Replays(PageTest):
         page.press("Rejections")
         # Ann fails from tick 4 on, the other tenant from tick 34 on, and one payment does.
         page.shows(".pane", "85 rejected")
-        page.press("Later rejections")
-        wait_until(lambda: len(page.all(".found tbody tr")) == 85)
+        # How many come with each press depends on the machine's speed.
+        ending = "//*[@class='found']/*[.='Later rejections' or .='There are no more.']"
+        while wait_until(lambda: page.all(ending)) and "no more" not in page.text(".found"):
+            shown = len(page.all(".found tbody tr"))
+            page.press("Later rejections")
+            wait_until(
+                lambda: len(page.all(".found tbody tr")) > shown or "no more" in page.text(".found")
+            )
+        self.assertEqual(len(page.all(".found tbody tr")), 85)
         self.type(".search", "coins: 50")
         wait_until(lambda: self.texts(".found td:first-child") == ["6"])
         page.review("explorer-rejections")
