@@ -1,9 +1,9 @@
 # Each program must print its .expected file on every compiler, optimisation level and CPU.
 file(GLOB programs CONFIGURE_DEPENDS *.cpp)
-if(TAKT_SOURCES)
-  list(FILTER programs EXCLUDE REGEX five_kinds)  # It calls oneTBB itself.
-else()
+if(TAKT_WITH_TBB)
   find_package(TBB REQUIRED)
+else()
+  list(FILTER programs EXCLUDE REGEX five_kinds)  # It calls oneTBB itself.
 endif()
 if(EMSCRIPTEN)
   add_link_options(-sNODERAWFS)
